@@ -37,10 +37,10 @@ def mean_interval(
     `total` and `squares` are the sums of those integers and of their squares.
     """
     if deals < FEWEST_UNITS:
-        return _too_few_deals(total, deals, scale, bounds)
+        return too_few_deals(total, deals, scale, bounds)
     mean, variance = mean_and_variance(total, squares, deals, scale)
     if variance == 0:
-        return with_unseen_outcome(mean, 0.0, 0.0, deals, bounds, alpha)
+        return _with_unseen_outcome(mean, 0.0, 0.0, deals, bounds, alpha)
     reach = t_critical(deals - 1, alpha) * math.sqrt(variance)
     return clipped(mean, reach, reach, bounds)
 
@@ -50,10 +50,10 @@ def share_interval(
 ) -> Estimate:
     """Agresti-Coull interval for the mean of per-deal values in [0, 1], such as win shares."""
     if deals < FEWEST_UNITS:
-        return _too_few_deals(total, deals, scale, SHARE_BOUNDS)
+        return too_few_deals(total, deals, scale, SHARE_BOUNDS)
     mean, variance = mean_and_variance(total, squares, deals, scale)
     below, above = _agresti_coull(mean, variance, t_critical(deals - 1, alpha), SHARE_BOUNDS)
-    return with_unseen_outcome(mean, below, above, deals, SHARE_BOUNDS, alpha)
+    return _with_unseen_outcome(mean, below, above, deals, SHARE_BOUNDS, alpha)
 
 
 def difference_interval(
@@ -61,10 +61,10 @@ def difference_interval(
 ) -> Estimate:
     """Interval for a paired difference of shares, in [-1, 1] and often nearly always zero."""
     if deals < FEWEST_UNITS:
-        return _too_few_deals(total, deals, scale, DIFFERENCE_BOUNDS)
+        return too_few_deals(total, deals, scale, DIFFERENCE_BOUNDS)
     mean, variance = mean_and_variance(total, squares, deals, scale)
     reach = t_critical(deals - 1, alpha) * math.sqrt(variance)
-    return with_unseen_outcome(mean, reach, reach, deals, DIFFERENCE_BOUNDS, alpha)
+    return _with_unseen_outcome(mean, reach, reach, deals, DIFFERENCE_BOUNDS, alpha)
 
 
 def ratio_interval(
@@ -94,7 +94,7 @@ def ratio_interval(
     critical = t_critical(filled - 1, ALPHA)
     if share or variance == 0:
         below, above = _agresti_coull(ratio, variance, critical, bounds)
-        return with_unseen_outcome(ratio, below, above, min(bottom, deals), bounds, ALPHA)
+        return _with_unseen_outcome(ratio, below, above, min(bottom, deals), bounds, ALPHA)
     reach = critical * math.sqrt(variance)
     return clipped(ratio, reach, reach, bounds)
 
@@ -120,7 +120,7 @@ def jackknife(
     if not np.isfinite(without_each).all():
         return whole_range(value, bounds)
     if np.ptp(without_each) <= 8 * math.ulp(value):  # Equal but for rounding.
-        return with_unseen_outcome(value, 0.0, 0.0, count, bounds, ALPHA)
+        return _with_unseen_outcome(value, 0.0, 0.0, count, bounds, ALPHA)
     reach = t_critical(count - 1, ALPHA) * math.sqrt((count - 1) * without_each.var())
     return clipped(value, reach, reach, bounds)
 
@@ -162,7 +162,12 @@ def whole_range(mean: float | None, bounds: Bounds) -> Estimate:
     return clipped(sum(bounds) / 2 if mean is None else mean, math.inf, math.inf, bounds)
 
 
-def with_unseen_outcome(
+def too_few_deals(total: int, deals: int, scale: float, bounds: Bounds) -> Estimate:
+    """All possible values, round the mean of whatever deals there are."""
+    return whole_range(int(total) / int(deals) / scale if deals else None, bounds)
+
+
+def _with_unseen_outcome(
     mean: float, below: float, above: float, cases: float, bounds: Bounds, alpha: float
 ) -> Estimate:
     """Widen an interval for an outcome at either bound, rare enough to have been missed.
@@ -174,10 +179,6 @@ def with_unseen_outcome(
     below = math.hypot(below, unseen * (mean - bounds[0]))
     above = math.hypot(above, unseen * (bounds[1] - mean))
     return clipped(mean, below, above, bounds)
-
-
-def _too_few_deals(total: int, deals: int, scale: float, bounds: Bounds) -> Estimate:
-    return whole_range(int(total) / int(deals) / scale if deals else None, bounds)
 
 
 def _agresti_coull(mean: float, variance: float, critical: float, bounds: Bounds) -> Bounds:

@@ -1,0 +1,1 @@
+"""What every game, strategy and kernel shares."""

@@ -1,0 +1,40 @@
+"""How a game poses a question for `whatif`: which alternatives to compare, and where to file it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from simulate.core.records import INT64, Record, Row, row
+from simulate.core.rng import Rng
+
+MAX_ALTERNATIVES = 128
+
+
+class Cases(Record):
+    """The comparisons open at one decision. An alternative is a number below MAX_ALTERNATIVES."""
+
+    size: int
+    cell: Row[int] = row(INT64, MAX_ALTERNATIVES)
+    alternative: Row[int] = row(INT64, MAX_ALTERNATIVES)
+    reference: Row[int] = row(INT64, MAX_ALTERNATIVES)
+
+
+def add_case(cases: Cases, cell: int, alternative: int, reference: int) -> None:
+    index = cases.size
+    cases.cell[index], cases.alternative[index], cases.reference[index] = (
+        cell,
+        alternative,
+        reference,
+    )
+    cases.size += 1
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    help: str
+    contrast: str  # what the difference is between, in words
+    cells: int
+    cases: Callable[[Any, Cases], None]  # (state, cases); must compile
+    force: Callable[[Any, int, Rng], None]  # (state, alternative, rng); must compile
+    label: Callable[[int], dict[str, Any]]  # a cell's coordinates
+    ordered_by: str | None = None  # the coordinate along which to look for a break-even point

@@ -1,0 +1,28 @@
+"""The errors that users see, and the wording they share."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class PomsimError(Exception):
+    """A run failed. The message is written for the user."""
+
+
+class InputError(PomsimError, ValueError):
+    """The request cannot be carried out as given. No game was played."""
+
+
+class StrategyError(PomsimError):
+    """A strategy raised an exception or chose an illegal action."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The nearest of the known words as a question or, if none is near, all of them."""
+    choices = list(known)
+    if nearest := get_close_matches(word.lower(), choices, n=1):
+        return f"Did you mean {nearest[0]!r}?"
+    return f"Choose from: {', '.join(choices)}." if choices else "There are none."
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> InputError:
+    return InputError(f"Unknown {what} {word!r}. {suggestion(word, known)}")

@@ -1,0 +1,107 @@
+"""The contract between a game and everything that plays it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulate.core.cases import Question
+from simulate.core.records import Record
+from simulate.core.rng import Rng
+from simulate.core.settings import Setting
+
+MAX_SEATS = 6
+MAX_TURNS = 512
+OVER = 0  # the phase of a finished game
+WHOLE_WIN = 60  # divisible by any number of tied winners, so win shares add up exactly
+
+Counts = NDArray[np.int64]
+Tallies = dict[str, Counts]
+Tables = dict[str, list[dict[str, Any]]]
+ReadFile = Callable[[str], bytes]
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """A statistic still to be estimated: two tallies, each by group of deals."""
+
+    numerators: Counts
+    denominators: Counts
+    bounds: tuple[float, float] | None = None  # None for a share, from 0 to 1
+    scale: int = 1  # numerators count in units of 1/scale
+
+
+@dataclass(frozen=True)
+class Metrics:
+    """What a game adds to the engine's own statistics."""
+
+    notes: type[Record]  # scratch for one game, for facts that the rules do not need
+    observe: Callable[[Any, Any, int], None]  # (notes, state, action), before the action applies
+    game_tally: type[Record]
+    tally_game: Callable[[Any, Any, Any], None]  # (tally, state, notes)
+    game_tables: Callable[["Setup", Tallies], Tables]  # each field has one row a group of deals
+    seat_tally: type[Record]  # added up for each strategy
+    tally_seat: Callable[[Any, Any, int, int], None]  # (tally, state, seat, win share)
+    strategy_tables: Callable[["Setup", Tallies], Tables]
+    columns: tuple[str, ...]  # what `--keep-games` adds to a seat's row
+    column: Callable[[Any, int, int], int]  # (state, seat, column number)
+
+
+@dataclass(frozen=True)
+class Notation:
+    """A game in words. These functions run as plain Python."""
+
+    action: Callable[[int], str]
+    deal: Callable[[Any], dict[str, Any]]  # from the state before the first decision
+    scene: Callable[[Any], dict[str, Any]]  # everything on the table, as JSON
+    # (layout, scene before or None, scene after) -> the lines to print between two moves
+    narrate: Callable[[dict[str, Any], dict[str, Any] | None, dict[str, Any]], list[str]]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """A game with its player count and every option settled."""
+
+    game: "Game"
+    players: int
+    options: dict[str, Any]
+    rules: Record  # the options as kernels read them
+    score_bounds: tuple[int, int]
+    layout: dict[str, Any] = field(default_factory=dict)  # the board, if any, as JSON
+    given: dict[str, Any] = field(default_factory=dict)  # the options that the user set
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """A state machine over one record.
+
+    `view` is the prefix of `state` that holds what the deciding seat knows, so handing a strategy
+    its view copies nothing. Functions from `deal` to `standing` must compile.
+    """
+
+    name: str
+    title: str
+    version: int  # goes up when the same seed and strategies would play another game
+    players: range
+    options: Mapping[str, Setting]
+    set_up: Callable[[int, dict[str, Any], ReadFile], Setup]  # (players, given options, files)
+    rules: type[Record]
+    view: type[Any]
+    state: type[Any]
+    deal: Callable[[Any, Any, Rng], None]  # (zeroed state, rules, rng): all of the game's chance
+    hide: Callable[[Any, Rng], None]  # (state with only its view filled in): deal the unseen rest
+    count_legal: Callable[[Any], int]
+    nth_legal: Callable[[Any, int], int]
+    is_legal: Callable[[Any, int], bool]
+    apply: Callable[[Any, int], None]  # the action has been checked
+    score: Callable[[Any, int], int]
+    tie_break: Callable[[Any, int], int]  # 0 to 255; between equal scores the higher wins
+    standing: Callable[[Any, int], int]  # from public facts alone; the highest leads
+    metrics: Metrics
+    notation: Notation
+    questions: Mapping[str, Question] = field(default_factory=dict)
+    variants: tuple[dict[str, Any], ...] = ({},)  # options under which `check` tries a strategy
+    aliases: tuple[str, ...] = ()
+    exports: Mapping[str, Callable[[], bytes]] = field(default_factory=dict)  # by file option

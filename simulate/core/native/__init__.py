@@ -1,0 +1,1 @@
+"""The bridge to numba. No other package touches its internals."""

@@ -1,0 +1,116 @@
+"""Everything that compiling a function takes in: the functions it calls, the values it reads.
+
+The fingerprint covers the code and the values themselves, not file dates, so an edit to a helper
+module, or to a table that it loads, is never served stale machine code.
+"""
+
+import hashlib
+import inspect
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from simulate.core.records import Pointer, Record, Repeated
+
+# Numba has its own versions of these libraries' functions.
+_KNOWN_TO_NUMBA = {"llvmlite", "numba", "numpy", "scipy", *sys.stdlib_module_names}
+
+
+class Linked:
+    """Something compiled apart, which callers reach by its address."""
+
+    @property
+    def fingerprint(self) -> str:
+        raise NotImplementedError
+
+
+@dataclass
+class Reach:
+    functions: list[FunctionType] = field(default_factory=list)
+    linked: list[Linked] = field(default_factory=list)
+    fingerprint: str = ""
+
+
+@cache
+def _core_source() -> bytes:
+    """Hand-written LLVM code is not reached by name, so the core counts as a whole."""
+    return b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
+
+
+def reach(*roots: object) -> Reach:
+    found = Reach()
+    seen: dict[object, int] = {}
+
+    def describe(value: Any, names: tuple[str, ...] = ()) -> Iterator[object]:
+        value = (
+            getattr(value, "py_func", value) if type(value).__name__ == "CPUDispatcher" else value
+        )
+        if isinstance(value, FunctionType | Linked | type | ModuleType):
+            key = (value, names) if isinstance(value, ModuleType) else value
+            if key in seen:
+                yield seen[key]
+                return
+            seen[key] = len(seen)
+        if isinstance(value, Linked):
+            found.linked.append(value)
+            yield value.fingerprint
+        elif isinstance(value, FunctionType):
+            yield value.__module__, value.__qualname__, vars(value).get("inline")
+            if (value.__module__ or "").partition(".")[0] not in _KNOWN_TO_NUMBA:
+                found.functions.append(value)
+                yield from describe_function(value)
+        elif isinstance(value, ModuleType):
+            yield value.__name__
+            if value.__name__.partition(".")[0] not in _KNOWN_TO_NUMBA:
+                for name in filter(vars(value).__contains__, names):
+                    yield from describe(vars(value)[name], names)
+        elif isinstance(value, type) and issubclass(value, Record):
+            yield str(value.dtype)
+            for kind, _ in value.fields.values():
+                while isinstance(kind, Pointer | Repeated):
+                    kind = kind.target if isinstance(kind, Pointer) else kind.item
+                yield from describe(kind)
+            for name, method in inspect.getmembers(value, inspect.isfunction):
+                if name == "__call__" or not name.startswith("_"):
+                    yield from describe(method)
+        elif isinstance(value, type) and hasattr(value, "__members__"):
+            yield list(value.__members__.items())
+        elif isinstance(value, CodeType):
+            yield value.co_code, value.co_names, value.co_varnames, value.co_exceptiontable
+            yield from describe(value.co_consts)
+        elif isinstance(value, tuple):
+            yield len(value), getattr(value, "_fields", None)
+            for item in value:
+                yield from describe(item)
+        elif isinstance(value, np.ndarray):
+            yield str(value.dtype), value.shape, hashlib.sha256(value.tobytes()).digest()
+        elif isinstance(value, frozenset | set):
+            yield sorted(map(repr, value))
+        else:
+            text = repr(value)
+            yield type(value).__name__ if " at 0x" in text else text
+
+    def describe_function(function: FunctionType) -> Iterator[object]:
+        names = tuple(_names(function.__code__))
+        yield from describe((function.__code__, function.__defaults__))
+        for cell in function.__closure__ or ():
+            yield from describe(cell.cell_contents, names)
+        for name in filter(function.__globals__.__contains__, names):
+            yield from describe(function.__globals__[name], names)
+
+    description = repr(list(describe(roots))).encode()
+    found.fingerprint = hashlib.sha256(_core_source() + description).hexdigest()[:32]
+    return found
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)

@@ -1,0 +1,131 @@
+"""From STRATEGY text, such as `my.py::name:k=v`, to a strategy with its parameter values."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from simulate.core.catalog import built_in, strategies_in
+from simulate.core.errors import InputError, unknown
+from simulate.core.game import Game
+from simulate.core.native.calls import Policy
+from simulate.core.native.reach import reach
+from simulate.core.settings import as_text, assignments, split_commas
+from simulate.core.sources import Sources
+from simulate.core.strategy import Strategy
+
+_FILE = re.compile(r"(?!\w\w+\s*:\s*[\w-]+\s*=)(.+?)::(.*)", re.DOTALL)
+
+
+@dataclass(frozen=True, eq=False)
+class Player:
+    """A strategy and the parameters that were given for it."""
+
+    head: str  # the text up to the parameters
+    strategy: Strategy
+    given: Mapping[str, Any]
+
+    @property
+    def name(self) -> str:
+        """The text that gives this player again."""
+        texts = {n: v.name if isinstance(v, Player) else as_text(v) for n, v in self.given.items()}
+        pairs = (f"{n}=({text})" if "," in text else f"{n}={text}" for n, text in texts.items())
+        return f"{self.head}:{','.join(pairs)}" if self.given else self.head
+
+    @property
+    def values(self) -> dict[str, Any]:
+        defaults = {name: setting.default for name, setting in self.strategy.parameters.items()}
+        return {
+            name: Player(value.name, value, {}) if isinstance(value, Strategy) else value
+            for name, value in (defaults | dict(self.given)).items()
+        }
+
+    @property
+    def identity(self) -> tuple[Any, ...]:
+        """Equal for players that play alike, however they were written."""
+        values = (v.identity if isinstance(v, Player) else v for v in self.values.values())
+        return self.strategy, *values
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.strategy in built_in(self.strategy.game).values()
+
+    @property
+    def fingerprint(self) -> str:
+        return reach(self.identity).fingerprint
+
+    @cached_property
+    def policy(self) -> Policy:
+        values = {n: v.policy if isinstance(v, Player) else v for n, v in self.values.items()}
+        return self.strategy.policy(values)
+
+    def strategies(self) -> Iterator[Strategy]:
+        """Its own strategy, and those that are its parameters."""
+        yield self.strategy
+        for value in self.values.values():
+            if isinstance(value, Player):
+                yield from value.strategies()
+
+
+class Roster:
+    """Resolves STRATEGY texts for one game. `live` holds strategies that were given as objects."""
+
+    def __init__(
+        self, game: Game, sources: Sources, live: Mapping[str, Strategy] | None = None
+    ) -> None:
+        self.game, self.sources, self.live = game, sources, dict(live or {})
+
+    def player(self, text: str) -> Player:
+        text = text.strip()
+        if text.startswith("(") and text.endswith(")"):
+            text = text[1:-1].strip()
+        in_file = _FILE.fullmatch(text)
+        name, _, parameters = (in_file[2] if in_file else text).partition(":")
+        name = name.strip()
+        head = f"{in_file[1]}::{name}" if in_file else name
+        if head in self.live:
+            found = self.live[head]
+        elif in_file:
+            found = self._from_file(in_file[1], name)
+        else:
+            head, found = name.lower(), self._built_in(name, text)
+        if found.game is not self.game:
+            raise InputError(f"{head} plays {found.game.title}, not {self.game.title}.")
+        given = assignments("parameter", split_commas(parameters))
+        return self.changed(Player(head, found, {}), given)
+
+    def changed(self, player: Player, changes: Mapping[str, object]) -> Player:
+        given = dict(player.given)
+        for name, value in changes.items():
+            setting = player.strategy.parameter(name)
+            takes_strategy = isinstance(setting.default, Strategy)
+            given[setting.name] = (
+                self.player(str(value)) if takes_strategy else setting.parse(value)
+            )
+        return Player(player.head, player.strategy, given)
+
+    def _built_in(self, name: str, text: str) -> Strategy:
+        known = built_in(self.game)
+        if name.lower() in known:
+            return known[name.lower()]
+        if file := re.match(r".*?\.py\b", text):
+            names = list(self._defined_in(file[0])) or ["NAME"]
+            raise InputError(
+                f"Name a strategy of the file after '::', as in {file[0]}::{names[0]}."
+            )
+        raise unknown(f"strategy for {self.game.title}:", name, known)
+
+    def _defined_in(self, path: str) -> dict[str, Strategy]:
+        """The file's own strategies first, then those it imports."""
+        module = self.sources.load(path)
+        held = strategies_in(module).items()
+        return dict(sorted(held, key=lambda item: item[1].__module__ != module.__name__))
+
+    def _from_file(self, path: str, name: str) -> Strategy:
+        known = self._defined_in(path)
+        if name in known:
+            return known[name]
+        if callable(getattr(self.sources.load(path), name, None)):
+            raise InputError(f"{name} in {path} needs @strategy({self.game.name}) above it.")
+        raise unknown(f"strategy in {path}:", name, known)

@@ -1,0 +1,156 @@
+"""A match: who plays which game under which rules and seed. It plays any range of its deals."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulate.core.game import MAX_SEATS, Counts, Game, Setup
+from simulate.core.native.calls import Policy, take_raised
+from simulate.core.native.kernel import Kernel, load_kernel
+from simulate.core.native.reach import Reach, reach
+from simulate.core.players import Player
+from simulate.core.records import Record
+from simulate.engine import loop
+from simulate.engine.faults import Sitting, sittings
+from simulate.engine.table import GROUPS, Table
+
+
+@dataclass(frozen=True)
+class Played:
+    """The outcome of consecutive deals. See `loop.Output` for the shapes."""
+
+    first_deal: int
+    planes: NDArray[np.int16]
+    turns: NDArray[np.int16]
+    leaders: NDArray[np.int16]
+    game_tallies: NDArray[Any]
+    seat_tallies: NDArray[Any]
+    digest: int
+    decisions: int
+    last_state: Record
+
+    def by_group(self, values: NDArray[Any]) -> Counts:
+        """Sum an array whose last axis is the deal into [group, ...]."""
+        *shape, deals = values.shape
+        before = self.first_deal % GROUPS
+        padded = np.zeros((*shape, -(-(before + deals) // GROUPS) * GROUPS), np.int64)
+        padded[..., before : before + deals] = values
+        return np.moveaxis(padded.reshape(*shape, -1, GROUPS).sum(axis=-2), -1, 0)
+
+
+@cache
+def rules_reach(game: Game) -> Reach:
+    return reach(loop.play_loop(game))
+
+
+@cache
+def _play_kernel(game: Game) -> Kernel:
+    return load_kernel(loop.play_loop(game), rules_reach(game), game.title)
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    setup: Setup
+    entrants: Sequence[Player]
+    lineups: Sequence[Sequence[int]]  # of entrants by slot; deal d goes to line-up d % len
+    seed: int
+    rotations: int
+    shuffled: bool = True
+
+    @classmethod
+    def of(cls, setup: Setup, lineup: Sequence[Player], seed: int, seats: str = "all") -> "Match":
+        """`seats` is "rotate", "fixed", or "all" for every rotation even in self-play."""
+        identities = [player.identity for player in lineup]
+        distinct = list(dict.fromkeys(identities))
+        entrants = [lineup[identities.index(identity)] for identity in distinct]
+        once = seats == "fixed" or (seats == "rotate" and len(entrants) == 1)
+        slots = [distinct.index(identity) for identity in identities]
+        return cls(setup, entrants, [slots], seed, 1 if once else setup.players, seats != "fixed")
+
+    def lineup(self, deal: int) -> list[Player]:
+        return [self.entrants[entrant] for entrant in self.lineups[deal % len(self.lineups)]]
+
+    @cached_property
+    def policies(self) -> list[Policy]:
+        return [entrant.policy for entrant in self.entrants]
+
+    def compile(self) -> None:
+        self.policies  # noqa: B018 - strategies first, so that a mistake in one shows at once
+        _play_kernel(self.setup.game)
+
+    def play(
+        self,
+        start: int,
+        stop: int,
+        *,
+        columns: bool = False,
+        follow_until: int = 0,
+        rotation: int | None = None,
+        policies: Sequence[Policy] | None = None,
+    ) -> Played:
+        metrics, deals = self.setup.game.metrics, stop - start
+        rotations = self.rotations if rotation is None else 1
+        extra = len(metrics.columns) * columns
+        followed = min(max(follow_until - start, 0), deals)
+        planes = np.empty((loop.PLANES + extra, rotations, self.setup.players, deals), np.int16)
+        turns = np.empty((rotations, deals), np.int16)
+        leaders = np.empty((loop.STAGES, rotations, followed), np.int16)
+        game_tallies = np.zeros(GROUPS, metrics.game_tally.dtype)
+        seat_tallies = np.zeros((GROUPS, MAX_SEATS), metrics.seat_tally.dtype)
+        output = loop.Output(
+            first_deal=start,
+            deals=deals,
+            first_rotation=rotation or 0,
+            rotations=rotations,
+            columns=extra,
+            followed=followed,
+            seats=planes,
+            turns=turns,
+            leaders=leaders,
+            game_tallies=game_tallies.ctypes.data,
+            seat_tallies=seat_tallies.ctypes.data,
+        )
+        sitting = self.sit(_play_kernel(self.setup.game).call, output, policies)
+        totals = sitting.table.digest, sitting.table.decisions, sitting.state
+        return Played(start, planes, turns, leaders, game_tallies, seat_tallies, *totals)
+
+    def table(self, policies: Sequence[Policy] | None = None) -> Table:
+        lineups = np.zeros((len(self.lineups), MAX_SEATS), np.int64)
+        lineups[:, : self.setup.players] = self.lineups
+        return Table(
+            seed=self.seed,
+            players=self.setup.players,
+            rotations=self.rotations,
+            shuffled=self.shuffled,
+            lineup_count=len(lineups),
+            lineups=lineups,
+            entrants=np.frombuffer(b"".join(map(bytes, policies or self.policies)), Policy.dtype),
+            rules=self.setup.rules._address,
+        )
+
+    def sit(
+        self,
+        kernel: Callable[[int, int], int],
+        output: Record,
+        policies: Sequence[Policy] | None = None,
+    ) -> Sitting:
+        """Run a kernel of (table, output) at a fresh table, and raise if a strategy fails."""
+        game = self.setup.game
+        dealt, state, notes = game.state(), game.state(), game.metrics.notes()
+        table = self.table(policies)
+        table.dealt, table.state, table.notes = dealt._address, state._address, notes._address
+        sitting = Sitting(self, table, state)
+        sittings.add(sitting)
+        try:
+            status = kernel(table._address, output._address)
+        except Exception as error:
+            raise sitting.fault(take_raised() or error) from None
+        finally:
+            sittings.discard(sitting)
+        if (raised := take_raised()) or status == loop.ILLEGAL:
+            raise sitting.fault(raised)
+        return sitting

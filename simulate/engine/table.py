@@ -1,0 +1,76 @@
+"""Seating and random streams: what makes game i the same in any batch."""
+
+from simulate.core.game import MAX_SEATS
+from simulate.core.native.calls import Policy
+from simulate.core.records import INT64, Record, Repeated, Row, pointer, row
+from simulate.core.rng import Rng, shuffle, subkey
+
+GROUPS = 32  # tallies are kept by deal number modulo this, for intervals over deals
+
+# Labels of the streams that branch off a deal's key. A change here changes every game.
+_CARDS, _SEATING, _FORKS, _FIRST_SEAT = 0, 1, 2, 8
+
+
+class Table(Record):
+    """The games to play and, while they are played, how far the kernel has come.
+
+    A *slot* is a place in the line-up. Each deal seats the slots in an order of its own.
+    """
+
+    seed: int
+    players: int
+    rotations: int
+    shuffled: bool
+    lineup_count: int  # deal d is played by line-up d modulo this
+    lineups: Row[Row[int]] = pointer(Repeated(Repeated(INT64, MAX_SEATS), 0))
+    entrants: Row[Policy] = pointer(Repeated(Policy, 0))
+    rules: int  # this and the next three are addresses of the game's own records
+    dealt: int
+    state: int
+    notes: int
+    deal: int
+    rotation: int
+    step: int
+    action: int
+    digest: int
+    decisions: int
+    chance: Rng
+    order: Row[int] = row(INT64, MAX_SEATS)
+    slots: Row[int] = row(INT64, MAX_SEATS)  # this and the next two run by seat
+    policies: Row[Policy] = row(Policy, MAX_SEATS)
+    streams: Row[Rng] = row(Rng, MAX_SEATS)
+
+
+def begin_deal(table: Table, deal: int) -> None:
+    """Draw the seating order, and leave `table.chance` ready to deal the cards."""
+    table.deal = deal
+    for slot in range(table.players):
+        table.order[slot] = slot
+    if table.shuffled:
+        table.chance.key = subkey(subkey(table.seed, deal), _SEATING)
+        shuffle(table.order, 0, table.players, table.chance)
+    table.chance.key = subkey(subkey(table.seed, deal), _CARDS)
+
+
+def take_seats(table: Table, rotation: int) -> None:
+    table.rotation = rotation
+    table.step = 0
+    key = subkey(table.seed, table.deal)
+    lineup = table.lineups[table.deal % table.lineup_count if table.lineup_count > 1 else 0]
+    for seat in range(table.players):
+        place = seat + rotation
+        slot = table.order[place - table.players * (place >= table.players)]
+        table.slots[seat] = slot
+        table.policies[seat] = table.entrants[lineup[slot]]
+        table.streams[seat].key = subkey(key, _FIRST_SEAT + MAX_SEATS * rotation + seat)
+
+
+def fork_key(table: Table) -> int:
+    """A key for this decision of this game."""
+    key = subkey(subkey(table.seed, table.deal), _FORKS)
+    return subkey(key, MAX_SEATS * table.step + table.rotation)
+
+
+def game_key(table: Table) -> int:
+    """The start of a game's hash in the digest."""
+    return subkey(0, table.deal * table.rotations + table.rotation)

@@ -1,0 +1,47 @@
+"""Pom Pom as the engine sees it."""
+
+from typing import Any
+
+from simulate.core.game import Game, ReadFile, Setup
+from simulate.games.pompom import actions, dealing, rules
+from simulate.games.pompom.metrics import METRICS
+from simulate.games.pompom.notation import NOTATION
+from simulate.games.pompom.options import OPTIONS, score_bounds
+from simulate.games.pompom.questions import QUESTIONS
+from simulate.games.pompom.state import Rules, State, View
+
+
+def _set_up(players: int, given: dict[str, Any], read: ReadFile) -> Setup:
+    options = {name: option.default for name, option in OPTIONS.items()} | given
+    record = Rules(players=players, **options)
+    return Setup(GAME, players, options, record, score_bounds(options["penalty"]))
+
+
+GAME = Game(
+    name="pompom",
+    title="Pom Pom",
+    version=1,
+    players=range(2, 7),
+    options=OPTIONS,
+    set_up=_set_up,
+    rules=Rules,
+    view=View,
+    state=State,
+    deal=dealing.deal,
+    hide=dealing.hide,
+    count_legal=actions.count_legal,
+    nth_legal=actions.nth_legal,
+    is_legal=actions.is_legal,
+    apply=rules.apply,
+    score=rules.score,
+    tie_break=rules.tie_break,
+    standing=rules.standing,
+    metrics=METRICS,
+    notation=NOTATION,
+    questions=QUESTIONS,
+    variants=(
+        {},
+        {"row_size": 1, "cut_jitter": 5, "penalty": 0, "early_end": False},
+        {"row_size": 6, "cut_jitter": 0, "penalty": 20, "refresh": False, "insurance": False},
+    ),
+)

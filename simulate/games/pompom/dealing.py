@@ -1,0 +1,56 @@
+"""All of Pom Pom's chance: a new deal, or a new deal of what a seat cannot see."""
+
+from simulate.core.bits import count, each
+from simulate.core.native.functions import inline
+from simulate.core.rng import Rng, shuffle
+from simulate.games.pompom.cards import CARD_COUNT
+from simulate.games.pompom.reading import cards_dealt, unseen
+from simulate.games.pompom.rules import begin_turn, turn_up
+from simulate.games.pompom.state import CUTS, MARKET_CARD, MARKETS, Rules, State
+
+
+def deal(state: State, rules: Rules, rng: Rng) -> None:
+    state.rules = rules
+    state.players = rules.players
+    for card in range(CARD_COUNT):
+        state.pile[1 + card] = card
+    shuffle(state.pile, 1, 1 + CARD_COUNT, rng)
+    _add_markets(state, CARD_COUNT, 0, rng)
+    for _ in range(rules.row_size):
+        state.row |= 1 << turn_up(state)
+    begin_turn(state, 0)
+
+
+def hide(state: State, rng: Rng) -> None:
+    size = 0
+    for card in each(unseen(state)):
+        size += 1
+        state.pile[size] = card
+    shuffle(state.pile, 1, 1 + size, rng)
+    for seat in range(state.players):
+        hand = state.hand if seat == state.seat else state.known[seat]
+        for _ in range(state.hand_size[seat] - count(hand)):
+            hand |= 1 << state.pile[size]
+            size -= 1
+        state.hands[seat] = hand
+    in_pile = state.pile_size - (CARD_COUNT - cards_dealt(state))
+    if in_pile:
+        _add_markets(state, size, MARKETS - in_pile, rng)
+
+
+@inline
+def _add_markets(state: State, size: int, first: int, rng: Rng) -> None:
+    """Put the Market cards from number `first` on among the `size` cards at pile[1:]."""
+    state.pile[0] = MARKET_CARD
+    top = size
+    jitter = state.rules.cut_jitter
+    for market in range(MARKETS - 2, first - 1, -1):
+        # No Market card lies on top: it would have been seen.
+        earliest = max(CUTS[market] - jitter, CARD_COUNT - size + 1)
+        cut = earliest + rng.below(CUTS[market] + jitter + 1 - earliest)
+        place = CARD_COUNT - cut + MARKETS - 1 - market
+        top += 1
+        # The cards are in random order, so the one displaced may as well go on top.
+        state.pile[top] = state.pile[place]
+        state.pile[place] = MARKET_CARD
+    state.pile_size = top + 1

@@ -1,0 +1,93 @@
+"""Pom Pom in words: the names of cards and actions, and the table as JSON and as text."""
+
+from typing import Any
+
+from simulate.core.bits import each
+from simulate.core.game import Notation
+from simulate.core.records import as_numpy
+from simulate.games.pompom import actions
+from simulate.games.pompom.state import MARKET_CARD, State
+
+SEASON_NAMES = ("spring", "summer", "autumn", "winter")
+_CARD_NAMES = (
+    *(f"{s}-{kind}-{v}" for s in SEASON_NAMES for kind in ("fruit", "veg") for v in range(1, 7)),
+    *("frost", "drought", "hail", "vole", "insurance"),
+)
+_PHASE_NAMES = ("over", "turn", "vote", "calamity", "market", "offer")
+_WORDS = ("draw", "propose", "agree", "refuse", "insure", "pass")
+_ACTION_NAMES = {
+    **{actions.DRAW + index: word for index, word in enumerate(_WORDS)},
+    **{actions.sell(season): f"sell {name}" for season, name in enumerate(SEASON_NAMES)},
+    **{
+        verb(card): f"{verb.__name__} {name}"
+        for verb in (actions.take, actions.compost, actions.lose)
+        for card, name in enumerate(_CARD_NAMES)
+    },
+}
+
+
+def card_names(cards: int) -> list[str]:
+    """The names of a set of cards. For plain Python only."""
+    return [_CARD_NAMES[card] for card in each(cards)]
+
+
+def action_name(action: int) -> str:
+    """An action as replays write it. For plain Python only."""
+    return _ACTION_NAMES.get(action, f"the number {action}")
+
+
+def _deal(state: State) -> dict[str, Any]:
+    pile = reversed(list(state.pile))
+    return {"pile": ["market" if card == MARKET_CARD else _CARD_NAMES[card] for card in pile]}
+
+
+def _scene(state: State) -> dict[str, Any]:
+    fields = as_numpy(state)
+    seats = range(state.players)
+    sold_at, sold_for = fields["sold_at"].tolist(), fields["sold_for"].tolist()
+    return {
+        "phase": _PHASE_NAMES[state.phase],
+        "pile": state.pile_size,
+        "markets": int((fields["market_turn"] > 0).sum()),
+        "row": card_names(state.row),
+        "compost": card_names(state.compost),
+        "hands": [card_names(fields["hands"][seat]) for seat in seats],
+        "insurance": fields["insurance"][seats].tolist(),
+        "baskets": [
+            [
+                {"season": name, "value": value, "market": market}
+                for name, value, market in zip(SEASON_NAMES, *sales, strict=True)
+                if market
+            ]
+            for sales in ((sold_for[seat], sold_at[seat]) for seat in seats)
+        ],
+    }
+
+
+def _narrate(_: dict[str, Any], before: dict[str, Any] | None, after: dict[str, Any]) -> list[str]:
+    lines = []
+    if before is None or before["row"] != after["row"]:
+        lines.append(f"row: {', '.join(after['row'])}")
+    if before is None:
+        return lines
+    for was, now in zip(before["hands"], after["hands"], strict=True):
+        lines += [f"gets {card}" for card in now if card not in was + before["row"]]
+    for was, now in zip(before["baskets"], after["baskets"], strict=True):
+        lines += [f"for {basket['value']} points" for basket in now if basket not in was]
+    if after["markets"] > before["markets"]:
+        lines += [f"Market {after['markets']} opens", *_holdings(after)]
+    if after["phase"] == "over":
+        lines += ["The game ends", *_holdings(after)]
+    return lines
+
+
+def _holdings(scene: dict[str, Any]) -> list[str]:
+    lines = []
+    for seat, (hand, baskets) in enumerate(zip(scene["hands"], scene["baskets"], strict=True)):
+        held = ", ".join(hand + ["insurance"] * scene["insurance"][seat]) or "nothing"
+        sold = ", ".join(f"{basket['season']} {basket['value']}" for basket in baskets)
+        lines.append(f"  seat {seat} holds {held}" + f"; has sold {sold}" * bool(sold))
+    return lines
+
+
+NOTATION = Notation(action_name, _deal, _scene, _narrate)

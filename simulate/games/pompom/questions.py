@@ -1,0 +1,71 @@
+"""Pom Pom's questions for `whatif`: sell or keep, and insure or not."""
+
+from typing import Any
+
+from simulate.core.bits import count, each
+from simulate.core.cases import Cases, Question, add_case
+from simulate.core.rng import Rng
+from simulate.games.pompom.actions import INSURE, PASS, sell
+from simulate.games.pompom.cards import CALAMITIES, basket_value
+from simulate.games.pompom.reading import baskets_sold, sellable, unseen
+from simulate.games.pompom.rules import apply, sell_from
+from simulate.games.pompom.state import MARKET, MARKETS, OFFER, State
+
+_KEEP = 4  # alternatives 0 to 3 sell that season, and 4 to 7 keep it
+_VALUES = 11
+
+
+def _baskets(state: State, cases: Cases) -> None:
+    if state.phase != MARKET:
+        return
+    # Only a seat's first decision at a market, so that each basket counts once.
+    for season in range(4):
+        if state.sold_at[state.seat][season] == state.markets_held + 1:
+            return
+    row = 4 * state.markets_held + baskets_sold(state, state.seat)
+    for season in each(sellable(state)):
+        cell = _VALUES * row + basket_value(state.hand, season) - 2
+        add_case(cases, cell, season, _KEEP + season)
+
+
+def _sell_or_keep(state: State, alternative: int, rng: Rng) -> None:
+    if alternative < _KEEP:
+        apply(state, sell(alternative))
+    else:
+        state.barred = 1 << alternative - _KEEP
+        sell_from(state, state.seat)
+
+
+def _basket_label(cell: int) -> dict[str, Any]:
+    row, value = divmod(cell, _VALUES)
+    return {"market": row // 4 + 1, "already_sold": row % 4, "value": value + 2}
+
+
+def _offers(state: State, cases: Cases) -> None:
+    if state.phase == OFFER:
+        add_case(cases, 5 * state.markets_held + count(unseen(state) & CALAMITIES), INSURE, PASS)
+
+
+def _answer(state: State, alternative: int, rng: Rng) -> None:
+    apply(state, alternative)
+
+
+QUESTIONS = {
+    "sell": Question(
+        help="Sell this basket now, or keep it past this market?",
+        contrast="selling now, against keeping the basket past this market",
+        cells=MARKETS * 4 * _VALUES,
+        cases=_baskets,
+        force=_sell_or_keep,
+        label=_basket_label,
+        ordered_by="value",
+    ),
+    "insure": Question(
+        help="Take the insurance, or pass?",
+        contrast="taking the insurance, against passing",
+        cells=(MARKETS - 1) * 5,
+        cases=_offers,
+        force=_answer,
+        label=lambda cell: {"market": cell // 5 + 1, "calamities_unseen": cell % 5},
+    ),
+}

@@ -10,35 +10,64 @@ if TYPE_CHECKING:
     from simulate.core.errors import InputError, PomsimError, StrategyError
     from simulate.core.rng import Rng
     from simulate.core.strategy import Strategy, ranged, scorer, strategy
-    from simulate.games import pompom
+    from simulate.experiments.check import check
+    from simulate.experiments.compare import compare
+    from simulate.experiments.conduct import Interrupted
+    from simulate.experiments.reopen import replay, resume, trace
+    from simulate.experiments.result import Result, load
+    from simulate.experiments.run import run
+    from simulate.experiments.sweep import sweep
+    from simulate.experiments.tournament import tournament
+    from simulate.experiments.tune import tune
+    from simulate.experiments.whatif import whatif
+    from simulate.games import pompeji, pompom
 
 __all__ = [
     "InputError",
+    "Interrupted",
     "PomsimError",
+    "Result",
     "Rng",
     "Strategy",
     "StrategyError",
+    "check",
+    "compare",
+    "load",
+    "pompeji",
     "pompom",
     "ranged",
+    "replay",
+    "resume",
+    "run",
     "scorer",
     "strategy",
+    "sweep",
+    "tournament",
+    "trace",
+    "tune",
+    "whatif",
 ]
 
+# Any other name is a game, or a command in the module of its own name.
 _HOMES = {
     "core.errors": ("InputError", "PomsimError", "StrategyError"),
     "core.rng": ("Rng",),
     "core.strategy": ("Strategy", "ranged", "scorer", "strategy"),
+    "experiments.conduct": ("Interrupted",),
+    "experiments.reopen": ("replay", "resume", "trace"),
+    "experiments.result": ("Result", "load"),
 }
+_GAMES = ("pompeji", "pompom")
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'simulate' has no attribute {name!r}")
-    home = next((module for module, names in _HOMES.items() if name in names), None)
-    if home:
-        globals()[name] = getattr(import_module(f"simulate.{home}"), name)
-    else:
+    if name in _GAMES:
         globals()[name] = import_module(f"simulate.games.{name}")
+    else:
+        home = next((home for home, names in _HOMES.items() if name in names), None)
+        globals()[name] = getattr(import_module(f"simulate.{home or f'experiments.{name}'}"), name)
     return globals()[name]
 
 

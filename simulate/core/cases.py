@@ -37,4 +37,5 @@ class Question:
     cases: Callable[[Any, Cases], None]  # (state, cases); must compile
     force: Callable[[Any, int, Rng], None]  # (state, alternative, rng); must compile
     label: Callable[[int], dict[str, Any]]  # a cell's coordinates
+    pooled_over: str | None = None  # the coordinate to sum over for the headline table
     ordered_by: str | None = None  # the coordinate along which to look for a break-even point

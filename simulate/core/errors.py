@@ -15,6 +15,8 @@ class InputError(PomsimError, ValueError):
 class StrategyError(PomsimError):
     """A strategy raised an exception or chose an illegal action."""
 
+    position: str | None = None  # the table at that moment, as text
+
 
 def suggestion(word: str, known: Iterable[str]) -> str:
     """The nearest of the known words as a question or, if none is near, all of them."""

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simulate.core.errors import StrategyError
-from simulate.core.game import Game, Setup
+from simulate.core.game import Game
 from simulate.core.native.calls import NO_ACTION, take_raised
 from simulate.core.native.diagnosis import is_users_file
 from simulate.core.players import Player
@@ -28,8 +28,8 @@ def legal_names(game: Game, view: Any) -> list[str]:
     return [game.notation.action(action) for action in actions]
 
 
-def rule_flags(setup: Setup) -> list[str]:
-    return [word for n, v in setup.given.items() for word in ("--rule", f"{n}={as_text(v)}")]
+def rule_flags(given: dict[str, Any]) -> list[str]:
+    return [word for n, v in given.items() for word in ("--rule", f"{n}={as_text(v)}")]
 
 
 @dataclass(eq=False)
@@ -59,7 +59,7 @@ class Sitting:
         words += ["--seed", str(match.seed), "--deal", str(table.deal)]
         words += ["--rotation", str(table.rotation)] * bool(table.rotation)
         words += ["--seats", "fixed"] * (not match.shuffled)
-        return shlex.join(words + rule_flags(match.setup))
+        return shlex.join(words + rule_flags(match.setup.given))
 
     def fault(self, error: BaseException | None) -> StrategyError:
         """`error` is what the strategy raised, or None if its action was illegal."""
@@ -71,12 +71,15 @@ class Sitting:
             what = "returned None instead of an action"
         else:
             what = f"chose an illegal action: {game.notation.action(self.table.action)}"
-        return StrategyError(
+        fault = StrategyError(
             f"{self.player.name} {what}\n"
             f"Where: {self.place}\n"
             f"Legal actions: {', '.join(legal_names(game, self.state))}\n"
             f"Reproduce: {self.command}"
         )
+        scene = game.notation.scene(self.state)
+        fault.position = "\n".join(game.notation.narrate(self.match.setup.layout, None, scene))
+        return fault
 
     def _line_of(self, error: BaseException) -> str:
         """Compiled code keeps no line numbers, so let the same source fail again as Python."""

@@ -36,10 +36,14 @@ class Played:
     def by_group(self, values: NDArray[Any]) -> Counts:
         """Sum an array whose last axis is the deal into [group, ...]."""
         *shape, deals = values.shape
-        before = self.first_deal % GROUPS
-        padded = np.zeros((*shape, -(-(before + deals) // GROUPS) * GROUPS), np.int64)
-        padded[..., before : before + deals] = values
-        return np.moveaxis(padded.reshape(*shape, -1, GROUPS).sum(axis=-2), -1, 0)
+        whole = deals - deals % GROUPS
+        sums = (
+            values[..., :whole]
+            .reshape(*shape, whole // GROUPS, GROUPS)
+            .sum(axis=-2, dtype=np.int64)
+        )
+        sums[..., : deals - whole] += values[..., whole:]
+        return np.moveaxis(np.roll(sums, self.first_deal % GROUPS, axis=-1), -1, 0)
 
 
 @cache
@@ -70,6 +74,12 @@ class Match:
         once = seats == "fixed" or (seats == "rotate" and len(entrants) == 1)
         slots = [distinct.index(identity) for identity in identities]
         return cls(setup, entrants, [slots], seed, 1 if once else setup.players, seats != "fixed")
+
+    @property
+    def slots(self) -> list[list[int]]:
+        """Each entrant's places in the first line-up."""
+        places = list(enumerate(self.lineups[0]))
+        return [[slot for slot, held in places if held == e] for e in range(len(self.entrants))]
 
     def lineup(self, deal: int) -> list[Player]:
         return [self.entrants[entrant] for entrant in self.lineups[deal % len(self.lineups)]]

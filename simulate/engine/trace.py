@@ -10,6 +10,7 @@ from simulate.core.rng import Rng
 from simulate.engine import loop
 from simulate.engine.faults import legal_names
 from simulate.engine.match import Match
+from simulate.engine.pools import interruptibly
 from simulate.engine.table import begin_deal, take_seats
 
 
@@ -111,7 +112,9 @@ def trace(match: Match, deal: int, rotation: int) -> Trace:
     recorder = python_kernel(record)
     recorders = [make_policy(recorder, policy) for policy in match.policies]
     try:
-        played = match.play(deal, deal + 1, rotation=rotation, policies=recorders)
+        played = interruptibly(
+            lambda: match.play(deal, deal + 1, rotation=rotation, policies=recorders)
+        )
     except StrategyError as fault:
         found.fault = fault
         return found

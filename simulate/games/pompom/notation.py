@@ -69,7 +69,7 @@ def _narrate(_: dict[str, Any], before: dict[str, Any] | None, after: dict[str, 
     if before is None or before["row"] != after["row"]:
         lines.append(f"row: {', '.join(after['row'])}")
     if before is None:
-        return lines
+        return lines + _holdings(after) * any(after["hands"] + after["baskets"])
     for was, now in zip(before["hands"], after["hands"], strict=True):
         lines += [f"gets {card}" for card in now if card not in was + before["row"]]
     for was, now in zip(before["baskets"], after["baskets"], strict=True):

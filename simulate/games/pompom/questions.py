@@ -58,6 +58,7 @@ QUESTIONS = {
         cases=_baskets,
         force=_sell_or_keep,
         label=_basket_label,
+        pooled_over="already_sold",
         ordered_by="value",
     ),
     "insure": Question(
@@ -67,5 +68,6 @@ QUESTIONS = {
         cases=_offers,
         force=_answer,
         label=lambda cell: {"market": cell // 5 + 1, "calamities_unseen": cell % 5},
+        pooled_over="calamities_unseen",
     ),
 }

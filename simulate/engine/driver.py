@@ -1,0 +1,91 @@
+"""Cut a job into chunks, keep the workers busy, and add the results up in the order of the deals.
+
+Finished work is always an unbroken run of deals from 0, so saving and resuming need one number,
+and the first failing game is the same however many workers there are.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+
+from simulate.engine.folder import Folder
+from simulate.engine.job import Chunk, Job, Progress, Stage
+from simulate.engine.listener import listener
+from simulate.engine.pools import Pool
+
+SAVE_SECONDS = 2.0
+_POLL_SECONDS = 0.25
+_GROWTH = 16  # a chunk is at most this many times the largest whose time is known
+_CHUNKS_PER_WORKER = 3
+
+
+class Driver:
+    def __init__(
+        self,
+        job: Job,
+        pool: Pool,
+        progress: Progress,
+        folder: Folder | None,
+        report: Callable[[Progress, Chunk | None], None],
+    ) -> None:
+        self.job, self.pool, self.progress = job, pool, progress
+        self._folder, self._report = folder, report
+        self._size = 1
+        self._warned: set[str] = set()
+        self._saved, self._saved_at = progress, time.perf_counter()
+        self._origin = time.perf_counter() - progress.play_seconds
+        self._in_flight: deque[Future[Chunk]] = deque()
+
+    def run(self) -> None:
+        """Play to the end. After any exception, `progress` still holds the finished work."""
+        try:
+            self._report(self.progress, None)
+            while stage := self.job.stage(self.progress):
+                self._play(stage)
+        finally:
+            for future in self._in_flight:
+                future.cancel()
+
+    def save(self) -> None:
+        if self._folder and self._saved is not self.progress:
+            self._folder.save_progress(self.progress)
+        self._saved, self._saved_at = self.progress, time.perf_counter()
+
+    def _play(self, stage: Stage) -> None:
+        first_stage, start = self.progress.deals == 0, self.progress.deals
+        while self.progress.deals < stage.stop:
+            workers = self.pool.workers
+            while start < stage.stop and len(self._in_flight) < _CHUNKS_PER_WORKER * workers:
+                # Chunks shrink towards the end of a stage, so that all workers finish together.
+                fair_share = max(-(-(stage.stop - start) // workers), self._size // 32)
+                stop = min(start + min(self._size, fair_share), stage.stop)
+                self._in_flight.append(self.pool.submit(start, stop, stage.detail))
+                start = stop
+                if self._size == 1 and len(self._in_flight) >= workers:
+                    break
+            self._add(self._next_chunk(), first_stage)
+
+    def _next_chunk(self) -> Chunk:
+        while not wait([self._in_flight[0]], _POLL_SECONDS).done:
+            self._save_when_due()
+            for key, text in self.pool.warnings().items():
+                if key not in self._warned:
+                    self._warned.add(key)
+                    listener().notice(text)
+        return self._in_flight.popleft().result()
+
+    def _add(self, chunk: Chunk, first_stage: bool) -> None:
+        if self._folder and chunk.rows:
+            self._folder.save_rows(chunk.start, chunk.rows)
+        self.progress = self.progress.plus(chunk, time.perf_counter() - self._origin, first_stage)
+        most, seconds = self.job.chunk_limits
+        deals = chunk.stop - chunk.start
+        fitting = int(deals * seconds / max(chunk.seconds, 1e-6))
+        self._size = max(1, min(fitting, most, max(self._size, _GROWTH * deals)))
+        self._report(self.progress, chunk)
+        self._save_when_due()
+
+    def _save_when_due(self) -> None:
+        if time.perf_counter() - self._saved_at >= SAVE_SECONDS:
+            self.save()

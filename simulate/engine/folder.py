@@ -1,0 +1,199 @@
+"""The run folder. docs/run-folder.md describes the format; every later version must open it."""
+
+import hashlib
+import io
+import json
+import shlex
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from simulate.core.errors import InputError, PomsimError
+from simulate.core.files import write_atomically
+from simulate.engine.job import Progress
+
+FORMAT = 1
+MANIFEST, SUMMARY, FILMS, TALLIES = "manifest.json", "summary.json", "films.json", "tallies.npz"
+_LOCK = ".lock"
+_COUNTERS = ("deals", "play_seconds", "witness_deals", "witness_digest")
+
+
+def fresh_path(label: str) -> Path:
+    stem = f"{time.strftime('%Y%m%d-%H%M%S')}-{label}"
+    for attempt in count(1):
+        path = Path("runs", stem if attempt == 1 else f"{stem}-{attempt}")
+        with suppress(FileExistsError):  # making it is what claims the name
+            if path.parent.is_file():
+                raise NotADirectoryError(0, "Not a directory")
+            path.mkdir(parents=True)
+            break
+    return path
+
+
+class Folder:
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path).expanduser()
+
+    @property
+    def how_to_resume(self) -> str:
+        return f"To finish the run: pomsim resume {shlex.quote(str(self.path))}"
+
+    def require_empty(self) -> None:
+        with self._creating():
+            if self.path.exists() and not (
+                self.path.is_dir() and all(file.name == _LOCK for file in self.path.iterdir())
+            ):
+                raise InputError(f"{self.path} already holds something. Choose another --out.")
+
+    @classmethod
+    def create(cls, path: Path | None, label: str) -> "Folder":
+        """At `path`, or else under runs/."""
+        with cls(path or "runs")._creating():
+            folder = cls(path or fresh_path(label))
+            folder.path.mkdir(parents=True, exist_ok=True)
+        return folder
+
+    @contextmanager
+    def _creating(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(f"Cannot use {self.path} as a folder: {error.strerror}.") from None
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self.path / _LOCK, blocking=False)
+        with self._creating():
+            try:
+                lock.acquire()
+            except Timeout:
+                raise InputError(f"Another process is writing {self.path}.") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def empty_out(self) -> None:
+        """Take back what a run wrote that failed before it saved anything."""
+        for name in ("source", "games"):
+            shutil.rmtree(self.path / name, ignore_errors=True)
+        with suppress(OSError):
+            for name in (MANIFEST, _LOCK):
+                (self.path / name).unlink(missing_ok=True)
+            self.path.rmdir()
+
+    def write(self, name: str, content: bytes) -> None:
+        path = self.path / name
+        try:
+            path.parent.mkdir(exist_ok=True)
+            write_atomically(path, content)
+        except OSError as error:
+            raise PomsimError(f"Cannot write {path}: {error.strerror}.") from None
+
+    def write_json(self, name: str, content: Any, indent: int | None = None) -> None:
+        self.write(name, json.dumps(content, indent=indent, allow_nan=False).encode() + b"\n")
+
+    @contextmanager
+    def reading(self, name: str) -> Iterator[Path]:
+        """Whatever goes wrong inside is blamed on this file."""
+        path = self.path / name
+        try:
+            yield path
+        except PomsimError:
+            raise
+        except FileNotFoundError:
+            raise InputError(f"{path} is missing.") from None
+        except Exception as error:
+            cause = f"{type(error).__name__}: {str(error).partition(chr(10))[0]}"
+            raise InputError(f"{path} is damaged ({cause[:100]}).") from None
+
+    def read_json(self, name: str) -> Any:
+        with self.reading(name) as path:
+            return json.loads(path.read_bytes())
+
+    def save_manifest(self, manifest: dict[str, Any], files: dict[str, bytes]) -> None:
+        listed: dict[str, dict[str, str]] = {}
+        for given, content in files.items():
+            name = Path(given).name
+            if any(entry["saved_as"].lower() == name.lower() for entry in listed.values()):
+                name = f"{len(listed)}-{name}"
+            self.write(f"source/{name}", content)
+            listed[given] = {"saved_as": name, "sha256": hashlib.sha256(content).hexdigest()}
+        self.write_json(MANIFEST, {"format": FORMAT} | manifest | {"files": listed}, indent=2)
+
+    def read_manifest(self) -> dict[str, Any]:
+        from simulate.engine.manifest import validated
+
+        if not (self.path / MANIFEST).is_file():
+            raise InputError(
+                f"{self.path} is not a run folder: there is no {self.path / MANIFEST}."
+            )
+        manifest = self.read_json(MANIFEST)
+        with self.reading(MANIFEST) as path:
+            if manifest["format"] > FORMAT:
+                raise InputError(
+                    f"{path} has format {manifest['format']}, but this pomsim reads formats up to "
+                    f"{FORMAT}. Upgrade pomsim to open it."
+                )
+            return validated(manifest, path)
+
+    def read_sources(self, manifest: dict[str, Any]) -> dict[str, bytes]:
+        files = {}
+        for given, entry in manifest["files"].items():
+            with self.reading(f"source/{Path(entry['saved_as']).name}") as path:
+                files[given] = path.read_bytes()
+            if hashlib.sha256(files[given]).hexdigest() != entry["sha256"]:
+                raise InputError(f"{path} has changed since the run saved it.")
+        return files
+
+    def save_progress(self, progress: Progress) -> None:
+        counters = {f"_{name}": getattr(progress, name) for name in _COUNTERS}
+        arrays: dict[str, Any] = counters | progress.tallies
+        content = io.BytesIO()
+        np.savez_compressed(content, **arrays)
+        self.write(TALLIES, content.getvalue())
+
+    @property
+    def has_progress(self) -> bool:
+        return (self.path / TALLIES).exists()
+
+    def read_progress(self) -> Progress:
+        if not self.has_progress and not (self.path / SUMMARY).exists():
+            return Progress()
+        with self.reading(TALLIES) as path, np.load(io.BytesIO(path.read_bytes())) as stored:
+            tallies = {name: stored[name] for name in stored if not name.startswith("_")}
+            return Progress(tallies=tallies, **{n: stored[f"_{n}"].item() for n in _COUNTERS})
+
+    def save_rows(self, first_deal: int, parquet: bytes) -> None:
+        self.write(f"games/{first_deal:013}.parquet", parquet)
+
+    def row_files(self, deals: int) -> list[Path]:
+        """Those that the first `deals` deals wrote. A kill can leave later ones behind."""
+        files = sorted(self.path.glob("games/*.parquet"))
+        return [file for file in files if file.stem.isdigit() and int(file.stem) < deals]
+
+    def require_rows(self, deals: int, expected: int) -> None:
+        from simulate.engine.rows import count_rows
+
+        found = 0
+        for file in self.row_files(deals):
+            with self.reading(f"games/{file.name}"):
+                found += count_rows(file)
+        if found != expected:
+            raise InputError(
+                f"{self.path / 'games'} has {found:,} rows, not {expected:,}: a file is missing."
+            )
+
+    def drop_unsaved(self, deals: int) -> None:
+        """Remove what was written after the last save, as it is about to be played again."""
+        later = set(self.path.glob("games/" + "[0-9]" * 13 + ".parquet")) - {*self.row_files(deals)}
+        for file in (*later, *self.path.rglob(".*.draft")):
+            file.unlink()

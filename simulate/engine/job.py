@@ -1,0 +1,64 @@
+"""What the driver needs of an experiment: deals in stages, and tallies that add up exactly."""
+
+import time
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol
+
+from simulate.core.game import Tallies
+
+_WITNESS_SECONDS = 0.25
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Play up to deal `stop`, then ask again. `detail` is handed to each chunk."""
+
+    stop: int
+    detail: Any = None
+
+
+@dataclass(frozen=True)
+class Chunk:
+    start: int
+    stop: int
+    tallies: Tallies  # always with "digest" and "decisions"
+    rows: bytes | None = None  # Parquet, for --keep-games
+    seconds: float = 0.0
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The sum of deals 0 to `deals` - 1. Immutable, so Ctrl-C can never leave half a sum."""
+
+    deals: int = 0
+    tallies: Tallies = field(default_factory=dict)
+    play_seconds: float = 0.0
+    # The digest of the first few deals: later code that gives it again still plays alike.
+    witness_deals: int = 0
+    witness_digest: int = 0
+
+    def plus(self, chunk: Chunk, seconds: float, first_stage: bool) -> "Progress":
+        tallies = {n: self.tallies.get(n, 0) + tally for n, tally in chunk.tallies.items()}
+        grown = replace(self, deals=chunk.stop, tallies=tallies, play_seconds=seconds)
+        if self.deals == 0 or (first_stage and seconds < _WITNESS_SECONDS):
+            return replace(
+                grown, witness_deals=chunk.stop, witness_digest=int(tallies["digest"][0])
+            )
+        return grown
+
+
+class Job(Protocol):
+    @property
+    def chunk_limits(self) -> tuple[int, float]:
+        """The most deals in a chunk, and the seconds that it should take."""
+
+    def stage(self, progress: Progress) -> Stage | None:
+        """What to play next, or None if done. It may depend on the tallies, never on timing."""
+
+    def chunk(self, start: int, stop: int, detail: Any) -> Chunk: ...
+
+
+def timed_chunk(job: Job, start: int, stop: int, detail: Any) -> Chunk:
+    began = time.perf_counter()
+    chunk = job.chunk(start, stop, detail)
+    return replace(chunk, seconds=time.perf_counter() - began)

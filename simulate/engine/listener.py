@@ -1,0 +1,36 @@
+"""How a run tells its caller what it is doing. The command line installs a progress bar here."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from simulate.core.native.kernel import on_compile
+
+
+class Listener:
+    def compiling(self, title: str) -> None:
+        pass
+
+    def progress(self, games: int, planned: int | None) -> None:
+        """`planned` is None for a run that stops as soon as it knows its answer."""
+
+    def notice(self, text: str) -> None:
+        warnings.warn(text, stacklevel=2)
+
+
+_current: ContextVar[Listener] = ContextVar("listener")
+
+
+def listener() -> Listener:
+    return _current.get(Listener())
+
+
+@contextmanager
+def listening(chosen: Listener) -> Iterator[None]:
+    ours, compilers = _current.set(chosen), on_compile.set(chosen.compiling)
+    try:
+        yield
+    finally:
+        _current.reset(ours)
+        on_compile.reset(compilers)

@@ -1,0 +1,40 @@
+"""The shape of manifest.json. Only reading a folder needs it, so pydantic loads only then."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from simulate.core.errors import InputError
+
+
+class SavedFile(BaseModel):
+    saved_as: str
+    sha256: str
+
+
+class SavedObject(BaseModel):
+    file: str
+    name: str
+    script: bool
+
+
+class Manifest(BaseModel):
+    format: int
+    command: str
+    arguments: dict[str, Any]
+    objects: dict[str, SavedObject | None]
+    directory: str
+    rules_version: int
+    fingerprints: dict[str, str]
+    versions: dict[str, str]
+    files: dict[str, SavedFile]
+
+
+def validated(manifest: Any, path: Path) -> dict[str, Any]:
+    try:
+        return Manifest.model_validate(manifest).model_dump()
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        raise InputError(f"{path} is damaged ({where}: {first['msg']}).") from None

@@ -1,0 +1,83 @@
+"""Where chunks run: the interface, and this machine's threads."""
+
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from contextlib import closing
+from queue import SimpleQueue
+from typing import Any, Protocol, TypeVar
+
+from simulate.engine.faults import stall_warnings
+from simulate.engine.job import Chunk, Job, timed_chunk
+
+T = TypeVar("T")
+MAX_THREADS = 1024
+
+
+class Pool(Protocol):
+    @property
+    def workers(self) -> int: ...
+
+    def submit(self, start: int, stop: int, detail: Any) -> Future[Chunk]: ...
+
+    def warnings(self) -> dict[str, str]:
+        """What holds the work up, by a key under which each is shown once."""
+
+    def close(self) -> None: ...
+
+
+def available_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+class DaemonThreads:
+    """Unlike ThreadPoolExecutor's, these are never joined: an endless strategy cannot block exit."""
+
+    def __init__(self, workers: int) -> None:
+        self.workers = workers
+        self._waiting: SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None] = SimpleQueue()
+        self._started = 0
+
+    def call(self, function: Callable[[], Any]) -> Future[Any]:
+        future: Future[Any] = Future()
+        self._waiting.put((future, function))
+        if self._started < self.workers:
+            threading.Thread(target=self._work, daemon=True).start()
+            self._started += 1
+        return future
+
+    def _work(self) -> None:
+        for future, function in iter(self._waiting.get, None):
+            if future.set_running_or_notify_cancel():
+                try:
+                    future.set_result(function())
+                except BaseException as error:
+                    future.set_exception(error)
+
+    def close(self) -> None:
+        for _ in range(self._started):
+            self._waiting.put(None)
+
+
+def interruptibly(function: Callable[[], T]) -> T:
+    """Call it on another thread: Ctrl-C cannot stop a thread that is in compiled code."""
+    with closing(DaemonThreads(1)) as thread:
+        future = thread.call(function)
+        while not wait([future], 0.25).done:
+            pass
+        result: T = future.result()
+        return result
+
+
+class ThreadPool(DaemonThreads):
+    def __init__(self, job: Job, workers: int) -> None:
+        super().__init__(workers)
+        self._job = job
+
+    def submit(self, start: int, stop: int, detail: Any) -> Future[Chunk]:
+        return self.call(lambda: timed_chunk(self._job, start, stop, detail))
+
+    def warnings(self) -> dict[str, str]:
+        return stall_warnings()

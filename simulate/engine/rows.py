@@ -1,0 +1,58 @@
+"""The rows of `--keep-games`: one for each game and seat, as Parquet."""
+
+import io
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from simulate.core.game import WHOLE_WIN
+from simulate.engine import loop
+from simulate.engine.match import Match, Played
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def to_parquet(match: Match, played: Played) -> bytes:
+    _, rotations, seats, deals = played.planes.shape
+    planes = played.planes.transpose(0, 3, 1, 2).reshape(len(played.planes), -1)
+    games = np.arange(deals * rotations).repeat(seats) + played.first_deal * rotations
+    entrants = np.array(match.lineups[0], np.int8)[planes[loop.SEAT_SLOT]]
+    names = [entrant.name for entrant in match.entrants]
+    columns = {
+        "game": games,
+        "deal": games // rotations,
+        "seat": np.tile(np.arange(seats, dtype=np.int16), deals * rotations),
+        "strategy": pa.DictionaryArray.from_arrays(entrants, names),
+        "score": planes[loop.SEAT_SCORE],
+        "win_share": planes[loop.SEAT_SHARE] / WHOLE_WIN,
+        "turns": played.turns.T.ravel().repeat(seats),
+        **dict(zip(match.setup.game.metrics.columns, planes[loop.PLANES :], strict=True)),
+    }
+    content = io.BytesIO()
+    pq.write_table(
+        pa.table(columns),
+        content,
+        compression="zstd",
+        use_dictionary=list(columns)[2:],
+        column_encoding=dict.fromkeys(("game", "deal"), "DELTA_BINARY_PACKED"),
+        write_page_checksum=True,
+    )
+    return content.getvalue()
+
+
+def read_part(part: Path | bytes) -> pa.Table:
+    source = io.BytesIO(part) if isinstance(part, bytes) else part
+    return pq.ParquetFile(source, page_checksum_verification=True).read()
+
+
+def count_rows(file: Path) -> int:
+    return int(pq.read_metadata(file).num_rows)
+
+
+def to_frame(parts: Iterable[pa.Table]) -> "pd.DataFrame":
+    return pa.concat_tables(parts).to_pandas()

@@ -1,0 +1,45 @@
+"""The values of a sweep's axis: lists such as `a,b`, and ranges such as `0..6` or `0..1:0.25`."""
+
+import re
+from decimal import Decimal
+
+from simulate.core.errors import InputError
+from simulate.core.settings import as_text, split_commas
+
+MAX_SETTINGS = 400
+_NUMBER = r"\s*([+-]?(?:\d+(?:\.\d+)?|\.\d+))\s*"
+_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
+
+
+def parse_range(name: str, text: str) -> tuple[Decimal, Decimal, Decimal | None] | None:
+    """The ends and step of `LOW..HIGH[:STEP]`, or None if the text is no range."""
+    found = _RANGE.fullmatch(text)
+    if not found:
+        return None
+    low, high, step = Decimal(found[1]), Decimal(found[2]), found[3] and Decimal(found[3])
+    if high < low or (step is not None and step <= 0):
+        raise InputError(f"The range {name}={text} is empty. Write it from low to high.")
+    return low, high, step or None
+
+
+def axis_values(name: str, given: object) -> list[str]:
+    parts = [as_text(v) for v in given] if isinstance(given, list) else split_commas(as_text(given))
+    values = []
+    for part in parts:
+        if not (ends := parse_range(name, part)):
+            values.append(part)
+            continue
+        low, high, step = ends
+        if step is None and (low != int(low) or high != int(high)):
+            raise InputError(f"The range {name}={part} needs a step, as in {part}:0.1.")
+        steps = int((high - low) / (step or 1)) + 1
+        require_small_grid(steps)
+        values += [str(low + index * (step or 1)) for index in range(steps)]
+    if not values:
+        raise InputError(f"--vary {name} has no values. Write {name}=A,B or {name}=LOW..HIGH.")
+    return values
+
+
+def require_small_grid(settings: int) -> None:
+    if settings > MAX_SETTINGS:
+        raise InputError(f"That makes {settings:,} settings, and the limit is {MAX_SETTINGS}.")

@@ -1,0 +1,145 @@
+"""`compare`: is A better than B? It plays until a confidence sequence says."""
+
+from typing import Any, Unpack
+
+import numpy as np
+
+from simulate.core.game import WHOLE_WIN, Tallies
+from simulate.core.settings import real_number
+from simulate.engine import loop
+from simulate.engine.job import Chunk, Progress, Stage
+from simulate.engine.match import Match
+from simulate.experiments.conduct import conduct
+from simulate.experiments.experiment import Experiment, described, flags, totals
+from simulate.experiments.request import GameName, Options, Request, StrategyName
+from simulate.experiments.result import Result
+from simulate.stats.intervals import Estimate, mean_and_variance
+from simulate.stats.sequential import (
+    asymptotic_sequence,
+    confidence_sequence,
+    is_look,
+    next_look,
+    verdict,
+)
+
+FIRST, SECOND, DIFFERENCE = range(3)
+
+
+def compare(
+    game: GameName,
+    first: StrategyName,
+    second: StrategyName,
+    *,
+    field: StrategyName | None = None,
+    margin: float | str = 0.01,
+    alpha: float | str = 0.05,
+    **options: Unpack[Options],
+) -> Result:
+    """Each of two strategies alone among the other, or among `field`, on the same deals."""
+    own = {"strategies": [first, second], "field": field, "margin": margin, "alpha": alpha}
+    return conduct(Compare(Request.new("compare", game, options, **own)), options)
+
+
+class Compare(Experiment):
+    default_games = 10_000_000
+    stops_early = True
+
+    def __init__(self, request: Request) -> None:
+        super().__init__(request)
+        self.rivals = first, second = self.players(self.arguments["strategies"])
+        field = self.arguments["field"]
+        self.field = None if field is None else self.roster.player(field)
+        self.margin = real_number("margin", self.arguments["margin"], 0, 0.5)
+        self.alpha = real_number("alpha", self.arguments["alpha"], 1e-9, 0.5)
+        self.setup = self.set_up()
+        self.seats = self.setup.players
+        arms = [(first, self.field or second), (second, self.field or first)]
+        if self.seats == 2 and not self.field:
+            del arms[1]  # the same games as the first arm
+        self.matches = [
+            Match.of(self.setup, [lone] + [others] * (self.seats - 1), self.seed)
+            for lone, others in arms
+        ]
+        self.plan(self.seats * len(arms))
+
+    def words(self) -> list[str]:
+        field = self.field.name if self.field else None
+        options = flags(field=field, margin=self.margin, alpha=self.alpha)
+        return [rival.name for rival in self.rivals] + options
+
+    def stage(self, progress: Progress) -> Stage | None:
+        if progress.deals >= self.deals:
+            return None
+        if is_look(progress.deals):
+            difference = self._share(DIFFERENCE, progress.deals, progress.tallies)
+            if verdict(difference, self.margin) != "undecided":
+                return None
+        return Stage(min(next_look(progress.deals), self.deals))
+
+    def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
+        arms = [match.play(start, stop) for match in self.matches]
+        tallies = totals(*arms)
+        for name, plane in (("share", loop.SLOT_SHARE), ("score", loop.SLOT_SCORE)):
+            first = arms[0].planes[plane, :, 0]
+            second = arms[-1].planes[plane, :, 2 - len(arms)]
+            by_game = np.array([first, second, first - second], np.int64)
+            by_deal = by_game.sum(axis=1)
+            tallies[name] = by_deal.sum(axis=1)
+            tallies[f"{name}_squares"] = np.square(by_deal).sum(axis=1)
+            tallies[f"{name}_game_squares"] = np.square(by_game).sum(axis=(1, 2))
+        return Chunk(start, stop, tallies)
+
+    def _share(self, which: int, deals: int, tallies: Tallies) -> Estimate:
+        total, squares = int(tallies["share"][which]), int(tallies["share_squares"][which])
+        scale = WHOLE_WIN * self.seats
+        if which == DIFFERENCE:
+            return confidence_sequence(total, squares, deals, scale=scale, alpha=self.alpha)
+        # The sequence is tightest round zero, so measure from parity: one whole win a deal.
+        moved = total - deals * WHOLE_WIN, squares - 2 * WHOLE_WIN * total + deals * WHOLE_WIN**2
+        found = confidence_sequence(*moved, deals, scale=scale, alpha=self.alpha)
+        mean, low, high = (
+            min(max(value + 1 / self.seats, 0.0), 1.0)
+            for value in (found["mean"], found["low"], found["high"])
+        )
+        return {"mean": mean, "low": low, "high": high}
+
+    def _score(self, which: int, deals: int, tallies: Tallies) -> Estimate:
+        low, high = self.setup.score_bounds
+        bounds = (low - high, high - low) if which == DIFFERENCE else (low, high)
+        moments = int(tallies["score"][which]), int(tallies["score_squares"][which]), deals
+        return asymptotic_sequence(*moments, scale=self.seats, alpha=self.alpha, bounds=bounds)
+
+    def _games_saved(self, deals: int, tallies: Tallies) -> int | None:
+        """Against a fresh deal for every game, at the same precision. None if it cannot be told."""
+        if deals < 2:
+            return None
+        share, games = tallies["share"], deals * self.seats
+        paired = mean_and_variance(
+            share[DIFFERENCE], tallies["share_squares"][DIFFERENCE], deals, self.seats
+        )[1]
+        unpaired = sum(
+            mean_and_variance(share[which], tallies["share_game_squares"][which], games, 1)[1]
+            for which in ((FIRST, SECOND) if len(self.matches) == 2 else (DIFFERENCE,))
+        )
+        return round(self.games_in(deals) * (unpaired / paired - 1)) if paired else None
+
+    def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
+        difference = self._share(DIFFERENCE, deals, tallies)
+        return {
+            "verdict": verdict(difference, self.margin),
+            "difference": difference,
+            "score_difference": self._score(DIFFERENCE, deals, tallies),
+            "field": self.field.name if self.field else None,
+            "margin": self.margin,
+            "alpha": self.alpha,
+            "games_saved": self._games_saved(deals, tallies),
+            "strategies": [
+                described(rival)
+                | {
+                    "among": (self.field or self.rivals[1 - which]).name,
+                    "win_share": self._share(which, deals, tallies),
+                    "score": self._score(which, deals, tallies),
+                }
+                for which, rival in enumerate(self.rivals)
+            ],
+        }

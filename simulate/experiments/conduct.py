@@ -1,0 +1,167 @@
+"""Carry an experiment out: compile, play, save, and summarise, whether new or resumed."""
+
+import shutil
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack, closing
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from simulate.core.errors import InputError, PomsimError, StrategyError, unknown
+from simulate.core.settings import whole_number
+from simulate.engine.driver import Driver
+from simulate.engine.folder import FILMS, SUMMARY, Folder
+from simulate.engine.job import Chunk, Progress
+from simulate.engine.listener import listener
+from simulate.engine.pools import MAX_THREADS, Pool, ThreadPool, available_cores
+from simulate.experiments.experiment import Experiment, versions
+from simulate.experiments.request import Options, Request
+from simulate.experiments.result import Result
+
+COMMANDS = ("run", "compare", "tournament", "sweep", "tune", "whatif")
+_ROW_SAMPLE_DEALS = 1000  # a smaller Parquet file is mostly header
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a run. `result` holds what was finished."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__()
+        self.result = result
+
+
+def experiment_for(request: Request) -> Experiment:
+    if request.command not in COMMANDS:
+        raise unknown("command", request.command, COMMANDS)
+    module = import_module(f"simulate.experiments.{request.command}")
+    experiment: Experiment = getattr(module, request.command.title())(request)
+    return experiment
+
+
+def _on_worker(packed: str) -> Experiment:
+    experiment = experiment_for(Request.unpack(packed))
+    experiment.compile()
+    return experiment
+
+
+def check_options(options: Mapping[str, Any], allowed: Any = Options) -> None:
+    for name in options:
+        if name not in allowed.__annotations__:
+            raise unknown("argument", name, allowed.__annotations__)
+    if options.get("threads") is not None:
+        whole_number("threads", options["threads"], 1, MAX_THREADS)
+        if options.get("cluster") is not None:
+            raise InputError(
+                "Give --threads or --cluster, not both: workers set their own threads."
+            )
+
+
+def open_pool(experiment: Experiment, options: Mapping[str, Any]) -> Pool:
+    if options.get("cluster") is not None:
+        from simulate.engine.cluster import ClusterPool
+
+        return ClusterPool(options["cluster"], _on_worker, experiment.request.pack())
+    # Plain Python gains nothing from threads, and its prints and breakpoints would interleave.
+    threads = options.get("threads") or (available_cores() if experiment.is_compiled else 1)
+    return ThreadPool(experiment, whole_number("threads", threads, 1, MAX_THREADS))
+
+
+def timed_compile(experiment: Experiment) -> float:
+    began = time.perf_counter()
+    experiment.compile()
+    return time.perf_counter() - began
+
+
+def save_manifest(experiment: Experiment, folder: Folder) -> None:
+    code = {
+        "rules_version": experiment.game.version,
+        "fingerprints": experiment.fingerprints(),
+        "versions": versions(),
+    }
+    request = experiment.request
+    folder.save_manifest(request.as_manifest() | code, request.sources.files)
+
+
+def conduct(experiment: Experiment, options: Mapping[str, Any]) -> Result:
+    check_options(options)
+    out = options.get("out")
+    if out == "":
+        raise InputError("--out needs the name of a folder.")
+    path = Path(out) if out and out is not True else None
+    if path:
+        Folder(path).require_empty()
+    with ExitStack() as stack:
+        pool = stack.enter_context(closing(open_pool(experiment, options)))
+        compile_seconds, folder = timed_compile(experiment), None
+        if out:
+            folder = Folder.create(path, f"{experiment.request.command}-{experiment.game.name}")
+            stack.enter_context(folder.locked())
+            folder.require_empty()
+            save_manifest(experiment, folder)
+        try:
+            return play(experiment, pool, Progress(), folder, compile_seconds)
+        except StrategyError:
+            # So that the same --out works once the strategy is mended.
+            if folder and not folder.has_progress:
+                folder.empty_out()
+            raise
+
+
+def play(
+    experiment: Experiment,
+    pool: Pool,
+    progress: Progress,
+    folder: Folder | None,
+    compile_seconds: float,
+) -> Result:
+    keeper = _Keeper(experiment, folder)
+    driver = Driver(experiment, pool, progress, folder, keeper.after_chunk)
+
+    def conclude(with_films: bool) -> Result:
+        driver.save()
+        summary = experiment.summary(driver.progress, compile_seconds)
+        films = experiment.films(driver.progress.tallies) if with_films else None
+        if folder:
+            if summary["command"] == "run":
+                folder.write_json(FILMS, films)
+            folder.write_json(SUMMARY, summary, indent=1)
+        return Result(summary, folder.path if folder else None, films, keeper.rows)
+
+    try:
+        try:
+            driver.run()
+            return conclude(with_films=True)
+        except KeyboardInterrupt:
+            raise Interrupted(conclude(with_films=False)) from None
+    except PomsimError as error:
+        if folder and not isinstance(error, StrategyError):
+            raise PomsimError(f"{error}\nSaved work is safe. {folder.how_to_resume}") from None
+        raise
+
+
+class _Keeper:
+    """Shows progress, and looks after the rows of `--keep-games`."""
+
+    def __init__(self, experiment: Experiment, folder: Folder | None) -> None:
+        self._experiment, self._folder = experiment, folder
+        self._planned = None if experiment.stops_early else experiment.games_in(experiment.deals)
+        self._disk_checked = False
+        self.rows: list[bytes] = []
+
+    def after_chunk(self, progress: Progress, chunk: Chunk | None) -> None:
+        listener().progress(self._experiment.games_in(progress.deals), self._planned)
+        if not (chunk and chunk.rows):
+            return
+        deals = chunk.stop - chunk.start
+        if not self._folder:
+            self.rows.append(chunk.rows)
+        elif self._planned and not self._disk_checked and deals >= _ROW_SAMPLE_DEALS:
+            self._disk_checked = True
+            needed = len(chunk.rows) / deals * (self._experiment.deals - progress.deals)
+            free = shutil.disk_usage(self._folder.path).free
+            if needed > 0.9 * free:
+                listener().notice(
+                    f"--keep-games needs about {needed / 1e9:,.1f} GB, and the disk has "
+                    f"{free / 1e9:,.1f} GB free. Ctrl-C stops the run."
+                )

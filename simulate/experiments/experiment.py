@@ -1,0 +1,178 @@
+"""What all experiments share: reading common arguments, and the head of every summary."""
+
+import shlex
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from importlib.metadata import version
+from platform import python_version
+from typing import Any, ClassVar
+
+import numba
+import numpy as np
+
+from simulate.core.catalog import set_up
+from simulate.core.errors import InputError
+from simulate.core.game import Setup, Tallies
+from simulate.core.players import Player
+from simulate.core.settings import as_text, whole_number
+from simulate.engine.faults import rule_flags
+from simulate.engine.job import Chunk, Progress, Stage
+from simulate.engine.match import Match, rules_reach
+from simulate.experiments.request import Request
+
+MAX_GAMES = 10**12
+DEFAULT_PLAYERS = 4
+_MOST_GAMES_A_CHUNK = 2**16
+
+
+class Experiment(ABC):
+    """The constructor checks all input and plays nothing."""
+
+    default_games: ClassVar[int] = 100_000
+    matches: Sequence[Match]  # all that must be compiled; the first one heads the summary
+    games_per_deal: int
+    deals: int  # how many are planned, or the cap
+    stops_early = False
+
+    def __init__(self, request: Request) -> None:
+        self.request, self.arguments = request, request.arguments
+        self.game, self.roster = request.game, request.roster()
+        self.seed: int = self.arguments["seed"]
+        games = self.arguments["games"]
+        games = self.default_games if games is None else games
+        self.games = whole_number("games", games, 1, MAX_GAMES)
+
+    def set_up(self, players: object = None, **changes: object) -> Setup:
+        given = self.arguments["players"] if players is None else players
+        seats = DEFAULT_PLAYERS if given is None else given
+        return set_up(self.game, seats, self.arguments["rules"] | changes, self.request.sources)
+
+    def players(self, texts: Sequence[object]) -> list[Player]:
+        if not texts:
+            raise InputError(f"Name a strategy. `pomsim list {self.game.name}` shows them.")
+        return [self.roster.player(str(text)) for text in texts]
+
+    def seat(self, players: list[Player], **changes: object) -> tuple[Setup, list[Player]]:
+        """One strategy for each seat, or a single one for all of them."""
+        if len(players) == 1:
+            setup = self.set_up(**changes)
+            return setup, players * setup.players
+        given = self.arguments["players"]
+        if given is not None and self.set_up(**changes).players != len(players):
+            raise InputError(
+                f"{given} players need {given} strategies, or one for self-play, not {len(players)}."
+            )
+        return self.set_up(len(players), **changes), players
+
+    def plan(self, games_per_deal: int, multiple: int = 1) -> None:
+        """Round the games up to whole deals, and those to a multiple."""
+        self.games_per_deal = games_per_deal
+        self.deals = -(-self.games // (games_per_deal * multiple)) * multiple
+
+    def compile(self) -> None:
+        for match in self.matches:
+            match.compile()
+
+    @property
+    def is_compiled(self) -> bool:
+        waiting = [s for match in self.matches for e in match.entrants for s in e.strategies()]
+        for strategy in waiting:
+            waiting += [other for other in strategy.delegates if other not in waiting]
+        return all(strategy.compiled for strategy in waiting)
+
+    def fingerprints(self) -> dict[str, str]:
+        """Of all code that decides how the games go, by the name to give it if it changes."""
+        players = {entrant.name: entrant for match in self.matches for entrant in match.entrants}
+        return {f"the rules of {self.game.title}": rules_reach(self.game).fingerprint} | {
+            f"the strategy {name}"
+            + " or a built-in one that it uses" * (not p.is_built_in): p.fingerprint
+            for name, p in players.items()
+        }
+
+    @property
+    def chunk_limits(self) -> tuple[int, float]:
+        rotations = max(match.rotations for match in self.matches)
+        # Every match has a fixed cost in each chunk, which a wide sweep has to outweigh.
+        return _MOST_GAMES_A_CHUNK // rotations, max(0.2, 0.005 * len(self.matches))
+
+    def stage(self, progress: Progress) -> Stage | None:
+        return Stage(self.deals) if progress.deals < self.deals else None
+
+    @abstractmethod
+    def chunk(self, start: int, stop: int, detail: Any) -> Chunk: ...
+
+    @abstractmethod
+    def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
+        """The command's own part of the summary. There may be no deals yet."""
+
+    @abstractmethod
+    def words(self) -> list[str]:
+        """The command's own part of its command line."""
+
+    def films(self, tallies: Tallies) -> dict[str, Any] | None:
+        """Games for the report's viewer."""
+        return None
+
+    def games_in(self, deals: int) -> int:
+        return deals * self.games_per_deal
+
+    def command_line(self) -> str:
+        words = ["pomsim", self.request.command, self.game.name, *self.words()]
+        words += flags(players=self.arguments["players"], games=self.games, seed=self.seed)
+        return shlex.join(words + rule_flags(self.arguments["rules"]))
+
+    def summary(self, progress: Progress, compile_seconds: float) -> dict[str, Any]:
+        setup = self.matches[0].setup
+        tallies = progress.tallies or self.chunk(0, 0, self.first_detail()).tallies
+        return {
+            "command": self.request.command,
+            "game": self.game.name,
+            "title": self.game.title,
+            "players": setup.players,
+            "rules": setup.options,
+            "seed": self.seed,
+            "games": self.games_in(progress.deals),
+            "deals": progress.deals,
+            "decisions": int(tallies["decisions"][0]),
+            "partial": self.is_partial(progress),
+            **self.results(progress.deals, tallies),
+            "layout": setup.layout,
+            "digest": f"{int(tallies['digest'][0]) % 2**64:016x}",
+            "timing": {"compile_seconds": compile_seconds, "play_seconds": progress.play_seconds},
+            "repeat": self.command_line(),
+            "versions": versions(),
+        }
+
+    def is_partial(self, progress: Progress) -> bool:
+        return self.stage(progress) is not None
+
+    def first_detail(self) -> Any:
+        stage = self.stage(Progress())
+        return stage and stage.detail
+
+
+def versions() -> dict[str, str]:
+    return {
+        "pomsim": version("pomsim"),
+        "python": python_version(),
+        "numba": numba.__version__,
+        "numpy": np.__version__,
+    }
+
+
+def flags(**values: object) -> list[str]:
+    """Command-line options for the values that are not None."""
+    given = {name: value for name, value in values.items() if value is not None}
+    return [w for n, v in given.items() for w in (f"--{n.replace('_', '-')}", as_text(v))]
+
+
+def totals(*sources: Any) -> Tallies:
+    """The two tallies that every chunk has, from anything with a digest and decisions."""
+    return {
+        name: np.array([getattr(source, name) for source in sources]).sum(keepdims=True)
+        for name in ("digest", "decisions")
+    }
+
+
+def described(player: Player) -> dict[str, Any]:
+    return {"name": player.name, "description": (player.strategy.__doc__ or "").partition("\n")[0]}

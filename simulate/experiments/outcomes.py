@@ -1,0 +1,91 @@
+"""Tallies of who won and by how much, for any game, and the estimates made from them."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulate.core.game import MAX_TURNS, WHOLE_WIN, Counts, Ratio, Tallies
+from simulate.engine import loop
+from simulate.engine.match import Played
+from simulate.stats.intervals import SHARE_BOUNDS, Bounds, Estimate, ratio_interval
+
+
+def margins(played: Played) -> NDArray[np.int16]:
+    """The best score minus the second best, as [rotation, deal]."""
+    scores = played.planes[loop.SEAT_SCORE].swapaxes(0, 1)
+    best, second = np.maximum(*scores[:2]), np.minimum(*scores[:2])
+    for score in scores[2:]:
+        best, second = np.maximum(best, score), np.maximum(second, np.minimum(best, score))
+    margin: NDArray[np.int16] = best - second
+    return margin
+
+
+def per_deal(played: Played, slots: Sequence[Sequence[int]]) -> dict[str, NDArray[np.int32]]:
+    """Each deal's sums as [seat or strategy, deal]; `slots` lists each strategy's."""
+    planes = played.planes[: loop.SEAT_SLOT].sum(axis=1, dtype=np.int32)
+
+    def by_strategy(plane: int) -> NDArray[np.int32]:
+        return np.array([planes[plane, list(held)].sum(axis=0, dtype=np.int32) for held in slots])
+
+    return {
+        "strategy_share": by_strategy(loop.SLOT_SHARE),
+        "strategy_score": by_strategy(loop.SLOT_SCORE),
+        "seat_share": planes[loop.SEAT_SHARE],
+        "seat_score": planes[loop.SEAT_SCORE],
+    }
+
+
+def game_tallies(played: Played) -> Tallies:
+    """What describes the games as a whole, by group of deals."""
+    scores, shares = played.planes[loop.SEAT_SCORE], played.planes[loop.SEAT_SHARE]
+    by_deal = {
+        "deals": np.ones(played.turns.shape[1], np.int8),
+        "turns": played.turns.sum(axis=0, dtype=np.int32),
+        "ties": (shares.max(axis=1) < WHOLE_WIN).sum(axis=0, dtype=np.int32),
+        "margin": margins(played).sum(axis=0, dtype=np.int32),
+        "score": scores.sum(axis=(0, 1), dtype=np.int32),
+        "score_squares": np.square(scores, dtype=np.int32).sum(axis=(0, 1), dtype=np.int32),
+        "share_squares": np.square(shares).sum(axis=(0, 1), dtype=np.int32),
+    }
+    return {name: played.by_group(values) for name, values in by_deal.items()}
+
+
+def game_ratios(tallies: Tallies, rotations: int, seats: int, scores: Bounds) -> dict[str, Ratio]:
+    games = tallies["deals"] * rotations
+    return {
+        "score": Ratio(tallies["score"], games * seats, scores),
+        "turns": Ratio(tallies["turns"], games, (0, MAX_TURNS)),
+        "tie_rate": Ratio(tallies["ties"], games),
+        "margin": Ratio(tallies["margin"], games, (0, scores[1] - scores[0])),
+    }
+
+
+def spread_columns(tallies: Tallies, seat_games_per_deal: int) -> Counts:
+    """The columns that `spread` takes, by group."""
+    count = tallies["deals"] * seat_games_per_deal
+    return np.stack([count, tallies["score"], tallies["score_squares"]], axis=1)
+
+
+def spread(sums: NDArray[np.float64]) -> float:
+    """The standard deviation of one player's score."""
+    count, total, squares = map(float, sums)
+    return math.sqrt(max(squares / count - (total / count) ** 2, 0))
+
+
+def estimate(ratio: Ratio, deals: int) -> Estimate | None:
+    """None where there was no case."""
+    return ratio_interval(
+        ratio.numerators / ratio.scale if ratio.scale != 1 else ratio.numerators,
+        ratio.denominators,
+        deals=deals,
+        bounds=ratio.bounds or SHARE_BOUNDS,
+        share=ratio.bounds is None,
+    )
+
+
+def estimated(row: dict[str, Any], deals: int) -> dict[str, Any]:
+    """The row with an estimate in place of each Ratio."""
+    return {n: estimate(v, deals) if isinstance(v, Ratio) else v for n, v in row.items()}

@@ -1,0 +1,168 @@
+"""A command as plain data, with the user's files: enough to carry it out again anywhere."""
+
+import base64
+import json
+import os
+import secrets
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypedDict
+
+import numpy as np
+
+from simulate.core.catalog import built_in, find_game
+from simulate.core.errors import InputError
+from simulate.core.game import Game
+from simulate.core.players import Roster
+from simulate.core.settings import as_text, whole_number
+from simulate.core.sources import Sources
+from simulate.core.strategy import Strategy
+
+GameName = str | ModuleType
+StrategyName = str | Strategy | tuple[str | Strategy, Mapping[str, Any]]
+MAX_SEED = 2**63 - 1
+
+
+class Rules(TypedDict, total=False):
+    """Keyword arguments of every call that plays games."""
+
+    players: int | str | None
+    seed: int | str | None  # drawn if absent
+    rules: Mapping[str, Any] | None
+
+
+class Workers(TypedDict, total=False):
+    threads: int | str | None
+    cluster: Any  # a Dask scheduler's address, or a distributed.Client
+
+
+class Options(Rules, Workers, total=False):
+    games: int | float | str | None
+    out: str | os.PathLike[str] | bool | None  # a run folder to write; True for one under runs/
+
+
+@dataclass
+class Request:
+    command: str
+    arguments: dict[str, Any]
+    sources: Sources = field(default_factory=Sources)
+    # Strategies given as objects, by label: where each one's source is, if anywhere.
+    objects: dict[str, dict[str, Any] | None] = field(default_factory=dict)
+    live: dict[str, Strategy] = field(default_factory=dict)
+
+    @classmethod
+    def new(cls, command: str, game: GameName, options: Mapping[str, Any], **own: Any) -> "Request":
+        """`own` holds the command's own arguments; strategies in them are turned into text."""
+        seed = options.get("seed")
+        arguments = {
+            "game": find_game(game).name,
+            "players": options.get("players"),
+            "games": options.get("games"),
+            "seed": secrets.randbelow(10**9)
+            if seed is None
+            else whole_number("seed", seed, 0, MAX_SEED),
+            "rules": options.get("rules") or {},
+        }
+        request = cls(command, arguments)
+        request.arguments = request._plain(arguments | own)
+        return request
+
+    @property
+    def game(self) -> Game:
+        return find_game(self.arguments["game"])
+
+    def _plain(self, value: Any) -> Any:
+        if isinstance(value, Strategy):
+            return self._label(value)
+        if _has_parameters(value):
+            head = self._plain(value[0])
+            texts = {name: as_text(self._plain(given)) for name, given in value[1].items()}
+            pairs = [f"{n}=({text})" if "," in text else f"{n}={text}" for n, text in texts.items()]
+            separator = "," if ":" in head.rpartition("::")[2] else ":"
+            return separator.join([head, ",".join(pairs)]) if pairs else head
+        if isinstance(value, Mapping):
+            return {str(name): self._plain(item) for name, item in value.items()}
+        if isinstance(value, np.generic | np.ndarray):
+            return value.tolist()
+        if isinstance(value, list | tuple | range):
+            return [self._plain(item) for item in value]
+        if isinstance(value, os.PathLike):
+            return os.fspath(value)
+        if value is None or isinstance(value, str | int | float):
+            return value
+        if callable(value):
+            name = getattr(value, "__name__", "The function")
+            raise InputError(f"{name} needs @strategy({self.game.name}) above it.")
+        raise InputError(f"Cannot use {value!r} as an argument of {self.command}.")
+
+    def _label(self, strategy: Strategy) -> str:
+        known = built_in(self.game) | self.live
+        for label, other in known.items():
+            if other is strategy:
+                return label
+        numbered = (f"{strategy.name}#{number}" for number in range(2, len(known) + 3))
+        label = next(name for name in (strategy.name, *numbered) if name not in known)
+        self.live[label], self.objects[label] = strategy, self._keep_source(strategy)
+        return label
+
+    def _keep_source(self, strategy: Strategy) -> dict[str, Any] | None:
+        module = sys.modules.get(strategy.__module__)
+        file = getattr(module, "__file__", None)
+        if not (file and Path(file).is_file() and getattr(module, strategy.name, 0) is strategy):
+            return None
+        self.sources.modules_of(file)
+        return {"file": file, "name": strategy.name, "script": strategy.__module__ == "__main__"}
+
+    def roster(self) -> Roster:
+        for label, source in self.objects.items():
+            if label not in self.live:
+                self.require_source(label)
+                assert source
+                only = source["name"] if source["script"] else None
+                self.live[label] = getattr(self.sources.load(source["file"], only), source["name"])
+        return Roster(self.game, self.sources, self.live)
+
+    def require_source(self, label: str) -> None:
+        if self.objects[label] is None:
+            raise InputError(
+                f"{label} was defined in a notebook or inside a function, so there is no file to "
+                "load it from. Define it at the top level of a file."
+            )
+
+    def as_manifest(self) -> dict[str, Any]:
+        return {
+            "command": self.command,
+            "arguments": self.arguments,
+            "objects": self.objects,
+            "directory": self.sources.base,
+        }
+
+    @classmethod
+    def from_manifest(cls, manifest: dict[str, Any], files: dict[str, bytes]) -> "Request":
+        sources = Sources(files, manifest["directory"])
+        return cls(manifest["command"], manifest["arguments"], sources, manifest["objects"])
+
+    def pack(self) -> str:
+        for label in self.objects:
+            self.require_source(label)
+        files = {path: base64.b64encode(data).decode() for path, data in self.sources.files.items()}
+        return json.dumps([self.as_manifest(), files])
+
+    @classmethod
+    def unpack(cls, packed: str) -> "Request":
+        manifest, files = json.loads(packed)
+        return cls.from_manifest(manifest, {p: base64.b64decode(data) for p, data in files.items()})
+
+
+def _has_parameters(value: Any) -> bool:
+    return isinstance(value, tuple) and len(value) == 2 and isinstance(value[1], Mapping)
+
+
+def flattened(strategies: Sequence[Any]) -> list[Any]:
+    """Strategies may come one by one, or as one list."""
+    only = strategies[0] if len(strategies) == 1 else None
+    is_list = isinstance(only, list | tuple) and not _has_parameters(only)
+    return list(strategies[0] if is_list else strategies)

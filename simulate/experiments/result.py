@@ -1,0 +1,125 @@
+"""What a command found, as JSON and as DataFrames. Opening a folder runs none of its code."""
+
+import html
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from simulate.core.errors import InputError, suggestion
+from simulate.engine.folder import FILMS, SUMMARY, Folder
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_HEADLINE_TABLES = ("strategies", "seats", "settings", "pooled", "cells", "checks")
+_IN_EVERY_SUMMARY = ("command", "game", "title", "players", "rules", "seed", "games", "deals")
+
+
+class Result:
+    """`result["key"]` reads the JSON summary; `result.key` gives one of its tables as a DataFrame.
+
+    In a DataFrame an estimate `x` becomes the columns `x`, `x_low` and `x_high`.
+    """
+
+    def __init__(
+        self,
+        summary: dict[str, Any],
+        folder: Path | None = None,
+        films: dict[str, Any] | None = None,
+        rows: Sequence[bytes] = (),
+    ) -> None:
+        self.summary, self.folder, self.films, self._rows = summary, folder, films, rows
+
+    def __getitem__(self, key: str) -> Any:
+        return self.summary[key]
+
+    @cached_property
+    def tables(self) -> dict[str, "pd.DataFrame"]:
+        """Every table of the summary, the game's own statistics among them."""
+        import pandas as pd
+
+        every = self.summary | self.summary.get("statistics", {})
+        return {
+            name: pd.DataFrame([_flat(row) for row in rows])
+            for name, rows in every.items()
+            if isinstance(rows, list) and all(isinstance(row, dict) for row in rows)
+        }
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name in ("summary", "tables"):
+            raise AttributeError(name)
+        if name in self.tables:
+            return self.tables[name]
+        if name in self.summary:
+            return self.summary[name]
+        raise AttributeError(f"The result has no {name!r}. {suggestion(name, dir(self))}")
+
+    def __dir__(self) -> list[str]:
+        return sorted({"folder", "kept_games", "summary", "tables", *self.summary, *self.tables})
+
+    def kept_games(self) -> "pd.DataFrame":
+        """A row for each game and seat, from a run with `keep_games=True`."""
+        from simulate.engine import rows
+
+        parts = [rows.read_part(part) for part in self._rows]
+        if self.folder:
+            folder = Folder(self.folder)
+            if (folder.path / "games").exists():
+                folder.require_rows(self["deals"], self["games"] * self["players"])
+            for file in folder.row_files(self["deals"]):
+                with folder.reading(f"games/{file.name}"):
+                    parts.append(rows.read_part(file))
+        if not parts:
+            raise InputError("This run kept no games. Use --keep-games, or keep_games=True.")
+        return rows.to_frame(parts)
+
+    def _headline(self) -> tuple[str, list["pd.DataFrame"]]:
+        title = (
+            f"{self['command']} of {self['title']}: {self['games']:,} games, seed {self['seed']}"
+        )
+        title += ", partial" * self["partial"]
+        if "verdict" in self.summary:
+            title += f"; verdict: {self['verdict']}"
+        shown = [self.tables[name] for name in _HEADLINE_TABLES if name in self.tables]
+        return title, [table.drop(columns="description", errors="ignore") for table in shown]
+
+    def __repr__(self) -> str:
+        title, tables = self._headline()
+        return "\n\n".join([title, *(t.to_string(index=False, max_rows=30) for t in tables)])
+
+    def _repr_html_(self) -> str:
+        title, tables = self._headline()
+        shown = "".join(table.to_html(index=False, max_rows=30) for table in tables)
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><p>{html.escape(title)}</p>{shown}</div>'
+        )
+
+
+def _flat(row: dict[str, Any]) -> dict[str, Any]:
+    flat = {}
+    for name, value in row.items():
+        if isinstance(value, dict) and value.keys() == {"mean", "low", "high"}:
+            flat |= {
+                name: value["mean"],
+                f"{name}_low": value["low"],
+                f"{name}_high": value["high"],
+            }
+        else:
+            flat |= value if isinstance(value, dict) else {name: value}
+    return flat
+
+
+def load(folder: str | os.PathLike[str]) -> Result:
+    """Open the results in a run folder."""
+    opened = Folder(Path(folder))
+    opened.read_manifest()
+    if not (opened.path / SUMMARY).exists():
+        raise InputError(f"{opened.path / SUMMARY} is missing. {opened.how_to_resume}")
+    summary = opened.read_json(SUMMARY)
+    with opened.reading(SUMMARY):
+        for key in _IN_EVERY_SUMMARY:
+            summary[key]
+    films = opened.read_json(FILMS) if summary["command"] == "run" else None
+    return Result(summary, opened.path, films)

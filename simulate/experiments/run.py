@@ -1,0 +1,200 @@
+"""`run`: a batch of games between one line-up."""
+
+from collections.abc import Sequence
+from typing import Any, Unpack
+
+import numpy as np
+
+from simulate.core.game import WHOLE_WIN, Counts, Tables, Tallies
+from simulate.core.settings import Setting, real_number
+from simulate.engine import loop
+from simulate.engine.job import Chunk, Progress, Stage
+from simulate.engine.match import Match, Played
+from simulate.engine.trace import trace
+from simulate.experiments import drama, outcomes
+from simulate.experiments.conduct import conduct
+from simulate.experiments.experiment import Experiment, described, flags, totals
+from simulate.experiments.request import GameName, Options, Request, StrategyName, flattened
+from simulate.experiments.result import Result
+from simulate.stats.intervals import Estimate, jackknife, mean_interval, share_interval
+from simulate.stats.sequential import is_look, next_look
+
+SEATS = Setting("seats", "rotate", choices=("rotate", "fixed"))
+SAMPLE_GAMES = 1000  # the viewer's games are chosen among the first so many
+
+
+def run(
+    game: GameName,
+    *strategies: StrategyName | Sequence[StrategyName],
+    seats: str = "rotate",
+    precision: float | str | None = None,
+    keep_games: bool = False,
+    **options: Unpack[Options],
+) -> Result:
+    """Play a batch: one strategy for each seat, or a single one against itself.
+
+    With `precision`, play until every win share's interval reaches no further than that either way.
+    """
+    own = {"seats": seats, "precision": precision, "keep_games": bool(keep_games)}
+    request = Request.new("run", game, options, strategies=flattened(strategies), **own)
+    return conduct(Run(request), options)
+
+
+class Run(Experiment):
+    def __init__(self, request: Request) -> None:
+        super().__init__(request)
+        self.given = self.players(self.arguments["strategies"])
+        self.setup, lineup = self.seat(self.given)
+        self.match = Match.of(self.setup, lineup, self.seed, SEATS.parse(self.arguments["seats"]))
+        self.matches, self.slots = [self.match], self.match.slots
+        self.precision = self.arguments["precision"]
+        if self.precision is not None:
+            self.precision = real_number("precision", self.precision, 1e-5, 0.5)
+            self.stops_early = True
+            if self.arguments["games"] is None:
+                self.games = 10**11  # enough for the finest precision
+        self.plan(self.match.rotations)
+
+    def words(self) -> list[str]:
+        seats = None if self.match.shuffled else "fixed"
+        words = [player.name for player in self.given] + flags(
+            seats=seats, precision=self.precision
+        )
+        return words + ["--keep-games"] * self.arguments["keep_games"]
+
+    def stage(self, progress: Progress) -> Stage | None:
+        if self.precision is None or progress.deals >= self.deals:
+            return super().stage(progress)
+        if (
+            is_look(progress.deals)
+            and self._reach(progress.deals, progress.tallies) <= self.precision
+        ):
+            return None
+        return Stage(min(next_look(progress.deals), self.deals))
+
+    def _reach(self, deals: int, tallies: Tallies) -> float:
+        rows = self._standings("strategy", deals, tallies) + self._standings("seat", deals, tallies)
+        shares = [row["win_share"] for row in rows]
+        return max(max(e["high"] - e["mean"], e["mean"] - e["low"]) for e in shares)
+
+    def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
+        keep = self.arguments["keep_games"]
+        played = self.match.play(start, stop, columns=keep, follow_until=drama.FOLLOWED_DEALS)
+        tallies = totals(played) | outcomes.game_tallies(played) | self._histograms(played)
+        tallies |= drama.lead_tallies(played, self.slots) | self._own_tallies(played)
+        for name, values in outcomes.per_deal(played, self.slots).items():
+            tallies[name] = played.by_group(values)
+            tallies[f"{name}_squares"] = played.by_group(np.square(values))
+        # One more than each margin, so that a game not yet played is told from a tie.
+        tallies["sample"] = np.zeros(SAMPLE_GAMES, np.int64)
+        if len(open_places := tallies["sample"][start * self.match.rotations :]):
+            sample = outcomes.margins(played).T.ravel()[: len(open_places)]
+            open_places[: len(sample)] = sample + 1
+        if not keep:
+            return Chunk(start, stop, tallies)
+        from simulate.engine.rows import to_parquet
+
+        return Chunk(start, stop, tallies, to_parquet(self.match, played))
+
+    def _histograms(self, played: Played) -> Tallies:
+        low, high = self.setup.score_bounds
+
+        def counts(plane: int) -> Counts:
+            scores = played.planes[plane].swapaxes(0, 1)
+            return np.array(
+                [np.bincount((s - low).ravel(), minlength=high - low + 1) for s in scores]
+            )
+
+        by_seat = counts(loop.SEAT_SCORE)
+        by_slot = by_seat if len(self.slots) == 1 else counts(loop.SLOT_SCORE)
+        by_strategy = np.array([by_slot[held].sum(axis=0) for held in self.slots])
+        return {"seat_scores": by_seat, "strategy_scores": by_strategy}
+
+    def _own_tallies(self, played: Played) -> Tallies:
+        games, seats = played.game_tallies, played.seat_tallies
+        return {f"game.{name}": games[name] for name in games.dtype.names or ()} | {
+            f"strategy.{name}": np.array([seats[name][:, held].sum(axis=1) for held in self.slots])
+            for name in seats.dtype.names or ()
+        }
+
+    def _standings(self, kind: str, deals: int, tallies: Tallies) -> list[dict[str, Estimate]]:
+        held = [len(s) for s in self.slots] if kind == "strategy" else [1] * self.setup.players
+
+        def moments(name: str, index: int) -> tuple[int, int, int]:
+            total, squares = (tallies[f"{kind}_{name}{power}"] for power in ("", "_squares"))
+            return int(total[:, index].sum()), int(squares[:, index].sum()), deals
+
+        bounds, rotations = self.setup.score_bounds, self.match.rotations
+        return [
+            {
+                "win_share": share_interval(*moments("share", i), scale=n * rotations * WHOLE_WIN),
+                "score": mean_interval(*moments("score", i), scale=n * rotations, bounds=bounds),
+            }
+            for i, n in enumerate(held)
+        ]
+
+    def _distribution(
+        self, key: str, labels: Sequence[Any], counts: Counts
+    ) -> list[dict[str, Any]]:
+        low = self.setup.score_bounds[0]
+        return [
+            {key: label, "score": low + offset, "count": count, "share": count / total}
+            for label, row, total in zip(
+                labels, counts.tolist(), counts.sum(1).tolist(), strict=True
+            )
+            for offset, count in enumerate(row)
+            if count
+        ]
+
+    def _statistics(self, deals: int, tallies: Tallies) -> Tables:
+        def under(prefix: str) -> Tallies:
+            return {n.removeprefix(prefix): t for n, t in tallies.items() if n.startswith(prefix)}
+
+        tables = self.game.metrics.game_tables(self.setup, under("game."))
+        for index, entrant in enumerate(self.match.entrants):
+            own = {name: tally[index] for name, tally in under("strategy.").items()}
+            for name, rows in self.game.metrics.strategy_tables(self.setup, own).items():
+                tables.setdefault(name, []).extend({"strategy": entrant.name} | row for row in rows)
+        return {n: [outcomes.estimated(row, deals) for row in rows] for n, rows in tables.items()}
+
+    def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
+        seats, rotations = self.setup.players, self.match.rotations
+        low, high = self.setup.score_bounds
+        names = [entrant.name for entrant in self.match.entrants]
+        overview = outcomes.estimated(
+            outcomes.game_ratios(tallies, rotations, seats, (low, high)), deals
+        )
+        columns = outcomes.spread_columns(tallies, rotations * seats)
+        overview["score_spread"] = jackknife(outcomes.spread, columns, bounds=(0, (high - low) / 2))
+        strategies = self._standings("strategy", deals, tallies)
+        return {
+            "rotations": rotations,
+            "fixed_seats": not self.match.shuffled,
+            "precision": self.precision
+            and {"asked": self.precision, "reached": self._reach(deals, tallies)},
+            "strategies": [
+                described(entrant) | {"seats_held": len(held)} | row
+                for entrant, held, row in zip(
+                    self.match.entrants, self.slots, strategies, strict=True
+                )
+            ],
+            "seats": [
+                {"seat": seat} | row
+                for seat, row in enumerate(self._standings("seat", deals, tallies))
+            ],
+            "overview": [overview],
+            "strategy_scores": self._distribution("strategy", names, tallies["strategy_scores"]),
+            "seat_scores": self._distribution("seat", range(seats), tallies["seat_scores"]),
+            **drama.lead_tables(tallies, names, self.slots, deals),
+            "variance": drama.variance_table(tallies, self.slots, rotations),
+            "statistics": self._statistics(deals, tallies),
+        }
+
+    def films(self, tallies: Tallies) -> dict[str, Any]:
+        margins = np.trim_zeros(tallies["sample"])
+        order = np.argsort(margins, kind="stable").tolist()
+        chosen = {"typical": order[len(order) // 2], "closest": order[0], "largest win": order[-1]}
+        traces = {k: trace(self.match, *divmod(i, self.match.rotations)) for k, i in chosen.items()}
+        # A strategy that does not repeat itself can fail now, though it did not in the run.
+        films = [{"kind": k} | found.as_film() for k, found in traces.items() if not found.fault]
+        return {"sample": len(margins), "games": films}

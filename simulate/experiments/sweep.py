@@ -1,0 +1,236 @@
+"""`sweep`: the effect of rules, player counts or parameters, every setting on the same deals."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Any, Unpack
+
+import numpy as np
+
+from simulate.core.errors import InputError, unknown
+from simulate.core.game import MAX_SEATS, WHOLE_WIN, Ratio, Tallies
+from simulate.core.players import Player
+from simulate.core.settings import as_text, find_setting
+from simulate.engine.job import Chunk
+from simulate.engine.match import Match
+from simulate.experiments import outcomes
+from simulate.experiments.axes import axis_values, require_small_grid
+from simulate.experiments.conduct import conduct
+from simulate.experiments.experiment import MAX_GAMES, Experiment, described, totals
+from simulate.experiments.request import GameName, Options, Request, StrategyName, flattened
+from simulate.experiments.result import Result
+from simulate.stats.intervals import SHARE_BOUNDS, jackknife
+
+
+def sweep(
+    game: GameName,
+    *strategies: StrategyName | Sequence[StrategyName],
+    vary: Mapping[str, Any],
+    **options: Unpack[Options],
+) -> Result:
+    """Play each setting of one or two axes. `games` is for each setting.
+
+    A key of `vary` is a rule option, "players" or "NAME.parameter"; its value is a list, or text
+    such as "0..6".
+    """
+    request = Request.new("sweep", game, options, strategies=flattened(strategies), vary=vary)
+    return conduct(Sweep(request), options)
+
+
+@dataclass(frozen=True)
+class _Point:
+    values: dict[str, Any]
+    match: Match
+    slots: list[list[int]]  # of each strategy as it was named, whatever its parameters are here
+
+
+class Sweep(Experiment):
+    def __init__(self, request: Request) -> None:
+        super().__init__(request)
+        self.given = self.players(self.arguments["strategies"])
+        self.named = list({player.name: player for player in self.given}.values())
+        vary = self.arguments["vary"]
+        self.axes = {self._axis(key): axis_values(key, values) for key, values in vary.items()}
+        if len(self.axes) != len(vary) or not 1 <= len(vary) <= 2:
+            raise InputError("Give --vary once or twice, for different things, as in penalty=0..6.")
+        require_small_grid(math.prod(map(len, self.axes.values())))
+        grid = (
+            dict(zip(self.axes, values, strict=True)) for values in product(*self.axes.values())
+        )
+        self.points = [self._point(values) for values in grid]
+        if len({repr(point.values) for point in self.points}) < len(self.points):
+            raise InputError("--vary lists the same value twice.")
+        self.matches = [point.match for point in self.points]
+        self.plan(min(match.rotations for match in self.matches))
+        self.games_per_deal = sum(match.rotations for match in self.matches)
+        if self.games * len(self.points) > MAX_GAMES:
+            raise InputError(f"That makes more than the limit of {MAX_GAMES:,} games in all.")
+
+    def _axis(self, key: str) -> str:
+        """The key as the summary will spell it."""
+        name, dot, parameter = key.strip().rpartition(".")
+        if dot:
+            return f"{name}.{self._targets(name)[0].strategy.parameter(parameter).name}"
+        if key.strip().lower() == "players":
+            if self.arguments["players"] is not None or len(self.given) > 2:
+                raise InputError(
+                    "--vary players takes no --players, and one strategy, or two: the first alone "
+                    "among the second."
+                )
+            return "players"
+        for player in self.named:
+            if key in player.strategy.parameters and key not in self.game.options:
+                raise InputError(f"To vary that parameter, write {player.strategy.name}.{key}.")
+        known = {"players": None} | dict(self.game.options)
+        option = find_setting("--vary key", key, known).name  # type: ignore[arg-type]
+        if option in self.set_up(self.game.players[0]).given:
+            raise InputError(f"{option} is given to both --rule and --vary.")
+        return option
+
+    def _targets(self, name: str) -> list[Player]:
+        """`patient` means the entrant written just so, or else every entrant that plays it."""
+        exact = [player for player in self.named if player.name == name]
+        alike = [player for player in self.named if name in (player.head, player.strategy.name)]
+        if not alike and not exact:
+            raise unknown("strategy in --vary:", name, [p.strategy.name for p in self.named])
+        return exact or alike
+
+    def _point(self, texts: dict[str, str]) -> _Point:
+        players = {player.name: player for player in self.named}
+        values: dict[str, Any] = {}
+        for key, text in texts.items():
+            name, dot, parameter = key.rpartition(".")
+            for target in self._targets(name) if dot else ():
+                players[target.name] = self.roster.changed(players[target.name], {parameter: text})
+                value = players[target.name].given[parameter]
+                values[key] = value.name if isinstance(value, Player) else value
+        rules = {key: text for key, text in texts.items() if key in self.game.options}
+        try:
+            if "players" in texts:
+                setup = self.set_up(texts["players"], **rules)
+                lineup = self.given[:1] + self.given[-1:] * (setup.players - 1)
+            else:
+                setup, lineup = self.seat(self.given, **rules)
+        except InputError as error:
+            where = ", ".join(f"{key}={text}" for key, text in texts.items())
+            raise InputError(f"At {where}: {error}") from None
+        values |= {"players": setup.players} | setup.given
+        seats = "rotate" if len(self.named) == 1 else "all"
+        match = Match.of(setup, [players[player.name] for player in lineup], self.seed, seats)
+        slots = [[i for i, p in enumerate(lineup) if p.name == name] for name in players]
+        return _Point({key: values[key] for key in texts}, match, slots)
+
+    def words(self) -> list[str]:
+        axes = (
+            f"{key}={','.join(f'({v})' if ',' in v else v for v in values)}"
+            for key, values in self.axes.items()
+        )
+        return [player.name for player in self.given] + [w for a in axes for w in ("--vary", a)]
+
+    def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
+        by_point, sums = [], []
+        for point in self.points:
+            played = point.match.play(start, stop)
+            tallies = outcomes.game_tallies(played)
+            for name, values in outcomes.per_deal(played, point.slots).items():
+                tallies[name] = np.pad(
+                    played.by_group(values), ((0, 0), (0, MAX_SEATS - len(values)))
+                )
+            by_point.append(tallies)
+            sums.append(totals(played))
+        stacked = {name: np.array([tallies[name] for tallies in by_point]) for name in by_point[0]}
+        return Chunk(
+            start, stop, stacked | {name: np.sum([s[name] for s in sums], 0) for name in sums[0]}
+        )
+
+    def _measures(self, point: _Point, tallies: Tallies) -> dict[str, list[dict[str, Ratio]]]:
+        setup, rotations = point.match.setup, point.match.rotations
+        games = tallies["deals"] * rotations
+
+        def standing(kind: str, index: int, held: int) -> dict[str, Ratio]:
+            return {
+                "win_share": Ratio(
+                    tallies[f"{kind}_share"][:, index], games * held, scale=WHOLE_WIN
+                ),
+                "score": Ratio(
+                    tallies[f"{kind}_score"][:, index], games * held, setup.score_bounds
+                ),
+            }
+
+        parity = 1 / setup.players
+        surplus = tallies["seat_share"][:, 0] - games * (WHOLE_WIN // setup.players)
+        advantage = Ratio(surplus, games, (-parity, 1 - parity), WHOLE_WIN)
+        overall = outcomes.game_ratios(tallies, rotations, setup.players, setup.score_bounds)
+        return {
+            "settings": [{"seat_advantage": advantage} | overall],
+            "strategies": [
+                standing("strategy", i, len(held)) for i, held in enumerate(point.slots)
+            ],
+            "seats": [standing("seat", seat, 1) for seat in range(setup.players)],
+        }
+
+    def _spread(self, index: int, own: list[Tallies]) -> dict[str, Any]:
+        first, this = (
+            outcomes.spread_columns(
+                own[i], self.matches[i].rotations * self.matches[i].setup.players
+            )
+            for i in (0, index)
+        )
+        widest = max(np.ptp(self.matches[i].setup.score_bounds) for i in (0, index)) / 2
+        difference = index and jackknife(
+            lambda sums: outcomes.spread(sums[:3]) - outcomes.spread(sums[3:]),
+            np.hstack([this, first]),
+            bounds=(-widest, widest),
+        )
+        return {
+            "score_spread": jackknife(outcomes.spread, this, bounds=(0, widest)),
+            "score_spread_difference": difference or None,
+        }
+
+    def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
+        grouped = {name: tally for name, tally in tallies.items() if tally.ndim > 1}
+        own = [{name: t[index] for name, t in grouped.items()} for index in range(len(self.points))]
+        measures = [self._measures(*pair) for pair in zip(self.points, own, strict=True)]
+        tables: dict[str, list[dict[str, Any]]] = {name: [] for name in measures[0]}
+        for index, point in enumerate(self.points):
+            labels: dict[str, list[dict[str, Any]]] = {
+                "settings": [
+                    {"players": point.match.setup.players, "games": deals * point.match.rotations}
+                ],
+                "strategies": [described(player) for player in self.named],
+                "seats": [{"seat": seat} for seat in range(point.match.setup.players)],
+            }
+            label = ", ".join(f"{key}={as_text(value)}" for key, value in point.values.items())
+            for name, rows in measures[index].items():
+                for place, row in enumerate(rows):
+                    firsts = measures[0][name][place : place + 1] if index else []
+                    differences = {
+                        f"{key}_difference": _difference(ratio, firsts[0][key], own[0])
+                        if firsts
+                        else None
+                        for key, ratio in row.items()
+                    }
+                    head = {"setting": label, "values": point.values} | labels[name][place]
+                    tables[name].append(head | outcomes.estimated(row | differences, deals))
+            tables["settings"][-1] |= self._spread(index, own)
+        axes = {key: list(dict.fromkeys(p.values[key] for p in self.points)) for key in self.axes}
+        return {"axes": axes, **tables}
+
+
+def _difference(this: Ratio, first: Ratio, tallies: Tallies) -> Ratio:
+    """Both are means over the same deals, so their difference is one too."""
+    deals = tallies["deals"]
+
+    def sums_of_deal_means(ratio: Ratio) -> Any:
+        return ratio.numerators / ratio.scale * deals / np.maximum(ratio.denominators, 1)
+
+    (low, high), (first_low, first_high) = (r.bounds or SHARE_BOUNDS for r in (this, first))
+    gaps = sums_of_deal_means(this) - sums_of_deal_means(first)
+    return replace(
+        this,
+        numerators=gaps,
+        denominators=deals,
+        bounds=(low - first_high, high - first_low),
+        scale=1,
+    )

@@ -1,0 +1,105 @@
+"""`tournament`: rank many strategies over balanced tables."""
+
+from collections.abc import Sequence
+from typing import Any, Unpack
+
+import numpy as np
+
+from simulate.core.errors import InputError
+from simulate.core.game import WHOLE_WIN, Tallies
+from simulate.engine import loop
+from simulate.engine.job import Chunk
+from simulate.engine.match import Match
+from simulate.experiments.conduct import conduct
+from simulate.experiments.experiment import Experiment, described, totals
+from simulate.experiments.request import GameName, Options, Request, StrategyName, flattened
+from simulate.experiments.result import Result
+from simulate.stats.intervals import Estimate, share_interval
+from simulate.stats.lineups import balanced_lineups
+from simulate.stats.ratings import find_circles, fit_ratings, head_to_head
+
+MAX_ENTRANTS = 64
+
+
+def tournament(
+    game: GameName,
+    *strategies: StrategyName | Sequence[StrategyName],
+    **options: Unpack[Options],
+) -> Result:
+    """Rate strategies on the Elo scale. `games` is the total, rounded up to whole rounds."""
+    request = Request.new("tournament", game, options, strategies=flattened(strategies))
+    return conduct(Tournament(request), options)
+
+
+class Tournament(Experiment):
+    def __init__(self, request: Request) -> None:
+        super().__init__(request)
+        texts = self.arguments["strategies"]
+        if not 2 <= len(texts) <= MAX_ENTRANTS:
+            raise InputError(
+                f"A tournament needs 2 to {MAX_ENTRANTS} strategies, not {len(texts)}."
+            )
+        self.entrants = self.players(texts)
+        seen: dict[Any, int] = {}
+        for index, entrant in enumerate(self.entrants):
+            if (twin := seen.setdefault(entrant.identity, index)) != index:
+                raise InputError(f"{texts[twin]} and {texts[index]} are the same strategy.")
+        setup = self.set_up()
+        self.seats = setup.players
+        self.lineups = balanced_lineups(len(self.entrants), self.seats)
+        self.matches = [Match(setup, self.entrants, self.lineups.tolist(), self.seed, self.seats)]
+        self.plan(self.seats, multiple=len(self.lineups))
+
+    def words(self) -> list[str]:
+        return [entrant.name for entrant in self.entrants]
+
+    def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
+        played = self.matches[0].play(start, stop)
+        shares = played.planes[loop.SLOT_SHARE]
+        winners = (shares > 0).sum(axis=1)
+        ties = [(winners == size).sum(axis=0) for size in range(1, self.seats + 1)]
+        # Pad to whole rounds, in each of which every line-up has one deal.
+        count = len(self.lineups)
+        padding = (0, 0), (start % count, -stop % count)
+        vectors = np.pad(np.vstack([shares.sum(axis=0, dtype=np.int64), *ties]), padding)
+        rounds = vectors.reshape(2 * self.seats, vectors.shape[1] // count, count)
+        sums = {"sums": rounds.sum(axis=1).T, "products": np.einsum("irl,jrl->lij", rounds, rounds)}
+        return Chunk(start, stop, totals(played) | sums)
+
+    def _win_share(self, entrant: int, dealt: Any, tallies: Tallies) -> Estimate:
+        """For each seat held, over the deals in which the entrant sat."""
+        total = squares = deals = 0
+        for lineup in np.flatnonzero((self.lineups == entrant).any(axis=1)):
+            own = np.flatnonzero(self.lineups[lineup] == entrant)
+            weight = WHOLE_WIN // len(own)
+            total += weight * int(tallies["sums"][lineup, own].sum())
+            squares += weight**2 * int(tallies["products"][lineup][np.ix_(own, own)].sum())
+            deals += int(dealt[lineup])
+        return share_interval(total, squares, deals, scale=WHOLE_WIN**2 * self.seats)
+
+    def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
+        count, names = len(self.lineups), [entrant.name for entrant in self.entrants]
+        dealt = deals // count + (np.arange(count) < deals % count)
+        data = self.lineups, dealt, tallies["sums"], tallies["products"], len(names)
+        ratings, pairs = fit_ratings(*data), head_to_head(*data)
+        ranked = sorted(range(len(names)), key=lambda index: -ratings[index]["mean"])
+        return {
+            "lineups": count,
+            "strategies": [
+                described(self.entrants[index])
+                | {
+                    "rank": rank,
+                    "rating": ratings[index],
+                    "win_share": self._win_share(index, dealt, tallies),
+                    "games": int(dealt @ (self.lineups == index).any(axis=1)) * self.seats,
+                }
+                for rank, index in enumerate(ranked, 1)
+            ],
+            "head_to_head": [
+                {"first": names[first], "second": names[second], "difference": difference}
+                for (first, second), difference in pairs.items()
+            ],
+            "circles": [
+                {"strategies": [names[i] for i in circle]} for circle in find_circles(pairs)
+            ],
+        }

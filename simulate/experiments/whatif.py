@@ -1,0 +1,124 @@
+"""`whatif`: the causal value of one kind of decision, from forked games."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any, Unpack
+
+from simulate.core.errors import StrategyError, unknown
+from simulate.core.game import WHOLE_WIN, Counts, Ratio, Tallies
+from simulate.engine import forks
+from simulate.engine.job import Chunk
+from simulate.engine.match import Match
+from simulate.experiments.conduct import conduct
+from simulate.experiments.experiment import Experiment, described, totals
+from simulate.experiments.outcomes import estimated
+from simulate.experiments.request import GameName, Options, Request, StrategyName, flattened
+from simulate.experiments.result import Result
+from simulate.stats.intervals import DIFFERENCE_BOUNDS
+
+FEWEST_CASES = 100
+
+
+def whatif(
+    game: GameName,
+    question: str,
+    *strategies: StrategyName | Sequence[StrategyName],
+    **options: Unpack[Options],
+) -> Result:
+    """At each decision of one kind, force each alternative and play on with the same deal."""
+    own = {"question": question, "strategies": flattened(strategies)}
+    return conduct(Whatif(Request.new("whatif", game, options, **own)), options)
+
+
+class Whatif(Experiment):
+    def __init__(self, request: Request) -> None:
+        super().__init__(request)
+        self.name = str(self.arguments["question"]).strip().lower()
+        if self.name not in self.game.questions:
+            raise unknown(f"question for {self.game.title}:", self.name, self.game.questions)
+        self.question = self.game.questions[self.name]
+        self.given = self.players(self.arguments["strategies"])
+        self.setup, lineup = self.seat(self.given)
+        self.match = Match.of(self.setup, lineup, self.seed, "rotate")
+        self.matches = [self.match]
+        self.plan(self.match.rotations)
+
+    def words(self) -> list[str]:
+        return [self.name, *(player.name for player in self.given)]
+
+    def compile(self) -> None:
+        self.match.policies  # noqa: B018 - compiles the strategies
+        forks.fork_kernel(self.game, self.question)
+
+    def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
+        try:
+            cells, table = forks.play_forks(self.match, self.question, start, stop)
+        except StrategyError as error:
+            # It may have failed in a fork, which tracing the game would never reach.
+            what = str(error).rpartition("Reproduce: ")[0]
+            raise StrategyError(f"{what}Reproduce: {self.command_line()}") from None
+        return Chunk(start, stop, totals(table) | {"cells": cells})
+
+    def _row(self, label: dict[str, Any], sums: Counts, deals: int) -> dict[str, Any]:
+        cases, (low, high) = sums[:, forks.CASES], self.setup.score_bounds
+        points = low - high, high - low
+        ratios = {
+            "win_share": Ratio(sums[:, forks.SHARE], cases, DIFFERENCE_BOUNDS, WHOLE_WIN),
+            "score": Ratio(sums[:, forks.SCORE], cases, points),
+            "win_share_over_played": Ratio(
+                sums[:, forks.SHARE_OVER_PLAYED], cases, DIFFERENCE_BOUNDS, WHOLE_WIN
+            ),
+            "score_over_played": Ratio(sums[:, forks.SCORE_OVER_PLAYED], cases, points),
+        }
+        too_few = int(cases.sum()) < FEWEST_CASES
+        found = dict.fromkeys(ratios) if too_few else estimated(ratios, deals)
+        return label | {"cases": int(cases.sum()), "too_few": too_few} | found
+
+    def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
+        question, sums = self.question, tallies["cells"].swapaxes(0, 1)
+        met = [cell for cell in range(question.cells) if sums[cell, :, forks.CASES].any()]
+        cells = [self._row(question.label(cell), sums[cell], deals) for cell in met]
+        pools = defaultdict(list)
+        for cell in met if question.pooled_over else ():
+            label = question.label(cell)
+            pools[tuple((k, v) for k, v in label.items() if k != question.pooled_over)].append(cell)
+        pooled = [
+            self._row(dict(key), sums[pools[key]].sum(axis=0), deals) for key in sorted(pools)
+        ]
+        coordinates = list(question.label(0))
+        return {
+            "question": self.name,
+            "asks": question.help,
+            "contrast": question.contrast,
+            "coordinates": coordinates,
+            "fewest_cases": FEWEST_CASES,
+            "strategies": [described(entrant) for entrant in self.match.entrants],
+            "cells": cells,
+            "pooled": pooled,
+            "break_even": _break_evens(pooled + cells, coordinates, question.ordered_by),
+        }
+
+
+def _break_evens(
+    rows: list[dict[str, Any]], coordinates: list[str], along: str | None
+) -> list[dict[str, Any]]:
+    """For each line of cells, where the alternative turns from losing win share to gaining it."""
+    lines = defaultdict(list)
+    for row in rows if along else ():
+        if not row["too_few"]:
+            key = tuple((name, row.get(name)) for name in coordinates if name != along)
+            lines[key].append((row[along or ""], row["win_share"]))
+    return [dict(key) | _crossing(line) for key, line in lines.items()]
+
+
+def _crossing(line: list[tuple[int, Any]]) -> dict[str, Any]:
+    losing = [place for place, found in line if found["high"] < 0]
+    gaining = [place for place, found in line if found["low"] > 0]
+    ends = {"loses_up_to": max(losing, default=None), "gains_from": min(gaining, default=None)}
+    if not (losing and gaining and losing[-1] < gaining[0]):
+        return {"break_even": None} | ends
+    means = [(p, found["mean"]) for p, found in line if losing[-1] <= p <= gaining[0]]
+    (left, below), (right, above) = next(
+        pair for pair in zip(means, means[1:], strict=False) if pair[0][1] < 0 <= pair[1][1]
+    )
+    return {"break_even": left + (right - left) * below / (below - above)} | ends

@@ -20,6 +20,7 @@ WHOLE_WIN = 60  # divisible by any number of tied winners, so win shares add up 
 Counts = NDArray[np.int64]
 Tallies = dict[str, Counts]
 Tables = dict[str, list[dict[str, Any]]]
+Layout = dict[str, Any]
 ReadFile = Callable[[str], bytes]
 
 
@@ -38,9 +39,10 @@ class Metrics:
     """What a game adds to the engine's own statistics."""
 
     notes: type[Record]  # scratch for one game, for facts that the rules do not need
-    observe: Callable[[Any, Any, int], None]  # (notes, state, action), before the action applies
+    # (notes, game tally, state, action), before the action applies
+    observe: Callable[[Any, Any, Any, int], None]
     game_tally: type[Record]
-    tally_game: Callable[[Any, Any, Any], None]  # (tally, state, notes)
+    tally_game: Callable[[Any, Any, int], None]  # (tally, state, set of winning seats)
     game_tables: Callable[["Setup", Tallies], Tables]  # each field has one row a group of deals
     seat_tally: type[Record]  # added up for each strategy
     tally_seat: Callable[[Any, Any, int, int], None]  # (tally, state, seat, win share)
@@ -51,13 +53,13 @@ class Metrics:
 
 @dataclass(frozen=True)
 class Notation:
-    """A game in words. These functions run as plain Python."""
+    """A game in words. These run as plain Python, and each takes the setup's layout first."""
 
-    action: Callable[[int], str]
-    deal: Callable[[Any], dict[str, Any]]  # from the state before the first decision
-    scene: Callable[[Any], dict[str, Any]]  # everything on the table, as JSON
+    action: Callable[[Layout, int], str]
+    deal: Callable[[Layout, Any], dict[str, Any]]  # from the state before the first decision
+    scene: Callable[[Layout, Any], dict[str, Any]]  # everything on the table, as JSON
     # (layout, scene before or None, scene after) -> the lines to print between two moves
-    narrate: Callable[[dict[str, Any], dict[str, Any] | None, dict[str, Any]], list[str]]
+    narrate: Callable[[Layout, dict[str, Any] | None, dict[str, Any]], list[str]]
 
 
 @dataclass(frozen=True)
@@ -67,9 +69,9 @@ class Setup:
     game: "Game"
     players: int
     options: dict[str, Any]
-    rules: Record  # the options as kernels read them
+    rules: Any  # the options as kernels read them
     score_bounds: tuple[int, int]
-    layout: dict[str, Any] = field(default_factory=dict)  # the board, if any, as JSON
+    layout: Layout = field(default_factory=dict)  # the board, if any, as JSON
     given: dict[str, Any] = field(default_factory=dict)  # the options that the user set
 
 
@@ -104,4 +106,4 @@ class Game:
     questions: Mapping[str, Question] = field(default_factory=dict)
     variants: tuple[dict[str, Any], ...] = ({},)  # options under which `check` tries a strategy
     aliases: tuple[str, ...] = ()
-    exports: Mapping[str, Callable[[], bytes]] = field(default_factory=dict)  # by file option
+    board_file: Callable[[], bytes] | None = None  # what `pomsim export` writes

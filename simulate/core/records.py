@@ -159,12 +159,20 @@ class Record(Memory):
     fields: ClassVar[dict[str, tuple[Kind, int]]] = {}
 
     def __init_subclass__(cls) -> None:
-        kinds = {name: kind for name, (kind, _) in cls.fields.items()}
+        # Start after the parent's padding too, or hidden fields could lie within a view's bytes.
+        size, cls.fields = cls.dtype.itemsize, dict(cls.fields)
         for name, annotation in inspect.get_annotations(cls, eval_str=True).items():
-            kinds[name] = vars(cls).get(name) or SCALARS.get(annotation, annotation)
-        cls.dtype = np.dtype([(name, dtype_of(kind)) for name, kind in kinds.items()], align=True)
-        layout: Any = cls.dtype.fields
-        cls.fields = {name: (kind, layout[name][1]) for name, kind in kinds.items()}
+            kind = vars(cls).get(name) or SCALARS.get(annotation, annotation)
+            size += -size % dtype_of(kind).alignment
+            cls.fields[name] = kind, size
+            size += dtype_of(kind).itemsize
+        layout = {
+            "names": list(cls.fields),
+            "formats": [dtype_of(kind) for kind, _ in cls.fields.values()],
+            "offsets": [offset for _, offset in cls.fields.values()],
+            "itemsize": size + -size % 8,
+        }
+        cls.dtype = np.dtype(layout, align=True)  # type: ignore[call-overload]
         for name, (kind, offset) in cls.fields.items():
             setattr(cls, name, _accessor(kind, offset))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simulate.core.errors import StrategyError
-from simulate.core.game import Game
+from simulate.core.game import Setup
 from simulate.core.native.calls import NO_ACTION, take_raised
 from simulate.core.native.diagnosis import is_users_file
 from simulate.core.players import Player
@@ -23,9 +23,10 @@ STALL_SECONDS = 5
 sittings: set["Sitting"] = set()  # the kernels running in this process
 
 
-def legal_names(game: Game, view: Any) -> list[str]:
+def legal_names(setup: Setup, view: Any) -> list[str]:
+    game = setup.game
     actions = (game.nth_legal(view, index) for index in range(game.count_legal(view)))
-    return [game.notation.action(action) for action in actions]
+    return [game.notation.action(setup.layout, action) for action in actions]
 
 
 def rule_flags(given: dict[str, Any]) -> list[str]:
@@ -63,22 +64,23 @@ class Sitting:
 
     def fault(self, error: BaseException | None) -> StrategyError:
         """`error` is what the strategy raised, or None if its action was illegal."""
-        game = self.match.setup.game
+        setup = self.match.setup
+        notation, layout = setup.game.notation, setup.layout
         if error:
             what = f"raised {type(error).__name__}" + f": {error}" * bool(str(error))
             what += self._line_of(error)
         elif self.table.action == NO_ACTION:
             what = "returned None instead of an action"
         else:
-            what = f"chose an illegal action: {game.notation.action(self.table.action)}"
+            what = f"chose an illegal action: {notation.action(layout, self.table.action)}"
         fault = StrategyError(
             f"{self.player.name} {what}\n"
             f"Where: {self.place}\n"
-            f"Legal actions: {', '.join(legal_names(game, self.state))}\n"
+            f"Legal actions: {', '.join(legal_names(setup, self.state))}\n"
             f"Reproduce: {self.command}"
         )
-        scene = game.notation.scene(self.state)
-        fault.position = "\n".join(game.notation.narrate(self.match.setup.layout, None, scene))
+        scene = notation.scene(layout, self.state)
+        fault.position = "\n".join(notation.narrate(layout, None, scene))
         return fault
 
     def _line_of(self, error: BaseException) -> str:

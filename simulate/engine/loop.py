@@ -44,7 +44,7 @@ def play_loop(game: Game) -> Callable[[int, int], int]:
     notes_at = reader(game.metrics.notes, True)
     deal, is_legal, apply = game.deal, game.is_legal, game.apply
     observe, standing = game.metrics.observe, game.standing
-    write_down = _scribe(game)
+    write_down, game_tally = _scribe(game), _tally_finder(game)
 
     def leading_slots(table: Table, state: Any) -> int:
         best, slots = -(2**62), 0
@@ -55,6 +55,7 @@ def play_loop(game: Game) -> Callable[[int, int], int]:
         return slots
 
     def play_game(table: Table, output: Output, state: Any, notes: Any, follow: bool) -> int:
+        tally = game_tally(table, output)
         noted = 0 if follow else MAX_TURNS
         while state.phase != OVER:
             if state.turn > noted:
@@ -65,7 +66,7 @@ def play_loop(game: Game) -> Callable[[int, int], int]:
             if not is_legal(state, action):
                 table.action = action
                 return ILLEGAL
-            observe(notes, state, action)
+            observe(notes, tally, state, action)
             apply(state, action)
             table.step += 1
         return DONE
@@ -83,23 +84,25 @@ def play_loop(game: Game) -> Callable[[int, int], int]:
                 clear(notes)
                 if play_game(table, output, state, notes, index < output.followed) == ILLEGAL:
                     return ILLEGAL
-                write_down(table, output, state, notes, rotation, index)
+                write_down(table, output, state, rotation, index)
         return DONE
 
     return play_deals
 
 
-def _scribe(game: Game) -> Callable[[Table, Output, Any, Any, int, int], None]:
+@cache
+def _tally_finder(game: Game) -> Callable[[Table, Output], Any]:
+    tally_at, size = reader(game.metrics.game_tally, True), game.metrics.game_tally.dtype.itemsize
+    return lambda table, output: tally_at(output.game_tallies + (table.deal & GROUPS - 1) * size)
+
+
+def _scribe(game: Game) -> Callable[[Table, Output, Any, int, int], None]:
     metrics, score, winners_of = game.metrics, game.score, worlds_of(game).winners
-    game_tally_at, seat_tally_at = (
-        reader(t, True) for t in (metrics.game_tally, metrics.seat_tally)
-    )
-    game_size, seat_size = metrics.game_tally.dtype.itemsize, metrics.seat_tally.dtype.itemsize
+    seat_tally_at, seat_size = reader(metrics.seat_tally, True), metrics.seat_tally.dtype.itemsize
+    game_tally = _tally_finder(game)
     tally_game, tally_seat, column_value = metrics.tally_game, metrics.tally_seat, metrics.column
 
-    def write_down(
-        table: Table, output: Output, state: Any, notes: Any, rotation: int, index: int
-    ) -> None:
+    def write_down(table: Table, output: Output, state: Any, rotation: int, index: int) -> None:
         group = table.deal & GROUPS - 1
         winners = winners_of(state)
         winning_share = WHOLE_WIN // count(winners)
@@ -122,7 +125,7 @@ def _scribe(game: Game) -> Callable[[Table, Output, Any, Any, int, int], None]:
             tally = seat_tally_at(output.seat_tallies + (group * MAX_SEATS + slot) * seat_size)
             tally_seat(tally, state, seat, share)
             digest = subkey(digest, points)
-        tally_game(game_tally_at(output.game_tallies + group * game_size), state, notes)
+        tally_game(game_tally(table, output), state, winners)
         output.turns[rotation * output.deals + index] = state.turn
         table.digest = wrapping_add(table.digest, digest)
         table.decisions += table.step

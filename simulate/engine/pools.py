@@ -33,7 +33,7 @@ def available_cores() -> int:
 
 
 class DaemonThreads:
-    """Unlike ThreadPoolExecutor's, these are never joined: an endless strategy cannot block exit."""
+    """Never joined, unlike ThreadPoolExecutor's, so an endless strategy cannot block the exit."""
 
     def __init__(self, workers: int) -> None:
         self.workers = workers

@@ -1,6 +1,7 @@
 """One game, move by move: the usual loop, with a recorder in front of each strategy."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from simulate.core.errors import StrategyError
@@ -39,57 +40,59 @@ class Trace:
         lineup = self.match.lineup(self.deal)
         return [lineup[table.slots[seat]].name for seat in range(table.players)]
 
-    def _heading(self) -> dict[str, Any]:
+    @property
+    def _moves(self) -> list[tuple[Any, str]]:
         setup = self.match.setup
-        return {
-            "game": setup.game.name,
-            "index": self.index,
-            "rules": setup.options,
-            "seats": self.seats,
-        }
+        names = [setup.game.notation.action(setup.layout, action) for action in self.actions]
+        return list(zip(self.states, names, strict=False))
+
+    @property
+    def _scenes(self) -> list[dict[str, Any]]:
+        setup = self.match.setup
+        return [setup.game.notation.scene(setup.layout, state) for state in self.states]
+
+    def _record(self, **middle: Any) -> dict[str, Any]:
+        setup = self.match.setup
+        head = {"game": setup.game.name, "index": self.index, "rules": setup.options}
+        ending = {"scores": self.scores, "win_shares": self.win_shares}
+        return head | {"seats": self.seats} | middle | ending
 
     def as_json(self) -> dict[str, Any]:
-        game = self.match.setup.game
+        setup = self.match.setup
         steps = [
-            {"seat": s.seat, "action": game.notation.action(action), "legal": legal_names(game, s)}
-            for s, action in zip(self.states, self.actions, strict=False)
+            {"seat": state.seat, "action": action, "legal": legal_names(setup, state)}
+            for state, action in self._moves
         ]
-        ending = {"scores": self.scores, "win_shares": self.win_shares}
-        return (
-            self._heading() | {"deal": game.notation.deal(self.states[0]), "steps": steps} | ending
+        return self._record(
+            deal=setup.game.notation.deal(setup.layout, self.states[0]), steps=steps
         )
 
     def as_film(self) -> dict[str, Any]:
         """For the viewer: the opening scene, and with each step the parts of it that changed."""
-        notation = self.match.setup.game.notation
-        scenes = [notation.scene(state) for state in self.states]
+        scenes = self._scenes
         steps = [
             {
                 "seat": state.seat,
                 "turn": state.turn,
-                "action": notation.action(action),
+                "action": action,
                 "changes": {part: now for part, now in after.items() if now != before[part]},
             }
-            for state, action, before, after in zip(
-                self.states, self.actions, scenes, scenes[1:], strict=False
-            )
+            for (state, action), (before, after) in zip(self._moves, pairwise(scenes), strict=False)
         ]
-        ending = {"scores": self.scores, "win_shares": self.win_shares}
-        return self._heading() | {"scene": scenes[0], "steps": steps} | ending
+        return self._record(scene=scenes[0], steps=steps)
 
     def as_text(self) -> str:
-        setup, seats = self.match.setup, self.seats
-        notation, width = setup.game.notation, max(map(len, seats))
-        scenes = [notation.scene(state) for state in self.states]
+        setup, seats, scenes = self.match.setup, self.seats, self._scenes
+        narrate, width = setup.game.notation.narrate, max(map(len, seats))
         lines = [
             f"{setup.game.title}, game {self.index} (seed {self.match.seed}, deal {self.deal})"
         ]
-        lines += notation.narrate(setup.layout, None, scenes[0])
-        for step, (state, action) in enumerate(zip(self.states, self.actions, strict=False)):
+        lines += narrate(setup.layout, None, scenes[0])
+        for step, (state, action) in enumerate(self._moves):
             who = f"turn {state.turn:<3} seat {state.seat} {seats[state.seat]:<{width}}"
-            lines.append(f"{step:>4}  {who}  {notation.action(action)}")
+            lines.append(f"{step:>4}  {who}  {action}")
             if step + 1 < len(scenes):
-                told = notation.narrate(setup.layout, scenes[step], scenes[step + 1])
+                told = narrate(setup.layout, scenes[step], scenes[step + 1])
                 lines += [f"        {line}" for line in told]
         for seat, (score, share) in enumerate(zip(self.scores, self.win_shares, strict=True)):
             outcome = "" if not share else ", wins" if share == 1 else ", shares the win"

@@ -99,8 +99,8 @@ class _Check:
             if again and not repeats:
                 self._report(
                     "does not repeat",
-                    f"{self.player.name} played other games the second time with the same seed. Draw "
-                    "from rng, never np.random or random, and keep no memory between decisions.\n"
+                    f"{self.player.name} played other games the second time with the same seed. "
+                    "Draw from rng, never from np.random, and keep no memory between decisions.\n"
                     f"Run this twice to see it: {run.command_line()}",
                 )
             yield {

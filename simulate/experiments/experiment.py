@@ -60,7 +60,7 @@ class Experiment(ABC):
         given = self.arguments["players"]
         if given is not None and self.set_up(**changes).players != len(players):
             raise InputError(
-                f"{given} players need {given} strategies, or one for self-play, not {len(players)}."
+                f"{given} players need as many strategies, or one for all, not {len(players)}."
             )
         return self.set_up(len(players), **changes), players
 

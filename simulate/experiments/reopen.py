@@ -101,7 +101,7 @@ def resume(
 def _ranges(indexes: Sequence[Index], games: int) -> list[range]:
     ranges = [index for index in indexes if isinstance(index, range)]
     texts = [str(index) for index in indexes if not isinstance(index, range)]
-    for text in (part for text in texts for part in split_commas(text)):
+    for text in split_commas(",".join(texts)):
         found = re.fullmatch(r"([\d_]+)(?:\s*(?:-|–|\.\.)\s*([\d_]+))?", text)
         ends = (
             [whole_number("A game's index", end, 0, games - 1) for end in found.groups() if end]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, Unpack
 
 from simulate.core.errors import StrategyError, unknown
@@ -119,6 +120,6 @@ def _crossing(line: list[tuple[int, Any]]) -> dict[str, Any]:
         return {"break_even": None} | ends
     means = [(p, found["mean"]) for p, found in line if losing[-1] <= p <= gaining[0]]
     (left, below), (right, above) = next(
-        pair for pair in zip(means, means[1:], strict=False) if pair[0][1] < 0 <= pair[1][1]
+        pair for pair in pairwise(means) if pair[0][1] < 0 <= pair[1][1]
     )
     return {"break_even": left + (right - left) * below / (below - above)} | ends

@@ -17,9 +17,6 @@ class WideType(types.Type):
     def can_convert_from(self, context: Any, other: Any) -> Any:
         return Conversion.safe if isinstance(other, types.Integer) else None
 
-    def can_convert_to(self, context: Any, other: Any) -> Any:
-        return Conversion.unsafe if isinstance(other, types.Boolean) else None
-
     def unify(self, context: Any, other: Any) -> Any:
         return self if isinstance(other, types.Integer) else None
 
@@ -37,11 +34,6 @@ class _Model(models.PrimitiveModel):
 @lower_cast(types.IntegerLiteral, WideType)
 def _widen(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
     return builder.sext(context.cast(builder, value, source, types.int64), I128)
-
-
-@lower_cast(WideType, types.Boolean)
-def _truth(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
-    return builder.icmp_unsigned("!=", value, I128(0))
 
 
 def _define(operators: list[Any], result: Any, emit: Any) -> None:

@@ -33,11 +33,11 @@ class SeatTally(Record):
     insurance_used: int
 
 
-def _observe(notes: Notes, state: State, action: int) -> None:
+def _observe(notes: Notes, tally: GameTally, state: State, action: int) -> None:
     pass
 
 
-def _tally_game(tally: GameTally, state: State, notes: Notes) -> None:
+def _tally_game(tally: GameTally, state: State, winners: int) -> None:
     for market in range(MARKETS):
         tally.market_turn[market][state.market_turn[market]] += 1
 

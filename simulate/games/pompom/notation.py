@@ -3,7 +3,7 @@
 from typing import Any
 
 from simulate.core.bits import each
-from simulate.core.game import Notation
+from simulate.core.game import Layout, Notation
 from simulate.core.records import as_numpy
 from simulate.games.pompom import actions
 from simulate.games.pompom.state import MARKET_CARD, State
@@ -36,12 +36,12 @@ def action_name(action: int) -> str:
     return _ACTION_NAMES.get(action, f"the number {action}")
 
 
-def _deal(state: State) -> dict[str, Any]:
+def _deal(_: Layout, state: State) -> dict[str, Any]:
     pile = reversed(list(state.pile))
     return {"pile": ["market" if card == MARKET_CARD else _CARD_NAMES[card] for card in pile]}
 
 
-def _scene(state: State) -> dict[str, Any]:
+def _scene(_: Layout, state: State) -> dict[str, Any]:
     fields = as_numpy(state)
     seats = range(state.players)
     sold_at, sold_for = fields["sold_at"].tolist(), fields["sold_for"].tolist()
@@ -64,7 +64,7 @@ def _scene(state: State) -> dict[str, Any]:
     }
 
 
-def _narrate(_: dict[str, Any], before: dict[str, Any] | None, after: dict[str, Any]) -> list[str]:
+def _narrate(_: Layout, before: dict[str, Any] | None, after: dict[str, Any]) -> list[str]:
     lines = []
     if before is None or before["row"] != after["row"]:
         lines.append(f"row: {', '.join(after['row'])}")
@@ -90,4 +90,4 @@ def _holdings(scene: dict[str, Any]) -> list[str]:
     return lines
 
 
-NOTATION = Notation(action_name, _deal, _scene, _narrate)
+NOTATION = Notation(lambda _, action: action_name(action), _deal, _scene, _narrate)

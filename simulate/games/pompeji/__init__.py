@@ -1,0 +1,125 @@
+"""Pompeji for strategy authors: phases, actions, squares, and questions to ask of a view."""
+
+from simulate.core.bits import count, each, has, highest, lowest, only
+from simulate.core.worlds import is_over, worlds_of
+from simulate.games.pompeji.actions import (
+    OUT,
+    PASS,
+    card,
+    choices,
+    choose,
+    count_legal,
+    is_legal,
+    lava,
+    move_from,
+    move_to,
+    nth_legal,
+    omen,
+    place,
+    relative,
+    side,
+    target,
+    victim,
+)
+from simulate.games.pompeji.contract import GAME
+from simulate.games.pompeji.fleeing import lava_squares, walk
+from simulate.games.pompeji.grid import around, square, square_name
+from simulate.games.pompeji.pieces import inhabited
+from simulate.games.pompeji.reading import (
+    can_escape,
+    doomed,
+    exposure,
+    gate_distance,
+    hit_chance,
+    leader,
+    nearest_to_gate,
+    open_gates,
+    pieces_on,
+    reachable,
+    rivals,
+)
+from simulate.games.pompeji.rules import score, standing
+from simulate.games.pompeji.settling import relatives_for
+from simulate.games.pompeji.state import (
+    CARD,
+    FAR,
+    FROM,
+    LAVA,
+    OMEN,
+    PLACE,
+    RELATIVE,
+    SIDE,
+    TO,
+    VICTIM,
+    View,
+)
+
+_worlds = worlds_of(GAME)
+sample_world = _worlds.sample_world
+copy_world = _worlds.copy_world
+play = _worlds.play
+play_out = _worlds.play_out
+win_share = _worlds.win_share
+
+__all__ = [
+    "CARD",
+    "FAR",
+    "FROM",
+    "LAVA",
+    "OMEN",
+    "OUT",
+    "PASS",
+    "PLACE",
+    "RELATIVE",
+    "SIDE",
+    "TO",
+    "VICTIM",
+    "View",
+    "around",
+    "can_escape",
+    "card",
+    "choices",
+    "choose",
+    "copy_world",
+    "count",
+    "count_legal",
+    "doomed",
+    "each",
+    "exposure",
+    "gate_distance",
+    "has",
+    "highest",
+    "hit_chance",
+    "inhabited",
+    "is_legal",
+    "is_over",
+    "lava",
+    "lava_squares",
+    "leader",
+    "lowest",
+    "move_from",
+    "move_to",
+    "nearest_to_gate",
+    "nth_legal",
+    "omen",
+    "only",
+    "open_gates",
+    "pieces_on",
+    "place",
+    "play",
+    "play_out",
+    "reachable",
+    "relative",
+    "relatives_for",
+    "rivals",
+    "sample_world",
+    "score",
+    "side",
+    "square",
+    "square_name",
+    "standing",
+    "target",
+    "victim",
+    "walk",
+    "win_share",
+]

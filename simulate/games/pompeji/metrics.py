@@ -1,0 +1,212 @@
+"""Pompeji's own statistics: what becomes of the pieces, the gates and each square.
+
+Pieces of a colour are alike, so the rules do not say which one leaves a square. Here it is the one
+that has stood there longest. An escape goes through the open gate nearest to where the move began.
+"""
+
+from simulate.core.bits import count, has, lowest
+from simulate.core.game import Metrics, Ratio, Setup, Tables, Tallies
+from simulate.core.native.functions import inline
+from simulate.core.records import INT8, INT64, Record, Row, row
+from simulate.games.pompeji import state as limits
+from simulate.games.pompeji.actions import OUT, PASS, TARGET
+from simulate.games.pompeji.fleeing import walk
+from simulate.games.pompeji.grid import SQUARES, square, square_names
+from simulate.games.pompeji.notation import CAUSES
+from simulate.games.pompeji.state import LAVA, MAX_PIECES, PLACE, RELATIVE, SEATS, TO, VICTIM, State
+
+_LAVA_TURNS = limits.MAX_TILES + limits.MAX_DUAL_TILES + 1
+_COLUMNS = ("placed", "relatives", *CAUSES, "eruption_turn")
+
+
+class Notes(Record):
+    """For each seat and square, a queue of that seat's pieces in the order of their arrival."""
+
+    first: Row[Row[int]] = row(INT8, SEATS, SQUARES)
+    last: Row[Row[int]] = row(INT8, SEATS, SQUARES)
+    behind: Row[Row[int]] = row(INT8, SEATS, MAX_PIECES + 1)  # piece MAX_PIECES is a dummy
+    home: Row[Row[int]] = row(INT8, SEATS, MAX_PIECES)
+
+
+class GameTally(Record):
+    level: int  # games in which several players saved the most
+    decided: int
+    shared: int
+    emptied: int
+    settled: Row[int] = row(INT64, SQUARES)
+    settlers_saved: Row[int] = row(INT64, SQUARES)
+    covered: Row[int] = row(INT64, SQUARES)
+    eruption_turn: Row[int] = row(INT64, limits.MAX_CARDS)
+    escapes: Row[Row[int]] = row(INT64, _LAVA_TURNS, limits.MAX_GATES)
+    closings: Row[Row[int]] = row(INT64, _LAVA_TURNS, limits.MAX_GATES)
+
+
+class SeatTally(Record):
+    games: int
+    placed: int
+    relatives: int
+    saved: int
+    lost: Row[int] = row(INT64, len(CAUSES))
+
+
+@inline
+def _arrive(notes: Notes, state: State, piece: int, at: int) -> None:
+    seat = state.seat
+    alone = state.pieces[seat][at] == 0
+    notes.behind[seat][MAX_PIECES if alone else notes.last[seat][at]] = piece
+    notes.first[seat][at] = piece if alone else notes.first[seat][at]
+    notes.last[seat][at] = piece
+
+
+@inline
+def _leave(notes: Notes, seat: int, at: int) -> int:
+    piece = notes.first[seat][at]
+    notes.first[seat][at] = notes.behind[seat][piece]
+    return piece
+
+
+def _exit_gate(state: State) -> int:
+    steps = 0
+    while not walk(state, state.square, steps) & state.rules.gates:
+        steps += 1
+    return state.rules.gate_number[lowest(walk(state, state.square, steps) & state.rules.gates)]
+
+
+@inline
+def _observe(notes: Notes, tally: GameTally, state: State, action: int) -> None:
+    phase, seat, chosen = state.phase, state.seat, action & TARGET
+    lava_turn = state.turn - state.eruption_turn
+    if phase == TO:
+        piece = _leave(notes, seat, state.square)
+        if action == OUT:
+            tally.settlers_saved[notes.home[seat][piece]] += 1
+            tally.escapes[lava_turn][_exit_gate(state)] += 1
+        else:
+            _arrive(notes, state, piece, chosen)
+    elif phase == LAVA:
+        tally.covered[chosen] += 1
+        tally.closings[lava_turn][state.rules.gate_number[chosen]] += has(state.rules.gates, chosen)
+    elif (phase == PLACE or phase == RELATIVE) and chosen != PASS:
+        piece = state.supply[seat] - 1
+        notes.home[seat][piece] = chosen
+        _arrive(notes, state, piece, chosen)
+        tally.settled[chosen] += 1
+    elif phase == VICTIM:
+        _leave(notes, chosen, state.square)
+
+
+def _tally_game(tally: GameTally, state: State, winners: int) -> None:
+    level, left_behind = 0, 0
+    for seat in range(state.players):
+        level += state.saved[seat] == state.saved[lowest(winners)]
+        left_behind += state.lost[seat][limits.LEFT_BEHIND]
+    tally.level += level > 1
+    tally.decided += level > count(winners)
+    tally.shared += count(winners) > 1
+    tally.emptied += left_behind == 0
+    tally.eruption_turn[state.eruption_turn] += 1
+
+
+def _tally_seat(tally: SeatTally, state: State, seat: int, win_share: int) -> None:
+    tally.games += 1
+    tally.placed += state.placed[seat]
+    tally.relatives += state.relatives[seat]
+    tally.saved += state.saved[seat]
+    for cause in range(4):
+        tally.lost[cause] += state.lost[seat][cause]
+
+
+def _column(state: State, seat: int, column: int) -> int:
+    if column < 2:
+        return state.relatives[seat] if column else state.placed[seat]
+    return state.lost[seat][column - 2] if column < 6 else state.eruption_turn
+
+
+def _game_tables(setup: Setup, tally: Tallies) -> Tables:
+    board, eruptions = setup.layout, tally["eruption_turn"]
+    games = eruptions.sum(axis=1)
+    escapes, closings = tally["escapes"], tally["closings"]
+    closed_by = closings.cumsum(axis=1)
+    pieces = 0, setup.players * setup.options["pieces"]
+    turns = range(1, setup.rules.tile_count + 1)
+    gates = list(enumerate(board["gates"]))
+    names = (n for n in square_names(board["columns"], board["rows"]) if n not in board["outside"])
+    return {
+        "endings": [
+            {
+                "eruption_turn": Ratio(
+                    eruptions @ range(limits.MAX_CARDS), games, (1, limits.MAX_CARDS)
+                ),
+                "city_emptied": Ratio(tally["emptied"], games),
+                "level_on_saved": Ratio(tally["level"], games),
+                "tie_break_decides": Ratio(tally["decided"], games),
+                "win_shared": Ratio(tally["shared"], games),
+            }
+        ],
+        "eruption_turns": [
+            {"turn": turn, "share": Ratio(eruptions[:, turn], games)}
+            for turn in eruptions.sum(axis=0).nonzero()[0].tolist()
+        ],
+        "gates": [
+            {
+                "gate": name,
+                "escapes": Ratio(escapes[:, :, gate].sum(axis=1), games, pieces),
+                "closed": Ratio(closed_by[:, -1, gate], games),
+                "closing_turn": Ratio(
+                    closings[:, :, gate] @ range(_LAVA_TURNS),
+                    closed_by[:, -1, gate],
+                    (1, turns[-1]),
+                ),
+            }
+            for gate, name in gates
+        ],
+        "escapes": [
+            {"turn": turn, "escapes": Ratio(escapes[:, turn].sum(axis=1), games, (0, 2))}
+            for turn in turns
+        ],
+        "gate_turns": [
+            {
+                "gate": name,
+                "turn": turn,
+                "escapes": Ratio(escapes[:, turn, gate], games, (0, 2)),
+                "closed": Ratio(closed_by[:, turn, gate], games),
+            }
+            for gate, name in gates
+            for turn in turns
+        ],
+        "squares": [
+            {
+                "square": name,
+                "settled": Ratio(tally["settled"][:, at], games, (0, _most_settlers(setup, at))),
+                "saved": Ratio(tally["settlers_saved"][:, at], tally["settled"][:, at]),
+                "covered": Ratio(tally["covered"][:, at], games),
+            }
+            for name, at in ((name, square(name)) for name in names)
+        ],
+    }
+
+
+def _most_settlers(setup: Setup, at: int) -> int:
+    spaces: int = setup.rules.capacity[at]
+    return spaces and spaces + int(setup.options["omens"])
+
+
+def _strategy_tables(setup: Setup, tally: Tallies) -> Tables:
+    counts = {name: tally[name] for name in ("placed", "relatives", "saved")}
+    counts |= {cause: tally["lost"][:, index] for index, cause in enumerate(CAUSES)}
+    bounds = 0, setup.options["pieces"]
+    return {"pieces": [{name: Ratio(c, tally["games"], bounds) for name, c in counts.items()}]}
+
+
+METRICS = Metrics(
+    notes=Notes,
+    observe=_observe,
+    game_tally=GameTally,
+    tally_game=_tally_game,
+    game_tables=_game_tables,
+    seat_tally=SeatTally,
+    tally_seat=_tally_seat,
+    strategy_tables=_strategy_tables,
+    columns=_COLUMNS,
+    column=_column,
+)

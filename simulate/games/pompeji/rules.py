@@ -1,0 +1,55 @@
+"""The rules of Pompeji as one state machine, and who wins. See `settling` and `fleeing`."""
+
+from simulate.core.native.functions import inline
+from simulate.games.pompeji import fleeing, settling
+from simulate.games.pompeji.actions import TARGET
+from simulate.games.pompeji.state import (
+    CARD,
+    FROM,
+    LAVA,
+    OMEN,
+    PLACE,
+    RELATIVE,
+    TO,
+    VICTIM,
+    State,
+    View,
+)
+
+
+@inline
+def apply(state: State, action: int) -> None:
+    phase, chosen = state.phase, action & TARGET
+    if phase == FROM:
+        fleeing.pick_up(state, chosen)
+    elif phase == TO:
+        fleeing.put_down(state, chosen)
+    elif phase == LAVA:
+        fleeing.lay_tile(state, chosen)
+    elif phase == RELATIVE:
+        settling.bring_relative(state, chosen)
+    elif phase == CARD:
+        settling.play_card(state, chosen)
+    elif phase == PLACE:
+        settling.place(state, chosen)
+    elif phase == OMEN:
+        settling.aim_omen(state, chosen)
+    elif phase == VICTIM:
+        settling.sacrifice(state, chosen)
+    else:
+        fleeing.choose_side(state, chosen)
+
+
+def score(view: View, seat: int) -> int:
+    """The pieces that this seat has saved."""
+    return view.saved[seat]
+
+
+def tie_break(view: View, seat: int) -> int:
+    lost = view.lost[seat]
+    return 255 - lost[0] - lost[1] - lost[2] - lost[3]
+
+
+def standing(view: View, seat: int) -> int:
+    """Who leads: a saved piece counts 2, and one still in the city 1."""
+    return 2 * view.saved[seat] + view.in_city[seat]

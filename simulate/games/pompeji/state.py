@@ -1,0 +1,99 @@
+"""The board and options as kernels read them, what a seat knows, and the whole game."""
+
+from simulate.core.native.calls import Position
+from simulate.core.records import INT8, INT16, WIDE, Record, Row, pointer, row, wide
+from simulate.games.pompeji.grid import SQUARES
+
+CARD, PLACE, RELATIVE, OMEN, VICTIM, SIDE, LAVA, FROM, TO = range(1, 10)
+TO_OMEN, BURIED, CUT_OFF, LEFT_BEHIND = range(4)  # how a piece is lost
+
+SEATS = 4
+HAND = 4
+SET_ASIDE = 28  # cards that make the hands, the top of the deck and the unused piles
+TOP_CARDS = 8
+MAX_BUILDING = 24  # buildings, and so cards, are numbered from 1; 0 is no card
+MAX_CARDS = 120
+MAX_OMENS = 12
+MAX_PIECES = 60
+MAX_SYMBOLS = 8
+MAX_DUAL_TILES = 8  # tile kinds are the symbols, and after MAX_SYMBOLS the dual tiles
+MAX_TILES = 100
+MAX_GATES = 12
+TILE_KINDS = MAX_SYMBOLS + MAX_DUAL_TILES
+OMEN_CARD, AD79, ERUPTION = -1, -2, -3
+FAR = 127  # the distance of a square that has no way to a gate
+
+
+class Rules(Record):
+    players: int
+    pieces: int
+    eruption_window: int
+    omens: int
+    opening_tiles: int
+    must_place: bool
+    wild_cards: bool
+    relatives_after_ad79: bool
+    relatives_by_part: bool
+    relatives_spread: bool
+    first_tile_on_vent: bool
+    double_move: bool
+    one_bend: bool
+    card_count: int
+    tile_count: int
+    city: int = wide()  # every square that a piece can stand on
+    gates: int = wide()
+    connected: int = wide()  # the squares of the city that have a path to a gate
+    spaces: int = wide()  # the squares of all buildings, neutral ones too
+    # By building number:
+    home: Row[int] = row(WIDE, MAX_BUILDING + 1)
+    kin: Row[int] = row(WIDE, MAX_BUILDING + 1)  # where its relatives may go
+    cards: Row[int] = row(INT8, MAX_BUILDING + 1)
+    # By square:
+    building: Row[int] = row(WIDE, SQUARES)
+    part: Row[int] = row(WIDE, SQUARES)
+    capacity: Row[int] = row(INT8, SQUARES)
+    distance: Row[int] = row(INT8, SQUARES)  # steps to the nearest gate before any lava
+    gate_number: Row[int] = row(INT8, SQUARES)
+    # By symbol, or by kind of tile:
+    vent: Row[int] = row(WIDE, MAX_SYMBOLS)
+    sides: Row[int] = row(INT16, TILE_KINDS)  # a set of symbols
+    tiles: Row[int] = row(INT8, TILE_KINDS)
+
+
+class View(Position):
+    rules: Rules = pointer(Rules)
+    legal: int = wide()  # see `actions`
+    room: int = wide()  # squares with a free space
+    open: int = wide()  # squares that a piece can walk on
+    safe: int = wide()  # those with a path to an open gate
+    barred: int = wide()  # closed to this turn's further relatives, or to its second move
+    occupied: Row[int] = row(WIDE, SEATS)
+    lava: Row[int] = row(WIDE, MAX_SYMBOLS)
+    eruption_turn: int  # 0 before the eruption
+    deck_size: int
+    omens_drawn: int
+    card: int  # the card just played
+    relatives_left: int
+    square: int  # the one picked for an Omen, or that a piece is leaving
+    tiles_left: int
+    tile: int  # the kind in hand
+    symbol: int  # its side to be laid
+    moves_made: int
+    ad79_drawn: bool
+    hand: Row[int] = row(INT8, HAND)  # building numbers; 0 for the card just played
+    played: Row[int] = row(INT8, MAX_BUILDING + 1)
+    bag: Row[int] = row(INT8, TILE_KINDS)
+    supply: Row[int] = row(INT8, SEATS)
+    placed: Row[int] = row(INT8, SEATS)
+    relatives: Row[int] = row(INT8, SEATS)
+    in_city: Row[int] = row(INT8, SEATS)
+    saved: Row[int] = row(INT8, SEATS)
+    lost: Row[Row[int]] = row(INT8, SEATS, 4)  # by cause
+    pieces: Row[Row[int]] = row(INT8, SEATS, SQUARES)
+    crowd: Row[int] = row(INT16, SQUARES)
+
+
+class State(View):
+    hands: Row[Row[int]] = row(INT8, SEATS, HAND)
+    deck: Row[int] = row(INT8, MAX_CARDS + MAX_OMENS + 2)  # the top card is at deck_size - 1
+    bag_order: Row[int] = row(INT8, MAX_TILES + MAX_DUAL_TILES)  # the next is at tiles_left - 1

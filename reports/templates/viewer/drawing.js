@@ -1,0 +1,60 @@
+// What every renderer draws with. Text goes in as text nodes, so no name can become markup.
+
+function filled(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== false) node.setAttribute(name, value);
+  }
+  node.append(...children.flat(Infinity).filter((child) => child !== false));
+  return node;
+}
+
+const html = (tag, attributes, ...children) =>
+  filled(document.createElement(tag), attributes, children);
+const svg = (tag, attributes, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+const classes = (...names) => names.filter(Boolean).join(" ");
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const signed = (number) => String(number).replace("-", "−");
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+
+// "take winter-veg-3" is ["take", "winter-veg-3"]. A name may hold spaces.
+function splitAction(action) {
+  const [verb, ...rest] = action.split(" ");
+  return [verb, rest.join(" ")];
+}
+
+// Each seat has a shape as well as a colour. They fit a box from -10 to 10.
+const SEAT_SHAPES = [
+  "M-9.5 0a9.5 9.5 0 1 0 19 0a9.5 9.5 0 1 0-19 0Z",
+  "M-8.5-8.5h17v17h-17Z",
+  "M0-11 11 0 0 11-11 0Z",
+  "M-10-8.5h20L5 9H-5Z",
+  "M0-10 10-2.5 6 9H-6L-10-2.5Z",
+  "M-5-9H5L10 0 5 9H-5L-10 0Z",
+];
+
+function seatToken(seat, text) {
+  const look = seat % SEAT_SHAPES.length;
+  return svg("g", { class: "replay-token", style: `--seat: var(--seat-${look}); --on-seat: var(--on-seat-${look})` },
+    svg("path", { d: SEAT_SHAPES[look] }),
+    svg("text", { "font-size": String(text).length > 1 ? 11 : 14 }, text));
+}
+
+function seatName(film, seat) {
+  return html("span", { class: "replay-name" },
+    svg("svg", { viewBox: "-12 -12 24 24", "aria-hidden": true }, seatToken(seat, "")),
+    html("b", {}, `Seat ${seat}`), " ", film.seats[seat]);
+}
+
+function seatPanel({ film, step }, seat, ...children) {
+  const moved = step?.seat === seat;
+  return html("div", { class: classes("replay-seat", moved && "replay-mover"), "data-seat": seat },
+    html("p", {}, seatName(film, seat)), children);
+}
+
+// A label with its value. `part` names the part of the scene that it shows.
+function fact(part, label, ...value) {
+  return html("div", { class: "replay-fact" },
+    html("span", {}, label), html("div", { "data-part": part }, value));
+}

@@ -1,0 +1,89 @@
+"""The replay viewer: recorded games as markup that needs nothing but a browser."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2.utils import htmlsafe_json_dumps
+from markupsafe import Markup
+
+Film = Mapping[str, Any]
+MOST_BUTTONS = 4  # more games than this are picked from a list
+
+_TEMPLATES = Environment(
+    loader=PackageLoader("reports"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def viewer_html(game_name: str, layout: Mapping[str, Any], films: Sequence[Film]) -> Markup:
+    """The viewer with its style and script, to embed in a page. Nothing if there are no films."""
+    if not films:
+        return Markup()
+    data = {"layout": layout} | _packed(films)
+    return Markup(
+        _TEMPLATES.get_template("viewer/viewer.html").render(
+            game_name=game_name,
+            labels=[_label(film) for film in films],
+            as_buttons=len(films) <= MOST_BUTTONS,
+            data=htmlsafe_json_dumps(data, separators=(",", ":")),
+        )
+    )
+
+
+def replay_page(
+    game_name: str, title: str, layout: Mapping[str, Any], films: Sequence[Film]
+) -> str:
+    """A whole page that holds only the viewer."""
+    viewer = viewer_html(game_name, layout, films)
+    return _TEMPLATES.get_template("viewer/page.html").render(title=title, viewer=viewer)
+
+
+def _label(film: Film) -> str:
+    return str(film["kind"]).capitalize() if "kind" in film else f"Game {film['index']}"
+
+
+def _packed(films: Sequence[Film]) -> dict[str, Any]:
+    """Each step as [seat, turn, action, *edits], where actions and edits index one shared table.
+
+    Films repeat a whole part of the scene when one value in it changes: 18 MB for 200 games.
+    """
+    table: dict[str, int] = {}
+
+    def entry(value: Any) -> int:
+        return table.setdefault(json.dumps(value), len(table))
+
+    def steps(film: Film) -> Iterator[list[int]]:
+        scene = film["scene"]
+        for step in film["steps"]:
+            before, scene = scene, scene | step["changes"]
+            edits = map(entry, _edits(before, scene, ()))
+            yield [step["seat"], step["turn"], entry(step["action"]), *edits]
+
+    packed = [{**film, "steps": list(steps(film))} for film in films]
+    return {"films": packed, "table": [json.loads(text) for text in table]}
+
+
+def _edits(old: Any, new: Any, path: tuple[str | int, ...]) -> Iterator[tuple[Any, ...]]:
+    """What turns `old` into `new`: (path, value) sets a value, and (path,) removes a key."""
+    if old == new:
+        return
+    if isinstance(old, dict) and isinstance(new, dict):
+        yield from (((*path, key),) for key in old if key not in new)
+        kept, items = set(old), list(new.items())
+    elif isinstance(old, list) and isinstance(new, list):
+        if len(new) < len(old):
+            yield (*path, "length"), len(new)  # how JavaScript shortens an array
+        kept, items = set(range(len(old))), list(enumerate(new))
+    else:
+        yield path, new
+        return
+    for key, value in items:
+        if key in kept:
+            yield from _edits(old[key], value, (*path, key))
+        else:
+            yield (*path, key), value

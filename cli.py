@@ -1,0 +1,445 @@
+"""The `pomsim` command: parse, call the library, print. Heavy imports wait until needed."""
+
+import gc
+import json
+import os
+import shlex
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import simulate
+from simulate.core.errors import InputError, PomsimError
+
+if TYPE_CHECKING:
+    from simulate.engine.trace import Trace
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+app = typer.Typer(
+    help="Monte Carlo strategy analysis for the tabletop games Pom Pom and Pompeji.\n\n"
+    "Try: pomsim run pompom greedy patient rusher random --games 1e6",
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
+)
+
+
+def _argument(metavar: str, help: str) -> Any:
+    return typer.Argument(metavar=metavar, help=help, show_default=False)
+
+
+def _option(name: str, metavar: str | None, help: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=help)
+
+
+_STRATEGY = "greedy, patient:sell_at=9 or my.py::name"
+Game = Annotated[str, _argument("GAME", "pompom or pompeji.")]
+Strategy = Annotated[str, _argument("STRATEGY", f"Such as {_STRATEGY}.")]
+Lineup = Annotated[list[str], _argument("STRATEGY...", f"One a seat, or one for all: {_STRATEGY}.")]
+Folder = Annotated[Path, _argument("FOLDER", "A run folder.")]
+Games = Annotated[str | None, _option("--games", "N", "Such as 1e6 or 1M.  [default: 100,000]")]
+Players = Annotated[str | None, _option("--players", "N", "Seats at the table.  [default: 4]")]
+Seed = Annotated[str | None, _option("--seed", "N", "Drawn and shown if absent.")]
+Rules = Annotated[list[str] | None, _option("--rule", "K=V", "A rule option; may be repeated.")]
+Threads = Annotated[str | None, _option("--threads", "N", "[default: one a core]")]
+Cluster = Annotated[str | None, _option("--cluster", "ADDRESS", "Play on this Dask scheduler.")]
+Out = Annotated[str | None, _option("--out", "FOLDER", "[default: a new folder under runs/]")]
+Seats = Annotated[str, _option("--seats", "HOW", "rotate, or fixed in the order given.")]
+NoReport = Annotated[bool, _option("--no-report", None, "Do not write report.html.")]
+Json = Annotated[bool, _option("--json", None, "Print JSON instead of text.")]
+
+
+def _pairs(what: str, texts: Iterable[str] | None) -> dict[str, str]:
+    from simulate.core.settings import assignments
+
+    return assignments(what, texts or ())
+
+
+def _say(text: object) -> None:
+    from reports.progress import say
+
+    say(str(text))
+
+
+@contextmanager
+def _watched(as_json: bool) -> Iterator[None]:
+    """Show progress, and keep what a strategy prints out of the JSON."""
+    from reports.progress import watching
+
+    with watching(), redirect_stdout(sys.stderr if as_json else sys.stdout):
+        yield
+
+
+def _show(summary: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(summary))
+        return
+    from rich.console import Console
+
+    from reports.terminal import show
+
+    show(summary, Console())
+
+
+def _play(call: Callable[..., Any], *arguments: Any, given: dict[str, Any], **own: Any) -> None:
+    """Make a library call with the common options among `given`, and present its result."""
+    own |= {n: given[n] for n in ("games", "players", "seed", "threads", "cluster") if n in given}
+    if "rule" in given:
+        own["rules"] = _pairs("rule", given["rule"])
+    if "out" in given:
+        own["out"] = True if given["out"] is None else given["out"]
+    try:
+        with _watched(given["as_json"]):
+            result = call(*arguments, **own)
+    except simulate.Interrupted as stop:
+        if stop.result.folder:
+            _show(stop.result.summary, given["as_json"])
+            _say(f"Interrupted. To go on: pomsim resume {shlex.quote(str(stop.result.folder))}")
+        raise
+    _show(result.summary, given["as_json"])
+    sys.stdout.flush()
+    if result.folder and given["no_report"]:
+        _say(f"Saved in {result.folder}")
+    elif result.folder:
+        import reports
+
+        _say(f"Report: {reports.write(result)}")
+    if not result.summary.get("passed", True):
+        raise typer.Exit(FAILED)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"pomsim {version('pomsim')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command()
+def run(
+    game: Game,
+    strategies: Lineup,
+    games: Games = None,
+    precision: Annotated[
+        str | None,
+        _option("--precision", "SHARE", "Play until each win share is known this well, say 0.1%."),
+    ] = None,
+    seats: Seats = "rotate",
+    keep_games: Annotated[
+        bool, _option("--keep-games", None, "Save a row for each game and seat.")
+    ] = False,
+    players: Players = None,
+    seed: Seed = None,
+    rule: Rules = None,
+    threads: Threads = None,
+    cluster: Cluster = None,
+    out: Out = None,
+    no_report: NoReport = False,
+    as_json: Json = False,
+) -> None:
+    """Play a batch, and write a summary and a report."""
+    own = {"seats": seats, "precision": precision, "keep_games": keep_games}
+    _play(simulate.run, game, strategies, given=locals(), **own)
+
+
+@app.command()
+def compare(
+    game: Game,
+    first: Annotated[str, _argument("A", f"A strategy, such as {_STRATEGY}.")],
+    second: Annotated[str, _argument("B", "The other strategy.")],
+    field: Annotated[
+        str | None, _option("--field", "C", "Seat each alone among this strategy.")
+    ] = None,
+    margin: Annotated[
+        str, _option("--margin", "SHARE", "A smaller difference counts as equal.")
+    ] = "1%",
+    alpha: Annotated[str, _option("--alpha", "P", "The chance of a wrong verdict.")] = "0.05",
+    games: Annotated[
+        str | None, _option("--games", "N", "Give up after so many.  [default: 10M]")
+    ] = None,
+    players: Players = None,
+    seed: Seed = None,
+    rule: Rules = None,
+    threads: Threads = None,
+    cluster: Cluster = None,
+    out: Out = None,
+    no_report: NoReport = False,
+    as_json: Json = False,
+) -> None:
+    """Is A better than B? Plays until it can say."""
+    own = {"field": field, "margin": margin, "alpha": alpha}
+    _play(simulate.compare, game, first, second, given=locals(), **own)
+
+
+@app.command()
+def tournament(
+    game: Game,
+    strategies: Annotated[list[str], _argument("STRATEGY...", f"The entrants: {_STRATEGY}.")],
+    games: Games = None,
+    players: Players = None,
+    seed: Seed = None,
+    rule: Rules = None,
+    threads: Threads = None,
+    cluster: Cluster = None,
+    out: Out = None,
+    no_report: NoReport = False,
+    as_json: Json = False,
+) -> None:
+    """Rank many strategies on the Elo scale."""
+    _play(simulate.tournament, game, strategies, given=locals())
+
+
+@app.command()
+def sweep(
+    game: Game,
+    strategies: Lineup,
+    vary: Annotated[
+        list[str],
+        _option(
+            "--vary",
+            "K=V,V",
+            "An option, players or NAME.parameter, as a list or LOW..HIGH[:STEP].",
+        ),
+    ],
+    games: Annotated[
+        str | None, _option("--games", "N", "For each setting.  [default: 100,000]")
+    ] = None,
+    players: Players = None,
+    seed: Seed = None,
+    rule: Rules = None,
+    threads: Threads = None,
+    cluster: Cluster = None,
+    out: Out = None,
+    no_report: NoReport = False,
+    as_json: Json = False,
+) -> None:
+    """Show the effect of rules, player counts or parameters."""
+    _play(simulate.sweep, game, strategies, given=locals(), vary=_pairs("--vary key", vary))
+
+
+@app.command()
+def tune(
+    game: Game,
+    strategy: Strategy,
+    against: Annotated[str, _option("--against", "S", "The strategy in the other seats.")],
+    ranges: Annotated[
+        list[str] | None, _option("--range", "K=LOW..HIGH", "A parameter's range; may be repeated.")
+    ] = None,
+    trials: Annotated[str, _option("--trials", "N", "How many settings to try.")] = "50",
+    games: Annotated[
+        str | None, _option("--games", "N", "For each trial.  [default: 100,000]")
+    ] = None,
+    players: Players = None,
+    seed: Seed = None,
+    rule: Rules = None,
+    threads: Threads = None,
+    cluster: Cluster = None,
+    out: Out = None,
+    no_report: NoReport = False,
+    as_json: Json = False,
+) -> None:
+    """Find a strategy's best parameters."""
+    own = {"against": against, "ranges": _pairs("range", ranges), "trials": trials}
+    _play(simulate.tune, game, strategy, given=locals(), **own)
+
+
+@app.command()
+def whatif(
+    game: Game,
+    question: Annotated[
+        str, _argument("QUESTION", "sell or insure in Pom Pom; place or omen in Pompeji.")
+    ],
+    strategies: Lineup,
+    games: Games = None,
+    players: Players = None,
+    seed: Seed = None,
+    rule: Rules = None,
+    threads: Threads = None,
+    cluster: Cluster = None,
+    out: Out = None,
+    no_report: NoReport = False,
+    as_json: Json = False,
+) -> None:
+    """Measure what one kind of decision is worth."""
+    _play(simulate.whatif, game, question, strategies, given=locals())
+
+
+@app.command()
+def check(
+    game: Game,
+    strategy: Strategy,
+    games: Annotated[
+        str | None, _option("--games", "N", "For each table.  [default: by its speed]")
+    ] = None,
+    players: Annotated[str | None, _option("--players", "N", "[default: every count]")] = None,
+    seed: Seed = None,
+    rule: Rules = None,
+    threads: Threads = None,
+    cluster: Cluster = None,
+    as_json: Json = False,
+) -> None:
+    """Is my strategy sound, and how fast and strong is it?"""
+    _play(simulate.check, game, strategy, given=locals())
+
+
+@app.command()
+def resume(
+    folder: Folder,
+    games: Annotated[
+        str | None, _option("--games", "N", "Extend a run to this many in all.")
+    ] = None,
+    threads: Threads = None,
+    cluster: Cluster = None,
+    no_report: NoReport = False,
+    as_json: Json = False,
+) -> None:
+    """Finish an interrupted command, or extend a run."""
+    _play(simulate.resume, folder, given=locals())
+
+
+def _print_games(games: Iterator["Trace"], as_json: bool) -> None:
+    from reports.progress import printable
+
+    results = sys.stdout
+    with _watched(as_json):
+        for number, game in enumerate(games):
+            text = json.dumps(game.as_json()) if as_json else printable(game.as_text())
+            print("\n" * (number > 0 and not as_json) + text, file=results)
+            if game.fault:
+                raise game.fault
+
+
+@app.command()
+def replay(
+    folder: Folder,
+    indexes: Annotated[
+        list[str], _argument("INDEX...", "A game's number, or a range: 17 or 0-199.")
+    ],
+    html: Annotated[
+        bool, _option("--html", None, "Write a page to step through, and print its path.")
+    ] = False,
+    out: Annotated[
+        Path | None, _option("--out", "FILE", "Where --html writes.  [default: in FOLDER]")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Show games of a run, move by move."""
+    from simulate.experiments.reopen import replays
+
+    if (html and as_json) or (out and not html):
+        raise InputError("--out goes with --html, and --html does not go with --json.")
+    if not html:
+        _print_games(replays(folder, indexes), as_json)
+        return
+    from reports.replays import write_replays
+
+    with _watched(as_json=True):
+        path = write_replays(replays(folder, indexes), folder, out)
+    print(path)
+
+
+@app.command()
+def trace(
+    game: Game,
+    strategies: Lineup,
+    deal: Annotated[str, _option("--deal", "N", "The deal's number under this seed.")] = "0",
+    rotation: Annotated[str, _option("--rotation", "N", "Which rotation of its seating.")] = "0",
+    seats: Seats = "rotate",
+    players: Players = None,
+    seed: Seed = None,
+    rule: Rules = None,
+    as_json: Json = False,
+) -> None:
+    """Play one game and show it move by move, with no run folder."""
+    own: dict[str, Any] = {"deal": deal, "rotation": rotation, "seats": seats, "players": players}
+    own |= {"seed": seed, "rules": _pairs("rule", rule)}
+    _print_games((simulate.trace(game, strategies, **own) for _ in range(1)), as_json)
+
+
+@app.command()
+def report(folder: Folder) -> None:
+    """Write report.html again from a folder's results."""
+    import reports
+    from simulate.engine.folder import SUMMARY
+    from simulate.engine.folder import Folder as RunFolder
+
+    result = simulate.load(folder)
+    with RunFolder(folder).reading(SUMMARY):
+        print(reports.write(result))
+
+
+@app.command("list")
+def list_(
+    game: Annotated[str | None, _argument("[GAME]", "[default: every game]")] = None,
+    as_json: Json = False,
+) -> None:
+    """Show games, options, strategies and parameters."""
+    from reports.listing import show_games
+    from simulate.core.overview import describe_games
+
+    if as_json:
+        print(json.dumps({"games": describe_games(game)}))
+    else:
+        show_games(describe_games(game))
+
+
+@app.command()
+def new(game: Game, file: Annotated[Path, _argument("FILE", "Such as my.py.")]) -> None:
+    """Write a working strategy file to start from."""
+    from simulate.core.starters import write_starter
+
+    _say(write_starter(game, file))
+
+
+@app.command()
+def export(game: Game, file: Annotated[Path, _argument("FILE", "Such as my.json.")]) -> None:
+    """Write the board out, to edit for --rule board=FILE."""
+    from simulate.core.starters import write_board
+
+    _say(write_board(game, file))
+
+
+def _exit_status() -> int:
+    try:
+        return app(sys.argv[1:] or ["--help"], prog_name="pomsim", standalone_mode=False) or 0
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except PomsimError as error:
+        _say(f"Error: {error}")
+        return BAD_INPUT if isinstance(error, InputError) else FAILED
+    except typer.TyperException as error:
+        _say(f"Error: {error.format_message()}\nSee `pomsim --help`.")
+        return BAD_INPUT
+
+
+def main() -> None:
+    # Importing numba makes many objects and no garbage: collecting less often starts sooner.
+    gc.set_threshold(100_000)
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    status = _exit_status()
+    if status in (FAILED, INTERRUPTED):
+        # A kernel may still be running, and would crash as the interpreter frees its code.
+        sys.stdout.flush()
+        os._exit(status)
+    gc.freeze()
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()

@@ -68,6 +68,11 @@ class Strategy(Linked):
             )
         return Setting(name, default)
 
+    @property
+    def description(self) -> str:
+        """The first paragraph of its docstring."""
+        return " ".join((self.__doc__ or "").partition("\n\n")[0].split())
+
     def __repr__(self) -> str:
         return self.name
 
@@ -108,7 +113,7 @@ class Strategy(Linked):
             raise InputError(f"The strategy {self.name} hands decisions back to itself.")
         under_way.add(self)
         try:
-            return reach(self._entry)
+            return reach(self._entry, into_libraries=self.compiled)
         finally:
             under_way.remove(self)
 
@@ -135,7 +140,7 @@ class Strategy(Linked):
                 raise InputError(f"{self.name} uses {other.name}, which plays {other.game.title}.")
             other._default_policy  # noqa: B018 - its address must be known before ours is linked
         try:
-            return load_kernel(self._entry, self._reach, self.name)
+            return load_kernel(self._entry, self._reach)
         except CompileError as error:
             code = self.function.__code__
             file, line = error.place or (code.co_filename, code.co_firstlineno)

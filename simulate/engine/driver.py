@@ -9,9 +9,9 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 
+from simulate.core.listener import listener
 from simulate.engine.folder import Folder
 from simulate.engine.job import Chunk, Job, Progress, Stage
-from simulate.engine.listener import listener
 from simulate.engine.pools import Pool
 
 SAVE_SECONDS = 2.0

@@ -20,6 +20,7 @@ from simulate.engine.job import Progress
 
 FORMAT = 1
 MANIFEST, SUMMARY, FILMS, TALLIES = "manifest.json", "summary.json", "films.json", "tallies.npz"
+REPORT = "report.html"
 _LOCK = ".lock"
 _COUNTERS = ("deals", "play_seconds", "witness_deals", "witness_digest")
 

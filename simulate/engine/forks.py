@@ -138,7 +138,7 @@ def _fork_loop(game: Game, question: Question) -> Callable[[int, int], int]:
 @cache
 def fork_kernel(game: Game, question: Question) -> Kernel:
     entry = _fork_loop(game, question)
-    return load_kernel(entry, reach(entry), f"{game.title}'s forks")
+    return load_kernel(entry, reach(entry))
 
 
 def play_forks(match: Match, question: Question, start: int, stop: int) -> tuple[Counts, Table]:

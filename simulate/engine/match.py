@@ -37,7 +37,7 @@ class Played:
         """Sum an array whose last axis is the deal into [group, ...]."""
         *shape, deals = values.shape
         whole = deals - deals % GROUPS
-        sums = (
+        sums: Counts = (
             values[..., :whole]
             .reshape(*shape, whole // GROUPS, GROUPS)
             .sum(axis=-2, dtype=np.int64)
@@ -53,7 +53,7 @@ def rules_reach(game: Game) -> Reach:
 
 @cache
 def _play_kernel(game: Game) -> Kernel:
-    return load_kernel(loop.play_loop(game), rules_reach(game), game.title)
+    return load_kernel(loop.play_loop(game), rules_reach(game))
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,8 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import closing
+from contextvars import copy_context
+from functools import partial
 from queue import SimpleQueue
 from typing import Any, Protocol, TypeVar
 
@@ -64,7 +66,7 @@ class DaemonThreads:
 def interruptibly(function: Callable[[], T]) -> T:
     """Call it on another thread: Ctrl-C cannot stop a thread that is in compiled code."""
     with closing(DaemonThreads(1)) as thread:
-        future = thread.call(function)
+        future = thread.call(partial(copy_context().run, function))
         while not wait([future], 0.25).done:
             pass
         result: T = future.result()

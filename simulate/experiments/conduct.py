@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from simulate.core.errors import InputError, PomsimError, StrategyError, unknown
+from simulate.core.listener import listener
 from simulate.core.settings import whole_number
 from simulate.engine.driver import Driver
 from simulate.engine.folder import FILMS, SUMMARY, Folder
 from simulate.engine.job import Chunk, Progress
-from simulate.engine.listener import listener
-from simulate.engine.pools import MAX_THREADS, Pool, ThreadPool, available_cores
+from simulate.engine.pools import MAX_THREADS, Pool, ThreadPool, available_cores, interruptibly
 from simulate.experiments.experiment import Experiment, versions
 from simulate.experiments.request import Options, Request
 from simulate.experiments.result import Result
@@ -69,7 +69,7 @@ def open_pool(experiment: Experiment, options: Mapping[str, Any]) -> Pool:
 
 def timed_compile(experiment: Experiment) -> float:
     began = time.perf_counter()
-    experiment.compile()
+    interruptibly(experiment.compile)
     return time.perf_counter() - began
 
 

@@ -175,4 +175,4 @@ def totals(*sources: Any) -> Tallies:
 
 
 def described(player: Player) -> dict[str, Any]:
-    return {"name": player.name, "description": (player.strategy.__doc__ or "").partition("\n")[0]}
+    return {"name": player.name, "description": player.strategy.description}

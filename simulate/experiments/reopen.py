@@ -10,7 +10,7 @@ from typing import Any, Unpack
 from simulate.core.errors import InputError, StrategyError
 from simulate.core.settings import split_commas, whole_number
 from simulate.engine import trace as tracing
-from simulate.engine.folder import MANIFEST, Folder
+from simulate.engine.folder import MANIFEST, REPORT, Folder
 from simulate.engine.job import Progress
 from simulate.engine.pools import interruptibly
 from simulate.engine.trace import Trace
@@ -95,6 +95,8 @@ def resume(
                     MANIFEST, manifest | {"arguments": experiment.arguments}, indent=2
                 )
             opened.drop_unsaved(progress.deals)
+            if experiment.is_partial(progress):
+                (opened.path / REPORT).unlink(missing_ok=True)  # it is about to be out of date
             return conduct.play(experiment, pool, progress, opened, compile_seconds)
 
 
@@ -133,7 +135,7 @@ def replays(folder: str | os.PathLike[str], indexes: Sequence[Index]) -> Iterato
     assert isinstance(run, Run)
     finished = run.stage(progress) is None
     ranges = _ranges(indexes, run.games_in(progress.deals if finished else run.deals))
-    run.compile()
+    interruptibly(run.compile)
     _require_same_play(run, manifest, progress, opened)
     for index in (index for chosen in ranges for index in chosen):
         yield tracing.trace(run.match, *divmod(index, run.match.rotations))
@@ -158,5 +160,5 @@ def trace(
     run = Run(Request.new("run", game, options, strategies=flattened(strategies), **own))
     deal = whole_number("deal", deal, 0, 2 * MAX_GAMES)
     rotation = whole_number("rotation", rotation, 0, run.setup.players - 1)
-    run.compile()
+    interruptibly(run.compile)
     return tracing.trace(run.match, deal, rotation)

@@ -98,7 +98,7 @@ class Result:
 
 
 def _flat(row: dict[str, Any]) -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in row.items():
         if isinstance(value, dict) and value.keys() == {"mean", "low", "high"}:
             flat |= {

@@ -6,7 +6,6 @@ import sys
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,11 +20,10 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
+from simulate.core.listener import listener
 from simulate.core.native import cache, functions
 from simulate.core.native.diagnosis import CompileError
 from simulate.core.native.reach import Reach
-
-on_compile: ContextVar[Callable[[str], None]] = ContextVar("on_compile", default=lambda _: None)
 
 
 @dataclass(frozen=True)
@@ -47,7 +45,7 @@ class _WholeProgram(JITCodeLibrary):
 _loaded: dict[str, Kernel] = {}
 
 
-def load_kernel(entry: Any, reached: Reach, title: str) -> Kernel:
+def load_kernel(entry: Any, reached: Reach) -> Kernel:
     """Machine code for `entry`, which takes and returns ints. `reached` is `reach(entry)`."""
     context = cpu_target.target_context
     machine = context.codegen().magic_tuple(), sys.version, numba.__version__, np.__version__
@@ -57,7 +55,7 @@ def load_kernel(entry: Any, reached: Reach, title: str) -> Kernel:
             rtsys.initialize(context)
             result = _restore(key)
             if result is None:
-                on_compile.get()(title)
+                listener().compiling()
                 result = _compile(entry, reached, key)
             address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
             _loaded[key] = Kernel(result.entry_point, address)

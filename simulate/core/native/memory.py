@@ -2,7 +2,6 @@
 
 import ctypes
 from collections.abc import Callable
-from functools import cache
 from typing import Any, TypeVar
 
 from llvmlite import ir
@@ -23,7 +22,6 @@ def require(given: Any, kind: type[Record], what: str) -> None:
         raise reject(f"expected {what}, got {given}")
 
 
-@cache
 def reader(kind: type[R], writable: bool = False) -> Callable[[int], R]:
     """A function that sees the memory at an address as a `kind`."""
 
@@ -39,7 +37,6 @@ def reader(kind: type[R], writable: bool = False) -> Callable[[int], R]:
     return at
 
 
-@cache
 def allocator(kind: type[R]) -> Callable[[], R]:
     """A function that makes a read-only `kind` on the heap, to be filled through `unlocked`."""
 
@@ -56,7 +53,6 @@ def allocator(kind: type[R]) -> Callable[[], R]:
     return new
 
 
-@cache
 def unlocker(kind: type[R], what: str) -> Callable[[R], R]:
     """A function that gives a writable alias of a `kind`, valid while the original is in use."""
 

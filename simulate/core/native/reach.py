@@ -16,6 +16,7 @@ from typing import Any
 
 import numpy as np
 
+from simulate.core.native.diagnosis import is_users_file
 from simulate.core.records import Pointer, Record, Repeated
 
 # Numba has its own versions of these libraries' functions.
@@ -39,11 +40,20 @@ class Reach:
 
 @cache
 def _core_source() -> bytes:
-    """Hand-written LLVM code is not reached by name, so the core counts as a whole."""
-    return b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
+    """Hand-written LLVM code is not reached by name, so this package counts as a whole."""
+    native = Path(__file__).parent
+    return b"".join(
+        p.read_bytes() for p in (*sorted(native.glob("*.py")), native.parent / "records.py")
+    )
 
 
-def reach(*roots: object) -> Reach:
+def _is_ours_or_the_users(function: FunctionType) -> bool:
+    package = (function.__module__ or "").partition(".")[0]
+    return package in ("simulate", "strategies") or is_users_file(function.__code__.co_filename)
+
+
+def reach(*roots: object, into_libraries: bool = True) -> Reach:
+    """Plain Python may call into any library, so for that the walk stops at their doors."""
     found = Reach()
     seen: dict[object, int] = {}
 
@@ -62,7 +72,8 @@ def reach(*roots: object) -> Reach:
             yield value.fingerprint
         elif isinstance(value, FunctionType):
             yield value.__module__, value.__qualname__, vars(value).get("inline")
-            if (value.__module__ or "").partition(".")[0] not in _KNOWN_TO_NUMBA:
+            known = (value.__module__ or "").partition(".")[0] in _KNOWN_TO_NUMBA
+            if not known and (into_libraries or _is_ours_or_the_users(value)):
                 found.functions.append(value)
                 yield from describe_function(value)
         elif isinstance(value, ModuleType):

@@ -108,7 +108,7 @@ def _narrate(board: Board, before: dict[str, Any] | None, after: dict[str, Any])
     round_ends = after["phase"] == "card" and after["seat"] == 0
     if erupts or ends or round_ends or after["bag"] < before["bag"]:
         lines += _picture(board, after)
-    return lines + tile * (after["bag"] < before["bag"])
+    return lines + tile if after["bag"] < before["bag"] else lines
 
 
 NOTATION = Notation(_action, _deal, _scene, _narrate)

@@ -2,7 +2,8 @@
 
 from simulate.core.game import MAX_SEATS
 from simulate.core.native.calls import Position
-from simulate.core.records import INT8, INT64, Record, Row, pointer, row
+from simulate.core.records import INT8, INT64, Record, Row, pointer
+from simulate.core.records import row as array  # `row` is also a field here
 
 TURN, VOTE, CALAMITY, MARKET, OFFER = 1, 2, 3, 4, 5
 MARKETS = 3
@@ -32,18 +33,18 @@ class View(Position):
     active: int  # whose turn it is: the proposer, the one who struck, or the revealer
     struck: int  # the season of the calamity under way
     barred: int  # seasons that `whatif` keeps this seat from selling at this market
-    known: Row[int] = row(INT64, MAX_SEATS)  # taken from the row and still held
-    sold: Row[int] = row(INT64, MAX_SEATS)
-    hand_size: Row[int] = row(INT8, MAX_SEATS)
-    insurance: Row[int] = row(INT8, MAX_SEATS)
-    insurance_taken: Row[int] = row(INT8, MAX_SEATS)
-    insurance_used: Row[int] = row(INT8, MAX_SEATS)
-    sold_seasons: Row[int] = row(INT8, MAX_SEATS)
-    sold_at: Row[Row[int]] = row(INT8, MAX_SEATS, 4)  # by season: market 1 to 3, or 0
-    sold_for: Row[Row[int]] = row(INT8, MAX_SEATS, 4)
-    market_turn: Row[int] = row(INT8, MARKETS)
+    known: Row[int] = array(INT64, MAX_SEATS)  # taken from the row and still held
+    sold: Row[int] = array(INT64, MAX_SEATS)
+    hand_size: Row[int] = array(INT8, MAX_SEATS)
+    insurance: Row[int] = array(INT8, MAX_SEATS)
+    insurance_taken: Row[int] = array(INT8, MAX_SEATS)
+    insurance_used: Row[int] = array(INT8, MAX_SEATS)
+    sold_seasons: Row[int] = array(INT8, MAX_SEATS)
+    sold_at: Row[Row[int]] = array(INT8, MAX_SEATS, 4)  # by season: market 1 to 3, or 0
+    sold_for: Row[Row[int]] = array(INT8, MAX_SEATS, 4)
+    market_turn: Row[int] = array(INT8, MARKETS)
 
 
 class State(View):
-    hands: Row[int] = row(INT64, MAX_SEATS)
-    pile: Row[int] = row(INT8, PILE_SIZE)  # the top card is at pile_size - 1
+    hands: Row[int] = array(INT64, MAX_SEATS)
+    pile: Row[int] = array(INT8, PILE_SIZE)  # the top card is at pile_size - 1

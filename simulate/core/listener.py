@@ -5,11 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from simulate.core.native.kernel import on_compile
-
 
 class Listener:
-    def compiling(self, title: str) -> None:
+    def compiling(self) -> None:
         pass
 
     def progress(self, games: int, planned: int | None) -> None:
@@ -28,9 +26,8 @@ def listener() -> Listener:
 
 @contextmanager
 def listening(chosen: Listener) -> Iterator[None]:
-    ours, compilers = _current.set(chosen), on_compile.set(chosen.compiling)
+    token = _current.set(chosen)
     try:
         yield
     finally:
-        _current.reset(ours)
-        on_compile.reset(compilers)
+        _current.reset(token)

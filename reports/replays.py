@@ -1,0 +1,29 @@
+"""The file that `pomsim replay --html` writes."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from reports.viewer import replay_page
+from simulate.core.errors import InputError
+from simulate.core.files import write_new
+from simulate.engine.folder import Folder
+from simulate.engine.trace import Trace
+
+MOST_GAMES = 200
+
+
+def write_replays(replays: Iterator[Trace], folder: Path, out: Path | None) -> Path:
+    games = list(islice(replays, MOST_GAMES + 1))
+    if len(games) > MOST_GAMES:
+        raise InputError(f"A page holds at most {MOST_GAMES} games.")
+    if fault := next((game.fault for game in games if game.fault), None):
+        raise fault
+    setup, films = games[0].match.setup, [game.as_film() for game in games]
+    page = replay_page(setup.game.name, setup.game.title, setup.layout, films).encode()
+    if out:
+        write_new(out, page)
+        return out
+    name = f"replay-{games[0].index}" + f"-to-{games[-1].index}" * (len(games) > 1) + ".html"
+    Folder(folder).write(name, page)
+    return folder / name

@@ -1,0 +1,35 @@
+"""What there is to play with, as JSON: the data behind `pomsim list`."""
+
+from typing import Any
+
+from simulate.core.catalog import built_in, find_game, game_names
+from simulate.core.settings import Setting
+from simulate.core.strategy import Strategy
+
+
+def _setting(setting: Setting) -> dict[str, Any]:
+    default = setting.default.name if isinstance(setting.default, Strategy) else setting.default
+    return {"name": setting.name, "default": default, "allowed": setting.allowed}
+
+
+def describe_games(name: str | None) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": game.name,
+            "title": game.title,
+            "players": [game.players[0], game.players[-1]],
+            "options": [
+                _setting(option) | {"help": option.help} for option in game.options.values()
+            ],
+            "strategies": [
+                {
+                    "name": name,
+                    "description": strategy.description,
+                    "parameters": [_setting(p) for p in strategy.parameters.values()],
+                }
+                for name, strategy in built_in(game).items()
+            ],
+            "questions": [{"name": n, "help": q.help} for n, q in game.questions.items()],
+        }
+        for game in map(find_game, [name] if name else game_names())
+    ]

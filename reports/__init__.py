@@ -1,0 +1,22 @@
+"""Results as pages and figures.
+
+Names load on first use, so that printing a summary does not wait for matplotlib.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from reports.document import figures, page, write
+
+__all__ = ["figures", "page", "write"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'reports' has no attribute {name!r}")
+    return getattr(import_module("reports.document"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,104 @@
+"""What a chart shows, as plain data, so that describing a result needs no matplotlib."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from reports.palette import NEUTRAL
+from reports.units import Unit
+from simulate.stats.intervals import Estimate
+
+
+class Reference(NamedTuple):
+    """A dashed line to measure against, with a shaded band that reaches `margin` either way."""
+
+    value: float
+    label: str = ""
+    margin: float = 0
+
+
+class Mark(NamedTuple):
+    label: str
+    estimate: Estimate | None
+    colour: str = NEUTRAL
+
+
+class Series(NamedTuple):
+    label: str
+    points: Mapping[Any, Any]  # by place on the horizontal axis
+    colour: str = NEUTRAL
+
+
+class Tile(NamedTuple):
+    value: float | None
+    note: str = ""  # small print in the corner
+    text: str = ""  # stands in for a missing value
+    faint: bool = False
+    outline: str | None = None
+    fill: str | None = None  # for a tile without a value
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str  # its key in `reports.figures`
+    measure: str  # what the numbers are, in words
+    unit: Unit
+
+
+@dataclass(frozen=True)
+class Intervals(Chart):
+    """A dot and its interval on each row."""
+
+    marks: Sequence[Mark]
+    reference: Reference | None = None
+
+
+@dataclass(frozen=True)
+class Histograms(Chart):
+    """On each row, the share of cases at each whole number."""
+
+    rows: Sequence[Series]
+
+
+@dataclass(frozen=True)
+class Stacks(Chart):
+    """A bar on each row, divided into parts. A part's points are its size by row."""
+
+    parts: Sequence[Series]
+
+
+@dataclass(frozen=True)
+class Curves(Chart):
+    """Estimates along an axis of numbers, or of words."""
+
+    along: str
+    series: Sequence[Series]
+    reference: Reference | None = None
+
+
+@dataclass(frozen=True)
+class Cloud(Chart):
+    """Plain dots, of which the first is ringed."""
+
+    along: str
+    dots: Sequence[tuple[float, float]]
+    colour: str
+
+
+@dataclass(frozen=True)
+class HeatMap(Chart):
+    columns: Sequence[str]
+    rows: Sequence[str]
+    tiles: Mapping[tuple[int, int], Tile]  # by (column, row), from the top left
+    across: str = ""
+    down: str = ""
+    centre: float | None = None  # the neutral value of a scale that runs both ways
+    shades: str = "Blues"
+    square: bool = False
+
+
+def parity(players: int) -> Reference:
+    return Reference(1 / players, "fair share")
+
+
+NO_DIFFERENCE = Reference(0, "no difference")

@@ -1,0 +1,49 @@
+"""What intervals allow a sentence to say.
+
+Looking through many estimates for a striking one would find it by chance, so each claim is
+tested on intervals widened, by Bonferroni's correction, for the number looked at.
+"""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from simulate.stats.intervals import ALPHA, Estimate, t_critical
+
+Key = TypeVar("Key")
+
+# Many intervals rest on 32 groups of deals. For the others this errs on the wide side.
+_FREEDOM = 31
+
+
+def _ends(estimate: Estimate, among: int) -> tuple[float, float]:
+    factor = t_critical(_FREEDOM, ALPHA / max(among, 1)) / t_critical(_FREEDOM, ALPHA)
+    mean, low, high = estimate["mean"], estimate["low"], estimate["high"]
+    return low - (mean - low) * (factor - 1), high + (high - mean) * (factor - 1)
+
+
+def side(estimate: Estimate | None, reference: float = 0, among: int = 1) -> int:
+    """1 if clearly above the reference, -1 if clearly below, else 0."""
+    if estimate is None:
+        return 0
+    low, high = _ends(estimate, among)
+    return (low > reference) - (high < reference)
+
+
+def contenders(estimates: Mapping[Key, Estimate], *, lowest: bool = False) -> list[Key]:
+    """All that could be the highest, or the lowest, the likeliest first.
+
+    Intervals that do not overlap show a difference however the estimates are correlated.
+    """
+    sign = -1 if lowest else 1
+    ends = {
+        key: sorted(sign * end for end in _ends(estimate, len(estimates) - 1))
+        for key, estimate in estimates.items()
+    }
+    bar = max((low for low, _ in ends.values()), default=0)
+    open_keys = [key for key, (_, high) in ends.items() if high >= bar]
+    return sorted(open_keys, key=lambda key: -sign * estimates[key]["mean"])
+
+
+def negated(estimate: Estimate) -> Estimate:
+    """A difference, seen from the other side."""
+    return {"mean": -estimate["mean"], "low": -estimate["high"], "high": -estimate["low"]}

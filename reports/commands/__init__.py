@@ -1,0 +1,1 @@
+"""One module a command, whose `tell(summary)` gives its story."""

@@ -1,0 +1,113 @@
+"""`tournament`: the ranking, and who beats whom."""
+
+from reports.charts import HeatMap, Intervals, Mark, Tile
+from reports.claims import contenders, negated, side
+from reports.palette import strategy_colours
+from reports.story import Section, Story, Summary
+from reports.tables import NAME, WIN_SHARE, Column, Table
+from reports.units import COUNT, RATING, SHARE_CHANGE
+from reports.wording import counted, listed
+from simulate.stats.intervals import Estimate
+
+_RANK = Column("rank", "#")
+
+Duels = dict[tuple[str, str], Estimate]
+
+
+def _findings(summary: Summary, duels: Duels) -> list[str]:
+    ratings = {row["name"]: row["rating"] for row in summary["strategies"]}
+    best, *rivals = ahead = contenders(ratings)
+    if not rivals:
+        answer = (
+            f"{best} has the highest rating of the {len(ratings)}: {RATING.phrase(ratings[best])}."
+        )
+    elif len(ahead) < len(ratings):
+        answer = f"The top of the ranking is too close to call between {listed(ahead)}."
+    else:
+        answer = "These games do not show which strategy has the highest rating."
+    findings = [answer]
+    for circle in summary["circles"]:
+        names = circle["strategies"]
+        wins = (f"{a} beats {b}" for a, b in zip(names, names[1:] + names[:1], strict=True))
+        findings.append(f"Results go in a circle, so one ranking misleads: {', '.join(wins)}.")
+    beaten, lost_to = (
+        [name for name in ratings if side(duels.get((best, name))) == sign] for sign in (1, -1)
+    )
+    if beaten or lost_to:
+        others = len(ratings) - 1
+        whom = "every rival" if len(beaten) == others else f"{len(beaten)} of its {others} rivals"
+        losses = f", but loses to {listed(lost_to)}" if lost_to else ""
+        findings.append(f"Head to head, {best} is shown to beat {whom}{losses}.")
+    pairs = summary["head_to_head"]
+    decided = sum(bool(side(pair["difference"])) for pair in pairs)
+    findings.append(f"Pairs with a clear winner: {decided:,} of {len(pairs):,}.")
+    return findings
+
+
+def _ratings(summary: Summary) -> Story:
+    rows, colours = summary["strategies"], strategy_colours(summary)
+    columns = [_RANK, NAME, Column("rating", "Rating", RATING), WIN_SHARE]
+    table = Table("ratings", "Ratings", [*columns, Column("games", "Games", COUNT)], rows)
+    marks = [Mark(row["name"], row["rating"], colours[row["name"]]) for row in rows]
+    section = Section(
+        "Ranking",
+        "Ratings are on the Elo scale: a lead of 400 means winning ten times as often at the same "
+        "table. Where intervals overlap, the order may be chance. The games were played by "
+        f"{counted(summary['lineups'], 'balanced line-up')}.",
+        [Intervals("ratings", "Rating", RATING, marks)],
+        [table],
+    )
+    return Story(sections=[section], brief=[table])
+
+
+def _head_to_head(summary: Summary, duels: Duels) -> Story:
+    names = [row["name"] for row in summary["strategies"]]
+    ranks = [str(rank) for rank in range(1, len(names) + 1)]
+    matrix = Table(
+        "matrix",
+        "Head to head: the row's win share minus the column's, in percentage points",
+        [_RANK, NAME, *(Column(r, f"#{r}", SHARE_CHANGE, ". ", starred=True) for r in ranks)],
+        [
+            {"rank": rank, "name": name}
+            | {key: duels.get((name, rival)) for key, rival in zip(ranks, names, strict=True)}
+            for rank, name in zip(ranks, names, strict=True)
+        ],
+        note="* A clear difference, allowing for the number of pairs.",
+        if_too_wide="The head-to-head matrix does not fit here. The report and --json have it.",
+    )
+    tiles = {
+        (column, row): Tile(duel["mean"], faint=not side(duel))
+        for row, name in enumerate(names)
+        for column, rival in enumerate(names)
+        if (duel := duels.get((name, rival)))
+    }
+    chart = HeatMap(
+        "head_to_head",
+        "Lead in win share, percentage points",
+        SHARE_CHANGE,
+        columns=ranks,
+        rows=[f"{rank}. {name}" for rank, name in zip(ranks, names, strict=True)],
+        tiles=tiles,
+        across="Rival, by rank",
+        centre=0,
+    )
+    columns = [
+        Column("first", "Strategy", names_strategy=True),
+        Column("second", "Rival", names_strategy=True),
+        Column("difference", "Lead, % points", SHARE_CHANGE),
+    ]
+    section = Section(
+        "Head to head",
+        "The row's win share minus the column's, at the tables where both sat. Blue is a win for "
+        "the row and red a loss; grey is too close to call. The intervals are widened so that all "
+        "of them hold together.",
+        [chart],
+        [Table("head_to_head", "Every pair", columns, summary["head_to_head"])],
+    )
+    return Story(sections=[section], brief=[matrix])
+
+
+def tell(summary: Summary) -> Story:
+    duels = {(row["first"], row["second"]): row["difference"] for row in summary["head_to_head"]}
+    duels |= {(second, first): negated(lead) for (first, second), lead in duels.items()}
+    return Story(_findings(summary, duels)) + _ratings(summary) + _head_to_head(summary, duels)

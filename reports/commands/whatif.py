@@ -1,0 +1,40 @@
+"""`whatif`: what one kind of decision is worth. Each game words its own questions."""
+
+from reports.effects import effect_findings, effects_chart, effects_table
+from reports.games import own_story
+from reports.story import Section, Story, Summary
+from reports.tables import Row
+from reports.wording import heading, listed
+
+
+def _unworded(summary: Summary) -> Story:
+    """For a game that has no report module."""
+
+    def label(row: Row) -> str:
+        return ", ".join(
+            f"{heading(key)} {row[key]}" for key in summary["coordinates"] if key in row
+        )
+
+    rows = summary["pooled"] or summary["cells"]
+    table = effects_table(summary, "cells", summary["asks"], rows)
+    caption = "Right of the dashed line, the alternative gains win share."
+    section = Section("Effects", caption, [effects_chart("effects", rows, label)], [table])
+    return Story(effect_findings(rows, lambda row: f"{label(row)}: it"), [section], [table])
+
+
+def tell(summary: Summary) -> Story:
+    names = listed(row["name"] for row in summary["strategies"])
+    caveat = Story(
+        [
+            f"The answer holds for the strategies at the table ({names}), and others may get "
+            "another.",
+            f"Each case is one game played on both ways: {summary['contrast']}.",
+        ]
+    )
+    if not summary["cells"]:
+        return Story(["This decision never came up in these games."]) + caveat
+    story = own_story(summary) or _unworded(summary)
+    if not story.findings:
+        least = summary["fewest_cases"]
+        story.findings.append(f"There are too few cases to say: each cell needs {least}.")
+    return story + caveat

@@ -1,0 +1,52 @@
+"""Putting names and lists into sentences, and keeping users' text harmless."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from typing import Any
+
+# What could steer a terminal, reorder a line, or make a file invalid.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_MULTILINE_KEYS = ("message", "position")
+_MOST_LISTED = 6
+
+
+def visible(text: str) -> str:
+    """The text with each control character spelled out, as in `\\x1b`."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def made_visible(value: Any, key: str = "") -> Any:
+    """A copy of a summary in which all text is `visible`."""
+    if isinstance(value, str):
+        lines = value.split("\n") if key in _MULTILINE_KEYS else [value]
+        return "\n".join(map(visible, lines))
+    if isinstance(value, dict):
+        return {made_visible(name): made_visible(item, name) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [made_visible(item) for item in value]
+    return value
+
+
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    words = [str(item) for item in items]
+    if len(words) > _MOST_LISTED + 1:
+        words[_MOST_LISTED:] = [f"{len(words) - _MOST_LISTED} others"]
+    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def spans(numbers: Sequence[int]) -> str:
+    """Rising whole numbers, with each run of three or more as "2 to 5"."""
+    words: list[object] = []
+    for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        run = [number for _, number in pairs]
+        words += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
+    return listed(words, "or")
+
+
+def heading(key: str) -> str:
+    return key.replace("_", " ").capitalize()

@@ -8,7 +8,9 @@ from typing import Any
 from simulate.core.bits import count, has
 from simulate.core.game import OVER, Game
 from simulate.core.native.memory import allocator, clear, copy_into, unlocker
-from simulate.core.rng import Rng
+from simulate.core.rng import Rng, subkey
+
+_new_rng, _unlocked_rng = allocator(Rng), unlocker(Rng, "rng")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,13 @@ class Worlds:
 def is_over(world: Any) -> bool:
     """Whether the game has ended."""
     return bool(world.phase == OVER)
+
+
+def seeded_rng(seed: int) -> Rng:
+    """A new random stream, the same for the same seed, so that play-outs can share their luck."""
+    rng = _new_rng()
+    _unlocked_rng(rng).key = subkey(0, seed)
+    return rng
 
 
 @cache

@@ -1,7 +1,7 @@
 """Pompeji for strategy authors: phases, actions, squares, and questions to ask of a view."""
 
 from simulate.core.bits import count, each, has, highest, lowest, only
-from simulate.core.worlds import is_over, worlds_of
+from simulate.core.worlds import is_over, seeded_rng, worlds_of
 from simulate.games.pompeji.actions import (
     OUT,
     PASS,
@@ -114,6 +114,7 @@ __all__ = [
     "rivals",
     "sample_world",
     "score",
+    "seeded_rng",
     "side",
     "square",
     "square_name",

@@ -1,7 +1,7 @@
 """Pom Pom for strategy authors: phases, actions, cards, and questions to ask of a view."""
 
 from simulate.core.bits import count, each, has, highest, lowest
-from simulate.core.worlds import is_over, worlds_of
+from simulate.core.worlds import is_over, seeded_rng, worlds_of
 from simulate.games.pompom.actions import (
     AGREE,
     DRAW,
@@ -130,6 +130,7 @@ __all__ = [
     "score",
     "season_of",
     "season_sold",
+    "seeded_rng",
     "sell",
     "sellable",
     "standing",

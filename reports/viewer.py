@@ -2,11 +2,14 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
+
+from reports import palette
 
 Film = Mapping[str, Any]
 MOST_BUTTONS = 4  # more games than this are picked from a list
@@ -20,14 +23,26 @@ _TEMPLATES = Environment(
 )
 
 
-def viewer_html(game_name: str, layout: Mapping[str, Any], films: Sequence[Film]) -> Markup:
-    """The viewer with its style and script, to embed in a page. Nothing if there are no films."""
+def viewer_html(
+    game_name: str,
+    layout: Mapping[str, Any],
+    films: Sequence[Film],
+    colours: Mapping[str, str] | None = None,
+) -> Markup:
+    """The viewer with its style and script, to embed in a page. Nothing if there are no films.
+
+    Give the page's `palette.strategy_colours` as `colours`, so that pieces match the charts.
+    """
     if not films:
         return Markup()
-    data = {"layout": layout} | _packed(films)
+    names = dict.fromkeys(name for film in films for name in film["seats"])
+    colours = colours or dict(zip(names, cycle(palette.STRATEGY_COLOURS)))
+    coloured = [{**film, "colours": _seat_colours(film["seats"], colours)} for film in films]
+    data = {"layout": layout} | _packed(coloured)
     return Markup(
         _TEMPLATES.get_template("viewer/viewer.html").render(
             game_name=game_name,
+            palette=palette,
             labels=[_label(film) for film in films],
             as_buttons=len(films) <= MOST_BUTTONS,
             data=htmlsafe_json_dumps(data, separators=(",", ":")),
@@ -36,15 +51,25 @@ def viewer_html(game_name: str, layout: Mapping[str, Any], films: Sequence[Film]
 
 
 def replay_page(
-    game_name: str, title: str, layout: Mapping[str, Any], films: Sequence[Film]
+    game_name: str,
+    title: str,
+    layout: Mapping[str, Any],
+    films: Sequence[Film],
+    colours: Mapping[str, str] | None = None,
 ) -> str:
     """A whole page that holds only the viewer."""
-    viewer = viewer_html(game_name, layout, films)
+    viewer = viewer_html(game_name, layout, films, colours)
     return _TEMPLATES.get_template("viewer/page.html").render(title=title, viewer=viewer)
 
 
 def _label(film: Film) -> str:
     return str(film["kind"]).capitalize() if "kind" in film else f"Game {film['index']}"
+
+
+def _seat_colours(seats: Sequence[str], colours: Mapping[str, str]) -> list[str]:
+    """A strategy's further seats take spare colours, or their pieces would look alike."""
+    spare = iter(sorted(palette.STRATEGY_COLOURS, key=lambda colour: colour in colours.values()))
+    return [next(spare) if name in seats[:i] else colours[name] for i, name in enumerate(seats)]
 
 
 def _packed(films: Sequence[Film]) -> dict[str, Any]:

@@ -34,17 +34,22 @@ const SEAT_SHAPES = [
   "M-5-9H5L10 0 5 9H-5L-10 0Z",
 ];
 
-function seatToken(seat, text) {
-  const look = seat % SEAT_SHAPES.length;
-  return svg("g", { class: "replay-token", style: `--seat: var(--seat-${look}); --on-seat: var(--on-seat-${look})` },
-    svg("path", { d: SEAT_SHAPES[look] }),
-    svg("text", { "font-size": String(text).length > 1 ? 11 : 14 }, text));
+function inkOn(colour) {
+  const [red, green, blue] = colour.match(/\w\w/g).map((hex) => parseInt(hex, 16));
+  return 0.21 * red + 0.72 * green + 0.07 * blue > 110 ? "#000" : "#fff";
+}
+
+function seatToken(film, seat, text) {
+  const colour = film.colours[seat];
+  return svg("g", { class: "replay-token" },
+    svg("path", { d: SEAT_SHAPES[seat % SEAT_SHAPES.length], fill: colour }),
+    svg("text", { fill: inkOn(colour), "font-size": String(text).length > 1 ? 11 : 14 }, text));
 }
 
 function seatName(film, seat) {
   return html("span", { class: "replay-name" },
-    svg("svg", { viewBox: "-12 -12 24 24", "aria-hidden": true }, seatToken(seat, "")),
-    html("b", {}, `Seat ${seat}`), " ", film.seats[seat]);
+    svg("svg", { viewBox: "-12 -12 24 24", "aria-hidden": true }, seatToken(film, seat, "")),
+    html("b", {}, `Seat ${seat}`), ` (${film.seats[seat]})`);
 }
 
 function seatPanel({ film, step }, seat, ...children) {

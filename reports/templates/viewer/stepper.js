@@ -22,7 +22,6 @@ function framesOf(film, table) {
 }
 
 function finalScores(film) {
-  if (!film.scores.length) return html("p", {}, "A strategy failed here, so the game has no result.");
   const outcome = (share) => (share === 1 ? "wins" : "shares the win");
   const seats = [...film.scores.keys()].sort(
     (a, b) => film.win_shares[b] - film.win_shares[a] || film.scores[b] - film.scores[a]);
@@ -58,15 +57,16 @@ function startViewer(root, makeRenderer) {
     return [seatName(frame.film, frame.step.seat), " ", html("mark", {}, move), ". ", sequels.join(" ")];
   }
 
-  function show(index) {
-    at = index;
+  function show(wanted) {
+    at = wanted;
     const frame = frames[at];
+    const { index, kind } = frame.film;
     const position = `step ${at} of ${targets.last()}` + (frame.step ? `, turn ${frame.step.turn}` : "");
     slider.value = at;
     slider.setAttribute("aria-valuetext", position);
     // A disabled button would drop the focus, and the keys with it.
     for (const button of stepButtons) button.ariaDisabled = targets[button.dataset.go]() === at;
-    find(".replay-position").textContent = `Game ${frame.film.index}, ${position}`;
+    find(".replay-position").textContent = `Game ${index}${kind ? ` (${kind})` : ""}, ${position}`;
     find(".replay-move").replaceChildren(...caption(frame));
     find(".replay-result").replaceChildren(...(at === targets.last() ? [finalScores(frame.film)] : []));
     find(".replay-stage").replaceChildren(...renderer.draw(frame));

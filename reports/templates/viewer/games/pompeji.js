@@ -4,10 +4,10 @@ const CELL = 48;
 const MARGIN = 16; // holds the names of columns and rows
 const FATES = ["to an Omen", "under the lava", "cut off", "left behind"];
 const TINTS = new Map([["grey", "#cdd0d4"], ["purple", "#d9c6ec"], ["turquoise", "#b4e5df"], ["brown", "#dfc3a0"]]);
-// Where one to four tokens stand on a square, as [x, y, scale]. The top left is kept for its label.
+// Where one to four tokens stand on a square, as [x, y, scale]. The top is kept for its signs.
 const TOKEN_PLACES = [
-  [[26, 28, 1.35]],
-  [[12.5, 30, 1.08], [35.5, 30, 1.08]],
+  [[24, 30, 1.35]],
+  [[12.5, 31, 1.08], [35.5, 31, 1.08]],
   [[35.5, 13, 1.05], [12.5, 35, 1.05], [35.5, 35, 1.05]],
   [[12.5, 13, 1.05], [35.5, 13, 1.05], [12.5, 35, 1.05], [35.5, 35, 1.05]],
 ];
@@ -23,7 +23,7 @@ const ground = (attributes) => svg("rect", { width: CELL, height: CELL, ...attri
 function tintOf(colour, index) {
   if (TINTS.has(colour)) return TINTS.get(colour);
   if (CSS.supports("color", colour)) return `color-mix(in srgb, ${colour} 28%, white)`;
-  return `hsl(${(index * 137) % 360} 55% 83%)`;
+  return `hsl(${(160 + index * 137) % 360} 55% 83%)`;
 }
 
 // A symbol's first three letters, or its first letter and a number where two start alike.
@@ -78,13 +78,13 @@ function walls(city, square) {
   }));
 }
 
-const gateSign = () => svg("path", { class: "pompeji-gate", d: "M7 44V21a17 17 0 0 1 34 0v23h-7V22a10 10 0 0 0-20 0v22Z" });
+const gateSign = () => svg("path", { class: "pompeji-gate", d: "M5 46V29a19 19 0 0 1 38 0v17h-6V29a13 13 0 0 0-26 0v17Z" });
 const ventSign = () => svg("path", { class: "pompeji-vent", d: "M8 28 19 7l5 4 5-4 11 21Z" });
 
 function spacesSign(spaces) {
-  if (spaces > 5) return svg("text", { x: 36, y: 41, class: "pompeji-spaces" }, `×${spaces}`);
+  if (spaces > 4) return svg("text", { x: 35, y: 8, class: "pompeji-spaces" }, `×${spaces}`);
   return Array.from({ length: spaces }, (_, index) =>
-    svg("circle", { cx: 24 + (index - (spaces - 1) / 2) * 7, cy: 43, r: 2, class: "pompeji-spaces" }));
+    svg("circle", { cx: 42.5 - index * 5.5, cy: 6, r: 2, class: "pompeji-spaces" }));
 }
 
 function squareInWords(city, scene, square) {
@@ -108,10 +108,11 @@ function terrain(city, scene, square) {
       svg("text", { x: 24, y: 24, class: "pompeji-symbol", "data-lava": lava }, city.short.get(lava)),
     ];
   }
-  const look = home ? "pompeji-home" : "pompeji-street";
+  const gate = city.gates.includes(square);
+  const look = home ? "pompeji-home" : classes("pompeji-street", gate && "pompeji-gateway");
   return [
     ground({ class: look, style: Boolean(home?.number) && `fill: ${city.tints.get(home.colour)}` }),
-    city.gates.includes(square) && gateSign(),
+    gate && gateSign(),
     Boolean(vent) && [ventSign(), svg("text", { x: 24, y: 38, class: "pompeji-vent-name" }, city.short.get(vent))],
     Boolean(home?.number) && svg("text", { x: 3, y: 9, class: "pompeji-number" }, home.number),
     // After the eruption a square holds any number.
@@ -119,11 +120,11 @@ function terrain(city, scene, square) {
   ];
 }
 
-function tokens(counts = []) {
+function tokens(film, counts = []) {
   const seats = [...counts.keys()].filter((seat) => counts[seat]);
   return seats.map((seat, index) => {
     const [x, y, scale] = TOKEN_PLACES[seats.length - 1][index];
-    return svg("g", { transform: `translate(${x} ${y}) scale(${scale})`, "data-owner": seat }, seatToken(seat, counts[seat]));
+    return svg("g", { transform: `translate(${x} ${y}) scale(${scale})`, "data-owner": seat }, seatToken(film, seat, counts[seat]));
   });
 }
 
@@ -150,10 +151,16 @@ function arrow(from, to) {
 
 function highlight(city, frame) {
   const ring = (square) => onSquare(square, { class: "pompeji-ring", "data-marked": square }, ground({ rx: 3 }), ground({ rx: 3 }));
-  const [verb, number] = splitAction(frame.step.action);
+  const { scene, before, step } = frame;
+  const [verb, number] = splitAction(step.action);
   if (verb === "card") return city.squares.filter((square) => city.homes.get(square)?.number === number).map(ring);
   const squares = squaresOfMove(frame);
-  return [squares.map(ring), squares.length === 2 && arrow(...squares)];
+  const emptied = verb === "lava" ? Object.keys(before.pieces).filter((square) => !scene.pieces[square] && !scene.lava[square]) : [];
+  return [
+    squares.map(ring),
+    squares.length === 2 && arrow(...squares),
+    emptied.map((square) => onSquare(square, { class: "pompeji-loss" }, svg("path", { d: "m14 16 20 20m0-20L14 36" }))),
+  ];
 }
 
 function board(city, frame) {
@@ -174,17 +181,17 @@ function board(city, frame) {
       onSquare(square, { "data-square": square, role: "img" },
         svg("title", {}, squareInWords(city, scene, square)),
         terrain(city, scene, square),
-        tokens(scene.pieces[square]))),
+        tokens(frame.film, scene.pieces[square]))),
     svg("g", { class: "pompeji-overlay" },
       [...city.homes.keys()].filter((square) => !scene.lava[square]).map((square) => walls(city, square)),
       Boolean(step) && highlight(city, frame)));
 }
 
-function legend(city) {
+function legend(city, film) {
   const entry = (sign, text) =>
     html("li", {}, svg("svg", { viewBox: `0 0 ${CELL} ${CELL}`, "aria-hidden": true }, sign), text);
   const numbersOf = (colour) => Object.keys(city.buildings).filter((number) => city.buildings[number].colour === colour);
-  const symbols = [...city.short].map(([symbol, short]) => `${short} = ${symbol}`);
+  const symbols = [...city.short].map(([symbol, short]) => (short === symbol ? symbol : `${short} = ${symbol}`));
   return html("ul", { class: "pompeji-legend", "aria-label": "Key to the board" },
     [...city.tints].map(([colour, tint]) =>
       entry(ground({ class: "pompeji-swatch", style: `fill: ${tint}` }), `${colour}: ${numbersOf(colour).join(", ")}`)),
@@ -192,7 +199,7 @@ function legend(city) {
     entry(svg("circle", { cx: 24, cy: 24, r: 8, class: "pompeji-spaces" }), "a space"),
     entry(gateSign(), "gate"),
     entry(ventSign(), "vent"),
-    entry(svg("g", { transform: "translate(24 24) scale(2.3)" }, seatToken(0, 2)), "2 pieces of seat 0"),
+    entry(svg("g", { transform: "translate(24 24) scale(2.3)" }, seatToken(film, 0, 2)), "2 pieces of seat 0"),
     entry(ground({ class: "pompeji-lava" }), `lava: ${symbols.join(", ")}`));
 }
 
@@ -254,6 +261,12 @@ function lossesInWords({ scene, before }) {
   });
 }
 
+function endInWords({ scores, win_shares: shares }) {
+  const best = Math.max(...scores);
+  const tieBroken = scores.some((score, seat) => score === best && !shares[seat]);
+  return tieBroken ? "The game ends, and fewest lost breaks the tie." : "The game ends.";
+}
+
 function makeRenderer(layout) {
   const city = surveyed(layout);
   const erupts = ({ scene, before }) => scene.erupted && !before.erupted;
@@ -266,13 +279,13 @@ function makeRenderer(layout) {
       warns(frame) && "AD 79 is drawn.",
       frame.scene.phase === "omen" && "An Omen is drawn.",
       erupts(frame) && "Vesuvius erupts.",
-      frame.scene.phase === "over" && "The game ends.",
+      frame.scene.phase === "over" && endInWords(frame.film),
     ].filter(Boolean),
     draw: (frame) => [
       html("div", { class: "pompeji-table" },
         html("div", {}, status(frame.scene), board(city, frame)),
         html("div", { class: "pompeji-seats" }, frame.film.seats.map((_, seat) => tallies(city, frame, seat)))),
-      legend(city),
+      legend(city, frame.film),
     ],
   };
 }

@@ -87,12 +87,11 @@ function makeRenderer() {
       const area = (title, content) => html("div", { class: "pompom-area" }, html("p", {}, title), content);
       const trading = scene.phase === "market" || scene.phase === "offer";
       return [
+        fact("markets", "Markets", trading ? html("b", {}, `market ${scene.markets} is open`) : `${scene.markets} of 3 held`),
         html("div", { class: "pompom-middle" },
           area("Pile", html("div", { class: "pompom-card pompom-pile" }, html("b", { "data-part": "pile" }, scene.pile))),
-          area("Row", cardList("row", scene.row, before?.row)),
-          area("Markets", html("p", { "data-part": "markets" },
-            html(trading ? "mark" : "span", {}, trading ? `Market ${scene.markets} is open` : `${scene.markets} of 3 held`)))),
-        html("div", { class: "pompom-seats" }, scene.hands.map((_, seat) => holdings(frame, seat))),
+          area("Row", cardList("row", scene.row, before?.row))),
+        html("div", { class: "pompom-seats", "data-seats": scene.hands.length }, scene.hands.map((_, seat) => holdings(frame, seat))),
         area(`Compost, ${counted(scene.compost.length, "card")}`, cardList("compost", scene.compost, before?.compost)),
       ];
     },

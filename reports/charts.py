@@ -1,5 +1,6 @@
 """What a chart shows, as plain data, so that describing a result needs no matplotlib."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -51,6 +52,9 @@ class Intervals(Chart):
 
     marks: Sequence[Mark]
     reference: Reference | None = None
+    floor: float = (
+        -math.inf
+    )  # a mark below it is an arrow at the edge, so as not to squash the rest
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,18 @@ tested on intervals widened, by Bonferroni's correction, for the number looked a
 from collections.abc import Mapping
 from typing import TypeVar
 
+from reports.units import Unit
+from reports.wording import listed
 from simulate.stats.intervals import ALPHA, Estimate, t_critical
 
 Key = TypeVar("Key")
 
 # Many intervals rest on 32 groups of deals. For the others this errs on the wide side.
 _FREEDOM = 31
+_MOST_NAMED_RIVALS = 2
 
 
-def _ends(estimate: Estimate, among: int) -> tuple[float, float]:
+def _ends(estimate: Estimate, among: float) -> tuple[float, float]:
     factor = t_critical(_FREEDOM, ALPHA / max(among, 1)) / t_critical(_FREEDOM, ALPHA)
     mean, low, high = estimate["mean"], estimate["low"], estimate["high"]
     return low - (mean - low) * (factor - 1), high + (high - mean) * (factor - 1)
@@ -32,16 +35,31 @@ def side(estimate: Estimate | None, reference: float = 0, among: int = 1) -> int
 def contenders(estimates: Mapping[Key, Estimate], *, lowest: bool = False) -> list[Key]:
     """All that could be the highest, or the lowest, the likeliest first.
 
-    Intervals that do not overlap show a difference however the estimates are correlated.
+    Intervals that do not overlap show a difference however the estimates are correlated. A
+    wrong winner among k needs one of k one-sided errors, which count as k / 2 two-sided ones.
     """
     sign = -1 if lowest else 1
     ends = {
-        key: sorted(sign * end for end in _ends(estimate, len(estimates) - 1))
+        key: sorted(sign * end for end in _ends(estimate, len(estimates) / 2))
         for key, estimate in estimates.items()
     }
     bar = max((low for low, _ in ends.values()), default=0)
     open_keys = [key for key, (_, high) in ends.items() if high >= bar]
     return sorted(open_keys, key=lambda key: -sign * estimates[key]["mean"])
+
+
+def superlative(
+    title: str, estimates: Mapping[str, Estimate], unit: Unit, *, lowest: bool = False
+) -> str:
+    """A sentence that gives the title to one only if it stands clear of all the others."""
+    first, *rivals = contenders(estimates, lowest=lowest)
+    figure = unit.phrase(estimates[first])
+    if not rivals:
+        return f"The {title} is {first}, at {figure}."
+    if len(rivals) + 1 == len(estimates):
+        return f"These games do not show which is the {title}."
+    others = listed(rivals, "or") if len(rivals) <= _MOST_NAMED_RIVALS else f"{len(rivals)} others"
+    return f"The {title} may be {first}, at {figure}, but it cannot be told apart from {others}."
 
 
 def negated(estimate: Estimate) -> Estimate:

@@ -36,13 +36,18 @@ def effects_chart(name: str, rows: Sequence[Row], label: Callable[[Row], str]) -
 
 def effect_findings(rows: Sequence[Row], subject: Callable[[Row], str]) -> list[str]:
     """A sentence for each row that has enough cases."""
-    verbs = {
-        1: "pays: it changes the win share by",
-        0: "makes no clear difference to the win share:",
-        -1: "does not pay: it changes the win share by",
-    }
-    return [
-        f"{subject(row)} {verbs[side(effect, among=len(rows))]} {SHARE_CHANGE.phrase(effect)}."
-        for row in rows
-        if (effect := row["win_share"])
-    ]
+    findings = []
+    for row in rows:
+        if not (effect := row["win_share"]):
+            continue
+        change = SHARE_CHANGE.phrase(effect)
+        if clear := side(effect, among=len(rows)):
+            said = (
+                f"{'pays' if clear > 0 else 'does not pay'}: it changes the win share by {change}"
+            )
+        elif side(effect):
+            said = f"changes the win share by {change}, which among {len(rows)} cells may be chance"
+        else:
+            said = f"makes no clear difference to the win share: {change}"
+        findings.append(f"{subject(row)} {said}.")
+    return findings

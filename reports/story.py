@@ -27,6 +27,7 @@ class Story:
     brief: list[Table] = field(default_factory=list)  # the tables that a terminal shows
     verbatim: list[tuple[str, str]] = field(default_factory=list)  # (title, text never to wrap)
     asides: list[str] = field(default_factory=list)  # findings for which only a page has room
+    topic: str = ""  # the page's title, after the game's
 
     def __add__(self, other: Self) -> Self:
         return type(self)(**{name: own + vars(other)[name] for name, own in vars(self).items()})
@@ -34,7 +35,8 @@ class Story:
 
 def story_of(summary: Summary) -> Story:
     if summary["partial"] and not summary["deals"]:
-        return Story(["No deal was finished, so there is nothing to report yet."])
+        nothing = "No deal was finished, so there is nothing to report yet."
+        return Story([nothing], topic=f"an unfinished {summary['command']}")
     story: Story = import_module(f"reports.commands.{summary['command']}").tell(summary)
     return story
 
@@ -44,14 +46,14 @@ def scope(summary: Summary) -> str:
     seats = summary.get("axes", {}).get("players", [summary["players"]])
     players = f"{min(seats)} to {max(seats)}" if len(seats) > 1 else seats[0]
     games = f"{counted(summary['games'], 'game')} on {counted(summary['deals'], 'deal')}"
-    return f"{summary['title']}, {players} players, {games}, seed {summary['seed']}"
+    return f"{players} players, {games}, seed {summary['seed']}"
 
 
 def interval_note(summary: Summary) -> str:
     if "alpha" in summary:
         level = f"{100 - 100 * summary['alpha']:.10g}%"
         return f"Ranges are {level} confidence sequences, which allow for stopping early."
-    return "Ranges are 95% intervals."
+    return "Ranges are 95% intervals. The findings also allow for how many are compared."
 
 
 PARTIAL = "Partial result: the command was interrupted, and only finished deals are counted."

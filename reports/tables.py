@@ -35,6 +35,7 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Row]
     note: str = ""
+    essential: bool = False  # a page shows it unfolded, however long it is
     if_too_wide: str = ""  # what a terminal says instead, of a table that must stay in one piece
 
     def cells(self, column: Column, limit: int) -> list[Cell]:

@@ -37,7 +37,7 @@ def show(summary: Summary, console: Console) -> None:
         if table.rows:
             _show_table(table, console)
     console.print()
-    console.print(Text(f"{scope(summary)}.", "dim"), soft_wrap=True)
+    console.print(Text(f"{summary['title']}, {scope(summary)}.", "dim"), soft_wrap=True)
     if any(table.rows for table in story.brief):
         _say(console, interval_note(summary), "dim")
 
@@ -66,8 +66,7 @@ class _Strip:
             Text.assemble(cell.text, (bracket.rjust(widest), "dim"))
             for cell, bracket in zip(cells, brackets, strict=True)
         ]
-        words = map(cell_len, column.heading.split() if column.unit else [column.heading])
-        return cls(column, texts, max(*words, *(text.cell_len for text in texts), 1))
+        return cls(column, texts, max(cell_len(column.heading), *(t.cell_len for t in texts)))
 
 
 def _width(strips: list[_Strip]) -> int:

@@ -7,7 +7,7 @@ from statistics import median
 
 from simulate.stats.intervals import Estimate
 
-_MOST_EXTRA_DIGITS = 3
+_MOST_EXTRA_DIGITS = 2
 
 
 @dataclass(frozen=True)
@@ -53,5 +53,5 @@ SHARE_CHANGE = Unit(1, 100, signed=True, noun="percentage points")
 AMOUNT = Unit(1)
 FINE_AMOUNT = Unit(2)
 CHANGE = Unit(2, signed=True)
-RATING = Unit(0)
+RATING = Unit(0, noun="Elo")
 COUNT = _Count(0)

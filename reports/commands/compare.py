@@ -87,4 +87,4 @@ def tell(summary: Summary) -> Story:
         ),
     ]
     findings = [_verdict(summary), _score(summary), _pairing(summary["games_saved"])]
-    return Story(findings, sections, [arms, difference])
+    return Story(findings, sections, [arms, difference], topic="which strategy is better?")

@@ -1,7 +1,9 @@
 """`run`: who won, from which seat, and how the games went."""
 
+from dataclasses import replace
+
 from reports.charts import Curves, Histograms, Intervals, Mark, Series, parity
-from reports.claims import contenders, side
+from reports.claims import contenders, side, superlative
 from reports.games import own_story
 from reports.palette import strategy_colours
 from reports.series import by_strategy, series_of
@@ -10,6 +12,7 @@ from reports.tables import NAME, SCORE, STRATEGY, WIN_SHARE, Column, Table
 from reports.units import AMOUNT, COUNT, SHARE
 from reports.wording import listed
 
+_LONGEST_TOPIC = 40
 _SEAT = Column("seat", "Seat")
 _PROGRESS = Column("progress", "Game played")
 _SOURCES = {
@@ -23,7 +26,15 @@ _SOURCES = {
 
 def tell(summary: Summary) -> Story:
     parts = (_strategies, _seats, _precision, _scores, _lead, _variance)
-    return sum((part(summary) for part in parts), Story()) + (own_story(summary) or Story())
+    opening = Story(topic=_topic(summary))
+    return sum((part(summary) for part in parts), opening) + (own_story(summary) or Story())
+
+
+def _topic(summary: Summary) -> str:
+    names = [row["name"] for row in summary["strategies"]]
+    if sum(map(len, names)) > _LONGEST_TOPIC:
+        return f"{len(names)} strategies at one table" if len(names) > 1 else "self-play"
+    return listed(names) if len(names) > 1 else f"{names[0]} against itself"
 
 
 def _precision(summary: Summary) -> Story:
@@ -37,17 +48,9 @@ def _precision(summary: Summary) -> Story:
 
 def _winner(summary: Summary) -> str:
     shares = {row["name"]: row["win_share"] for row in summary["strategies"]}
-    best, *rivals = ahead = contenders(shares)
-    fair = SHARE.number(1 / summary["players"])
-    if not rivals:
-        where = " from its fixed seat" * summary["fixed_seats"]
-        return (
-            f"{best} wins most{where}: {SHARE.phrase(shares[best])} of its games, where a fair "
-            f"share is {fair}."
-        )
-    if len(ahead) == len(shares):
-        return "These games do not show which strategy wins most."
-    return f"The most wins go to {listed(ahead, 'or')}, but it is too close to call between them."
+    title = "strongest strategy" + " in these fixed seats" * summary["fixed_seats"]
+    answer = superlative(title, shares, replace(SHARE, noun="wins"))
+    return f"{answer} A fair share is {SHARE.number(1 / summary['players'])}."
 
 
 def _strategies(summary: Summary) -> Story:
@@ -191,10 +194,13 @@ def _variance(summary: Summary) -> Story:
         [Intervals("variance", "Share of the variance in winning", SHARE, marks)],
         [Table("variance", "Sources of variance", columns, rows)],
     )
-    named = {"luck": "the luck of the deal"}
-    parts = listed(
-        f"{named.get(source, f'the {source}')} for {SHARE.phrase(share)}"
+    first, *others = (
+        (
+            "which seat the deal favours" if source == "luck" else f"the {source}",
+            SHARE.phrase(share),
+        )
         for source, share in shares.items()
         if source != "rest"
-    ).replace(" for ", " accounts for ", 1)
+    )
+    parts = listed([" accounts for ".join(first), *map(" for ".join, others)])
     return Story(sections=[section], asides=[f"Of the variance in winning, {parts}."])

@@ -171,7 +171,8 @@ def _section(summary: Summary, tracks: list[_Track], tables: list[Table]) -> Sec
 
 
 def tell(summary: Summary) -> Story:
-    story, settings, entrants = Story(), summary["settings"], summary["strategies"]
+    story = Story(topic=f"the effect of {listed(summary['axes'])}")
+    settings, entrants = summary["settings"], summary["strategies"]
     names, tracks = strategy_colours(summary), []
     more: dict[str, list[Table]] = {
         "seat_advantage": [

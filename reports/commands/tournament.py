@@ -1,7 +1,7 @@
 """`tournament`: the ranking, and who beats whom."""
 
 from reports.charts import HeatMap, Intervals, Mark, Tile
-from reports.claims import contenders, negated, side
+from reports.claims import negated, side, superlative
 from reports.palette import strategy_colours
 from reports.story import Section, Story, Summary
 from reports.tables import NAME, WIN_SHARE, Column, Table
@@ -9,6 +9,8 @@ from reports.units import COUNT, RATING, SHARE_CHANGE
 from reports.wording import counted, listed
 from simulate.stats.intervals import Estimate
 
+_HOPELESS_GAP = 800  # a hundred to one
+_LONGEST_MATRIX_NAME = 12
 _RANK = Column("rank", "#")
 
 Duels = dict[tuple[str, str], Estimate]
@@ -16,16 +18,8 @@ Duels = dict[tuple[str, str], Estimate]
 
 def _findings(summary: Summary, duels: Duels) -> list[str]:
     ratings = {row["name"]: row["rating"] for row in summary["strategies"]}
-    best, *rivals = ahead = contenders(ratings)
-    if not rivals:
-        answer = (
-            f"{best} has the highest rating of the {len(ratings)}: {RATING.phrase(ratings[best])}."
-        )
-    elif len(ahead) < len(ratings):
-        answer = f"The top of the ranking is too close to call between {listed(ahead)}."
-    else:
-        answer = "These games do not show which strategy has the highest rating."
-    findings = [answer]
+    best = summary["strategies"][0]["name"]
+    findings = [superlative("strongest strategy", ratings, RATING)]
     for circle in summary["circles"]:
         names = circle["strategies"]
         wins = (f"{a} beats {b}" for a, b in zip(names, names[1:] + names[:1], strict=True))
@@ -47,26 +41,31 @@ def _findings(summary: Summary, duels: Duels) -> list[str]:
 def _ratings(summary: Summary) -> Story:
     rows, colours = summary["strategies"], strategy_colours(summary)
     columns = [_RANK, NAME, Column("rating", "Rating", RATING), WIN_SHARE]
-    table = Table("ratings", "Ratings", [*columns, Column("games", "Games", COUNT)], rows)
-    marks = [Mark(row["name"], row["rating"], colours[row["name"]]) for row in rows]
+    games = Column("games", "Games", COUNT)
+    marks = [
+        Mark(f"{row['rank']}. {row['name']}", row["rating"], colours[row["name"]]) for row in rows
+    ]
+    floor = rows[1]["rating"]["mean"] - _HOPELESS_GAP
     section = Section(
         "Ranking",
         "Ratings are on the Elo scale: a lead of 400 means winning ten times as often at the same "
         "table. Where intervals overlap, the order may be chance. The games were played by "
         f"{counted(summary['lineups'], 'balanced line-up')}.",
-        [Intervals("ratings", "Rating", RATING, marks)],
-        [table],
+        [Intervals("ratings", "Rating", RATING, marks, floor=floor)],
+        [Table("ratings", "Ratings", [*columns, games], rows, essential=True)],
     )
-    return Story(sections=[section], brief=[table])
+    return Story(sections=[section], brief=[Table("ratings", "Ratings", columns, rows)])
 
 
 def _head_to_head(summary: Summary, duels: Duels) -> Story:
     names = [row["name"] for row in summary["strategies"]]
     ranks = [str(rank) for rank in range(1, len(names) + 1)]
+    named = max(map(len, names)) <= _LONGEST_MATRIX_NAME
+    labels = [_RANK, NAME] if named else [_RANK]
     matrix = Table(
         "matrix",
         "Head to head: the row's win share minus the column's, in percentage points",
-        [_RANK, NAME, *(Column(r, f"#{r}", SHARE_CHANGE, ". ", starred=True) for r in ranks)],
+        [*labels, *(Column(r, f"#{r}", SHARE_CHANGE, ". ", starred=True) for r in ranks)],
         [
             {"rank": rank, "name": name}
             | {key: duels.get((name, rival)) for key, rival in zip(ranks, names, strict=True)}
@@ -86,9 +85,10 @@ def _head_to_head(summary: Summary, duels: Duels) -> Story:
         "Lead in win share, percentage points",
         SHARE_CHANGE,
         columns=ranks,
-        rows=[f"{rank}. {name}" for rank, name in zip(ranks, names, strict=True)],
+        rows=[f"{n}. {name}" for n, name in enumerate(names, 1)] if named else ranks,
         tiles=tiles,
         across="Rival, by rank",
+        down="" if named else "Rank",
         centre=0,
     )
     columns = [
@@ -110,4 +110,6 @@ def _head_to_head(summary: Summary, duels: Duels) -> Story:
 def tell(summary: Summary) -> Story:
     duels = {(row["first"], row["second"]): row["difference"] for row in summary["head_to_head"]}
     duels |= {(second, first): negated(lead) for (first, second), lead in duels.items()}
-    return Story(_findings(summary, duels)) + _ratings(summary) + _head_to_head(summary, duels)
+    topic = f"a tournament of {len(summary['strategies'])} strategies"
+    opening = Story(_findings(summary, duels), topic=topic)
+    return opening + _ratings(summary) + _head_to_head(summary, duels)

@@ -8,7 +8,7 @@ from reports.palette import NEUTRAL, strategy_colours
 from reports.story import Section, Story, Summary
 from reports.tables import NAME, SCORE, WIN_SHARE, Column, Table
 from reports.units import SHARE, SHARE_CHANGE
-from reports.wording import counted
+from reports.wording import counted, listed
 
 
 def _findings(summary: Summary) -> list[str]:
@@ -85,12 +85,13 @@ def _search(summary: Summary) -> Story:
 
 
 def tell(summary: Summary) -> Story:
+    story = Story(topic=f"tuning {listed(summary['ranges'])}")
     if not summary["trials"]:
-        return Story(["No trial was finished, so there is nothing to report yet."])
-    if not summary["fresh_games"]:
-        unknown = (
-            f"The search stands at {summary['best']}. It has not been played on fresh deals, so "
-            "its strength is unknown."
-        )
-        return Story([unknown]) + _search(summary)
-    return _strength(summary) + _search(summary)
+        return story + Story(["No trial was finished, so there is nothing to report yet."])
+    if summary["fresh_games"]:
+        return story + _strength(summary) + _search(summary)
+    unknown = (
+        f"The search stands at {summary['best']}. It has not been played on fresh deals, so its "
+        "strength is unknown."
+    )
+    return story + Story([unknown]) + _search(summary)

@@ -29,7 +29,8 @@ def tell(summary: Summary) -> Story:
             f"The answer holds for the strategies at the table ({names}), and others may get "
             "another.",
             f"Each case is one game played on both ways: {summary['contrast']}.",
-        ]
+        ],
+        topic=summary["asks"][0].lower() + summary["asks"][1:],
     )
     if not summary["cells"]:
         return Story(["This decision never came up in these games."]) + caveat

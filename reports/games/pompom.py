@@ -22,6 +22,8 @@ from reports.wording import spans
 _MARKET = Column("market", "Market")
 _MARKETS = (1, 2, 3)
 _VALUES = range(2, 13)
+_BASKET_VALUE = "Value of the basket"
+_BREAK_EVEN = Reference(0, "break-even")
 
 
 def run(summary: Summary) -> Story:
@@ -162,7 +164,7 @@ def _points(summary: Summary) -> Story:
 
 
 def _selling_advice(summary: Summary) -> list[str]:
-    pooled, findings = summary["pooled"], []
+    pooled, sentences = summary["pooled"], []
     points = {r["market"]: r["break_even"] for r in summary["break_even"] if not _is_split(r)}
     for market, effects in series_of(pooled, "market", "value", "win_share").items():
         if not any(effects.values()):
@@ -172,21 +174,30 @@ def _selling_advice(summary: Summary) -> list[str]:
             for sign in (-1, 1)
         )
         advice = [
-            f"{verb} a basket worth {spans(values)}"
+            f"{verb} {_baskets(values)}"
             for verb, values in (("keep", keep), ("sell", sell))
             if values
         ]
         said = (
             f"it pays to {', and to '.join(advice)}" if advice else "neither choice is shown to pay"
         )
-        if keep and sell and points[market] is not None:
-            said += f"; the two break even at about {points[market]:.1f}"
-        findings.append(f"At market {market}, {said}.")
-    return findings
+        if points[market] is not None:
+            caution = "" if keep and sell else ", though more games are needed to be sure"
+            said += f"; selling and keeping break even at a value of about {points[market]:.1f}{caution}"
+        sentences.append(f"At market {market}, {said}.")
+    return [" ".join(sentences)] if sentences else []
+
+
+def _baskets(values: Sequence[int]) -> str:
+    return "any basket" if len(values) == len(_VALUES) else f"a basket worth {spans(values)}"
 
 
 def _is_split(row: Row) -> bool:
     return row["already_sold"] is not None
+
+
+def _at(market: int) -> str:
+    return f"Market {market}: {EFFECT.lower()}"
 
 
 def _sell_map(market: int, cells: Sequence[Row]) -> HeatMap:
@@ -200,14 +211,14 @@ def _sell_map(market: int, cells: Sequence[Row]) -> HeatMap:
         if cell["market"] == market
     }
     return HeatMap(
-        f"sell_at_market_{market}",
-        f"Market {market}: change in win share, percentage points",
+        f"sell_{market}_by_sold",
+        _at(market),
         SHARE_CHANGE,
         columns=[str(value) for value in _VALUES],
         rows=[str(sold) for sold in range(max(sold for _, sold in tiles) + 1)],
         tiles=tiles,
-        across="Value of the basket",
-        down="Baskets already sold",
+        across=_BASKET_VALUE,
+        down="Sold",
         centre=0,
     )
 
@@ -215,7 +226,6 @@ def _sell_map(market: int, cells: Sequence[Row]) -> HeatMap:
 def _sell(summary: Summary) -> Story:
     pooled, cells = summary["pooled"], summary["cells"]
     effects = series_of(pooled, "market", "value", "win_share")
-    curves = [Series(f"Market {m}", effects[m], SLATES[m - 1]) for m in effects]
     by_value = series_of(pooled, "value", "market", "win_share")
     brief = Table(
         "sell",
@@ -233,19 +243,25 @@ def _sell(summary: Summary) -> Story:
         [
             _MARKET,
             Column("already_sold", "Already sold", missing="any"),
-            Column("loses_up_to", "Selling loses up to", COUNT),
+            Column("loses_up_to", "Keep up to", COUNT),
             Column("break_even", "Break-even", AMOUNT),
-            Column("gains_from", "Selling gains from", COUNT),
+            Column("gains_from", "Sell from", COUNT),
         ],
         sorted(summary["break_even"], key=lambda row: row["market"]),
+        "These go by each cell's own interval; the findings allow for the number of cells.",
     )
-    along = "Value of the basket"
+    curves = [
+        Curves(f"sell_{m}", _at(m), SHARE_CHANGE, _BASKET_VALUE, [Series("", line)], _BREAK_EVEN)
+        for m, line in effects.items()
+        if any(line.values())
+    ]
     sections = [
         Section(
             "Sell or keep",
             "Above the dashed line, selling the basket now wins more often than keeping it; below "
-            "it, keeping does. Where a curve crosses the line, the two break even.",
-            [Curves("sell", EFFECT, SHARE_CHANGE, along, curves, Reference(0, "break-even"))],
+            "it, keeping does. Where a curve crosses the line, the two break even. Each market "
+            "has its own scale.",
+            curves,
             [break_even, effects_table(summary, "pooled", "By market and value", pooled)],
         ),
         Section(
@@ -267,7 +283,7 @@ def _insure(summary: Summary) -> Story:
     ]
     effects = series_of(cells, "market", "calamities_unseen", "win_share")
     curves = [Series(f"Market {m}", effects[m], SLATES[2 * m - 2]) for m in effects]
-    along, even = "Calamities still unseen", Reference(0, "break-even")
+    along = "Calamities still unseen"
     sections = [
         Section(
             "Insure or pass",
@@ -279,12 +295,15 @@ def _insure(summary: Summary) -> Story:
             "By the calamities to come",
             "The same choice, by the calamities that the player has not yet seen. Above the dashed "
             "line insurance pays. Cells with too few cases are left out.",
-            [Curves("insure_by_calamities", EFFECT, SHARE_CHANGE, along, curves, even)],
+            [Curves("insure_by_calamities", EFFECT, SHARE_CHANGE, along, curves, _BREAK_EVEN)],
             tables[1:],
         ),
     ]
-    findings = effect_findings(pooled, lambda row: f"Insurance at market {row['market']}")
+    overall = effect_findings(pooled, lambda row: f"On average, insuring at market {row['market']}")
+    findings = [" ".join(overall)] if overall else []
     for market, line in effects.items():
         if gains := [n for n, effect in line.items() if side(effect, among=len(cells)) > 0]:
-            findings.append(f"At market {market} it pays with {spans(gains)} calamities unseen.")
+            findings.append(
+                f"At market {market}, insuring pays with {spans(gains)} calamities unseen."
+            )
     return Story(findings, sections, tables)

@@ -1,0 +1,115 @@
+"""Charts with two axes: curves with their intervals, and clouds of dots."""
+
+import math
+from collections.abc import Sequence
+from itertools import cycle
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from reports.charts import Cloud, Curves
+from reports.drawing.sheet import (
+    DASHED,
+    EDGE,
+    LINE,
+    WIDTH,
+    Sheet,
+    key_places,
+    mark_numbers,
+    number_text,
+    padded,
+    round_numbers,
+    shortened,
+    text_width,
+)
+from reports.palette import INK, MUTED
+from reports.units import AMOUNT
+from simulate.core.settings import as_text
+
+_MARKERS = "osD^vP"  # so that lines are told apart in grey print too
+_HEIGHT, _FOOT = 150, 36
+_MOST_MARKED = 30
+_MOST_DOTS = 500
+
+
+class _Plot:
+    def __init__(
+        self,
+        chart: Curves | Cloud,
+        places: Sequence[Any],
+        heights: Sequence[float],
+        key: Sequence[tuple[str, str, str]] = (),
+    ) -> None:
+        limits = padded(heights)
+        top = LINE + 8 + key_places([label for label, _, _ in key])[1]
+        left = 8 + max(text_width(number_text(y, chart.unit)) for y in round_numbers(*limits))
+        self.width = WIDTH - left - 8
+        self.sheet = Sheet(top + _HEIGHT + _FOOT)
+        self.sheet.write(EDGE, 7, shortened(chart.measure, WIDTH - 30), weight="bold")
+        self.sheet.legend(LINE + 5, key)
+        self.sheet.name_axis(left + self.width / 2, chart.along)
+        self.axes: Axes = self.sheet.axes(left, top, self.width, _HEIGHT)
+        mark_numbers(self.axes.yaxis, limits, chart.unit)
+        self.axes.set_ylim(limits)
+        self.numeric = all(type(place) in (int, float) for place in places)
+        self.x_of = {place: place if self.numeric else x for x, place in enumerate(places)}
+        if self.numeric:
+            self._mark_numbers(places)
+        else:
+            self._mark_words([as_text(place) for place in places])
+
+    def _mark_numbers(self, places: Sequence[float]) -> None:
+        limits = padded(places, 0.15 if len(places) < 5 else 0.05)
+        ticks = round_numbers(
+            *limits, 12 if limits[1] < 100 else 6, all(p % 1 == 0 for p in places)
+        )
+        self.axes.set_xticks(ticks, [number_text(tick, AMOUNT) for tick in ticks])
+        self.axes.set_xlim(limits)
+
+    def _mark_words(self, words: Sequence[str]) -> None:
+        step = math.ceil(len(words) / 10)
+        room = self.width / len(words) * step
+        self.axes.set_xticks(
+            range(0, len(words), step), [shortened(w, room) for w in words[::step]]
+        )
+        self.axes.set_xlim(-0.5, len(words) - 0.5)
+
+
+def curves(chart: Curves) -> Figure:
+    places = list(dict.fromkeys(place for series in chart.series for place in series.points))
+    found = [estimate for series in chart.series for estimate in series.points.values() if estimate]
+    heights = [end for estimate in found for end in (estimate["low"], estimate["high"])]
+    marked = list(zip(chart.series, cycle(_MARKERS)))
+    key = [(series.label, series.colour, marker) for series, marker in marked if series.label]
+    if chart.reference:
+        heights.append(chart.reference.value)
+        key.append((chart.reference.label, MUTED, "_"))
+    plot = _Plot(chart, places, heights, key)
+    if chart.reference:
+        plot.axes.axhline(chart.reference.value, **DASHED)
+    for (_, points, colour), marker in marked:
+        known = sorted(
+            (plot.x_of[place], e["low"], e["mean"], e["high"]) for place, e in points.items() if e
+        )
+        if not known:
+            continue
+        xs, lows, means, highs = zip(*known, strict=True)
+        few = len(places) <= _MOST_MARKED
+        if few:
+            plot.axes.vlines(xs, lows, highs, colour, linewidth=1.2)
+        else:
+            plot.axes.fill_between(xs, lows, highs, color=colour, alpha=0.2, linewidth=0)
+        plot.axes.plot(xs, means, color=colour, marker=marker * few, markersize=4, linewidth=1.3)
+    return plot.sheet.figure
+
+
+def cloud(chart: Cloud) -> Figure:
+    distinct = list(dict.fromkeys(chart.dots))
+    # More would only hide each other and swell the file.
+    xs, ys = zip(*distinct[:: math.ceil(len(distinct) / _MOST_DOTS)], strict=True)
+    plot = _Plot(chart, sorted({x for x, _ in distinct}), [y for _, y in distinct])
+    across = [plot.x_of[x] for x in xs]
+    plot.axes.plot(across, ys, "o", color=chart.colour, alpha=0.6, markersize=4, markeredgewidth=0)
+    plot.axes.plot(across[0], ys[0], "o", markersize=10, mfc="none", mec=INK, clip_on=False)
+    return plot.sheet.figure

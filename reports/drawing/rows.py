@@ -1,0 +1,142 @@
+"""Charts with a row for each name. The name stands above its row, where a long one has room."""
+
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from reports.charts import Chart, Histograms, Intervals, Stacks
+from reports.drawing.sheet import (
+    DASHED,
+    EDGE,
+    FONT,
+    LINE,
+    WIDTH,
+    Sheet,
+    folded,
+    ink_on,
+    key_places,
+    mark_numbers,
+    padded,
+    text_width,
+)
+from reports.palette import INK, MUTED, RULE
+
+_SIDE, _FOOT = 14, 34
+_BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 0.8}
+_SHORT_NAME = 70  # names up to this wide stand beside their rows instead
+
+
+class _Rows:
+    """Axes whose vertical unit is the point, and the middle of each row on them."""
+
+    def __init__(
+        self,
+        chart: Chart,
+        labels: Sequence[str],
+        limits: tuple[float, float],
+        thickness: float,
+        top: float = 4,
+        whole: bool = False,
+    ) -> None:
+        widest = max(map(text_width, labels), default=0)
+        beside = widest <= _SHORT_NAME
+        names = [folded(label) for label in labels]
+        self.middles, height = [], 2.0
+        for name in names:
+            height += (6 if beside else LINE * len(name) + 2) + thickness + 6
+            self.middles.append(height - 6 - thickness / 2)
+        self.sheet = Sheet(top + height + _FOOT)
+        left = EDGE + widest + 8 if beside else _SIDE
+        self.width = WIDTH - left - _SIDE
+        self.axes: Axes = self.sheet.axes(left, top, self.width, height)
+        mark_numbers(self.axes.xaxis, limits, chart.unit, whole)
+        self.axes.set(xlim=limits, ylim=(height, 0))
+        self.axes.yaxis.set_visible(False)
+        self.sheet.name_axis(left + self.width / 2, chart.measure)
+        for name, middle in zip(names, self.middles, strict=True):
+            rise = 0 if beside else thickness / 2 + LINE * (len(name) - 0.5)
+            self.sheet.write_lines(
+                EDGE, top + middle - rise, name, bbox=None if beside else _BACKING
+            )
+
+
+def intervals(chart: Intervals) -> Figure:
+    found = [m.estimate for m in chart.marks if m.estimate and m.estimate["mean"] >= chart.floor]
+    ends = [end for estimate in found for end in (estimate["low"], estimate["high"])]
+    if line := chart.reference:
+        ends += [line.value - line.margin, line.value + line.margin]
+    low, high = padded(ends)
+    labels = [mark.label for mark in chart.marks]
+    rows = _Rows(chart, labels, (low, high), 10, top=16 if line else 4)
+    axes, digits = rows.axes, chart.unit.digits_for(found)
+    point = (high - low) / rows.width
+    axes.hlines(rows.middles, low, high, RULE, linewidth=0.6, zorder=0)
+    if line:
+        if line.margin:
+            band = line.value - line.margin, line.value + line.margin
+            axes.axvspan(*band, color=MUTED, alpha=0.12, linewidth=0)
+        axes.axvline(line.value, **DASHED)
+        inset = (text_width(line.label) / 2 - _SIDE) * point
+        centre = min(max(line.value, low + inset), high - inset)
+        axes.text(centre, -4, line.label, ha="center", color=MUTED)
+
+    def write(x: float, y: float, text: str, side: int = 1) -> None:
+        align = "left" if side > 0 else "right"
+        axes.text(x + 6 * side * point, y + 0.7, text, va="center", ha=align, bbox=_BACKING)
+
+    for (_, estimate, colour), y in zip(chart.marks, rows.middles, strict=True):
+        if not estimate:
+            write(low, y, "too few cases")
+            continue
+        text = chart.unit.number(estimate["mean"], digits).replace("-", "−")
+        if estimate["mean"] < chart.floor:
+            axes.plot(low + 4 * point, y, "<", color=colour, markersize=6)
+            write(low + 6 * point, y, f"{text}, off the scale")
+            continue
+        axes.plot([estimate["low"], estimate["high"]], [y, y], color=colour, linewidth=2)
+        axes.plot(estimate["mean"], y, "o", color=colour, markersize=6, mec="white", mew=0.6)
+        room = (text_width(text) + 6) * point
+        if estimate["high"] + room < high:
+            write(estimate["high"], y, text)
+        elif estimate["low"] - room > low:
+            write(estimate["low"], y, text, side=-1)
+    return rows.sheet.figure
+
+
+def histograms(chart: Histograms) -> Figure:
+    tallest = max((share for row in chart.rows for share in row.points.values()), default=1)
+    # A bar too low to see would only stretch the axis.
+    seen = [x for row in chart.rows for x, share in row.points.items() if share > tallest / 200]
+    low, high = min(seen, default=0) - 1, max(seen, default=0) + 1
+    thickness = 90 if len(chart.rows) == 1 else 34
+    labels = [row.label for row in chart.rows]
+    rows = _Rows(chart, labels, (low - 0.5, high + 0.5), thickness, whole=True)
+    edges = [x - 0.5 for x in range(low, high + 2)]
+    for (_, shares, colour), middle in zip(chart.rows, rows.middles, strict=True):
+        base = middle + thickness / 2
+        tops = [base - shares.get(x, 0) / tallest * thickness for x in range(low, high + 1)]
+        rows.axes.fill_between(edges, [*tops, base], base, step="post", color=colour, linewidth=0)
+        if shares:
+            mean = sum(x * share for x, share in shares.items()) / sum(shares.values())
+            rows.axes.plot(mean, base + 3, "^", color=INK, markersize=5, markeredgewidth=0)
+    return rows.sheet.figure
+
+
+def stacks(chart: Stacks) -> Figure:
+    labels = list(chart.parts[0].points)
+    starts = [0.0] * len(labels)
+    longest = max(sum(part.points[label] for part in chart.parts) for label in labels) or 1
+    _, top = key_places([part.label for part in chart.parts])
+    rows = _Rows(chart, labels, (0, longest * 1.001), 17, top)
+    rows.sheet.legend(0, [(part.label, part.colour, "s") for part in chart.parts])
+    for _, points, colour in chart.parts:
+        sizes = [points[label] for label in labels]
+        rows.axes.barh(rows.middles, sizes, 17, starts, color=colour, edgecolor="white", lw=0.5)
+        for start, size, y in zip(starts, sizes, rows.middles, strict=True):
+            text = chart.unit.number(size, 0 if chart.unit.suffix else None)
+            if size / longest * rows.width > text_width(text) + 2:
+                style = {"ha": "center", "va": "center", "size": FONT - 1, "color": ink_on(colour)}
+                rows.axes.text(start + size / 2, y + 0.7, text, style)
+        starts = [start + size for start, size in zip(starts, sizes, strict=True)]
+    return rows.sheet.figure

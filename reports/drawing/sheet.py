@@ -1,0 +1,139 @@
+"""A figure laid out by hand, in points from its top left corner.
+
+matplotlib's own layout passes would double the time that a page takes. Every figure is about as
+wide as a phone, so that its text stays legible there.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Affine2D
+from rich.cells import cell_len, chop_cells
+
+from reports.palette import INK, MUTED, RULE
+from reports.units import Unit
+
+WIDTH, EDGE = 340, 4
+FONT, LINE = 9.5, 12
+STYLE = {
+    "font.size": FONT,
+    "text.color": INK,
+    "text.parse_math": False,
+    "svg.fonttype": "none",
+    "lines.solid_capstyle": "butt",
+    "axes.edgecolor": MUTED,
+    "axes.linewidth": 0.6,
+    "axes.axisbelow": True,
+    "grid.color": RULE,
+    "grid.linewidth": 0.6,
+    **{f"axes.spines.{side}": False for side in ("left", "right", "top")},
+    **{f"{axis}tick.major.size": 0 for axis in "xy"},
+    **{f"{axis}tick.labelcolor": MUTED for axis in "xy"},
+}
+DASHED: dict[str, Any] = {"color": MUTED, "linewidth": 0.9, "linestyle": (0, (4, 3))}
+_LETTER = 0.58 * FONT
+_SWATCH = 14
+
+
+def text_width(text: str) -> float:
+    return cell_len(text) * _LETTER
+
+
+def shortened(text: str, width: float) -> str:
+    """Loses the middle, because long names tend to differ at the end."""
+    if text_width(text) <= width:
+        return text
+    half = max(int(width / _LETTER - 1) // 2, 2)
+    return f"{chop_cells(text, half)[0]}…{chop_cells(text[::-1], half)[0][::-1]}"
+
+
+def folded(text: str, width: float = WIDTH - 2 * EDGE) -> list[str]:
+    """One line, or two."""
+    letters = int(width / _LETTER)
+    return chop_cells(shortened(text, 2 * (letters - 1) * _LETTER), letters) or [""]
+
+
+def number_text(value: float, unit: Unit) -> str:
+    sign = "+" * (unit.signed and value > 1e-12)
+    return f"{sign}{round(value * unit.factor, 9):z.10g}{unit.suffix}".replace("-", "−")
+
+
+def ink_on(colour: Any) -> str:
+    red, green, blue = to_rgb(colour)
+    return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 0.55 else "white"
+
+
+def padded(values: Iterable[float], share: float = 0.06) -> tuple[float, float]:
+    """Limits that leave some room round the values, even if there is one or none."""
+    found = list(values) or [0.0]
+    low, high = min(found), max(found)
+    room = (high - low) * share or abs(high) * share or 1
+    return low - room, high + room
+
+
+def round_numbers(low: float, high: float, most: int = 6, whole: bool = False) -> list[float]:
+    locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1 if whole else 3)
+    return [float(tick) for tick in locator.tick_values(low, high) if low <= tick <= high]
+
+
+def mark_numbers(axis: Axis, limits: tuple[float, float], unit: Unit, whole: bool = False) -> None:
+    ticks = round_numbers(*limits, most=8 if whole else 6, whole=whole)
+    axis.set_ticks(ticks, [number_text(tick, unit) for tick in ticks])
+    axis.grid(True)
+
+
+def key_places(labels: Sequence[str]) -> tuple[list[tuple[float, float]], float]:
+    """Where each entry of a legend starts, flowing like words, and the height of them all."""
+    places, x, y = [], float(EDGE), 0.0
+    for label in labels:
+        width = _SWATCH + text_width(label)
+        if x > EDGE and x + width > WIDTH:
+            x, y = EDGE, y + LINE + 2
+        places.append((x, y))
+        x += width + 10
+        y += LINE * (len(folded(label, WIDTH - _SWATCH - EDGE)) - 1)
+    return places, y + LINE + 6 if labels else 0
+
+
+class Sheet:
+    def __init__(self, height: float) -> None:
+        self.figure, self._height = Figure((WIDTH / 72, height / 72)), height
+        self._points = Affine2D().scale(1, -1).translate(0, height).scale(1 / 72)
+        self._points += self.figure.dpi_scale_trans
+
+    def axes(self, left: float, top: float, width: float, height: float) -> Axes:
+        bottom = 1 - (top + height) / self._height
+        return self.figure.add_axes((left / WIDTH, bottom, width / WIDTH, height / self._height))
+
+    def canvas(self) -> Axes:
+        """Bare axes over the whole figure, in its own points."""
+        axes = self.axes(0, 0, WIDTH, self._height)
+        axes.set(xlim=(0, WIDTH), ylim=(self._height, 0))
+        axes.set_axis_off()
+        return axes
+
+    def write(self, x: float, y: float, text: str, **style: Any) -> None:
+        self.figure.text(x, y, text, transform=self._points, **{"va": "center"} | style)
+
+    def write_lines(self, x: float, y: float, lines: Sequence[str], **style: Any) -> None:
+        for number, line in enumerate(lines):
+            self.write(x, y + number * LINE, line, **style)
+
+    def name_axis(self, x: float, text: str) -> None:
+        """Along the foot of the figure."""
+        self.write(x, self._height - 8, shortened(text, WIDTH - 30), ha="center", color=MUTED)
+
+    def legend(self, top: float, entries: Sequence[tuple[str, str, str]]) -> None:
+        """Each entry is a label, a colour and a marker."""
+        places, _ = key_places([label for label, _, _ in entries])
+        for (x, y), (label, colour, marker) in zip(places, entries, strict=True):
+            middle = top + y + LINE / 2
+            swatch = Line2D([x + 5], [middle], color=colour, marker=marker, transform=self._points)
+            self.figure.add_artist(swatch)
+            self.write_lines(x + _SWATCH, middle, folded(label, WIDTH - _SWATCH - EDGE))

@@ -12,6 +12,9 @@ from simulate.core.settings import find_setting, whole_number
 from simulate.core.sources import Sources
 from simulate.core.strategy import Strategy
 
+# A view points at its rules, and Python code may keep a view for as long as it likes.
+_rules: dict[bytes, object] = {}
+
 
 @cache
 def _entry_points() -> EntryPoints:
@@ -61,4 +64,5 @@ def set_up(game: Game, players: object, rules: Mapping[str, object], sources: So
     for name, value in rules.items():
         option = find_setting(f"option of {game.title}:", name, game.options)
         given[option.name] = option.parse(value)
-    return replace(game.set_up(seats, given, sources.read), given=given)
+    setup = game.set_up(seats, given, sources.read)
+    return replace(setup, given=given, rules=_rules.setdefault(bytes(setup.rules), setup.rules))

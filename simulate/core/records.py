@@ -11,7 +11,7 @@ import inspect
 import operator
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
@@ -26,16 +26,25 @@ class Scalar:
 
     code: str
 
+    @cached_property
+    def dtype(self) -> np.dtype[Any]:
+        return np.dtype(self.code)
+
 
 @dataclass(frozen=True)
 class Repeated:
     item: Kind
     length: int  # 0: as long as the memory behind a pointer, unchecked
 
+    @cached_property
+    def dtype(self) -> np.dtype[Any]:
+        return np.dtype((self.item.dtype.base, (self.length, *self.item.dtype.shape)))
+
 
 @dataclass(frozen=True)
 class Pointer:
     target: Kind
+    dtype: ClassVar[np.dtype[Any]] = np.dtype("i8")
 
 
 INT8, INT16, INT64 = Scalar("i1"), Scalar("i2"), Scalar("i8")
@@ -59,18 +68,6 @@ def pointer(target: Kind) -> Any:
 def wide() -> Any:
     """Declare a field as a 128-bit set."""
     return WIDE
-
-
-@cache
-def dtype_of(kind: Kind) -> np.dtype[Any]:
-    if isinstance(kind, Scalar):
-        return np.dtype(kind.code)
-    if isinstance(kind, Pointer):
-        return np.dtype("i8")
-    if isinstance(kind, Repeated):
-        item = dtype_of(kind.item)
-        return np.dtype((item.base, (kind.length, *item.shape)))
-    return kind.dtype
 
 
 class Memory:
@@ -105,7 +102,7 @@ class Memory:
             target = value.ctypes.data if isinstance(value, np.ndarray) else value._address
             ctypes.c_int64.from_address(address).value = target
         else:
-            ctypes.memmove(address, value._address, dtype_of(kind).itemsize)
+            ctypes.memmove(address, value._address, kind.dtype.itemsize)
 
 
 READ_ONLY = "the view and the parameters are read-only"
@@ -113,7 +110,7 @@ READ_ONLY = "the view and the parameters are read-only"
 
 @cache
 def _cell_type(kind: Scalar) -> Any:
-    return np.ctypeslib.as_ctypes_type(dtype_of(kind))
+    return np.ctypeslib.as_ctypes_type(kind.dtype)
 
 
 class Row(Memory, Generic[T]):
@@ -128,7 +125,7 @@ class Row(Memory, Generic[T]):
         index = operator.index(index)
         if index < 0 or 0 < self._kind.length <= index:
             raise IndexError(out_of_range(self._kind))
-        return index * dtype_of(self._kind.item).itemsize
+        return index * self._kind.item.dtype.itemsize
 
     def __getitem__(self, index: int) -> T:
         item: T = self._read(self._kind.item, self._offset(index))
@@ -162,13 +159,13 @@ class Record(Memory):
         # Start after the parent's padding too, or hidden fields could lie within a view's bytes.
         size, cls.fields = cls.dtype.itemsize, dict(cls.fields)
         for name, annotation in inspect.get_annotations(cls, eval_str=True).items():
-            kind = vars(cls).get(name) or SCALARS.get(annotation, annotation)
-            size += -size % dtype_of(kind).alignment
+            kind: Any = vars(cls).get(name) or SCALARS.get(annotation, annotation)
+            size += -size % kind.dtype.alignment
             cls.fields[name] = kind, size
-            size += dtype_of(kind).itemsize
+            size += kind.dtype.itemsize
         layout = {
             "names": list(cls.fields),
-            "formats": [dtype_of(kind) for kind, _ in cls.fields.values()],
+            "formats": [kind.dtype for kind, _ in cls.fields.values()],
             "offsets": [offset for _, offset in cls.fields.values()],
             "itemsize": size + -size % 8,
         }

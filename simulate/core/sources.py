@@ -82,7 +82,7 @@ class Sources:
             raise InputError(f"{place}: {kind}{error}") from None
 
     def _code_of(self, modules: dict[str, str], only: str | None) -> dict[str, CodeType]:
-        code = {}
+        code: dict[str, CodeType] = {}
         for name, path in modules.items():
             file, tree = str(self._on_disk(path)), self.parse(path)
             if only and not code:

@@ -129,7 +129,7 @@ class Strategy(Linked):
     def run_as_python(self, view: int, params: int, rng: int) -> int:
         # A copy of the view alone: Python code could otherwise keep it, or read past its end.
         seen = self.game.view._copied_from(view)
-        return as_action(self._choose(seen, self._params._at(params), Rng._at(rng)))
+        return as_action(self._choose(seen, self._params._copied_from(params), Rng._at(rng)))
 
     @cached_property
     def _kernel(self) -> Kernel:

@@ -47,11 +47,6 @@ class Driver:
             for future in self._in_flight:
                 future.cancel()
 
-    def save(self) -> None:
-        if self._folder and self._saved is not self.progress:
-            self._folder.save_progress(self.progress)
-        self._saved, self._saved_at = self.progress, time.perf_counter()
-
     def _play(self, stage: Stage) -> None:
         first_stage, start = self.progress.deals == 0, self.progress.deals
         while self.progress.deals < stage.stop:
@@ -87,5 +82,7 @@ class Driver:
         self._save_when_due()
 
     def _save_when_due(self) -> None:
-        if time.perf_counter() - self._saved_at >= SAVE_SECONDS:
-            self.save()
+        due = time.perf_counter() - self._saved_at >= SAVE_SECONDS
+        if due and self._folder and self._saved is not self.progress:
+            self._folder.save_progress(self.progress)
+            self._saved, self._saved_at = self.progress, time.perf_counter()

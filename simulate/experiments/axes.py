@@ -16,10 +16,11 @@ def parse_range(name: str, text: str) -> tuple[Decimal, Decimal, Decimal | None]
     found = _RANGE.fullmatch(text)
     if not found:
         return None
-    low, high, step = Decimal(found[1]), Decimal(found[2]), found[3] and Decimal(found[3])
+    low, high = Decimal(found[1]), Decimal(found[2])
+    step = Decimal(found[3]) if found[3] else None
     if high < low or (step is not None and step <= 0):
         raise InputError(f"The range {name}={text} is empty. Write it from low to high.")
-    return low, high, step or None
+    return low, high, step
 
 
 def axis_values(name: str, given: object) -> list[str]:

@@ -119,7 +119,8 @@ def play(
     driver = Driver(experiment, pool, progress, folder, keeper.after_chunk)
 
     def conclude(with_films: bool) -> Result:
-        driver.save()
+        if folder:
+            folder.save_progress(driver.progress)
         summary = experiment.summary(driver.progress, compile_seconds)
         films = experiment.films(driver.progress.tallies) if with_films else None
         if folder:

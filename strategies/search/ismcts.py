@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulate import Rng, Strategy, ranged, strategy
-from strategies.search.reward import MAX_SIMULATIONS, reward_in
+from strategies.search.reward import MAX_SIMULATIONS
 from strategies.search.tree import new_tree, simulator
 
 

@@ -10,7 +10,7 @@ from numba.core import cgutils, types
 from simulate.core.native.functions import Lowering, native, reject
 from simulate.core.native.references import BYTES, address_in, refer_to, reference
 from simulate.core.native.wide import I64
-from simulate.core.records import Record, dtype_of
+from simulate.core.records import Record
 
 R = TypeVar("R", bound=Record)
 
@@ -89,7 +89,7 @@ def copy_into(target: Record, source: Record) -> None:
 
 def _lower_clear(record: Any) -> Lowering:
     def emit(context: Any, builder: Any, values: Any) -> Any:
-        size = I64(dtype_of(record.kind).itemsize)
+        size = I64(record.kind.dtype.itemsize)
         cgutils.memset(builder, address_in(builder, values[0]), size, ir.IntType(8)(0))
         return context.get_dummy_value()
 

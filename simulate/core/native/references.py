@@ -13,13 +13,13 @@ from numba.core import cgutils, errors, types
 from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_setattr_generic
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 from numba.core.typing.templates import infer_global as infer
-from numba.extending import models, register_model
+from numba.extending import models, overload, register_model
 
 from simulate.core import records
 from simulate.core.errors import suggestion
 from simulate.core.native.functions import lower_call, reject, template_of
 from simulate.core.native.wide import I64, I128, wide
-from simulate.core.records import Kind, Pointer, Repeated, Scalar, dtype_of
+from simulate.core.records import Kind, Pointer, Repeated, Scalar
 
 BYTES = ir.IntType(8).as_pointer()
 _LOADED_AS = {records.FLOAT: types.float64, records.BOOL: types.boolean, records.WIDE: wide}
@@ -77,14 +77,14 @@ def refer_to(builder: Any, address: Any, *owner: Any) -> Any:
 
 
 def _cell(builder: Any, address: Any, kind: Scalar) -> Any:
-    stored = ir.DoubleType() if kind == records.FLOAT else ir.IntType(8 * dtype_of(kind).itemsize)
+    stored = ir.DoubleType() if kind == records.FLOAT else ir.IntType(8 * kind.dtype.itemsize)
     return builder.bitcast(address, stored.as_pointer())
 
 
 def _load(context: Any, builder: Any, parent: Any, value: Any, kind: Kind, offset: Any) -> Any:
     address = builder.gep(address_in(builder, value), [offset], inbounds=True)
     if isinstance(kind, Scalar):
-        loaded = builder.load(_cell(builder, address, kind), align=dtype_of(kind).alignment)
+        loaded = builder.load(_cell(builder, address, kind), align=kind.dtype.alignment)
         if kind == records.BOOL:
             return builder.trunc(loaded, ir.IntType(1))
         return loaded if kind in _LOADED_AS else builder.sext(loaded, I64)
@@ -105,11 +105,11 @@ def store(context: Any, builder: Any, address: Any, kind: Kind, source: Any, val
             value = builder.zext(value, cell.type.pointee)
         elif value.type not in (cell.type.pointee, I128):
             value = builder.trunc(value, cell.type.pointee)
-        builder.store(value, cell, align=dtype_of(kind).alignment)
+        builder.store(value, cell, align=kind.dtype.alignment)
     elif isinstance(kind, Pointer):
         builder.store(address_in(builder, value), builder.bitcast(address, BYTES.as_pointer()))
     else:
-        size = I64(dtype_of(kind).itemsize)
+        size = I64(kind.dtype.itemsize)
         cgutils.raw_memcpy(builder, address, address_in(builder, value), size, 1)
 
 
@@ -178,12 +178,23 @@ class _Length(AbstractTemplate):
         return types.int64(*args) if isinstance(args[0], RowReference) else None
 
 
+@overload(sum)
+def _sum(row: Any) -> Any:
+    def add_up(row: Any) -> Any:
+        total = 0
+        for item in row:
+            total += item
+        return total
+
+    return add_up if isinstance(row, RowReference) else None
+
+
 def _item_offset(context: Any, builder: Any, row: Any, index: Any) -> Any:
     if not row.writable:
         with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", index, I64(row.kind.length))):
             message = records.out_of_range(row.kind)
             context.call_conv.return_user_exc(builder, IndexError, (message,))
-    return builder.mul(index, I64(dtype_of(row.kind.item).itemsize))
+    return builder.mul(index, I64(row.kind.item.dtype.itemsize))
 
 
 @lower_builtin(operator.getitem, RowReference, types.Integer)
@@ -209,7 +220,7 @@ def _length(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 @lower_builtin("getiter", RowReference)
 def _iterate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     row, iterator = signature.args[0], signature.return_type
-    size = dtype_of(row.kind.item).itemsize
+    size = row.kind.item.dtype.itemsize
     items = [
         _load(context, builder, row, values[0], row.kind.item, I64(index * size))
         for index in range(row.kind.length)

@@ -1,0 +1,79 @@
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from simulate.core.native import cache
+from tests.conftest import COMMAND
+
+FIRST_OR_LAST = """
+import helper
+
+@strategy(pompom)
+def mine(view, params, rng):
+    return pompom.nth_legal(view, helper.pick(pompom.count_legal(view)))
+"""
+RUN = "run", "pompom", "my.py::mine", "--games", "50", "--seed", "1", "--no-report", "--json"
+
+
+@pytest.fixture
+def own_cache(here, pomsim, write):
+    """A cache that already holds the game, so that only the user's strategy is to compile."""
+    pomsim("run", "pompom", "random", "--games", 1, "--no-report")
+    shutil.copytree(cache.folder(), here / "cache", ignore=shutil.ignore_patterns(".*"))
+    write(f"# {here}\n{FIRST_OR_LAST}")
+    write("def pick(count):\n    return 0\n", "helper.py", header="")
+    return {"POMSIM_CACHE": str(here / "cache")}
+
+
+def outcome(done):
+    return json.loads(done.stdout)["digest"], "Compiling" in done.stderr
+
+
+def test_an_edit_is_compiled_and_nothing_else_is(pomsim, write, own_cache, here):
+    first, compiled = outcome(pomsim(*RUN, env=own_cache))
+    assert compiled
+    assert outcome(pomsim(*RUN, env=own_cache)) == (first, False)
+    # A value that the helper reads from a data file is compiled in too.
+    source = (
+        "LAST = int(open('last.txt').read())\ndef pick(count):\n    return LAST * (count - 1)\n"
+    )
+    write(source, "helper.py", header="")
+    (here / "last.txt").write_text("1")
+    assert outcome(pomsim(*RUN, env=own_cache))[0] != first
+    (here / "last.txt").write_text("0")
+    assert outcome(pomsim(*RUN, env=own_cache)) == (first, True)
+
+
+def test_two_first_runs_at_once_and_a_damaged_entry(pomsim, own_cache, here):
+    before = set((here / "cache").iterdir())
+    both = [
+        subprocess.Popen([*COMMAND, *RUN], env=os.environ | own_cache, stdout=subprocess.PIPE)
+        for _ in range(2)
+    ]
+    (digest,) = {json.loads(process.communicate()[0])["digest"] for process in both}
+    assert outcome(pomsim(*RUN, env=own_cache)) == (digest, False)
+    (entry,) = set((here / "cache").iterdir()) - before
+    entry.write_bytes(entry.read_bytes()[:-100] + bytes(100))
+    assert outcome(pomsim(*RUN, env=own_cache)) == (digest, True)
+    assert outcome(pomsim(*RUN, env=own_cache)) == (digest, False)
+
+
+def test_the_least_recently_used_entries_go(here, monkeypatch):
+    monkeypatch.setenv("POMSIM_CACHE", str(here))
+    monkeypatch.setattr(cache, "MAX_ENTRIES", 3)
+    for age, key in enumerate("abc"):
+        cache.write(key, key.encode())
+        os.utime(here / f"{key}.kernel", (age, age))
+    cache.read("a")
+    cache.write("d", b"d")
+    assert [cache.read(key) for key in "abcd"] == [b"a", None, b"c", b"d"]
+
+
+def test_a_cache_that_cannot_be_written_is_no_error(here, monkeypatch):
+    (here / "file").touch()
+    monkeypatch.setenv("POMSIM_CACHE", str(here / "file" / "cache"))
+    cache.write("a", b"a")
+    assert cache.read("a") is None

@@ -1,0 +1,135 @@
+"""Against a real scheduler and two workers on loopback, in a folder of their own."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+import pytest
+from distributed import Client
+
+import simulate
+from simulate.core.listener import Listener, listening
+from simulate.engine import cluster
+from tests.conftest import without_timing
+
+pytestmark = pytest.mark.xdist_group("cluster")
+LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@contextmanager
+def dask(folder, *words, **env):
+    command = [sys.executable, "-m", "dask", *words, *LOCAL]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen(command, cwd=folder, env=os.environ | env, **quiet)
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def free_address():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return f"tcp://127.0.0.1:{probe.getsockname()[1]}"
+
+
+@contextmanager
+def worker(running, **env):
+    before = len(running.client.nthreads())
+    with dask(
+        running.folder, "worker", running.address, "--nthreads", "1", "--no-nanny", **env
+    ) as process:
+        running.client.wait_for_workers(before + 1, timeout=120)
+        yield process
+    while len(running.client.nthreads()) > before:
+        time.sleep(0.05)
+
+
+@pytest.fixture(scope="module")
+def running(tmp_path_factory):
+    folder, address = tmp_path_factory.mktemp("cluster"), free_address()
+    with (
+        dask(folder, "scheduler", "--port", address.rpartition(":")[2]),
+        Client(address, timeout=120, set_as_default=False) as client,
+    ):
+        found = SimpleNamespace(folder=folder, address=address, client=client)
+        with worker(found):
+            yield found
+
+
+def test_files_travel_and_a_killed_worker_loses_nothing(running, write, here):
+    write("def wanted():\n    return 7\n", "helper.py", header="")
+    write("""
+        import helper
+        from simulate import pompeji
+        from strategies.pompeji import gates
+
+        @strategy(pompeji)
+        def mine(view, params, rng):
+            return gates(view, rng, per_step=helper.wanted())
+    """)
+    board = json.loads(simulate.pompeji.GAME.board_file()) | {"gates": ["a1", "k5"]}
+    (here / "my.json").write_text(json.dumps(board))
+    arguments = "pompeji", "my.py::mine", "random"
+    options = {"games": 60_000, "seed": 1, "rules": {"board": "my.json"}, "keep_games": True}
+    local = simulate.run(*arguments, **options)
+
+    with worker(running) as doomed:
+
+        class Saboteur(Listener):
+            def progress(self, games, planned):
+                for file in here.glob("*.*"):
+                    file.unlink()
+                if games > planned / 4:
+                    doomed.kill()
+
+        with listening(Saboteur()):
+            remote = simulate.run(*arguments, **options, cluster=running.address)
+        assert doomed.poll() is not None
+    assert without_timing(remote.summary) == without_timing(local.summary)
+    assert remote.kept_games().equals(local.kept_games())
+
+
+def test_the_library_takes_a_client_and_leaves_it_open(running):
+    remote = simulate.compare("pompom", "greedy", "saboteur", seed=1, cluster=running.client)
+    local = simulate.compare("pompom", "greedy", "saboteur", seed=1)
+    assert without_timing(remote.summary) == without_timing(local.summary)
+    assert running.client.status == "running"
+
+
+def test_a_fault_on_a_worker_is_reported_as_usual(running, write, pomsim):
+    write("@strategy(pompom)\ndef bad(view, params, rng):\n    return pompom.PASS\n")
+    failed = pomsim("run", "pompom", "my.py::bad", "--cluster", running.address, status=1)
+    assert "my.py::bad chose an illegal action: pass" in failed.stderr
+
+
+def test_a_worker_with_another_version_is_refused(running, tmp_path, monkeypatch):
+    (tmp_path / "pomsim-9.9.dist-info").mkdir()
+    (tmp_path / "pomsim-9.9.dist-info" / "METADATA").write_text("Name: pomsim\nVersion: 9.9\n")
+    with (
+        worker(running, PYTHONPATH=str(tmp_path)),
+        pytest.raises(simulate.PomsimError, match=r"has pomsim 9\.9"),
+    ):
+        simulate.run("pompom", "greedy", cluster=running.address)
+    monkeypatch.setattr(cluster, "_build", lambda: "an edited checkout")
+    with pytest.raises(simulate.PomsimError, match="but this is an edited checkout"):
+        simulate.run("pompom", "greedy", cluster=running.address)
+
+
+def test_a_scheduler_that_does_not_answer(here, monkeypatch):
+    monkeypatch.setattr(cluster, "_PATIENCE_SECONDS", 0.5)
+    with pytest.raises(simulate.PomsimError, match="No Dask scheduler answers"):
+        simulate.run("pompom", "greedy", cluster=free_address(), out="run")
+    assert not list(here.iterdir())
+
+
+def test_a_missing_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(simulate.InputError, match=r"\[cluster\]"):
+        simulate.run("pompom", "greedy", cluster=free_address())

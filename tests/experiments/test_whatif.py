@@ -1,0 +1,65 @@
+import simulate
+from simulate.experiments.whatif import _crossing
+
+
+def measured(result, table="cells"):
+    rows = [row for row in result[table] if not row["too_few"]]
+    assert rows
+    return rows
+
+
+def test_forcing_the_strategys_own_choice_changes_nothing(write):
+    """It plays at random otherwise, so the forks must keep every random stream in step too."""
+    write("""
+        @strategy(pompom)
+        def insurer(view, params, rng):
+            action = pompom.nth_legal(view, rng.below(pompom.count_legal(view)))
+            return pompom.INSURE if view.phase == pompom.OFFER else action
+    """)
+    for row in measured(simulate.whatif("pompom", "insure", "my.py::insurer", games=2000, seed=1)):
+        assert row["win_share_over_played"]["mean"] == row["score_over_played"]["mean"] == 0
+        assert row["score"]["mean"] != 0
+
+
+def test_keeping_a_basket_at_the_third_market_costs_twice_its_value():
+    result = simulate.whatif("pompom", "sell", "greedy", games=6000, seed=1)
+    last = [row for row in measured(result) + measured(result, "pooled") if row["market"] == 3]
+    assert len(last) > 20
+    assert all(row["score"]["mean"] == 2 * row["value"] for row in last)
+
+
+def test_each_basket_counts_once_and_the_games_are_those_of_a_run():
+    forked = simulate.whatif("pompom", "sell", "greedy", "rusher", games=500, seed=1)
+    plain = simulate.run("pompom", "greedy", "rusher", games=500, seed=1, keep_games=True)
+    sold = (plain.kept_games().filter(like="_market") > 0).to_numpy().sum()
+    assert forked.cells["cases"].sum() == sold
+    assert forked["digest"] == plain["digest"]
+    rare = [row for row in forked["cells"] if row["cases"] < 100]
+    assert rare
+    assert all(row["too_few"] and row["win_share"] is None for row in rare)
+
+
+def test_a_piece_by_a_gate_is_worth_more_than_one_in_the_centre():
+    result = simulate.whatif("pompeji", "place", "greedy", games=200, seed=1)
+    worth = {row["square"]: row["score"] for row in measured(result)}
+    assert worth["b6"]["low"] > worth["e3"]["high"]
+
+
+def test_an_omen_has_another_rival_only_from_three_players():
+    def compared(players):
+        result = simulate.whatif("pompeji", "omen", "greedy", players=players, games=200, seed=1)
+        return [(row["strike"], row["against"]) for row in measured(result)]
+
+    assert compared(2) == [("the leader", "passing")]
+    assert len(compared(3)) == 3
+
+
+def test_a_break_even_needs_evidence_on_both_sides():
+    def line(*means):
+        return [
+            (value, {"mean": m, "low": m - 1, "high": m + 1}) for value, m in enumerate(means, 2)
+        ]
+
+    assert _crossing(line(-3, -0.5, 1.5)) == {"break_even": 3.25, "loses_up_to": 2, "gains_from": 4}
+    assert _crossing(line(-0.5, 0.5, 2))["break_even"] is None
+    assert _crossing(line(-2, 2, -2))["break_even"] is None

@@ -1,0 +1,138 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import simulate
+
+
+def test_a_run_prints_its_summary_and_writes_a_folder(pomsim, here):
+    done = pomsim("run", "pompom", "greedy", "patient", "rusher", "random", "--games", "2k")
+    (folder,) = (here / "runs").iterdir()
+    assert {"manifest.json", "summary.json", "report.html"} <= {f.name for f in folder.iterdir()}
+    assert str(simulate.load(folder)["seed"]) in done.stdout
+    assert "\x1b" not in done.stdout + done.stderr
+    page = (folder / "report.html").read_text("utf-8")
+    (folder / "report.html").unlink()
+    pomsim("report", folder)
+    assert (folder / "report.html").read_text("utf-8") == page
+
+
+def test_json_has_the_promised_keys_and_no_strategys_prints(pomsim, write):
+    write("""
+        @strategy(pompom, compiled=False)
+        def loud(view, params, rng):
+            print("thinking")
+            return greedy(view, rng)
+    """)
+    done = pomsim(
+        "run",
+        "pompom",
+        "my.py::loud",
+        "random",
+        "--games",
+        3,
+        "--json",
+        "--no-report",
+        "--out",
+        "r",
+    )
+    summary = json.loads(done.stdout)
+    promised = "game players rules seed games deals decisions strategies seats digest timing"
+    assert set(promised.split()) <= summary.keys()
+    assert "thinking" in done.stderr
+    games = [
+        json.loads(line) for line in pomsim("replay", "r", "0-2", 3, "--json").stdout.splitlines()
+    ]
+    assert sum(len(game["steps"]) for game in games) == summary["decisions"]
+    assert list(games[0]) == [
+        "game",
+        "index",
+        "rules",
+        "seats",
+        "deal",
+        "steps",
+        "scores",
+        "win_shares",
+    ]
+    assert "The game ends" in pomsim("replay", "r", 1).stdout
+    assert pomsim("replay", "r", 1, "--html").stdout.strip().endswith("replay-1.html")
+
+
+def test_pdb_stops_in_a_plain_python_strategy(pomsim, write):
+    write("""
+        @strategy(pompom, compiled=False)
+        def mine(view, params, rng):
+            if view.turn == 3:
+                breakpoint()
+            return greedy(view, rng)
+    """)
+    done = pomsim(
+        "trace", "pompom", "my.py::mine", "--seed", 1, input="p view.turn * 1111\n" + "c\n" * 9
+    )
+    assert "3333" in done.stdout
+
+
+@pytest.mark.parametrize("game", ["pompom", "pompeji"])
+def test_the_starter_works_and_is_never_overwritten(pomsim, here, game):
+    pomsim("new", game, "my.py")
+    assert json.loads(pomsim("check", game, "my.py::mine", "--games", 20, "--json").stdout)[
+        "passed"
+    ]
+    (here / "my.py").write_text("mine")
+    assert "already exists" in pomsim("new", game, "my.py", status=2).stderr
+    assert (here / "my.py").read_text() == "mine"
+
+
+def test_list_shows_options_strategies_and_parameters(pomsim):
+    shown = pomsim("list").stdout
+    assert all(
+        word in shown for word in ("cut_jitter", "one_bend", "saboteur", "sell_at=8", "omen")
+    )
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "run pompom gredy",
+        "run pompom greedy --games 0",
+        "run pompom greedy --rule penalty",
+        "run pompom greedy --gmes 5",
+        "run pompom",
+        "sweep pompom greedy",
+        "replay nowhere 1",
+        "export pompom board.json",
+        "run pompom \x1b[2Jgreedy.py::x",
+    ],
+)
+def test_bad_input_takes_two_lines_at_most_and_writes_nothing(pomsim, here, words):
+    done = pomsim(*words.split(), status=2)
+    assert done.stderr.startswith("Error: ")
+    assert len(done.stderr.splitlines()) <= 2
+    assert "\x1b" not in done.stderr
+    assert not done.stdout
+    assert not list(here.iterdir())
+
+
+def test_version_and_completion(pomsim):
+    assert pomsim("--version").stdout.startswith("pomsim 0.")
+    asking = {"_POMSIM_COMPLETE": "complete_bash", "COMP_WORDS": "pomsim tou", "COMP_CWORD": "1"}
+    assert pomsim(env=asking).stdout.split() == ["tournament"]
+
+
+@pytest.mark.parametrize(
+    ("words", "unwanted"),
+    [
+        (["--help"], {"numba", "numpy", "pandas"}),
+        (
+            ["run", "pompeji", "greedy", "--games", "9", "--no-report"],
+            {"pandas", "matplotlib", "pyarrow"},
+        ),
+    ],
+)
+def test_heavy_libraries_load_only_when_needed(here, words, unwanted):
+    code = f"import sys, cli; sys.argv[1:] = {words}; cli._exit_status(); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    assert "cli" in done.stdout.split()
+    assert not unwanted & set(done.stdout.splitlines()[-1].split())

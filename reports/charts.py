@@ -52,9 +52,8 @@ class Intervals(Chart):
 
     marks: Sequence[Mark]
     reference: Reference | None = None
-    floor: float = (
-        -math.inf
-    )  # a mark below it is an arrow at the edge, so as not to squash the rest
+    # A mark below the floor is an arrow at the edge, so as not to squash the rest.
+    floor: float = -math.inf
 
 
 @dataclass(frozen=True)
@@ -97,6 +96,7 @@ class HeatMap(Chart):
     across: str = ""
     down: str = ""
     centre: float | None = None  # the neutral value of a scale that runs both ways
+    span: Sequence[float] = ()  # values that the scale covers, besides the tiles' own
     shades: str = "Blues"
     square: bool = False
 

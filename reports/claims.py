@@ -16,6 +16,7 @@ Key = TypeVar("Key")
 # Many intervals rest on 32 groups of deals. For the others this errs on the wide side.
 _FREEDOM = 31
 _MOST_NAMED_RIVALS = 2
+_MOST_RIVALS = 10  # with more, naming a favourite would mislead
 
 
 def _ends(estimate: Estimate, among: float) -> tuple[float, float]:
@@ -49,19 +50,14 @@ def contenders(estimates: Mapping[Key, Estimate], *, lowest: bool = False) -> li
 
 
 def superlative(
-    title: str, estimates: Mapping[str, Estimate], unit: Unit, *, lowest: bool = False
+    title: str, measure: str, estimates: Mapping[str, Estimate], unit: Unit, *, lowest: bool = False
 ) -> str:
     """A sentence that gives the title to one only if it stands clear of all the others."""
     first, *rivals = contenders(estimates, lowest=lowest)
-    figure = unit.phrase(estimates[first])
+    figure = f"with {measure} of {unit.phrase(estimates[first])}"
     if not rivals:
-        return f"The {title} is {first}, at {figure}."
-    if len(rivals) + 1 == len(estimates):
+        return f"The {title} is {first}, {figure}."
+    if len(rivals) + 1 == len(estimates) or len(rivals) > _MOST_RIVALS:
         return f"These games do not show which is the {title}."
     others = listed(rivals, "or") if len(rivals) <= _MOST_NAMED_RIVALS else f"{len(rivals)} others"
-    return f"The {title} may be {first}, at {figure}, but it cannot be told apart from {others}."
-
-
-def negated(estimate: Estimate) -> Estimate:
-    """A difference, seen from the other side."""
-    return {"mean": -estimate["mean"], "low": -estimate["high"], "high": -estimate["low"]}
+    return f"The {title} may be {first}, {figure}, but it cannot be told apart from {others}."

@@ -1,21 +1,23 @@
 """A result as one HTML file that needs nothing else, or as its figures."""
 
 import os
+import re
 from base64 import b64encode
-from functools import cache
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from reports.drawing import as_svg, draw
+from reports.names import presentable, renamed
 from reports.palette import strategy_colours
-from reports.story import PARTIAL, Story, Summary, interval_note, scope, story_of
+from reports.story import PARTIAL, Section, Story, Summary, interval_note, scope, story_of
 from reports.tables import Table
+from reports.templating import TEMPLATES
 from reports.viewer import viewer_html
-from reports.wording import counted, made_visible
+from reports.wording import counted
 from simulate.core.errors import InputError, PomsimError
 from simulate.core.files import write_atomically
 from simulate.core.settings import as_text
@@ -23,11 +25,14 @@ from simulate.core.settings import as_text
 if TYPE_CHECKING:
     from simulate import Result
 
+_MOST_OPEN_ROWS = 8
+_MOST_COLUMNS_IN_HALF = 6
+
 
 def page(result: "Result") -> str:
     """The whole report, from the stored results alone."""
     summary, story = _read(result)
-    return _template().render(
+    return TEMPLATES.get_template("page.html").render(
         summary=summary,
         story=story,
         scope=scope(summary),
@@ -37,6 +42,10 @@ def page(result: "Result") -> str:
         descriptions={row["name"]: row["description"] for row in summary["strategies"]},
         rules=_rules(summary),
         replay=_replay(summary, result.films),
+        svg=lambda chart: Markup(as_svg(chart)),
+        csv_link=lambda table: _csv_link(table.as_csv(summary["full_names"])),
+        placed=_placed,
+        typeset=_typeset,
     )
 
 
@@ -67,38 +76,42 @@ def figures(result: "Result") -> dict[str, Figure]:
 def _read(result: "Result") -> tuple[Summary, Story]:
     if result.summary["command"] == "check":
         raise InputError("A check has no report: its summary says all that it found.")
-    summary = made_visible(result.summary)
+    summary = presentable(result.summary)
     return summary, story_of(summary)
 
 
 def _rules(summary: Summary) -> dict[str, str]:
     """A sweep's summary holds the rules of its first setting, which the varied ones replace."""
     rules = {"players": summary["players"], **summary["rules"]}
-    varied = {name: "varied" for name in summary.get("axes", ())}
+    varied = dict.fromkeys(summary.get("axes", ()), "varied")
     return {name: as_text(value) for name, value in (rules | varied).items()}
 
 
 def _replay(summary: Summary, films: dict[str, Any] | None) -> dict[str, Any] | None:
     if not (films and films["games"]):
         return None
-    games, colours = made_visible(films["games"]), strategy_colours(summary)
+    short = {name: label for label, name in summary["full_names"].items()}
+    games, colours = renamed(films["games"], short), strategy_colours(summary)
     viewer = viewer_html(summary["game"], summary["layout"], games, colours)
     return {"viewer": viewer, "sample": counted(films["sample"], "game")}
 
 
-def _csv_link(table: Table) -> str:
+def _placed(section: Section) -> Iterator[tuple[Table, str]]:
+    """Each table's place on a page of two columns, so that neither column is left empty."""
+    tables = [table for table in section.tables if table.rows]
+    narrow = [table for table in tables if len(table.columns) <= _MOST_COLUMNS_IN_HALF]
+    beside = narrow[: len(section.charts) % 2]
+    short = [t for t in narrow[len(beside) :] if len(t.rows) <= _MOST_OPEN_ROWS]
+    yield from ((table, "half") for table in beside)
+    for number, table in enumerate(short, 1):
+        yield table, "whole" if number == len(short) and number % 2 else "half"
+    yield from ((table, "folded") for table in tables if table not in beside + short)
+
+
+def _typeset(sentence: str) -> str:
+    return re.sub(r"(?<=[ (])-(?=\d)", "−", sentence)
+
+
+def _csv_link(text: str) -> str:
     # Without the byte order mark, Excel takes the file for a local code page.
-    return "data:text/csv;base64," + b64encode(table.as_csv().encode("utf-8-sig")).decode()
-
-
-@cache
-def _template() -> Template:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"svg": lambda chart: Markup(as_svg(chart)), "csv_link": _csv_link}
-    return environment.get_template("page.html")
+    return "data:text/csv;base64," + b64encode(text.encode("utf-8-sig")).decode()

@@ -35,19 +35,18 @@ def effects_chart(name: str, rows: Sequence[Row], label: Callable[[Row], str]) -
 
 
 def effect_findings(rows: Sequence[Row], subject: Callable[[Row], str]) -> list[str]:
-    """A sentence for each row that has enough cases."""
-    findings = []
+    """A sentence for each row that has enough cases, the clear effects first."""
+    clear, unclear = [], []
     for row in rows:
         if not (effect := row["win_share"]):
             continue
-        change = SHARE_CHANGE.phrase(effect)
-        if clear := side(effect, among=len(rows)):
-            said = (
-                f"{'pays' if clear > 0 else 'does not pay'}: it changes the win share by {change}"
-            )
-        elif side(effect):
-            said = f"changes the win share by {change}, which among {len(rows)} cells may be chance"
+        if sign := side(effect, among=len(rows)):
+            verb = "gains" if sign > 0 else "costs"
+            clear.append(f"{subject(row)} {verb} {SHARE_CHANGE.size(effect)} of win share.")
         else:
-            said = f"makes no clear difference to the win share: {change}"
-        findings.append(f"{subject(row)} {said}.")
-    return findings
+            caution = f", which among {len(rows)} comparisons may be chance" * bool(side(effect))
+            unclear.append(
+                f"{subject(row)} makes no clear difference to the win share: "
+                f"{SHARE_CHANGE.phrase(effect)}{caution}."
+            )
+    return clear + unclear

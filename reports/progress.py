@@ -1,22 +1,21 @@
 """Standard error: messages, and a progress bar where there is a terminal to draw it on."""
 
-import re
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
+from reports.wording import visible
 from simulate.core.listener import Listener, listening
 
 _BAR_AFTER_SECONDS = 0.2
 _LOG_EVERY_SECONDS = 15
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
     """With control characters spelled out, so that a name cannot steer the terminal."""
-    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+    return visible(text, multiline=True)
 
 
 def say(text: str) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from reports.names import renamed, short_names
+from reports.palette import colours_for
 from reports.viewer import replay_page
 from simulate.core.errors import InputError
 from simulate.core.files import write_new
@@ -19,8 +21,11 @@ def write_replays(replays: Iterator[Trace], folder: Path, out: Path | None) -> P
         raise InputError(f"A page holds at most {MOST_GAMES} games.")
     if fault := next((game.fault for game in games if game.fault), None):
         raise fault
-    setup, films = games[0].match.setup, [game.as_film() for game in games]
-    page = replay_page(setup.game.name, setup.game.title, setup.layout, films).encode()
+    setup, names = games[0].match.setup, [entrant.name for entrant in games[0].match.entrants]
+    short = short_names(names)
+    films = renamed([game.as_film() for game in games], short)
+    colours = colours_for(renamed(names, short))
+    page = replay_page(setup.game.name, setup.game.title, setup.layout, films, colours).encode()
     if out:
         write_new(out, page)
         return out

@@ -53,7 +53,7 @@ def interval_note(summary: Summary) -> str:
     if "alpha" in summary:
         level = f"{100 - 100 * summary['alpha']:.10g}%"
         return f"Ranges are {level} confidence sequences, which allow for stopping early."
-    return "Ranges are 95% intervals. The findings also allow for how many are compared."
+    return "Ranges are 95% intervals. Claims also allow for the number of comparisons."
 
 
 PARTIAL = "Partial result: the command was interrupted, and only finished deals are counted."

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -35,16 +35,17 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Row]
     note: str = ""
-    essential: bool = False  # a page shows it unfolded, however long it is
+    essential: bool = False  # a page shows all its rows at once, however many
     if_too_wide: str = ""  # what a terminal says instead, of a table that must stay in one piece
 
     def cells(self, column: Column, limit: int) -> list[Cell]:
         values = [row.get(column.key) for row in self.rows[:limit]]
         unit = column.unit
-        digits = unit.digits_for(v for v in values if isinstance(v, dict)) if unit else 0
+        estimates: list[Any] = [value for value in values if isinstance(value, dict)]
+        digits = unit.digits_for(estimates) if unit else 0
         return [_cell(column, value, digits) for value in values]
 
-    def as_csv(self) -> str:
+    def as_csv(self, full_names: Mapping[str, str]) -> str:
         """An estimate `x` becomes `x`, `x_low` and `x_high`. Shares are fractions of 1."""
         fields: list[tuple[str, str, str | None]] = []
         for key in (column.key for column in self.columns):
@@ -56,10 +57,10 @@ class Table:
         writer = csv.writer(text)
         writer.writerow(_field(name) for name, _, _ in fields)
         for row in self.rows:
-            writer.writerow(
-                _field(row[key][part] if part and row.get(key) else row.get(key))
-                for _, key, part in fields
+            values: Iterator[Any] = (
+                row[key][part] if part and row.get(key) else row.get(key) for _, key, part in fields
             )
+            writer.writerow(_field(full_names.get(value, value)) for value in values)
         return text.getvalue()
 
 

@@ -9,9 +9,10 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
+from reports.names import presentable
 from reports.story import PARTIAL, Summary, interval_note, scope, story_of
 from reports.tables import Column, Table
-from reports.wording import counted, made_visible
+from reports.wording import counted
 
 _MOST_ROWS = 100
 _WIDEST_PROSE = 100
@@ -21,7 +22,7 @@ _GAP = 2
 
 def show(summary: Summary, console: Console) -> None:
     """Print the answer in words, then the tables."""
-    summary = made_visible(summary)
+    summary = presentable(summary)
     story = story_of(summary)
     answer, *findings = story.findings
     if summary["partial"]:
@@ -30,12 +31,13 @@ def show(summary: Summary, console: Console) -> None:
     for finding in findings:
         _say(console, finding, bullet="- ")
     for title, text in story.verbatim:
-        console.print()
-        _say(console, title, "bold")
-        console.print(Text(text), soft_wrap=True)
+        _show_verbatim(title, text, console)
     for table in story.brief:
         if table.rows:
             _show_table(table, console)
+    for label, name in summary["full_names"].items():
+        if label != summary.get("best"):  # tune has printed that one to paste
+            _show_verbatim(f"{label} stands for", name, console)
     console.print()
     console.print(Text(f"{summary['title']}, {scope(summary)}.", "dim"), soft_wrap=True)
     if any(table.rows for table in story.brief):
@@ -47,6 +49,12 @@ def _say(console: Console, text: str, style: str = "", bullet: str = "") -> None
     for number, line in enumerate(Text(text, style).wrap(console, width)):
         line.rstrip()
         console.print(Text(" " * len(bullet) if number else bullet) + line, soft_wrap=True)
+
+
+def _show_verbatim(title: str, text: str, console: Console) -> None:
+    console.print()
+    _say(console, title, "bold")
+    console.print(Text(text), soft_wrap=True)
 
 
 @dataclass

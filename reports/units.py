@@ -1,9 +1,9 @@
 """How numbers and estimates are written."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
-from statistics import median
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from statistics import median_high
 
 from simulate.stats.intervals import Estimate
 
@@ -18,11 +18,16 @@ class Unit:
     signed: bool = False
     noun: str = ""  # follows the number in a sentence
 
-    def digits_for(self, estimates: Iterable[Estimate]) -> int:
+    def digits_for(self, estimates: Sequence[Estimate]) -> int:
         """Enough decimals to tell the ends of a typical interval from its middle."""
-        reaches = [(e["high"] - e["low"]) / 2 * self.factor for e in estimates]
-        reach = median(reaches) if reaches else 0
-        needed = -math.floor(math.log10(reach)) if reach > 0 else 0
+        # What never or always happened has a tiny interval, which would set the digits for all.
+        reaches = [
+            (e["high"] - e["low"]) / 2 for e in estimates if e["low"] < e["mean"] < e["high"]
+        ]
+        smallest = median_high(reaches) if reaches else 0
+        if len(estimates) == 1 and (gap := max(estimates[0]["low"], -estimates[0]["high"])) > 0:
+            smallest = min(smallest, 2 * gap)  # so that a clear lead does not seem to reach 0.0
+        needed = -math.floor(math.log10(smallest * self.factor)) if smallest else 0
         return min(max(self.digits, needed), self.digits + _MOST_EXTRA_DIGITS)
 
     def bare(self, value: float, digits: int | None = None) -> str:
@@ -42,6 +47,17 @@ class Unit:
         mean = f"{self.number(estimate['mean'], digits)} {self.noun}".rstrip()
         return f"{mean} ({self.interval(estimate, digits)})"
 
+    def size(self, estimate: Estimate) -> str:
+        """The phrase without its sign, for a sentence that says which way it goes."""
+        return replace(self, signed=False).phrase(
+            negated(estimate) if estimate["mean"] < 0 else estimate
+        )
+
+
+def negated(estimate: Estimate) -> Estimate:
+    """A difference, seen from the other side."""
+    return {"mean": -estimate["mean"], "low": -estimate["high"], "high": -estimate["low"]}
+
 
 class _Count(Unit):
     def bare(self, value: float, digits: int | None = None) -> str:
@@ -53,5 +69,5 @@ SHARE_CHANGE = Unit(1, 100, signed=True, noun="percentage points")
 AMOUNT = Unit(1)
 FINE_AMOUNT = Unit(2)
 CHANGE = Unit(2, signed=True)
-RATING = Unit(0, noun="Elo")
+RATING = Unit(0)
 COUNT = _Count(0)

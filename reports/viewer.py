@@ -2,25 +2,16 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import cycle
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup
 
 from reports import palette
+from reports.templating import TEMPLATES
 
 Film = Mapping[str, Any]
 MOST_BUTTONS = 4  # more games than this are picked from a list
-
-_TEMPLATES = Environment(
-    loader=PackageLoader("reports"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
 
 
 def viewer_html(
@@ -35,12 +26,11 @@ def viewer_html(
     """
     if not films:
         return Markup()
-    names = dict.fromkeys(name for film in films for name in film["seats"])
-    colours = colours or dict(zip(names, cycle(palette.STRATEGY_COLOURS)))
+    colours = colours or palette.colours_for(name for film in films for name in film["seats"])
     coloured = [{**film, "colours": _seat_colours(film["seats"], colours)} for film in films]
     data = {"layout": layout} | _packed(coloured)
     return Markup(
-        _TEMPLATES.get_template("viewer/viewer.html").render(
+        TEMPLATES.get_template("viewer/viewer.html").render(
             game_name=game_name,
             palette=palette,
             labels=[_label(film) for film in films],
@@ -59,7 +49,7 @@ def replay_page(
 ) -> str:
     """A whole page that holds only the viewer."""
     viewer = viewer_html(game_name, layout, films, colours)
-    return _TEMPLATES.get_template("viewer/page.html").render(title=title, viewer=viewer)
+    return TEMPLATES.get_template("viewer/page.html").render(title=title, viewer=viewer)
 
 
 def _label(film: Film) -> str:

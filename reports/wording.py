@@ -3,29 +3,16 @@
 import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import Any
 
 # What could steer a terminal, reorder a line, or make a file invalid.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_MULTILINE_KEYS = ("message", "position")
 _MOST_LISTED = 6
 
 
-def visible(text: str) -> str:
+def visible(text: str, multiline: bool = False) -> str:
     """The text with each control character spelled out, as in `\\x1b`."""
-    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
-
-
-def made_visible(value: Any, key: str = "") -> Any:
-    """A copy of a summary in which all text is `visible`."""
-    if isinstance(value, str):
-        lines = value.split("\n") if key in _MULTILINE_KEYS else [value]
-        return "\n".join(map(visible, lines))
-    if isinstance(value, dict):
-        return {made_visible(name): made_visible(item, name) for name, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [made_visible(item) for item in value]
-    return value
+    lines = text.split("\n") if multiline else [text]
+    return "\n".join(_UNSAFE.sub(lambda found: ascii(found[0])[1:-1], line) for line in lines)
 
 
 def listed(items: Iterable[object], conjunction: str = "and") -> str:

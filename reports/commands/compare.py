@@ -1,7 +1,7 @@
 """`compare`: the verdict, and the difference behind it."""
 
 from reports.charts import NO_DIFFERENCE, Intervals, Mark, Reference, parity
-from reports.claims import negated, side
+from reports.claims import side
 from reports.palette import strategy_colours
 from reports.story import Section, Story, Summary
 from reports.tables import NAME, SCORE, WIN_SHARE, Column, Table
@@ -12,8 +12,6 @@ from reports.wording import counted
 def _verdict(summary: Summary) -> str:
     first, second = (row["name"] for row in summary["strategies"])
     verdict, difference = summary["verdict"], summary["difference"]
-    if verdict == "second":
-        first, second, difference = second, first, negated(difference)
     gap = SHARE_CHANGE.phrase(difference)
     among = f" at a table of {summary['field']}" if summary["field"] else ""
     if verdict == "equal":
@@ -27,7 +25,10 @@ def _verdict(summary: Summary) -> str:
             f"It is undecided after {counted(summary['games'], 'game')} whether {first} or "
             f"{second} is better{among}: the difference in win share is {gap}."
         )
-    return f"{first} is better than {second}{among}, by {gap} of win share."
+    winner, loser = (first, second) if verdict == "first" else (second, first)
+    return (
+        f"{winner} is better than {loser}{among}, by {SHARE_CHANGE.size(difference)} of win share."
+    )
 
 
 def _score(summary: Summary) -> str:
@@ -35,8 +36,7 @@ def _score(summary: Summary) -> str:
     difference = summary["score_difference"]
     if not (ahead := side(difference)):
         return f"Neither is shown to score more: the difference is {CHANGE.phrase(difference)}."
-    name, lead = (first, difference) if ahead > 0 else (second, negated(difference))
-    return f"{name} scores more, by {CHANGE.phrase(lead)} a game."
+    return f"{first if ahead > 0 else second} scores more, by {CHANGE.size(difference)} a game."
 
 
 def _pairing(saved: int | None) -> str:
@@ -72,16 +72,16 @@ def tell(summary: Summary) -> Story:
     sections = [
         Section(
             "The difference",
-            "The dot is the difference measured on the same deals, and the line is the range that "
-            "holds the true one. Inside the shaded margin the two count as equal; otherwise a "
-            "line clear of zero names a winner.",
+            "The dot is the difference measured on the same deals, and the line is its range. A "
+            "line wholly inside the shaded margin makes the two equal; otherwise a line clear of "
+            "zero names a winner.",
             [gap],
             [difference],
         ),
         Section(
             "Each strategy's share",
-            "Each strategy took one seat, and every seat in turn, against a table of the same "
-            "opponent. Right of the dashed line it won more than its fair share.",
+            "Each strategy played alone among copies of its opponent, from every seat in turn. "
+            "Right of the dashed line it won more than its fair share.",
             [Intervals("win_shares", "Win share", SHARE, marks, parity(summary["players"]))],
             [arms],
         ),

@@ -1,7 +1,5 @@
 """`run`: who won, from which seat, and how the games went."""
 
-from dataclasses import replace
-
 from reports.charts import Curves, Histograms, Intervals, Mark, Series, parity
 from reports.claims import contenders, side, superlative
 from reports.games import own_story
@@ -10,24 +8,35 @@ from reports.series import by_strategy, series_of
 from reports.story import Section, Story, Summary
 from reports.tables import NAME, SCORE, STRATEGY, WIN_SHARE, Column, Table
 from reports.units import AMOUNT, COUNT, SHARE
-from reports.wording import listed
+from reports.wording import counted, listed
 
 _LONGEST_TOPIC = 40
 _SEAT = Column("seat", "Seat")
-_PROGRESS = Column("progress", "Game played")
+_PROGRESS = Column("progress", "Turns played, %")
 _SOURCES = {
-    "seat": "The seat",
-    "strategy": "The strategy",
-    "seat and strategy": "Seat and strategy together",
-    "luck": "Luck: the seat that the deal favoured",
-    "rest": "The rest: how deal and play combine",
+    "seat": "Seat",
+    "strategy": "Strategy",
+    "seat and strategy": "Seat and strategy",
+    "luck": "Luck",
+    "rest": "The rest",
 }
 
 
 def tell(summary: Summary) -> Story:
     parts = (_strategies, _seats, _precision, _scores, _lead, _variance)
     opening = Story(topic=_topic(summary))
-    return sum((part(summary) for part in parts), opening) + (own_story(summary) or Story())
+    story = sum((part(summary) for part in parts), opening) + (own_story(summary) or Story())
+    shares = (row["win_share"] for row in summary["strategies"] + summary["seats"])
+    if all((share["low"], share["high"]) == (0, 1) for share in shares):
+        story.findings, story.asides = [_too_few(summary["deals"])], []
+    return story
+
+
+def _too_few(deals: int) -> str:
+    return (
+        f"Nothing can be concluded from {counted(deals, 'deal')}. The figures below say what "
+        "happened, not what to expect."
+    )
 
 
 def _topic(summary: Summary) -> str:
@@ -49,7 +58,7 @@ def _precision(summary: Summary) -> Story:
 def _winner(summary: Summary) -> str:
     shares = {row["name"]: row["win_share"] for row in summary["strategies"]}
     title = "strongest strategy" + " in these fixed seats" * summary["fixed_seats"]
-    answer = superlative(title, shares, replace(SHARE, noun="wins"))
+    answer = superlative(title, "a win share", shares, SHARE)
     return f"{answer} A fair share is {SHARE.number(1 / summary['players'])}."
 
 
@@ -64,7 +73,8 @@ def _strategies(summary: Summary) -> Story:
     section = Section(
         "Who wins",
         "The dot is a strategy's share of the wins for each seat that it holds, with ties split, "
-        "and the line is its interval. Right of the dashed line is better than a fair share.",
+        "and the line through it is its interval, which may be too short to see. Right of the "
+        "dashed line is better than a fair share.",
         [Intervals("win_shares", "Win share", SHARE, marks, parity(summary["players"]))],
         [table],
     )
@@ -146,10 +156,10 @@ def _scores(summary: Summary) -> Story:
 
 def _lead(summary: Summary) -> Story:
     leader, lead = (
-        [row | {"progress": f"{row['progress']:.0%}"} for row in summary[key]]
+        [row | {"progress": round(100 * row["progress"])} for row in summary[key]]
         for key in ("leader", "lead")
     )
-    along, fair = "Share of the game's turns played", parity(summary["players"])
+    along, fair = "Turns played, % of the game", parity(summary["players"])
     wins = {row["progress"]: row["leader_wins"] for row in leader}
     charts = [Curves("leader", "How often the leader wins", SHARE, along, [Series("", wins)], fair)]
     columns = [
@@ -163,15 +173,16 @@ def _lead(summary: Summary) -> Story:
         charts.append(Curves("lead", "How often a strategy leads", SHARE, along, curves, fair))
         columns = [STRATEGY, _PROGRESS, Column("leading", "Leads", SHARE)]
         tables.append(Table("lead", "The lead by strategy", columns, lead))
+    followed = summary["followed_deals"]
+    sample = f" Measured on the first {followed:,} deals." * (followed < summary["deals"])
     section = Section(
         "The lead over time",
         "The leader is judged from what all players can see. The sooner the leader's chance of "
-        "winning climbs, the earlier games are decided. Measured on the first "
-        f"{summary['followed_deals']:,} of the deals.",
+        f"winning climbs, the earlier games are decided.{sample}",
         charts,
         tables,
     )
-    if not (half_way := wins["50%"]):
+    if not (half_way := wins[50]):
         return Story(sections=[section])
     finding = f"A player who leads alone at half-way wins {SHARE.phrase(half_way)} of the time."
     return Story(sections=[section], asides=[finding])
@@ -179,12 +190,12 @@ def _lead(summary: Summary) -> Story:
 
 def _variance(summary: Summary) -> Story:
     shares = {row["source"]: row["share"] for row in summary["variance"]}
-    labels = _SOURCES | ({} if "luck" in shares else {"rest": "Everything else"})
-    marks = [Mark(labels[source], share) for source, share in shares.items()]
+    marks = [Mark(_SOURCES[source], share) for source, share in shares.items()]
     rows = [{"source": mark.label, "share": mark.estimate} for mark in marks]
     columns = [Column("source", "Source"), Column("share", "Share", SHARE)]
     luck = (
-        "Luck is measured by playing each deal again with the strategies in other seats."
+        "Luck is which seat the deal favoured, measured by playing each deal again with the "
+        "strategies in other seats. The rest is how deal and play combine."
         if "luck" in shares
         else "Each deal was played once, so the luck of the deal cannot be measured apart."
     )
@@ -196,7 +207,7 @@ def _variance(summary: Summary) -> Story:
     )
     first, *others = (
         (
-            "which seat the deal favours" if source == "luck" else f"the {source}",
+            "the luck of the deal" if source == "luck" else f"the {source}",
             SHARE.phrase(share),
         )
         for source, share in shares.items()

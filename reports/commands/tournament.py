@@ -1,11 +1,13 @@
 """`tournament`: the ranking, and who beats whom."""
 
+from itertools import combinations
+
 from reports.charts import HeatMap, Intervals, Mark, Tile
-from reports.claims import negated, side, superlative
+from reports.claims import side, superlative
 from reports.palette import strategy_colours
 from reports.story import Section, Story, Summary
 from reports.tables import NAME, WIN_SHARE, Column, Table
-from reports.units import COUNT, RATING, SHARE_CHANGE
+from reports.units import COUNT, RATING, SHARE_CHANGE, negated
 from reports.wording import counted, listed
 from simulate.stats.intervals import Estimate
 
@@ -19,7 +21,7 @@ Duels = dict[tuple[str, str], Estimate]
 def _findings(summary: Summary, duels: Duels) -> list[str]:
     ratings = {row["name"]: row["rating"] for row in summary["strategies"]}
     best = summary["strategies"][0]["name"]
-    findings = [superlative("strongest strategy", ratings, RATING)]
+    findings = [superlative("strongest strategy", "an Elo rating", ratings, RATING)]
     for circle in summary["circles"]:
         names = circle["strategies"]
         wins = (f"{a} beats {b}" for a, b in zip(names, names[1:] + names[:1], strict=True))
@@ -34,7 +36,8 @@ def _findings(summary: Summary, duels: Duels) -> list[str]:
         findings.append(f"Head to head, {best} is shown to beat {whom}{losses}.")
     pairs = summary["head_to_head"]
     decided = sum(bool(side(pair["difference"])) for pair in pairs)
-    findings.append(f"Pairs with a clear winner: {decided:,} of {len(pairs):,}.")
+    some = f"There is a clear winner in {decided:,} of {counted(len(pairs), 'pair')}."
+    findings.append(some if decided else "No pair has a clear winner.")
     return findings
 
 
@@ -51,7 +54,7 @@ def _ratings(summary: Summary) -> Story:
         "Ratings are on the Elo scale: a lead of 400 means winning ten times as often at the same "
         "table. Where intervals overlap, the order may be chance. The games were played by "
         f"{counted(summary['lineups'], 'balanced line-up')}.",
-        [Intervals("ratings", "Rating", RATING, marks, floor=floor)],
+        [Intervals("ratings", "Elo rating", RATING, marks, floor=floor)],
         [Table("ratings", "Ratings", [*columns, games], rows, essential=True)],
     )
     return Story(sections=[section], brief=[Table("ratings", "Ratings", columns, rows)])
@@ -96,13 +99,17 @@ def _head_to_head(summary: Summary, duels: Duels) -> Story:
         Column("second", "Rival", names_strategy=True),
         Column("difference", "Lead, % points", SHARE_CHANGE),
     ]
+    pairs = [
+        {"first": first, "second": second, "difference": duels.get((first, second))}
+        for first, second in combinations(names, 2)
+    ]
     section = Section(
         "Head to head",
         "The row's win share minus the column's, at the tables where both sat. Blue is a win for "
         "the row and red a loss; grey is too close to call. The intervals are widened so that all "
         "of them hold together.",
         [chart],
-        [Table("head_to_head", "Every pair", columns, summary["head_to_head"])],
+        [Table("head_to_head", "Every pair", columns, pairs)],
     )
     return Story(sections=[section], brief=[matrix])
 

@@ -26,9 +26,9 @@ def tell(summary: Summary) -> Story:
     names = listed(row["name"] for row in summary["strategies"])
     caveat = Story(
         [
-            f"The answer holds for the strategies at the table ({names}), and others may get "
-            "another.",
-            f"Each case is one game played on both ways: {summary['contrast']}.",
+            f"The answer holds for the strategies at the table ({names}). With others it may "
+            "differ.",
+            f"Each case plays a game to its end both ways: {summary['contrast']}.",
         ],
         topic=summary["asks"][0].lower() + summary["asks"][1:],
     )

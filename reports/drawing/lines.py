@@ -28,7 +28,7 @@ from reports.units import AMOUNT
 from simulate.core.settings import as_text
 
 _MARKERS = "osD^vP"  # so that lines are told apart in grey print too
-_HEIGHT, _FOOT = 150, 36
+_HEIGHT, _FOOT = 150, 32
 _MOST_MARKED = 30
 _MOST_DOTS = 500
 
@@ -61,9 +61,8 @@ class _Plot:
 
     def _mark_numbers(self, places: Sequence[float]) -> None:
         limits = padded(places, 0.15 if len(places) < 5 else 0.05)
-        ticks = round_numbers(
-            *limits, 12 if limits[1] < 100 else 6, all(p % 1 == 0 for p in places)
-        )
+        whole = all(place % 1 == 0 for place in places)
+        ticks = round_numbers(*limits, 12 if whole and limits[1] < 100 else 6, whole)
         self.axes.set_xticks(ticks, [number_text(tick, AMOUNT) for tick in ticks])
         self.axes.set_xlim(limits)
 
@@ -84,13 +83,17 @@ def curves(chart: Curves) -> Figure:
     key = [(series.label, series.colour, marker) for series, marker in marked if series.label]
     if chart.reference:
         heights.append(chart.reference.value)
-        key.append((chart.reference.label, MUTED, "_"))
+        key.append((chart.reference.label, MUTED, ""))
     plot = _Plot(chart, places, heights, key)
     if chart.reference:
         plot.axes.axhline(chart.reference.value, **DASHED)
-    for (_, points, colour), marker in marked:
+    for number, ((_, points, colour), marker) in enumerate(marked):
+        # Words have no order, so their dots stand side by side, unjoined.
+        shift = 0 if plot.numeric else 0.1 * (number - (len(marked) - 1) / 2)
         known = sorted(
-            (plot.x_of[place], e["low"], e["mean"], e["high"]) for place, e in points.items() if e
+            (plot.x_of[place] + shift, e["low"], e["mean"], e["high"])
+            for place, e in points.items()
+            if e
         )
         if not known:
             continue
@@ -100,7 +103,8 @@ def curves(chart: Curves) -> Figure:
             plot.axes.vlines(xs, lows, highs, colour, linewidth=1.2)
         else:
             plot.axes.fill_between(xs, lows, highs, color=colour, alpha=0.2, linewidth=0)
-        plot.axes.plot(xs, means, color=colour, marker=marker * few, markersize=4, linewidth=1.3)
+        joined = 1.3 * (plot.numeric or not few)
+        plot.axes.plot(xs, means, color=colour, marker=marker * few, markersize=4, linewidth=joined)
     return plot.sheet.figure
 
 
@@ -110,6 +114,6 @@ def cloud(chart: Cloud) -> Figure:
     xs, ys = zip(*distinct[:: math.ceil(len(distinct) / _MOST_DOTS)], strict=True)
     plot = _Plot(chart, sorted({x for x, _ in distinct}), [y for _, y in distinct])
     across = [plot.x_of[x] for x in xs]
-    plot.axes.plot(across, ys, "o", color=chart.colour, alpha=0.6, markersize=4, markeredgewidth=0)
+    plot.axes.plot(across, ys, "o", color=chart.colour, alpha=0.7, markersize=5, markeredgewidth=0)
     plot.axes.plot(across[0], ys[0], "o", markersize=10, mfc="none", mec=INK, clip_on=False)
     return plot.sheet.figure

@@ -22,7 +22,7 @@ from reports.drawing.sheet import (
 )
 from reports.palette import INK, MUTED, RULE
 
-_SIDE, _FOOT = 14, 34
+_SIDE, _FOOT = 14, 32
 _BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 0.8}
 _SHORT_NAME = 70  # names up to this wide stand beside their rows instead
 
@@ -44,7 +44,7 @@ class _Rows:
         names = [folded(label) for label in labels]
         self.middles, height = [], 2.0
         for name in names:
-            height += (6 if beside else LINE * len(name) + 2) + thickness + 6
+            height += (8 if beside else LINE * len(name) + 5) + thickness + 6
             self.middles.append(height - 6 - thickness / 2)
         self.sheet = Sheet(top + height + _FOOT)
         left = EDGE + widest + 8 if beside else _SIDE
@@ -55,7 +55,7 @@ class _Rows:
         self.axes.yaxis.set_visible(False)
         self.sheet.name_axis(left + self.width / 2, chart.measure)
         for name, middle in zip(names, self.middles, strict=True):
-            rise = 0 if beside else thickness / 2 + LINE * (len(name) - 0.5)
+            rise = 0 if beside else thickness / 2 + LINE * (len(name) - 0.5) + 1
             self.sheet.write_lines(
                 EDGE, top + middle - rise, name, bbox=None if beside else _BACKING
             )
@@ -97,10 +97,12 @@ def intervals(chart: Intervals) -> Figure:
         axes.plot([estimate["low"], estimate["high"]], [y, y], color=colour, linewidth=2)
         axes.plot(estimate["mean"], y, "o", color=colour, markersize=6, mec="white", mew=0.6)
         room = (text_width(text) + 6) * point
-        if estimate["high"] + room < high:
-            write(estimate["high"], y, text)
-        elif estimate["low"] - room > low:
-            write(estimate["low"], y, text, side=-1)
+        spots = [(estimate["high"], 1), (estimate["low"], -1)]
+        spots = [(x, side) for x, side in spots if low < x + side * room < high + _SIDE * point]
+        if line:  # rather not across it
+            spots.sort(key=lambda spot: 0 <= (line.value - spot[0]) * spot[1] < room)
+        if spots:
+            write(spots[0][0], y, text, spots[0][1])
     return rows.sheet.figure
 
 

@@ -77,13 +77,13 @@ def padded(values: Iterable[float], share: float = 0.06) -> tuple[float, float]:
     return low - room, high + room
 
 
-def round_numbers(low: float, high: float, most: int = 6, whole: bool = False) -> list[float]:
+def round_numbers(low: float, high: float, most: int = 7, whole: bool = False) -> list[float]:
     locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1 if whole else 3)
     return [float(tick) for tick in locator.tick_values(low, high) if low <= tick <= high]
 
 
 def mark_numbers(axis: Axis, limits: tuple[float, float], unit: Unit, whole: bool = False) -> None:
-    ticks = round_numbers(*limits, most=8 if whole else 6, whole=whole)
+    ticks = round_numbers(*limits, most=8 if whole else 7, whole=whole)
     axis.set_ticks(ticks, [number_text(tick, unit) for tick in ticks])
     axis.grid(True)
 
@@ -104,8 +104,8 @@ def key_places(labels: Sequence[str]) -> tuple[list[tuple[float, float]], float]
 class Sheet:
     def __init__(self, height: float) -> None:
         self.figure, self._height = Figure((WIDTH / 72, height / 72)), height
-        self._points = Affine2D().scale(1, -1).translate(0, height).scale(1 / 72)
-        self._points += self.figure.dpi_scale_trans
+        to_inches = Affine2D().scale(1, -1).translate(0, height).scale(1 / 72)
+        self._points = to_inches + self.figure.dpi_scale_trans
 
     def axes(self, left: float, top: float, width: float, height: float) -> Axes:
         bottom = 1 - (top + height) / self._height
@@ -119,7 +119,7 @@ class Sheet:
         return axes
 
     def write(self, x: float, y: float, text: str, **style: Any) -> None:
-        self.figure.text(x, y, text, transform=self._points, **{"va": "center"} | style)
+        self.figure.text(x, y, text, transform=self._points, va="center", **style)
 
     def write_lines(self, x: float, y: float, lines: Sequence[str], **style: Any) -> None:
         for number, line in enumerate(lines):
@@ -130,10 +130,13 @@ class Sheet:
         self.write(x, self._height - 8, shortened(text, WIDTH - 30), ha="center", color=MUTED)
 
     def legend(self, top: float, entries: Sequence[tuple[str, str, str]]) -> None:
-        """Each entry is a label, a colour and a marker."""
+        """Each entry is a label, a colour and a marker, or no marker for the dashed line."""
         places, _ = key_places([label for label, _, _ in entries])
         for (x, y), (label, colour, marker) in zip(places, entries, strict=True):
             middle = top + y + LINE / 2
-            swatch = Line2D([x + 5], [middle], color=colour, marker=marker, transform=self._points)
+            xs, style = ([x + 5], {"marker": marker}) if marker else ([x, x + 11], DASHED)
+            swatch = Line2D(
+                xs, [middle] * len(xs), transform=self._points, **style | {"color": colour}
+            )
             self.figure.add_artist(swatch)
             self.write_lines(x + _SWATCH, middle, folded(label, WIDTH - _SWATCH - EDGE))

@@ -26,7 +26,7 @@ from reports.drawing.sheet import (
     shortened,
     text_width,
 )
-from reports.palette import MUTED
+from reports.palette import INK, MUTED
 
 _SHADES = 41
 _UNSURE, _EMPTY = "#e4e6e8", "#f7f8f9"
@@ -39,8 +39,8 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 class _Scale:
     def __init__(self, chart: HeatMap) -> None:
-        values = [t.value for t in chart.tiles.values() if t.value is not None] or [0.0]
-        self.low, self.high = min(values), max(values)
+        values = [*chart.span, *(t.value for t in chart.tiles.values() if t.value is not None)]
+        self.low, self.high = min(values, default=0), max(values, default=0)
         shades, start, stop = colormaps[chart.shades], 0.06, 0.92
         if chart.centre is not None:
             reach = max(self.high - chart.centre, chart.centre - self.low)
@@ -104,14 +104,12 @@ def heat_map(chart: HeatMap) -> Figure:
     down = shortened(chart.down, bottom + 10)
     sheet.write(EDGE + 4, (top + bottom) / 2, down, ha="center", color=MUTED, rotation=90)
     step = math.ceil(min(max(map(text_width, chart.columns)) + 4, 70) / width)
-    for x in range(0, len(chart.columns), step):
-        label = shortened(chart.columns[x], width * step)
-        sheet.write(left + (x + 0.5) * width, top - 7, label, ha="center", color=MUTED)
-    for y in range(0, len(names), math.ceil(_SMALLEST_FONT / height)):
-        size = min(FONT, height - 1)
-        sheet.write(
-            left - 4, top + (y + 0.5) * height, names[y], ha="right", color=MUTED, size=size
-        )
+    for column in range(0, len(chart.columns), step):
+        label = shortened(chart.columns[column], width * step)
+        sheet.write(left + (column + 0.5) * width, top - 7, label, ha="center", color=MUTED)
+    for row in range(0, len(names), math.ceil(_SMALLEST_FONT / height)):
+        y, size = top + (row + 0.5) * height, min(FONT, height - 1)
+        sheet.write(left - 4, y, names[row], ha="right", color=MUTED, size=size)
 
     lettered, size = _lettering(chart, width, height)
     gap = 0.6 * (width > 12)
@@ -121,7 +119,9 @@ def heat_map(chart: HeatMap) -> Figure:
         fills[colour].append((x + gap, y + gap, x + width - gap, y + height - gap))
         if tile.outline:
             outlines[tile.outline].append((x + 1.2, y + 1.2, x + width - 1.2, y + height - 1.2))
-        ink = MUTED if tile.faint or tile.value is None else ink_on(colour)
+        ink = ink_on(colour)
+        if ink == INK and (tile.faint or tile.value is None):
+            ink = MUTED
         if text := tile.text if tile.value is None else lettered(tile.value):
             centre = y + height * (0.64 if chart.square else 0.54)
             sheet.write(x + width / 2, centre, text, ha="center", color=ink, size=size)

@@ -54,7 +54,8 @@ def _board_map(
     def tile(square: str) -> Tile:
         is_gate, is_vent = square in board["gates"], square in vents
         kind = "vent" if is_vent else "gate" if is_gate else ""
-        return values.get(square, Tile(None))._replace(
+        found = values.get(square, Tile(None))
+        return (Tile(None) if is_vent and not found.value else found)._replace(
             note=notes.get(square, kind),
             outline=INK if is_gate else None,
             fill=_VENT if is_vent else _STREET,
@@ -133,8 +134,11 @@ def _gates(summary: Summary) -> Story:
     gates, escapes, turns = (summary["statistics"][k] for k in ("gates", "escapes", "gate_turns"))
     escaped = Column("escapes", "Escapes in a game", FINE_AMOUNT)
     closed, turn = Column("closed", "Closed by lava", SHARE), Column("turn", "Turn")
-    columns = [_GATE, escaped, closed, Column("closing_turn", "Closes on lava turn", AMOUNT)]
-    table, along = Table("gates", "Gates", columns, gates), "Turn after the eruption"
+    columns = [_GATE, escaped, closed, Column("closing_turn", "Closes on turn", AMOUNT)]
+    table, along = (
+        Table("gates", "Gates, with turns counted from the eruption", columns, gates),
+        "Turn after the eruption",
+    )
     marks = [Mark(f"Gate {row['gate']}", row["escapes"]) for row in gates]
     flow = Series("", {row["turn"]: row["escapes"] for row in escapes})
 
@@ -168,7 +172,9 @@ def _gates(summary: Summary) -> Story:
         ),
     ]
     traffic = {row["gate"]: row["escapes"] for row in gates}
-    busiest = superlative("busiest gate", traffic, replace(FINE_AMOUNT, noun="escapes a game"))
+    busiest = superlative(
+        "busiest gate", "an average", traffic, replace(FINE_AMOUNT, noun="escapes a game")
+    )
     return Story(sections=sections, brief=[table], asides=[busiest])
 
 
@@ -187,8 +193,8 @@ def _squares(summary: Summary) -> Story:
     ]
     section = Section(
         "The board",
-        f"Darker is more. {_MAP_KEY} Pieces of a colour are alike, so the one that leaves a square "
-        "is taken to be the one that has stood there longest.",
+        f"A deeper colour is more. {_MAP_KEY} Pieces of a colour are alike, so the one that leaves "
+        "a square is taken to be the one that has stood there longest.",
         [
             _board_map(board, "saved", "Settlers who are saved, %", SHARE, tiles("saved", settled)),
             _board_map(
@@ -203,7 +209,7 @@ def _squares(summary: Summary) -> Story:
     if not settled:
         return Story(sections=[section])
     saved = {row["square"]: row["saved"] for row in settled}
-    finding = superlative("safest square to settle", saved, replace(SHARE, noun="saved"))
+    finding = superlative("safest square for these players", "a survival rate", saved, SHARE)
     return Story([finding], [section])
 
 
@@ -227,8 +233,8 @@ def _place(summary: Summary) -> Story:
         return Story([], [section], [table])
     gains = sum(side(effect, among=len(worth)) > 0 for effect in worth.values())
     findings = [
-        superlative("best square for a relative", worth, SHARE_CHANGE),
-        superlative("worst square", worth, SHARE_CHANGE, lowest=True),
+        superlative("best square for a relative", "an effect on win share", worth, SHARE_CHANGE),
+        superlative("worst square", "an effect", worth, SHARE_CHANGE, lowest=True),
         f"Settling is shown to beat passing on {gains} of the {len(worth)} squares measured.",
     ]
     return Story(findings, [section], [table])

@@ -1,5 +1,6 @@
 """Pom Pom's part of a report: market timing, lost points, and when to sell or insure."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from reports.charts import Curves, HeatMap, Histograms, Reference, Series, Stacks, Tile, parity
@@ -17,7 +18,7 @@ from reports.series import by_strategy, means, series_of, stacked
 from reports.story import Section, Story, Summary
 from reports.tables import STRATEGY, WIN_SHARE, Column, Row, Table
 from reports.units import AMOUNT, COUNT, FINE_AMOUNT, SHARE, SHARE_CHANGE
-from reports.wording import spans
+from reports.wording import listed, spans
 
 _MARKET = Column("market", "Market")
 _MARKETS = (1, 2, 3)
@@ -97,8 +98,8 @@ def _seasons(summary: Summary) -> Story:
         parts.append(Series(column.heading, average, colour))
     section = Section(
         "When a season is sold",
-        "Each bar divides a strategy's four seasons by the market at which it sold them; more "
-        "dark is earlier selling. The table has each season.",
+        "Each bar divides a strategy's four seasons by the market at which it sold them; a "
+        "darker part was sold earlier. The table has each season.",
         [Stacks("seasons", "Share of seasons", SHARE, parts)],
         [
             Table(
@@ -164,8 +165,10 @@ def _points(summary: Summary) -> Story:
 
 
 def _selling_advice(summary: Summary) -> list[str]:
-    pooled, sentences = summary["pooled"], []
+    pooled = summary["pooled"]
     points = {r["market"]: r["break_even"] for r in summary["break_even"] if not _is_split(r)}
+    markets: dict[str, list[int]] = defaultdict(list)  # by what there is to say of them
+    crossings = []
     for market, effects in series_of(pooled, "market", "value", "win_share").items():
         if not any(effects.values()):
             continue
@@ -173,19 +176,26 @@ def _selling_advice(summary: Summary) -> list[str]:
             [value for value, effect in effects.items() if side(effect, among=len(pooled)) == sign]
             for sign in (-1, 1)
         )
-        advice = [
-            f"{verb} {_baskets(values)}"
-            for verb, values in (("keep", keep), ("sell", sell))
-            if values
-        ]
-        said = (
-            f"it pays to {', and to '.join(advice)}" if advice else "neither choice is shown to pay"
+        choices = (("keep", keep), ("sell", sell))
+        advice = ", and to ".join(
+            f"{verb} {_baskets(values)}" for verb, values in choices if values
+        )
+        if advice and not (keep and sell) and len(keep + sell) < len(effects):
+            advice += "; the other values are not settled"
+        markets[f"it pays to {advice}" if advice else "neither choice is shown to pay"].append(
+            market
         )
         if points[market] is not None:
             caution = "" if keep and sell else ", though more games are needed to be sure"
-            said += f"; selling and keeping break even at a value of about {points[market]:.1f}{caution}"
-        sentences.append(f"At market {market}, {said}.")
-    return [" ".join(sentences)] if sentences else []
+            crossings.append(
+                f"At market {market}, selling and keeping break even at a value of about "
+                f"{points[market]:.1f}{caution}."
+            )
+    answer = " ".join(
+        f"At market{'s' * (len(which) > 1)} {listed(which)}, {said}."
+        for said, which in markets.items()
+    )
+    return [answer, *crossings] if answer else []
 
 
 def _baskets(values: Sequence[int]) -> str:
@@ -267,7 +277,8 @@ def _sell(summary: Summary) -> Story:
         Section(
             "By baskets already sold",
             "The same choice, by how many baskets the player has sold before. Blue says sell and "
-            "red says keep; grey is too close to call, and “few” had too few cases.",
+            "red says keep; grey is too close to call, and “few” had too few cases. Each "
+            "market has its own scale.",
             [_sell_map(market, cells) for market in effects],
             [effects_table(summary, "cells", "Every cell", cells)],
         ),
@@ -299,11 +310,11 @@ def _insure(summary: Summary) -> Story:
             tables[1:],
         ),
     ]
-    overall = effect_findings(pooled, lambda row: f"On average, insuring at market {row['market']}")
+    overall = effect_findings(pooled, lambda row: f"Overall, insuring at market {row['market']}")
     findings = [" ".join(overall)] if overall else []
     for market, line in effects.items():
         if gains := [n for n, effect in line.items() if side(effect, among=len(cells)) > 0]:
             findings.append(
-                f"At market {market}, insuring pays with {spans(gains)} calamities unseen."
+                f"With {spans(gains)} calamities still unseen, insuring at market {market} pays."
             )
     return Story(findings, sections, tables)

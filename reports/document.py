@@ -1,5 +1,6 @@
 """A result as one HTML file that needs nothing else, or as its figures."""
 
+import html
 import os
 import re
 from base64 import b64encode
@@ -81,10 +82,8 @@ def _read(result: "Result") -> tuple[Summary, Story]:
 
 
 def _rules(summary: Summary) -> dict[str, str]:
-    """A sweep's summary holds the rules of its first setting, which the varied ones replace."""
     rules = {"players": summary["players"], **summary["rules"]}
-    varied = dict.fromkeys(summary.get("axes", ()), "varied")
-    return {name: as_text(value) for name, value in (rules | varied).items()}
+    return {name: as_text(value) for name, value in rules.items()}
 
 
 def _replay(summary: Summary, films: dict[str, Any] | None) -> dict[str, Any] | None:
@@ -108,8 +107,12 @@ def _placed(section: Section) -> Iterator[tuple[Table, str]]:
     yield from ((table, "folded") for table in tables if table not in beside + short)
 
 
-def _typeset(sentence: str) -> str:
-    return re.sub(r"(?<=[ (])-(?=\d)", "−", sentence)
+def _typeset(sentence: str) -> Markup:
+    """With true minus signs, and its ranges set back so that the estimates stand out."""
+    text = re.sub(r"(?<=[ (])-(?=\d)", "−", html.escape(sentence))
+    return Markup(
+        re.sub(r"\([+−]?[\d.]+ to [+−]?[\d.]+\)", r'<span class="range">\g<0></span>', text)
+    )
 
 
 def _csv_link(text: str) -> str:

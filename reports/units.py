@@ -21,9 +21,8 @@ class Unit:
     def digits_for(self, estimates: Sequence[Estimate]) -> int:
         """Enough decimals to tell the ends of a typical interval from its middle."""
         # What never or always happened has a tiny interval, which would set the digits for all.
-        reaches = [
-            (e["high"] - e["low"]) / 2 for e in estimates if e["low"] < e["mean"] < e["high"]
-        ]
+        varied = [e for e in estimates if e["low"] < e["mean"] < e["high"]] or estimates
+        reaches = [(e["high"] - e["low"]) / 2 for e in varied]
         smallest = median_high(reaches) if reaches else 0
         if len(estimates) == 1 and (gap := max(estimates[0]["low"], -estimates[0]["high"])) > 0:
             smallest = min(smallest, 2 * gap)  # so that a clear lead does not seem to reach 0.0

@@ -100,7 +100,7 @@ def intervals(chart: Intervals) -> Figure:
         spots = [(estimate["high"], 1), (estimate["low"], -1)]
         spots = [(x, side) for x, side in spots if low < x + side * room < high + _SIDE * point]
         if line:  # rather not across it
-            spots.sort(key=lambda spot: 0 <= (line.value - spot[0]) * spot[1] < room)
+            spots.sort(key=lambda spot: 0 <= (line.value - spot[0]) * spot[1] < room + 6 * point)
         if spots:
             write(spots[0][0], y, text, spots[0][1])
     return rows.sheet.figure

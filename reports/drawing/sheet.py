@@ -56,6 +56,9 @@ def shortened(text: str, width: float) -> str:
 def folded(text: str, width: float = WIDTH - 2 * EDGE) -> list[str]:
     """One line, or two."""
     letters = int(width / _LETTER)
+    head, _, tail = text.rpartition(" ")
+    if max(cell_len(head), cell_len(tail)) <= letters < cell_len(text):
+        return [head, tail]
     return chop_cells(shortened(text, 2 * (letters - 1) * _LETTER), letters) or [""]
 
 

@@ -310,8 +310,8 @@ def _insure(summary: Summary) -> Story:
             tables[1:],
         ),
     ]
-    overall = effect_findings(pooled, lambda row: f"Overall, insuring at market {row['market']}")
-    findings = [" ".join(overall)] if overall else []
+    overall = effect_findings(pooled, lambda row: f"insuring at market {row['market']}")
+    findings = [f"On average, {'; '.join(s.rstrip('.') for s in overall)}."] if overall else []
     for market, line in effects.items():
         if gains := [n for n, effect in line.items() if side(effect, among=len(cells)) > 0]:
             findings.append(

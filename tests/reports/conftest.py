@@ -1,5 +1,6 @@
 """Pages in a real browser."""
 
+import csv
 import os
 import shutil
 
@@ -45,3 +46,16 @@ def open_page(browser):
         page.evaluate("0")  # events arrive only during a call
         page.close()
     assert not problems
+
+
+@pytest.fixture
+def download_csv():
+    """Clicks a table's CSV link, and reads the file that arrives."""
+
+    def download(page, name):
+        with page.expect_download() as arrival:
+            page.click(f"a[download='{name}.csv']")
+        with arrival.value.path().open(encoding="utf-8-sig", newline="") as file:
+            return list(csv.DictReader(file))
+
+    return download

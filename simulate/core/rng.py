@@ -45,6 +45,11 @@ class Rng(Record):
     """A strategy's own random numbers. Using them changes no card and no other strategy."""
 
     key: int
+    ahead: int  # the next number, mixed early so that a decision never waits for it
+
+    def __init__(self, key: int = 0) -> None:
+        super().__init__()
+        start_stream(self, key)
 
     def below(self, limit: int) -> int:
         """A whole number from 0 to `limit` - 1."""
@@ -65,10 +70,16 @@ _unlocked = unlocker(Rng, "rng")
 
 
 @inline
+def start_stream(rng: Rng, key: int) -> None:
+    stream = _unlocked(rng)
+    stream.key, stream.ahead = key, _mix(wrapping_add(key, _STEP))
+
+
+@inline
 def _next(rng: Rng) -> int:
-    key = wrapping_add(rng.key, _STEP)
-    _unlocked(rng).key = key
-    return _mix(key)
+    number = rng.ahead
+    start_stream(rng, wrapping_add(rng.key, _STEP))
+    return number
 
 
 def shuffle(items: Row[int], start: int, stop: int, rng: Rng) -> None:
@@ -79,4 +90,4 @@ def shuffle(items: Row[int], start: int, stop: int, rng: Rng) -> None:
         key = wrapping_add(key, _STEP)
         other = start + (_shift_down(_mix(key), 32) * (last + 1 - start) >> 32)
         items[last], items[other] = items[other], items[last]
-    _unlocked(rng).key = key
+    start_stream(rng, key)

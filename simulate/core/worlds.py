@@ -8,9 +8,9 @@ from typing import Any
 from simulate.core.bits import count, has
 from simulate.core.game import OVER, Game
 from simulate.core.native.memory import allocator, clear, copy_into, unlocker
-from simulate.core.rng import Rng, subkey
+from simulate.core.rng import Rng, start_stream, subkey
 
-_new_rng, _unlocked_rng = allocator(Rng), unlocker(Rng, "rng")
+_new_rng = allocator(Rng)
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ def is_over(world: Any) -> bool:
 def seeded_rng(seed: int) -> Rng:
     """A new random stream, the same for the same seed, so that play-outs can share their luck."""
     rng = _new_rng()
-    _unlocked_rng(rng).key = subkey(0, seed)
+    start_stream(rng, subkey(0, seed))
     return rng
 
 

@@ -16,7 +16,7 @@ from simulate.core.native.kernel import Kernel, load_kernel
 from simulate.core.native.memory import clear, copy_into, reader
 from simulate.core.native.reach import reach
 from simulate.core.records import INT64, Record, Repeated, Row, pointer, row
-from simulate.core.rng import Rng, subkey, wrapping_add
+from simulate.core.rng import Rng, start_stream, subkey, wrapping_add
 from simulate.core.worlds import worlds_of
 from simulate.engine.loop import DONE, ILLEGAL
 from simulate.engine.match import Match
@@ -76,7 +76,7 @@ def _fork_loop(game: Game, question: Question) -> Callable[[int, int], int]:
                 if has(tried, alternative):
                     continue
                 tried |= only(alternative)
-                table.chance.key = key
+                start_stream(table.chance, key)
                 force(state, alternative, table.chance)
                 if not play_on(table, state):
                     return False

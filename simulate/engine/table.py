@@ -3,7 +3,7 @@
 from simulate.core.game import MAX_SEATS
 from simulate.core.native.calls import Policy
 from simulate.core.records import INT64, Record, Repeated, Row, pointer, row
-from simulate.core.rng import Rng, shuffle, subkey
+from simulate.core.rng import Rng, shuffle, start_stream, subkey
 
 GROUPS = 32  # tallies are kept by deal number modulo this, for intervals over deals
 
@@ -47,9 +47,9 @@ def begin_deal(table: Table, deal: int) -> None:
     for slot in range(table.players):
         table.order[slot] = slot
     if table.shuffled:
-        table.chance.key = subkey(subkey(table.seed, deal), _SEATING)
+        start_stream(table.chance, subkey(subkey(table.seed, deal), _SEATING))
         shuffle(table.order, 0, table.players, table.chance)
-    table.chance.key = subkey(subkey(table.seed, deal), _CARDS)
+    start_stream(table.chance, subkey(subkey(table.seed, deal), _CARDS))
 
 
 def take_seats(table: Table, rotation: int) -> None:
@@ -62,7 +62,7 @@ def take_seats(table: Table, rotation: int) -> None:
         slot = table.order[place - table.players * (place >= table.players)]
         table.slots[seat] = slot
         table.policies[seat] = table.entrants[lineup[slot]]
-        table.streams[seat].key = subkey(key, _FIRST_SEAT + MAX_SEATS * rotation + seat)
+        start_stream(table.streams[seat], subkey(key, _FIRST_SEAT + MAX_SEATS * rotation + seat))
 
 
 def fork_key(table: Table) -> int:

@@ -7,7 +7,7 @@ from strategies.search import flatmc_player, ismcts_player
 from strategies.uniform import random_player
 
 random = random_player(pompeji)
-flatmc = flatmc_player(pompeji, expert, margin=0.2)
-ismcts = ismcts_player(pompeji, expert, simulations=200, margin=0.2, trust=2.0)
+flatmc = flatmc_player(pompeji, expert, simulations=500)
+ismcts = ismcts_player(pompeji, expert, simulations=500, horizon=50.0)
 
 __all__ = ["random", "greedy", "gates", "crowds", "attacker", "expert", "flatmc", "ismcts"]  # noqa: RUF022 - as listed

@@ -6,18 +6,11 @@ from typing import Any
 import numpy as np
 
 from simulate import Rng, Strategy, ranged, strategy
-from strategies.search.reward import MAX_SIMULATIONS, reward_in
+from strategies.search.tree import MAX_SIMULATIONS
 
 
-def flatmc_player(game: ModuleType, rollout: Strategy, *, margin: float) -> Strategy:
-    reward = reward_in(game)
-
-    @strategy(
-        game,
-        simulations=ranged(300, 1, MAX_SIMULATIONS),
-        rollout=rollout,
-        margin=ranged(margin, 0.0, 1.0),
-    )
+def flatmc_player(game: ModuleType, rollout: Strategy, *, simulations: int) -> Strategy:
+    @strategy(game, simulations=ranged(simulations, 1, MAX_SIMULATIONS), rollout=rollout)
     def flatmc(view: Any, params: Any, rng: Rng) -> Any:
         """Plays every action out in the same sampled worlds, and picks the best on average."""
         actions = game.count_legal(view)
@@ -30,7 +23,7 @@ def flatmc_player(game: ModuleType, rollout: Strategy, *, margin: float) -> Stra
                 world = game.copy_world(sampled)
                 game.play(world, game.nth_legal(view, index))
                 game.play_out(world, params.rollout, game.seeded_rng(luck))
-                totals[index] += reward(world, view.seat, params.margin)
+                totals[index] += game.win_share(world, view.seat)
         habit, best = params.rollout(view, rng), 0
         for index in range(actions):
             is_habit = game.nth_legal(view, index) == habit

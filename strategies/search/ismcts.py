@@ -1,49 +1,22 @@
-"""Information-set Monte Carlo tree search: how the root spends its budget. See `tree` for the rest.
-
-The root runs sequential halving. All its candidates meet the same worlds with the same luck, so
-that most of the noise cancels in their differences.
-"""
+"""Information-set Monte Carlo tree search. `race` is its root, and `tree` all that lies below."""
 
 from types import ModuleType
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from simulate import Rng, Strategy, ranged, strategy
-from strategies.search.reward import MAX_SIMULATIONS
-from strategies.search.tree import new_tree, simulator
-
-
-def rounds_for(candidates: int) -> int:
-    rounds = 1
-    while candidates > 2:
-        candidates, rounds = survivors(candidates), rounds + 1
-    return rounds
-
-
-def survivors(candidates: int) -> int:
-    """Half of the challengers, and the habit."""
-    return candidates // 2 + 1 if candidates > 2 else 1
-
-
-def rank_challengers(actions: NDArray[np.int64], totals: NDArray[np.float64], count: int) -> None:
-    """Insertion sort, best first, which leaves the habit in front."""
-    for start in range(2, count):
-        place = start
-        while place > 1 and totals[place] > totals[place - 1]:
-            totals[place], totals[place - 1] = totals[place - 1], totals[place]
-            actions[place], actions[place - 1] = actions[place - 1], actions[place]
-            place -= 1
+from strategies.search.race import FIRST_WORLDS, Prior, Race, favourite, prior_for, thin_out
+from strategies.search.tree import MAX_SIMULATIONS, Tree, new_tree, simulator
 
 
 def ismcts_player(
-    game: ModuleType, rollout: Strategy, *, simulations: int, margin: float, trust: float
+    game: ModuleType, rollout: Strategy, *, simulations: int, horizon: float
 ) -> Strategy:
     simulate = simulator(game)
 
-    def candidates(view: Any, habit: int, rng: Rng) -> NDArray[np.int64]:
-        """The rollout policy's own choice, then the other legal actions in random order."""
+    def line_up(view: Any, habit: int, rng: Rng) -> Race:
+        """The habit, then the other legal actions in random order, in case not all can run."""
         actions, filled = np.zeros(game.count_legal(view), np.int64), 1
         actions[0] = habit
         for index in range(len(actions)):
@@ -52,34 +25,44 @@ def ismcts_player(
                 place = 1 + rng.below(filled)
                 actions[filled], actions[place] = actions[place], action
                 filled += 1
-        return actions
+        return Race(actions, np.zeros(len(actions)), np.zeros(len(actions)))
+
+    def run_lap(view: Any, params: Any, race: Race, runners: int, tree: Tree, rng: Rng) -> int:
+        """Simulate each runner in one world. Returns how many more turns the habit's game took."""
+        sampled, luck = game.sample_world(view, rng), rng.below(2**31)
+        usual, turns = 0.0, 0
+        for runner in range(runners):
+            world, action = game.copy_world(sampled), int(race.actions[runner])
+            share = simulate(tree, world, action, params, game.seeded_rng(luck))
+            if runner == 0:
+                usual, turns = share, world.turn - view.turn
+            race.leads[runner] += share - usual
+            race.squares[runner] += (share - usual) ** 2
+        return turns
 
     @strategy(
         game,
         simulations=ranged(simulations, 1, MAX_SIMULATIONS),
         exploration=ranged(2.0, 0.0, 20.0),
         rollout=rollout,
-        margin=ranged(margin, 0.0, 1.0),
-        trust=ranged(trust, 0.0, 20.0),
+        trust=ranged(0.04, 0.0, 0.2),
+        horizon=ranged(horizon, 1.0, 1000.0),
+        doubt=ranged(1.5, 0.0, 1000.0),
     )
     def ismcts(view: Any, params: Any, rng: Rng) -> int:
         """Searches a tree of information sets, in worlds sampled from what it knows."""
         habit: int = params.rollout(view, rng)
         if game.count_legal(view) == 1 or not game.is_legal(view, habit):
             return habit
-        actions, tree = candidates(view, habit, rng), new_tree(params.simulations)
-        totals, budget, count = np.zeros(len(actions)), params.simulations, len(actions)
-        while count > 1 and count * rounds_for(count) > budget:
-            count -= 1
-        while count > 1:
-            for _ in range(budget // rounds_for(count) // count):
-                sampled, luck = game.sample_world(view, rng), rng.below(2**31)
-                for index in range(count):
-                    world, action = game.copy_world(sampled), int(actions[index])
-                    totals[index] += simulate(tree, world, action, params, game.seeded_rng(luck))
-                budget -= count
-            rank_challengers(actions, totals, count)
-            count = survivors(count)
-        return int(actions[1]) if totals[1] - totals[0] > params.trust else habit
+        race, tree = line_up(view, habit, rng), new_tree(params.simulations)
+        budget, worlds, turns = params.simulations, 0, 0
+        runners, prior = min(len(race.actions), budget), Prior(0.0, 1.0)
+        while 1 < runners <= budget:
+            for _ in range(min(max(FIRST_WORLDS, worlds // 2), budget // runners)):
+                turns += run_lap(view, params, race, runners, tree, rng)
+                budget, worlds = budget - runners, worlds + 1
+            prior = prior_for(params.trust, params.horizon, turns / worlds)
+            runners = thin_out(race, runners, worlds, prior, budget, params.doubt)
+        return int(race.actions[favourite(race, runners, worlds, prior)])
 
     return ismcts

@@ -14,9 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulate import Rng
-from strategies.search.reward import reward_in
 
+MAX_SIMULATIONS = 1_000_000
 MAX_PATH = 128
+HABIT_PRIOR = 0.9
 PRIOR_VISITS = 4  # an edge's mean starts as its node's, with the weight of this many visits
 _KEY_BASE, _KEY_PRIME = 32_003, 2**47 - 115  # their product fits in 63 bits
 
@@ -24,7 +25,7 @@ _KEY_BASE, _KEY_PRIME = 32_003, 2**47 - 115  # their product fits in 63 bits
 class Tree(NamedTuple):
     keys: NDArray[np.int64]  # 0 marks a free entry
     visits: NDArray[np.int64]
-    totals: NDArray[np.float64]  # of the rewards to the seat that decides there
+    totals: NDArray[np.float64]  # of the win shares of the seat that decides there
     path: NDArray[np.int64]  # the entries that this simulation has passed
     path_seats: NDArray[np.int64]
 
@@ -54,8 +55,6 @@ def find(keys: NDArray[np.int64], key: int) -> int:
 
 
 def simulator(game: ModuleType) -> Callable[[Tree, Any, int, Any, Rng], float]:
-    reward = reward_in(game)
-
     def information_set(world: Any, history: int) -> int:
         key = extended(history, -1)
         for index in range(game.count_legal(world)):
@@ -73,8 +72,9 @@ def simulator(game: ModuleType) -> Callable[[Tree, Any, int, Any, Rng], float]:
         for index in range(actions):
             action = game.nth_legal(world, index)
             edge = find(tree.keys, extended(int(tree.keys[node]), action))
+            prior = HABIT_PRIOR * (action == habit) + (1 - HABIT_PRIOR) / actions
             value = (tree.totals[edge] + prior_total) / (tree.visits[edge] + PRIOR_VISITS)
-            value += (urge if action == habit else urge / (2 * actions)) / (tree.visits[edge] + 1)
+            value += urge * prior / (tree.visits[edge] + 1)
             if value > best_value:
                 best, best_value = action, value
         return best
@@ -104,7 +104,7 @@ def simulator(game: ModuleType) -> Callable[[Tree, Any, int, Any, Rng], float]:
         return length
 
     def simulate(tree: Tree, world: Any, action: int, params: Any, rng: Rng) -> float:
-        """Play this action and the rest of the game. Returns the reward of the seat that began."""
+        """Play this action and the rest of the game. Returns the first mover's win share."""
         seat = world.seat
         game.play(world, action)
         length = descend(tree, world, extended(1, action), params, rng)
@@ -112,7 +112,7 @@ def simulator(game: ModuleType) -> Callable[[Tree, Any, int, Any, Rng], float]:
         for step in range(length):
             entry = tree.path[step]
             tree.visits[entry] += 1
-            tree.totals[entry] += reward(world, int(tree.path_seats[step]), params.margin)
-        return reward(world, seat, params.margin)
+            tree.totals[entry] += game.win_share(world, int(tree.path_seats[step]))
+        return float(game.win_share(world, seat))
 
     return simulate

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from benchmarks.validate import Tournament, draw_tournament
+from benchmarks.validation.synthetic import Tournament, draw_tournament
 from simulate.stats.ratings import ANY_RATING, find_circles, fit_ratings, head_to_head
 
 # A two-seat deal: each slot's sixtieths, then the games with one winner and with two.

@@ -56,6 +56,7 @@ def apply(state: State, action: int) -> None:
 
 
 def score(state: State, seat: int) -> int:
+    """This seat's points if the game ended now. It needs a world, as hands are hidden."""
     hand = state.hands[seat]
     burdens = count(hand & CALAMITIES) + state.insurance[seat]
     return worth(state.sold[seat]) - worth(hand) - state.rules.penalty * burdens

@@ -14,6 +14,12 @@ def _dangers(view: View) -> Dangers:
     return beside, beside | pompeji.around(beside)
 
 
+def _least_worth(view: View, params: Any) -> float:
+    """For a home to be worth a piece. With fewer players each has more moves, and can save more."""
+    least: float = params.worthwhile - params.per_absent * (len(view.saved) - view.players)
+    return least
+
+
 def _home_value(view: View, params: Any, dangers: Dangers, square: int) -> float:
     steps, spaces = view.rules.distance[square] + 1, view.rules.capacity[square]
     value: float = (
@@ -50,9 +56,9 @@ def play_card(view: View, params: Any) -> int:
         if free:
             value = _best_home(view, params, dangers, free, True)[1]
             if not view.rules.must_place:
-                value = max(value, params.worthwhile)
+                value = max(value, _least_worth(view, params))
         else:
-            value = params.wild_card if view.rules.wild_cards else params.worthwhile
+            value = params.wild_card if view.rules.wild_cards else _least_worth(view, params)
         if value > best_value:
             best, best_value = card, value
     return pompeji.card(best)
@@ -63,7 +69,7 @@ def settle(view: View, params: Any) -> int:
     choices = pompeji.choices(view)
     kin = view.phase == pompeji.PLACE and view.rules.home[view.card] & choices != 0
     square, value = _best_home(view, params, _dangers(view), choices, kin)
-    if value < params.worthwhile and pompeji.is_legal(view, pompeji.PASS):
+    if value < _least_worth(view, params) and pompeji.is_legal(view, pompeji.PASS):
         return pompeji.PASS
     return pompeji.choose(view, square)
 

@@ -1,12 +1,6 @@
-"""Check the statistics against known truths: `python benchmarks/validate.py`.
-
-Prints a table, and exits with status 1 if any study misses its target. To add a study, write a
-trial (one repetition: did the interval cover, or the test err?) and append it to `STUDIES`.
-"""
+"""Studies on synthetic deals, which are cheap enough to try every method at every size."""
 
 import math
-import sys
-import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
@@ -17,6 +11,14 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from benchmarks.validation.study import (
+    AT_LEAST_NOMINAL,
+    AT_MOST_ALPHA,
+    NOMINAL,
+    Study,
+    Trial,
+    covers,
+)
 from simulate.stats.intervals import (
     ALPHA,
     Estimate,
@@ -32,38 +34,12 @@ from simulate.stats.sequential import asymptotic_sequence, confidence_sequence, 
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
-# One repetition: whether the event happened, or for what fraction of several estimates.
-Trial = Callable[[Generator], float]
 Interval = Callable[[int, int, int], Estimate]
 
 WIN = 60
 GROUPS = 32
 POPULATION = 50_000
 SCORE_BOUNDS = (-1000.0, 1000.0)
-
-NOMINAL = (0.93, 0.97)
-AT_LEAST_NOMINAL = (0.93, 1.0)
-AT_MOST_ALPHA = (0.0, ALPHA)
-
-
-@dataclass(frozen=True)
-class Study:
-    """A trial whose mean over the repetitions must lie within the target."""
-
-    name: str
-    trial: Trial
-    target: tuple[float, float] = NOMINAL
-    repetitions: int = 4_000
-
-    def measure(self, repetitions: int) -> float:
-        # Seeded by name, so that adding a study changes no other's result.
-        rng = np.random.default_rng(zlib.crc32(self.name.encode()))
-        return sum(self.trial(rng) for _ in range(repetitions)) / repetitions
-
-
-def covers(estimate: Estimate | None, truth: float) -> bool:
-    return estimate is not None and estimate["low"] <= truth <= estimate["high"]
-
 
 # Deals are drawn from a fixed population of synthetic ones, so its mean is the exact truth.
 
@@ -346,26 +322,3 @@ STUDIES = [
         partial(any_pair_differs, Tournament((0,) * 6, 4, 20, rotations_agree=True)),
     ),
 ]
-
-
-def main() -> int:
-    width = max(len(study.name) for study in STUDIES)
-    print(f"| {'study':{width}} | repetitions | measured | target   | result |")
-    print(f"| {'-' * width} | ----------: | -------: | -------- | ------ |")
-    missed = False
-    for study in STUDIES:
-        rate = study.measure(study.repetitions)
-        low, high = study.target
-        met = low <= rate <= high
-        missed |= not met
-        target = f"{100 * low:.0f}-{high:.0%}"
-        print(
-            f"| {study.name:{width}} | {study.repetitions:11,} | {rate:8.1%} | {target:8} "
-            f"| {'ok' if met else 'MISS':6} |",
-            flush=True,
-        )
-    return int(missed)
-
-
-if __name__ == "__main__":
-    sys.exit(main())

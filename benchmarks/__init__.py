@@ -1,0 +1,1 @@
+"""Measurements of speed, memory and the statistics' error rates. Not part of the package."""

@@ -1,0 +1,47 @@
+"""`python -m benchmarks`: speed and memory, against their targets."""
+
+import tempfile
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from benchmarks import commands, play
+from benchmarks.measures import one_round, show
+
+
+class Part(StrEnum):
+    PLAY = "play"
+    START = "start"
+    MEMORY = "memory"
+
+
+def main(
+    parts: Annotated[list[Part] | None, typer.Argument(help="[default: all]")] = None,
+    pompom_baseline: Annotated[Path | None, typer.Option(exists=True, dir_okay=False)] = None,
+    pompeji_baseline: Annotated[Path | None, typer.Option(exists=True, dir_okay=False)] = None,
+    rounds: Annotated[int, typer.Option(min=1, help="Memory is measured once.")] = 5,
+    scale: Annotated[float, typer.Option(min=1e-4, help="A factor on the numbers of games.")] = 1,
+) -> None:
+    """Measure on an otherwise idle machine. Exits with status 1 if a target is missed.
+
+    A baseline is a program that takes GAMES PLAYERS and prints JSON with "games_per_second".
+    """
+    given = {"pompom": pompom_baseline, "pompeji": pompeji_baseline}
+    baselines = {game: path for game, path in given.items() if path}
+    console, reached = Console(markup=False, highlight=False, width=110), True
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in parts or Part:
+            if part == Part.PLAY:
+                suite = play.suite(scale, Path(scratch), baselines)
+            else:
+                build = commands.start_up if part == Part.START else commands.memory
+                suite = build(scale, Path(scratch))
+            measured = [one_round(suite) for _ in range(1 if part == Part.MEMORY else rounds)]
+            reached &= show(suite, measured, console)
+    raise typer.Exit(0 if reached else 1)
+
+
+typer.run(main)

@@ -1,0 +1,76 @@
+"""Figures are measured in interleaved rounds, and judged only as ratios within one round."""
+
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from rich.console import Console
+from rich.table import Table
+
+Figures = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Probe:
+    name: str
+    measure: Callable[[], Figures]  # by unit, such as "games/s"
+
+
+@dataclass(frozen=True)
+class Target:
+    """`ours` over `yardstick`. Less is better where the aim lies below what must be reached."""
+
+    name: str
+    ours: str
+    yardstick: str | None  # None for a figure that is judged as it stands
+    must: float
+    aim: float
+
+    def in_round(self, figures: Figures) -> float:
+        return figures[self.ours] / (figures[self.yardstick] if self.yardstick else 1)
+
+    def verdict(self, value: float) -> str:
+        reaches = operator.ge if self.aim > self.must else operator.le
+        return "aim" if reaches(value, self.aim) else "ok" if reaches(value, self.must) else "MISS"
+
+
+@dataclass(frozen=True)
+class Suite:
+    probes: Sequence[Probe]
+    targets: Sequence[Target]
+
+
+def one_round(suite: Suite) -> Figures:
+    return {
+        f"{probe.name}, {unit}": value
+        for probe in suite.probes
+        for unit, value in probe.measure().items()
+    }
+
+
+def _table(first: str, *others: str) -> Table:
+    table = Table(first, box=None, pad_edge=False)
+    for heading in others:
+        table.add_column(heading, justify="right", no_wrap=True)
+    return table
+
+
+def show(suite: Suite, rounds: list[Figures], console: Console) -> bool:
+    """Print the medians, and say whether all that was measured reaches its target."""
+    figures = _table("figure", "median")
+    for name in rounds[0]:
+        value = median(figures[name] for figures in rounds)
+        figures.add_row(name, f"{value:,.0f}" if value >= 100 else f"{value:.2f}")
+    targets, verdicts = _table("target", "median", "range", "must", "aim", ""), []
+    for target in suite.targets:
+        bars = f"{target.must:g}", f"{target.aim:g}"
+        if target.yardstick and target.yardstick not in rounds[0]:
+            targets.add_row(target.name, "no yardstick", "", *bars)
+            continue
+        values = [target.in_round(figures) for figures in rounds]
+        verdicts.append(target.verdict(median(values)))
+        spread = f"{min(values):.2f} to {max(values):.2f}" * (len(values) > 1)
+        targets.add_row(target.name, f"{median(values):.2f}", spread, *bars, verdicts[-1])
+    console.print(figures, "", targets, "")
+    return "MISS" not in verdicts

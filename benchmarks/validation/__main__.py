@@ -1,0 +1,5 @@
+import sys
+
+from benchmarks.validation import main
+
+sys.exit(main())

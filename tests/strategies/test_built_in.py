@@ -1,0 +1,71 @@
+"""What every built-in strategy inherits. A new one is tested as soon as it is listed."""
+
+from pathlib import Path
+
+import pytest
+
+import simulate
+from simulate.core.catalog import built_in, find_game, game_names
+from simulate.core.strategy import Strategy
+from tests.games.suite import assert_matches_file
+
+EVERY = [(game, name) for game in game_names() for name in built_in(find_game(game))]
+every_strategy = pytest.mark.parametrize(("game", "name"), EVERY)
+
+
+def quick(game, name):
+    """The strategy with a small budget if it searches, and how many games it can afford."""
+    strategy = built_in(find_game(game))[name]
+    searches = "simulations" in strategy.parameters
+    return strategy, {"simulations": 8} if searches else {}, 4 if searches else 200
+
+
+@every_strategy
+def test_it_is_documented(game, name):
+    assert len(built_in(find_game(game))[name].description) > 20
+
+
+@every_strategy
+def test_it_is_legal_and_repeats_under_all_rules(game, name):
+    strategy, given, games = quick(game, name)
+    report = simulate.check(game, (strategy, given), games=games // 4, seed=1)
+    assert report["problems"] == []
+    assert len(report["checks"]) >= 15
+
+
+@every_strategy
+def test_it_is_legal_at_the_ends_of_its_ranges(game, name):
+    strategy, given, games = quick(game, name)
+    ranged = {n: p for n, p in strategy.parameters.items() if p.low is not None}
+    for end in ("low", "high"):
+        values = {n: getattr(parameter, end) for n, parameter in ranged.items()} | given
+        assert (
+            simulate.run(game, (strategy, values), "random", games=games, seed=1)["games"] == games
+        )
+
+
+@every_strategy
+def test_its_source_plays_alike_as_plain_python(game, name):
+    strategy, given, _ = quick(game, name)
+    plain = Strategy(strategy.game, strategy.function, strategy.parameters, False, False)
+    given = dict.fromkeys(given, 2)
+    first, second = (simulate.trace(game, (s, given), "random", seed=3) for s in (strategy, plain))
+    assert not first.fault
+    assert first.actions == second.actions
+
+
+@pytest.mark.parametrize(("game", "name"), [pair for pair in EVERY if pair[1] != "random"])
+def test_it_beats_random(game, name):
+    strategy, given, games = quick(game, name)
+    result = simulate.run(game, (strategy, given), "random", games=max(games, 40), seed=1)
+    assert result["strategies"][0]["win_share"]["low"] > 0.5
+
+
+def test_the_signatures_are_unchanged():
+    """Folders that used a strategy can no longer be replayed once its line here changes."""
+    lines = []
+    for game, name in EVERY:
+        strategy, given, games = quick(game, name)
+        result = simulate.run(game, (strategy, given), games=games, seed=1)
+        lines.append(f"{result['digest']} {game} {name}\n")
+    assert_matches_file("".join(lines), Path(__file__).with_name("signatures.txt"))

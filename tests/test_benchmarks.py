@@ -1,0 +1,27 @@
+"""That the benchmark runs and judges. Nothing here depends on how fast the machine is."""
+
+import io
+
+import pytest
+from rich.console import Console
+
+from benchmarks import play
+from benchmarks.measures import Suite, Target, one_round, show
+
+
+@pytest.mark.parametrize(
+    ("must", "aim", "verdict"),
+    [(1, 2, "aim"), (1, 3, "ok"), (3, 4, "MISS"), (3, 2, "aim"), (3, 1, "ok"), (1.5, 1, "MISS")],
+)
+def test_a_target_is_judged_on_the_median_of_each_rounds_ratio(must, aim, verdict):
+    rounds = [{"a": 2, "b": 1}, {"a": 20, "b": 10}, {"a": 900, "b": 100}]
+    console = Console(file=io.StringIO())
+    reached = show(Suite([], [Target("ratio", "a", "b", must, aim)]), rounds, console)
+    assert reached == (verdict != "MISS")
+    assert console.file.getvalue().split()[-1] == verdict
+
+
+def test_every_target_has_its_figure(tmp_path):
+    suite = play.suite(1e-4, tmp_path, {})
+    figures = one_round(suite)
+    assert all(figures[target.ours] > 0 for target in suite.targets)

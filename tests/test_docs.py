@@ -1,0 +1,81 @@
+"""The commands and code in the README, the docs and the examples work as written, at small sizes.
+
+Each page runs from the top in an empty folder. A Python block that starts with a comment holding a
+file name is saved under that name. Of a shell block, the `pomsim` lines are run.
+"""
+
+import re
+import shlex
+import shutil
+import sys
+
+import pytest
+
+import cli
+import simulate
+from simulate.experiments.request import Request
+from tests.conftest import ROOT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+@pytest.fixture
+def small(monkeypatch):
+    new = Request.new
+
+    def new_and_small(command, game, options, **own):
+        games = 1 if re.search("ismcts|flatmc", str(own)) else 40
+        return new(command, game, options | {"games": games}, **own | {"trials": 2})
+
+    monkeypatch.setattr(Request, "new", new_and_small)
+
+
+@pytest.fixture
+def shell(here, small, monkeypatch):
+    shutil.copytree(ROOT / "examples", here / "examples")
+
+    def shell(line):
+        monkeypatch.setattr(sys, "argv", shlex.split(line, comments=True))
+        assert cli._exit_status() == 0, line
+
+    return shell
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
+)
+def test_its_blocks_run(page, shell, here):
+    names = {"__name__": "docs"}
+    for language, text in BLOCK.findall(page.read_text("utf-8")):
+        if language == "sh":
+            for line in re.findall(r"(?:^|&& )(pomsim .*)", text, re.MULTILINE):
+                shell(line)
+        elif file := re.match(r"# (\w+\.py)\n", text):
+            (here / file[1]).write_text(text, encoding="utf-8")
+        else:
+            exec(compile(text, page.name, "exec"), names)
+
+
+@pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.name)
+def test_an_example_runs_as_its_first_line_says(example, shell):
+    shell(re.match(r'""".*: (pomsim .*)"""', example.read_text("utf-8"))[1])
+
+
+@every_page
+def test_its_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+@pytest.mark.parametrize("game", [simulate.pompom, simulate.pompeji])
+def test_every_public_helper_is_documented(game):
+    manual = (ROOT / "docs" / "strategies.md").read_text("utf-8")
+    functions = [n for n in game.__all__ if n.islower()]
+    assert [name for name in functions if f"`{name}(" not in manual] == []
+    assert [name for name in functions if not getattr(game, name).__doc__] == []

@@ -5,18 +5,18 @@ import json
 import os
 import shlex
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+import reports
 import simulate
+from reports.output import print_games, print_summary, watched
+from reports.progress import say
 from simulate.core.errors import InputError, PomsimError
-
-if TYPE_CHECKING:
-    from simulate.engine.trace import Trace
+from simulate.core.settings import assignments
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -54,61 +54,26 @@ NoReport = Annotated[bool, _option("--no-report", None, "Do not write report.htm
 Json = Annotated[bool, _option("--json", None, "Print JSON instead of text.")]
 
 
-def _pairs(what: str, texts: Iterable[str] | None) -> dict[str, str]:
-    from simulate.core.settings import assignments
-
-    return assignments(what, texts or ())
-
-
-def _say(text: object) -> None:
-    from reports.progress import say
-
-    say(str(text))
-
-
-@contextmanager
-def _watched(as_json: bool) -> Iterator[None]:
-    """Show progress, and keep what a strategy prints out of the JSON."""
-    from reports.progress import watching
-
-    with watching(), redirect_stdout(sys.stderr if as_json else sys.stdout):
-        yield
-
-
-def _show(summary: dict[str, Any], as_json: bool) -> None:
-    if as_json:
-        print(json.dumps(summary))
-        return
-    from rich.console import Console
-
-    from reports.terminal import show
-
-    show(summary, Console())
-
-
 def _play(call: Callable[..., Any], *arguments: Any, given: dict[str, Any], **own: Any) -> None:
     """Make a library call with the common options among `given`, and present its result."""
     own |= {n: given[n] for n in ("games", "players", "seed", "threads", "cluster") if n in given}
     if "rule" in given:
-        own["rules"] = _pairs("rule", given["rule"])
+        own["rules"] = assignments("rule", given["rule"] or ())
     if "out" in given:
         own["out"] = True if given["out"] is None else given["out"]
     try:
-        with _watched(given["as_json"]):
+        with watched(given["as_json"]):
             result = call(*arguments, **own)
     except simulate.Interrupted as stop:
         if stop.result.folder:
-            _show(stop.result.summary, given["as_json"])
-            _say(f"Interrupted. To go on: pomsim resume {shlex.quote(str(stop.result.folder))}")
+            print_summary(stop.result.summary, given["as_json"])
+            say(f"Interrupted. To go on: pomsim resume {shlex.quote(str(stop.result.folder))}")
         raise
-    _show(result.summary, given["as_json"])
-    sys.stdout.flush()
+    print_summary(result.summary, given["as_json"])
     if result.folder and given["no_report"]:
-        _say(f"Saved in {result.folder}")
+        say(f"Saved in {result.folder}")
     elif result.folder:
-        import reports
-
-        _say(f"Report: {reports.write(result)}")
+        say(f"Report: {reports.write(result)}")
     if not result.summary.get("passed", True):
         raise typer.Exit(FAILED)
 
@@ -230,7 +195,7 @@ def sweep(
     as_json: Json = False,
 ) -> None:
     """Show the effect of rules, player counts or parameters."""
-    _play(simulate.sweep, game, strategies, given=locals(), vary=_pairs("--vary key", vary))
+    _play(simulate.sweep, game, strategies, given=locals(), vary=assignments("--vary key", vary))
 
 
 @app.command()
@@ -255,7 +220,7 @@ def tune(
     as_json: Json = False,
 ) -> None:
     """Find a strategy's best parameters."""
-    own = {"against": against, "ranges": _pairs("range", ranges), "trials": trials}
+    own = {"against": against, "ranges": assignments("range", ranges or ()), "trials": trials}
     _play(simulate.tune, game, strategy, given=locals(), **own)
 
 
@@ -313,18 +278,6 @@ def resume(
     _play(simulate.resume, folder, given=locals())
 
 
-def _print_games(games: Iterator["Trace"], as_json: bool) -> None:
-    from reports.progress import printable
-
-    results = sys.stdout
-    with _watched(as_json):
-        for number, game in enumerate(games):
-            text = json.dumps(game.as_json()) if as_json else printable(game.as_text())
-            print("\n" * (number > 0 and not as_json) + text, file=results)
-            if game.fault:
-                raise game.fault
-
-
 @app.command()
 def replay(
     folder: Folder,
@@ -345,11 +298,11 @@ def replay(
     if (html and as_json) or (out and not html):
         raise InputError("--out goes with --html, and --html does not go with --json.")
     if not html:
-        _print_games(replays(folder, indexes), as_json)
+        print_games(replays(folder, indexes), as_json)
         return
     from reports.replays import write_replays
 
-    with _watched(as_json=True):
+    with watched(as_json=True):
         path = write_replays(replays(folder, indexes), folder, out)
     print(path)
 
@@ -368,14 +321,13 @@ def trace(
 ) -> None:
     """Play one game and show it move by move, with no run folder."""
     own: dict[str, Any] = {"deal": deal, "rotation": rotation, "seats": seats, "players": players}
-    own |= {"seed": seed, "rules": _pairs("rule", rule)}
-    _print_games((simulate.trace(game, strategies, **own) for _ in range(1)), as_json)
+    own |= {"seed": seed, "rules": assignments("rule", rule or ())}
+    print_games((simulate.trace(game, strategies, **own) for _ in range(1)), as_json)
 
 
 @app.command()
 def report(folder: Folder) -> None:
     """Write report.html again from a folder's results."""
-    import reports
     from simulate.engine.folder import SUMMARY
     from simulate.engine.folder import Folder as RunFolder
 
@@ -404,7 +356,7 @@ def new(game: Game, file: Annotated[Path, _argument("FILE", "Such as my.py.")]) 
     """Write a working strategy file to start from."""
     from simulate.core.starters import write_starter
 
-    _say(write_starter(game, file))
+    say(write_starter(game, file))
 
 
 @app.command()
@@ -412,7 +364,7 @@ def export(game: Game, file: Annotated[Path, _argument("FILE", "Such as my.json.
     """Write the board out, to edit for --rule board=FILE."""
     from simulate.core.starters import write_board
 
-    _say(write_board(game, file))
+    say(write_board(game, file))
 
 
 def _exit_status() -> int:
@@ -421,10 +373,10 @@ def _exit_status() -> int:
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     except PomsimError as error:
-        _say(f"Error: {error}")
+        say(f"Error: {error}")
         return BAD_INPUT if isinstance(error, InputError) else FAILED
     except typer.TyperException as error:
-        _say(f"Error: {error.format_message()}\nSee `pomsim --help`.")
+        say(f"Error: {error.format_message()}\nSee `pomsim --help`.")
         return BAD_INPUT
 
 

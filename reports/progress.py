@@ -13,13 +13,8 @@ _BAR_AFTER_SECONDS = 0.2
 _LOG_EVERY_SECONDS = 15
 
 
-def printable(text: str) -> str:
-    """With control characters spelled out, so that a name cannot steer the terminal."""
-    return visible(text, multiline=True)
-
-
 def say(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
+    print(visible(text, multiline=True), file=sys.stderr, flush=True)
 
 
 class _Watcher(Listener):

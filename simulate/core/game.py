@@ -93,7 +93,8 @@ class Game:
     view: type[Any]
     state: type[Any]
     deal: Callable[[Any, Any, Rng], None]  # (zeroed state, rules, rng): all of the game's chance
-    hide: Callable[[Any, Rng], None]  # (state with only its view filled in): deal the unseen rest
+    # (state with only its view filled in, rng, inference): deal the unseen rest; see `sample_world`
+    hide: Callable[[Any, Rng, float], None]
     count_legal: Callable[[Any], int]
     nth_legal: Callable[[Any, int], int]
     is_legal: Callable[[Any, int], bool]

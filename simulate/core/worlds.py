@@ -16,7 +16,7 @@ _new_rng = allocator(Rng)
 @dataclass(frozen=True)
 class Worlds:
     winners: Callable[[Any], int]
-    sample_world: Callable[[Any, Rng], Any]
+    sample_world: Callable[..., Any]
     copy_world: Callable[[Any], Any]
     play: Callable[[Any, int], None]
     play_out: Callable[[Any, Any, Rng], None]
@@ -52,12 +52,15 @@ def worlds_of(game: Game) -> Worlds:
             best = max(best, rank)
         return seats
 
-    def sample_world(view: Any, rng: Rng) -> Any:
-        """A whole game that agrees with the view, with all that is unseen dealt at random."""
+    def sample_world(view: Any, rng: Rng, inference: float = 0.0) -> Any:
+        """A whole game that agrees with the view, with all that is unseen dealt at random.
+
+        `inference`, from 0 to 1, leans the rivals' hands towards what a sensible player keeps.
+        """
         world = new_state()
         clear(unlocked(world))
         copy_into(unlocked(world), as_view(view))
-        hide(unlocked(world), rng)
+        hide(unlocked(world), rng, float(inference))
         return world
 
     def copy_world(world: Any) -> Any:

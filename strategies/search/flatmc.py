@@ -10,7 +10,12 @@ from strategies.search.tree import MAX_SIMULATIONS
 
 
 def flatmc_player(game: ModuleType, rollout: Strategy, *, simulations: int) -> Strategy:
-    @strategy(game, simulations=ranged(simulations, 1, MAX_SIMULATIONS), rollout=rollout)
+    @strategy(
+        game,
+        simulations=ranged(simulations, 1, MAX_SIMULATIONS),
+        rollout=rollout,
+        inference=ranged(1.0, 0.0, 1.0),
+    )
     def flatmc(view: Any, params: Any, rng: Rng) -> Any:
         """Plays every action out in the same sampled worlds, and picks the best on average."""
         actions = game.count_legal(view)
@@ -18,7 +23,7 @@ def flatmc_player(game: ModuleType, rollout: Strategy, *, simulations: int) -> S
             return game.nth_legal(view, 0)
         totals = np.zeros(actions)
         for _ in range(max(params.simulations // actions, 1)):
-            sampled, luck = game.sample_world(view, rng), rng.below(2**31)
+            sampled, luck = game.sample_world(view, rng, params.inference), rng.below(2**31)
             for index in range(actions):
                 world = game.copy_world(sampled)
                 game.play(world, game.nth_legal(view, index))

@@ -29,7 +29,7 @@ def ismcts_player(
 
     def run_lap(view: Any, params: Any, race: Race, runners: int, tree: Tree, rng: Rng) -> int:
         """Simulate each runner in one world. Returns how many more turns the habit's game took."""
-        sampled, luck = game.sample_world(view, rng), rng.below(2**31)
+        sampled, luck = game.sample_world(view, rng, params.inference), rng.below(2**31)
         usual, turns = 0.0, 0
         for runner in range(runners):
             world, action = game.copy_world(sampled), int(race.actions[runner])
@@ -45,6 +45,7 @@ def ismcts_player(
         simulations=ranged(simulations, 1, MAX_SIMULATIONS),
         exploration=ranged(2.0, 0.0, 20.0),
         rollout=rollout,
+        inference=ranged(1.0, 0.0, 1.0),
         trust=ranged(0.04, 0.0, 0.2),
         horizon=ranged(horizon, 1.0, 1000.0),
         doubt=ranged(1.5, 0.0, 1000.0),

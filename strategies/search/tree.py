@@ -17,7 +17,8 @@ from simulate import Rng
 
 MAX_SIMULATIONS = 1_000_000
 MAX_PATH = 128
-HABIT_PRIOR = 0.9
+HABIT_PRIOR = 0.97
+RIPE_VISITS = 8  # for each of its actions, before a node tries any but the habit
 PRIOR_VISITS = 4  # an edge's mean starts as its node's, with the weight of this many visits
 _KEY_BASE, _KEY_PRIME = 32_003, 2**47 - 115  # their product fits in 63 bits
 
@@ -64,7 +65,7 @@ def simulator(game: ModuleType) -> Callable[[Tree, Any, int, Any, Rng], float]:
     def select(tree: Tree, world: Any, node: int, habit: int, exploration: float) -> int:
         """PUCT, with most of the prior on `habit`, so a thinly visited node plays as a rollout."""
         actions, visits = game.count_legal(world), int(tree.visits[node])
-        if visits < 2 * actions:
+        if visits < RIPE_VISITS * actions:
             return habit
         prior_total = PRIOR_VISITS * tree.totals[node] / visits
         urge = exploration * math.sqrt(visits)

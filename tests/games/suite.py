@@ -120,8 +120,8 @@ class GameSuite:
 
     def test_sampled_worlds_conserve_cards_and_give_back_the_view(self):
         sample, rng = worlds_of(self.game).sample_world, simulate.Rng(key=5)
-        for state in list(self.positions())[::3]:
-            world = sample(state, rng)
+        for step, state in enumerate(list(self.positions())[::3]):
+            world = sample(state, rng, inference=step % 2)
             assert view_bytes(self.game, world) == view_bytes(self.game, state)
             self.check_position(world)
 

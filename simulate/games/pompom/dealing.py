@@ -1,12 +1,15 @@
 """All of Pom Pom's chance: a new deal, or a new deal of what a seat cannot see."""
 
-from simulate.core.bits import count, each
+from simulate.core.bits import count, each, has
 from simulate.core.native.functions import inline
 from simulate.core.rng import Rng, shuffle
-from simulate.games.pompom.cards import CARD_COUNT
+from simulate.games.pompom.cards import CALAMITIES, CARD_COUNT, suits_in
 from simulate.games.pompom.reading import cards_dealt, unseen
 from simulate.games.pompom.rules import begin_turn, turn_up
 from simulate.games.pompom.state import CUTS, MARKET_CARD, MARKETS, Rules, State
+
+_MOST_REDRAWS = 20
+_TIDY_BY = 49  # cards dealt
 
 
 def deal(state: State, rules: Rules, rng: Rng) -> None:
@@ -21,21 +24,34 @@ def deal(state: State, rules: Rules, rng: Rng) -> None:
     begin_turn(state, 0)
 
 
-def hide(state: State, rng: Rng) -> None:
+def hide(state: State, rng: Rng, inference: float) -> None:
     size = 0
     for card in each(unseen(state)):
         size += 1
         state.pile[size] = card
     shuffle(state.pile, 1, 1 + size, rng)
+    # Rivals tidy their hands as the end nears. This curve fits the hands of `expert`.
+    tidiness = inference * min(1.0, (cards_dealt(state) / _TIDY_BY) ** 4)
     for seat in range(state.players):
         hand = state.hand if seat == state.seat else state.known[seat]
         for _ in range(state.hand_size[seat] - count(hand)):
+            _prefer_useful(state, size, hand | state.sold[seat], tidiness, rng)
             hand |= 1 << state.pile[size]
             size -= 1
         state.hands[seat] = hand
     in_pile = state.pile_size - (CARD_COUNT - cards_dealt(state))
     if in_pile:
         _add_markets(state, size, MARKETS - in_pile, rng)
+
+
+def _prefer_useful(state: State, top: int, held: int, chance: float, rng: Rng) -> None:
+    """Players compost what they cannot sell, so put such a top card back, with this chance."""
+    useless = CALAMITIES | suits_in(held)
+    for _ in range(_MOST_REDRAWS):
+        if not has(useless, state.pile[top]) or rng.random() >= chance:
+            return
+        other = 1 + rng.below(top)
+        state.pile[top], state.pile[other] = state.pile[other], state.pile[top]
 
 
 @inline

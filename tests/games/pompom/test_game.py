@@ -8,6 +8,7 @@ import simulate
 from simulate import pompom
 from simulate.core.bits import count, each
 from simulate.games.pompom.state import MARKET_CARD, Rules
+from strategies.pompom.rivals import closing_score
 from tests.games.pompom.oracle import Oracle
 from tests.games.suite import GameSuite, match_of, traces
 
@@ -161,3 +162,17 @@ def test_shuffles_and_cuts_are_uniform():
         cuts[tuple(i for i, card in enumerate(pile) if card == MARKET_CARD)] += 1
     assert (len(tops), len(bottoms), len(cuts)) == (52, 52, 25)
     assert all(chisquare(list(c.values())).pvalue > 0.001 for c in (tops, bottoms, cuts))
+
+
+def test_inference_brings_sampled_hands_close_to_those_that_experts_hold():
+    games, rng = traces(match_of(pompom, ["expert"]), 150), simulate.Rng(1)
+    late = [game.states[len(game.actions) * 4 // 5] for game in games]
+
+    def rivals_score(worlds):
+        return mean(
+            closing_score(w, s, w.hands[s]) for w in worlds for s in range(4) if s != w.seat
+        )
+
+    uniform, inferred = ([pompom.sample_world(s, rng, level) for s in late] for level in (0, 1))
+    assert rivals_score(uniform) < rivals_score(late) - 6
+    assert rivals_score(inferred) == pytest.approx(rivals_score(late), abs=2.5)

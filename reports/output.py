@@ -1,0 +1,44 @@
+"""Standard output: a command's result, as text or as JSON. Heavy imports wait until needed."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from typing import TYPE_CHECKING, Any
+
+from reports.progress import watching
+from reports.wording import visible
+
+if TYPE_CHECKING:
+    from simulate.engine.trace import Trace
+
+
+@contextmanager
+def watched(as_json: bool) -> Iterator[None]:
+    """Show progress, and keep what a strategy prints out of the JSON."""
+    with watching(), redirect_stdout(sys.stderr if as_json else sys.stdout):
+        yield
+
+
+def print_summary(summary: dict[str, Any], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(summary), flush=True)
+        return
+    from rich.console import Console
+
+    from reports.terminal import show
+
+    show(summary, Console())
+
+
+def print_games(games: Iterable["Trace"], as_json: bool) -> None:
+    """Each as soon as it has been played. A game in which a strategy failed is the last."""
+    results = sys.stdout
+    with watched(as_json):
+        for number, game in enumerate(games):
+            text = (
+                json.dumps(game.as_json()) if as_json else visible(game.as_text(), multiline=True)
+            )
+            print("\n" * (number > 0 and not as_json) + text, file=results)
+            if game.fault:
+                raise game.fault

@@ -147,6 +147,6 @@ def test_every_released_folder_opens_whole(fixture, here):
     if loaded["command"] == "run":
         kept = loaded.kept_games()
         assert simulate.replay("run", 2)[0].scores == list(kept[kept["game"] == 2]["score"])
-        assert simulate.resume("run", games=loaded["games"] + 100)["games"] > loaded["games"]
+        assert simulate.resume("run", games=500)["games"] == 500
     else:
         assert simulate.resume("run")["digest"] == loaded["digest"]

@@ -93,7 +93,14 @@ class Roster:
         if found.game is not self.game:
             raise InputError(f"{head} plays {found.game.title}, not {self.game.title}.")
         given = assignments("parameter", split_commas(parameters))
-        return self.changed(Player(head, found, {}), given)
+        try:
+            return self.changed(Player(head, found, {}), given)
+        except InputError as error:
+            if ":" not in parameters or "(" in parameters or len(given) < 2:
+                raise
+            raise InputError(
+                f"{error}\nAn inner strategy's parameters go in brackets: rollout=(name:a=1,b=2)"
+            ) from None
 
     def changed(self, player: Player, changes: Mapping[str, object]) -> Player:
         given = dict(player.given)

@@ -74,6 +74,8 @@ def _decimal(name: str, value: object) -> Decimal:
 def whole_number(name: str, value: object, low: int, high: int) -> int:
     """Read 1000000, 1e6, 1M, 1_000_000 or 1,000,000."""
     number = _decimal(name, value)
+    if re.fullmatch(r"[1-9]\d{0,2}\.000", str(value).strip()):
+        raise InputError(f"{name} could mean {int(number)} or {int(number)}000. Leave out the dot.")
     if not low <= number <= high:
         raise InputError(f"{name} must be from {low:,} to {high:,}, not {value}.")
     if number != int(number):

@@ -66,6 +66,9 @@ class Request:
             else whole_number("seed", seed, 0, MAX_SEED),
             "rules": options.get("rules") or {},
         }
+        for name, given in (arguments | own).items():
+            if name in ("rules", "vary", "ranges") and not isinstance(given, Mapping):
+                raise InputError(f"{name} must be a dict of names and values, not {given!r}.")
         request = cls(command, arguments)
         request.arguments = request._plain(arguments | own)
         return request

@@ -117,10 +117,15 @@ def test_plain_python_may_use_any_library(write):
         ("return patient(view, rng, sel_at=3)", "sel_at"),
         ("return view.hand + 'a'", "add"),
         ("return pompom.score(view, 0)", "hands"),
+        ("return WEIGHTS[view.seat]", "must be a tuple"),
+        ("return max([1, 2], key=lambda a: a * view.turn)", "write a loop"),
+        ("return any(card for card in pompom.each(view.hand))", "brackets"),
+        ("for card in view.hand:\n        return card", r"each\(...\)"),
+        ("return 1 if 3 in view.hand else 2", r"has\(set, x\)"),
     ],
 )
 def test_a_compile_error_gives_the_file_line_and_cause(write, body, cause):
-    write("TABLE = {1: 2}\n" + decorated(body))
+    write("TABLE, WEIGHTS = {1: 2}, [1, 2]\n" + decorated(body))
     with pytest.raises(simulate.InputError, match=cause) as raised:
         digest("my.py::mine")
     first, hint = str(raised.value).splitlines()
@@ -146,6 +151,7 @@ def test_a_compile_error_in_a_helper_names_the_helper(write):
         ("@strategy\ndef mine(view, params, rng): pass\n", "Name the game first"),
         ("@strategy(pompom)\ndef mine(view): pass\n", r"must take \(view, params, rng\)"),
         (decorated("return 1", ", name='x'"), "must be a bool, an int"),
+        (decorated("return pompom.nth_legal(view, view.turn / 2)"), "`//` divides to an int"),
         (decorated("return 1.5"), "returns float64, but an action is an int"),
         (decorated("return 1").replace("mine", "mien"), "Did you mean 'mien'"),
         (decorated("return mine(view, rng)"), "back to itself"),
@@ -181,3 +187,59 @@ def test_replaying_a_scripts_strategy_does_not_rerun_the_script(write, here):
     (here / "my.py").unlink()
     expected = simulate.trace("pompom", "patient:sell_at=9", seed=1, deal=4)
     assert simulate.replay("run", 4)[0].actions == expected.actions
+
+
+def test_a_strategy_may_share_its_name_with_an_attribute(write):
+    write("""
+        @strategy(pompom)
+        def sell(view, params, rng):
+            if view.phase == pompom.MARKET:
+                return pompom.sell(pompom.best_season(view))
+            return greedy(view, rng)
+    """)
+    assert digest("my.py::sell") == digest("greedy")
+
+
+@pytest.mark.parametrize(
+    ("value", "message"),
+    [
+        ("1 << view.turn + 62", r"use only\(\)"),
+        ("view.hand >> 70 * view.turn", r"use only\(\)"),
+        ("2 ** (view.seat - 1)", "needs a float"),
+    ],
+)
+def test_arithmetic_that_would_differ_from_pythons_raises(write, value, message):
+    write(decorated(f"return greedy(view, rng) if {value} else pompom.DRAW"))
+    with pytest.raises(simulate.StrategyError, match=message):
+        digest("my.py::mine")
+
+
+def test_a_constant_may_hold_any_squares(write):
+    for compiled in (True, False):
+        source = f"""
+            from simulate import pompeji
+            from strategies.pompeji import greedy
+            CORNER = pompeji.only(pompeji.square("k7")) | pompeji.only(pompeji.square("k6"))
+            OTHERS = ~CORNER
+
+            @strategy(pompeji, compiled={compiled})
+            def mine(view, params, rng):
+                if view.phase == pompeji.FROM and pompeji.choices(view) & CORNER:
+                    return pompeji.move_from(pompeji.lowest(pompeji.choices(view) & ~OTHERS))
+                return greedy(view, rng) + (1 << view.seat >> view.seat) - 1
+        """
+        write(source, f"{compiled}.py")
+    first, second, plain = (
+        simulate.run("pompeji", name, games=10, seed=1)["digest"]
+        for name in ("True.py::mine", "False.py::mine", "greedy")
+    )
+    assert first == second != plain
+
+
+def test_text_in_place_of_a_dict_or_without_brackets_gets_a_hint():
+    with pytest.raises(simulate.InputError, match="rules must be a dict"):
+        simulate.run("pompom", "greedy", rules="penalty=2")
+    with pytest.raises(simulate.InputError, match="go in brackets"):
+        simulate.run("pompom", "ismcts:rollout=patient:sell_at=9,insure=false")
+    with pytest.raises(simulate.InputError, match="could mean 1 or 1000"):
+        simulate.run("pompom", "greedy", games="1.000")

@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from textwrap import shorten
 
 import numba
 
@@ -13,6 +14,17 @@ _LIBRARIES = [
 _PLACE = re.compile(r'During: .*? at (.+?) \((\d+)\)|File "(.+?)", line (\d+)')
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _PREAMBLE = re.compile(r"Failed in \w+ mode pipeline|Internal error at|\s*$")
+_CAUSES = {
+    "operation: unknown operation": "write this assignment as `x = ...` on a line of its own",
+    r"reflected list|OverloadSelector.*List\(": "a list outside the function must be a tuple",
+    "Cannot capture the non-constant": "a lambda cannot use the function's variables; write a loop",
+    "yield in a closure": "a generator expression does not compile; put it in [brackets]",
+    r"getiter with parameters \((int64|set of)": "to loop over a set, write `for x in each(...)`",
+    r"contains\((int64|set of)": "to look in a set, write `has(set, x)`",
+    "Int value is too large": "a constant set of squares needs a plain name of its own",
+    r"format spec in f-strings": "text, such as a square's name, is for outside the function",
+    r"float\((OptionalType|none)": "it may end without returning a number",
+}
 
 
 class CompileError(Exception):
@@ -29,13 +41,15 @@ def _cause(text: str) -> str:
     lines = [line.strip() for line in text.splitlines() if not _PREAMBLE.match(line)]
     if not lines:
         return ""
+    for pattern, cause in _CAUSES.items():
+        if re.search(pattern, " ".join(lines[:2])):
+            return cause
     if lines[0].startswith("No implementation of function") and len(lines) > 1:
         return f"{lines[1].removeprefix('>>> ')} is not supported"
-    if "operation: unknown operation" in lines[0]:
-        return "numba cannot follow an assignment here; write `x = ...` on a line of its own"
     if name := re.match(r"Untyped global name '(\w+)': .*<class '(.+)'>", lines[0]):
         return f"{name[1]!r} is a {name[2]}, which compiled code cannot use"
-    return lines[0].removeprefix("- Resolution failure for literal arguments:")[:200]
+    cause = lines[0].removeprefix("- Resolution failure for literal arguments:")
+    return shorten(cause, 200, placeholder=" ...")
 
 
 def _user_place(failure: Exception, text: str) -> tuple[str, int] | None:

@@ -52,6 +52,10 @@ class _Unoptimised(JITCodeLibrary):
         self._finalized = True
 
 
+def is_ours(function: Any) -> bool:
+    return (function.__module__ or "").partition(".")[0] in ("simulate", "strategies")
+
+
 def compile_into(library: Any, function: Any, arguments: tuple[Any, ...], *, entry: bool) -> Any:
     flags = compiler.Flags()
     flags.nrt = flags.boundscheck = True
@@ -62,8 +66,13 @@ def compile_into(library: Any, function: Any, arguments: tuple[Any, ...], *, ent
     flags.forceinline = vars(function).get("inline", False)
     contexts = cpu_target.typing_context, cpu_target.target_context
     returns = types.int64 if entry else None
+    pipeline = compiler.Compiler
+    if not is_ours(function):
+        from simulate.core.native.fidelity import FaithfulCompiler as pipeline  # it imports us
     try:
-        return compiler.compile_extra(*contexts, function, arguments, returns, flags, {}, library)
+        return compiler.compile_extra(
+            *contexts, function, arguments, returns, flags, {}, library, pipeline
+        )
     except errors.NumbaError as error:
         failures.append(error)
         raise

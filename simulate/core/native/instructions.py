@@ -21,6 +21,12 @@ def _set_type(given: Any) -> Any:
     return wide if given == wide else types.int64
 
 
+def _index_type(given: Any) -> Any:
+    if not isinstance(given, types.Integer | types.Boolean):
+        raise reject(f"expected an int, got {given}; `//` divides to an int")
+    return types.int64
+
+
 def _count(builder: Any, members: Any) -> Any:
     return builder.trunc(builder.ctpop(members), I64)
 
@@ -66,14 +72,15 @@ def has(members: Any, index: Any) -> Lowering:
         found = builder.trunc(builder.lshr(members, builder.and_(index, I64(63))), _NO.type)
         return builder.and_(found, builder.icmp_unsigned("<", index, I64(width)))
 
-    return types.boolean(_set_type(members), types.int64), emit
+    return types.boolean(_set_type(members), _index_type(index)), emit
 
 
 def only(index: Any) -> Lowering:
-    return wide(types.int64), lambda _, builder, values: _bit(builder, values[0], I128)
+    return wide(_index_type(index)), lambda _, builder, values: _bit(builder, values[0], I128)
 
 
 def nth(members: Any, rank: Any) -> Lowering | None:
+    signature = types.int64(_set_type(members), _index_type(rank))
     _, cpu, features = cpu_target.target_context.codegen().magic_tuple()
     if "+bmi2" not in features.split(",") or cpu in _SLOW_PDEP:
         return None
@@ -94,7 +101,7 @@ def nth(members: Any, rank: Any) -> Lowering | None:
         index = builder.add(base, _lowest(builder, found))
         return builder.select(cgutils.is_null(builder, found), I64(-1), index)
 
-    return types.int64(_set_type(members), types.int64), emit
+    return signature, emit
 
 
 class Members(types.SimpleIteratorType):

@@ -4,6 +4,7 @@ The fingerprint covers the code and the values themselves, not file dates, so an
 module, or to a table that it loads, is never served stale machine code.
 """
 
+import dis
 import hashlib
 import inspect
 import sys
@@ -17,6 +18,7 @@ from typing import Any
 import numpy as np
 
 from simulate.core.native.diagnosis import is_users_file
+from simulate.core.native.functions import is_ours
 from simulate.core.records import Pointer, Record, Repeated
 
 # Numba has its own versions of these libraries' functions.
@@ -47,11 +49,6 @@ def _core_source() -> bytes:
     )
 
 
-def _is_ours_or_the_users(function: FunctionType) -> bool:
-    package = (function.__module__ or "").partition(".")[0]
-    return package in ("simulate", "strategies") or is_users_file(function.__code__.co_filename)
-
-
 def reach(*roots: object, into_libraries: bool = True) -> Reach:
     """Plain Python may call into any library, so for that the walk stops at their doors."""
     found = Reach()
@@ -73,7 +70,8 @@ def reach(*roots: object, into_libraries: bool = True) -> Reach:
         elif isinstance(value, FunctionType):
             yield value.__module__, value.__qualname__, vars(value).get("inline")
             known = (value.__module__ or "").partition(".")[0] in _KNOWN_TO_NUMBA
-            if not known and (into_libraries or _is_ours_or_the_users(value)):
+            file = value.__code__.co_filename
+            if not known and (into_libraries or is_ours(value) or is_users_file(file)):
                 found.functions.append(value)
                 yield from describe_function(value)
         elif isinstance(value, ModuleType):
@@ -108,20 +106,28 @@ def reach(*roots: object, into_libraries: bool = True) -> Reach:
             yield type(value).__name__ if " at 0x" in text else text
 
     def describe_function(function: FunctionType) -> Iterator[object]:
-        names = tuple(_names(function.__code__))
+        names = tuple(name for code in _nested(function.__code__) for name in code.co_names)
         yield from describe((function.__code__, function.__defaults__))
         for cell in function.__closure__ or ():
             yield from describe(cell.cell_contents, names)
         for name in filter(function.__globals__.__contains__, names):
-            yield from describe(function.__globals__[name], names)
+            value = function.__globals__[name]
+            # The name may be an attribute's: a strategy called `sell` can use `pompom.sell`.
+            if not isinstance(value, Linked) or _reads_global(function.__code__, name):
+                yield from describe(value, names)
 
     description = repr(list(describe(roots))).encode()
     found.fingerprint = hashlib.sha256(_core_source() + description).hexdigest()[:32]
     return found
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from _nested(constant)
+
+
+def _reads_global(code: CodeType, name: str) -> bool:
+    steps = (step for part in _nested(code) for step in dis.get_instructions(part))
+    return any(step.opname == "LOAD_GLOBAL" and step.argval == name for step in steps)

@@ -33,7 +33,8 @@ class _Model(models.PrimitiveModel):
 @lower_cast(types.Integer, WideType)
 @lower_cast(types.IntegerLiteral, WideType)
 def _widen(context: Any, builder: Any, source: Any, target: Any, value: Any) -> Any:
-    return builder.sext(context.cast(builder, value, source, types.int64), I128)
+    extend = builder.sext if types.unliteral(source).signed else builder.zext
+    return extend(context.cast(builder, value, source, types.int64), I128)
 
 
 def _define(operators: list[Any], result: Any, emit: Any) -> None:

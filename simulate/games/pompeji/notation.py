@@ -31,7 +31,7 @@ def _action(board: Board, action: int) -> str:
     names = list(board["vents"]) if phase == constants.SIDE else _SQUARE_NAMES
     if 0 < phase < len(_PHASES) and chosen < len(names):
         return f"{_PHASES[phase]} {names[chosen]}"
-    return f"the number {action}"
+    return f"the number {action} (make actions with lava(square) and the like)"
 
 
 def _tile_name(board: Board, kind: int) -> str:

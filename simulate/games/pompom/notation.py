@@ -33,7 +33,9 @@ def card_names(cards: int) -> list[str]:
 
 def action_name(action: int) -> str:
     """An action as replays write it. For plain Python only."""
-    return _ACTION_NAMES.get(action, f"the number {action}")
+    return _ACTION_NAMES.get(
+        action, f"the number {action} (make actions with take(card) and the like)"
+    )
 
 
 def _deal(_: Layout, state: State) -> dict[str, Any]:

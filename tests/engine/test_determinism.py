@@ -76,7 +76,7 @@ def test_every_strategy_holds_every_seat_equally_often():
     )
     rows = result.kept_games()
     assert (result["games"], result["deals"]) == (2400, 600)
-    assert set(rows.groupby(["strategy", "seat"]).size()) == {600}
+    assert set(rows.groupby(["strategy", "seat"], observed=True).size()) == {600}
     assert rows.groupby("game")["win_share"].sum().to_numpy() == pytest.approx(1)
     assert rows.groupby("game")["strategy"].agg(lambda s: " ".join(s.astype(str))).nunique() == 24
 

@@ -36,7 +36,7 @@ def test_distributions_and_overview_equal_the_kept_rows(result):
     rows = result.kept_games()
     for key in ("strategy", "seat"):
         counts = result.tables[f"{key}_scores"].set_index([key, "score"])["count"]
-        assert counts.to_dict() == rows.groupby([key, "score"]).size().to_dict()
+        assert counts.to_dict() == rows.groupby([key, "score"], observed=True).size().to_dict()
     scores = np.sort(rows["score"].to_numpy().reshape(-1, 4))
     overview = result.overview.iloc[0]
     assert overview["margin"] == pytest.approx((scores[:, 3] - scores[:, 2]).mean())

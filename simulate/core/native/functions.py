@@ -68,7 +68,8 @@ def compile_into(library: Any, function: Any, arguments: tuple[Any, ...], *, ent
     returns = types.int64 if entry else None
     pipeline = compiler.Compiler
     if not is_ours(function):
-        from simulate.core.native.fidelity import FaithfulCompiler as pipeline  # it imports us
+        # Imported here because it builds on this module.
+        from simulate.core.native.fidelity import FaithfulCompiler as pipeline
     try:
         return compiler.compile_extra(
             *contexts, function, arguments, returns, flags, {}, library, pipeline

@@ -22,6 +22,7 @@ from reports.wording import counted
 from simulate.core.errors import InputError, PomsimError
 from simulate.core.files import write_atomically
 from simulate.core.settings import as_text
+from simulate.engine.folder import REPORT
 
 if TYPE_CHECKING:
     from simulate import Result
@@ -55,7 +56,7 @@ def write(result: "Result", path: str | os.PathLike[str] | None = None) -> Path:
     if path is not None:
         target = Path(path)
     elif result.folder:
-        target = result.folder / "report.html"
+        target = result.folder / REPORT
     else:
         raise InputError("This result has no folder, so give the report a path.")
     if not target.name:

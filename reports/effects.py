@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from reports.charts import NO_DIFFERENCE, Intervals, Mark
+from reports.charts import NO_DIFFERENCE, Intervals, Mark, Tile
 from reports.claims import side
 from reports.story import Summary
 from reports.tables import Column, Row, Table
@@ -32,6 +32,12 @@ def too_few_note(summary: Summary) -> str:
 def effects_chart(name: str, rows: Sequence[Row], label: Callable[[Row], str]) -> Intervals:
     marks = [Mark(label(row), row["win_share"]) for row in rows]
     return Intervals(name, EFFECT, SHARE_CHANGE, marks, NO_DIFFERENCE)
+
+
+def effect_tile(row: Row) -> Tile:
+    """Grey where the effect is too close to call."""
+    effect = row["win_share"]
+    return Tile(effect["mean"], faint=not side(effect)) if effect else Tile(None, text="few")
 
 
 def effect_findings(rows: Sequence[Row], subject: Callable[[Row], str]) -> list[str]:

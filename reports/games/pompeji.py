@@ -6,7 +6,7 @@ from string import ascii_lowercase
 
 from reports.charts import Curves, HeatMap, Histograms, Intervals, Mark, Series, Stacks, Tile
 from reports.claims import side, superlative
-from reports.effects import EFFECT, effect_findings, effects_chart, effects_table
+from reports.effects import EFFECT, effect_findings, effect_tile, effects_chart, effects_table
 from reports.palette import INK, SLATES
 from reports.series import means, series_of, stacked
 from reports.story import Section, Story, Summary
@@ -216,9 +216,7 @@ def _squares(summary: Summary) -> Story:
 def _place(summary: Summary) -> Story:
     cells = summary["cells"]
     worth = {cell["square"]: cell["win_share"] for cell in cells if cell["win_share"]}
-    tiles = {cell["square"]: Tile(None, text="few") for cell in cells} | {
-        square: Tile(effect["mean"], faint=not side(effect)) for square, effect in worth.items()
-    }
+    tiles = {cell["square"]: effect_tile(cell) for cell in cells}
     ranked = sorted(cells, key=lambda cell: -(cell["win_share"] or {"mean": -2})["mean"])
     table = effects_table(summary, "cells", "A relative on each square, against passing", ranked)
     section = Section(

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from reports.charts import Curves, HeatMap, Histograms, Reference, Series, Stacks, Tile, parity
+from reports.charts import Curves, HeatMap, Histograms, Reference, Series, Stacks, parity
 from reports.claims import contenders, side
 from reports.effects import (
     EFFECT,
     TOO_FEW,
     effect_findings,
+    effect_tile,
     effects_chart,
     effects_table,
     too_few_note,
@@ -212,11 +213,7 @@ def _at(market: int) -> str:
 
 def _sell_map(market: int, cells: Sequence[Row]) -> HeatMap:
     tiles = {
-        (cell["value"] - _VALUES[0], cell["already_sold"]): Tile(
-            effect["mean"], faint=not side(effect)
-        )
-        if (effect := cell["win_share"])
-        else Tile(None, text="few")
+        (cell["value"] - _VALUES[0], cell["already_sold"]): effect_tile(cell)
         for cell in cells
         if cell["market"] == market
     }

@@ -11,7 +11,7 @@ from simulate.core.errors import InputError, unknown
 from simulate.core.game import Game
 from simulate.core.native.calls import Policy
 from simulate.core.native.reach import reach
-from simulate.core.settings import as_text, assignments, split_commas
+from simulate.core.settings import as_text, assignments, join_assignments, split_commas
 from simulate.core.sources import Sources
 from simulate.core.strategy import Strategy
 
@@ -30,8 +30,7 @@ class Player:
     def name(self) -> str:
         """The text that gives this player again."""
         texts = {n: v.name if isinstance(v, Player) else as_text(v) for n, v in self.given.items()}
-        pairs = (f"{n}=({text})" if "," in text else f"{n}={text}" for n, text in texts.items())
-        return f"{self.head}:{','.join(pairs)}" if self.given else self.head
+        return f"{self.head}:{join_assignments(texts)}" if self.given else self.head
 
     @property
     def values(self) -> dict[str, Any]:

@@ -110,6 +110,20 @@ def split_commas(text: str) -> list[str]:
     return [part.strip() for part in parts if part.strip()]
 
 
+def join_commas(parts: Iterable[str]) -> str:
+    """For `split_commas` to read: a part with commas of its own goes in brackets."""
+    return ",".join(map(_bracketed, parts))
+
+
+def join_assignments(texts: Mapping[str, str]) -> str:
+    """As in `a=1,b=(c:d=2,e=3)`."""
+    return ",".join(f"{name}={_bracketed(text)}" for name, text in texts.items())
+
+
+def _bracketed(text: str) -> str:
+    return f"({text})" if "," in text else text
+
+
 def assignments(what: str, texts: Iterable[str]) -> dict[str, str]:
     """Read texts of the form NAME=VALUE."""
     found: dict[str, str] = {}

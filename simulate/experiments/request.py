@@ -17,7 +17,7 @@ from simulate.core.catalog import built_in, find_game
 from simulate.core.errors import InputError
 from simulate.core.game import Game
 from simulate.core.players import Roster
-from simulate.core.settings import as_text, whole_number
+from simulate.core.settings import as_text, join_assignments, whole_number
 from simulate.core.sources import Sources
 from simulate.core.strategy import Strategy
 
@@ -83,9 +83,8 @@ class Request:
         if _has_parameters(value):
             head = self._plain(value[0])
             texts = {name: as_text(self._plain(given)) for name, given in value[1].items()}
-            pairs = [f"{n}=({text})" if "," in text else f"{n}={text}" for n, text in texts.items()]
             separator = "," if ":" in head.rpartition("::")[2] else ":"
-            return separator.join([head, ",".join(pairs)]) if pairs else head
+            return head + separator + join_assignments(texts) if texts else head
         if isinstance(value, Mapping):
             return {str(name): self._plain(item) for name, item in value.items()}
         if isinstance(value, np.generic | np.ndarray):

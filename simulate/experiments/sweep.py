@@ -11,7 +11,7 @@ import numpy as np
 from simulate.core.errors import InputError, unknown
 from simulate.core.game import MAX_SEATS, WHOLE_WIN, Ratio, Tallies
 from simulate.core.players import Player
-from simulate.core.settings import as_text, find_setting
+from simulate.core.settings import as_text, find_setting, join_commas
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
 from simulate.experiments import outcomes
@@ -122,10 +122,7 @@ class Sweep(Experiment):
         return _Point({key: values[key] for key in texts}, match, slots)
 
     def words(self) -> list[str]:
-        axes = (
-            f"{key}={','.join(f'({v})' if ',' in v else v for v in values)}"
-            for key, values in self.axes.items()
-        )
+        axes = (f"{key}={join_commas(values)}" for key, values in self.axes.items())
         return [player.name for player in self.given] + [w for a in axes for w in ("--vary", a)]
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:

@@ -11,6 +11,8 @@ from numba.core.untyped_passes import InlineClosureLikes
 from simulate.core.native.functions import Lowering, native, register
 from simulate.core.native.wide import I128, wide
 
+_TOO_WIDE = "an int has 64 bits; for a set of squares, use only() and has()"
+
 
 def _for_ints_only(left: Any, right: Any) -> Lowering | None:
     if left == right == types.int64:
@@ -21,13 +23,13 @@ def _for_ints_only(left: Any, right: Any) -> Lowering | None:
 @native(_for_ints_only)
 def _check_shift(value: int, places: int) -> None:
     if not 0 <= places < 64:
-        raise OverflowError("an int has 64 bits; for a set of squares, use only() and has()")
+        raise OverflowError(_TOO_WIDE)
 
 
 @native(_for_ints_only)
 def _check_left_shift(value: int, places: int) -> None:
     if not 0 <= places < 64 or value << places >> places != value:
-        raise OverflowError("an int has 64 bits; for a set of squares, use only() and has()")
+        raise OverflowError(_TOO_WIDE)
 
 
 @native(_for_ints_only)

@@ -121,7 +121,7 @@ def join_assignments(texts: Mapping[str, str]) -> str:
 
 
 def _bracketed(text: str) -> str:
-    return f"({text})" if "," in text else text
+    return f"({text})" if len(split_commas(text)) > 1 else text
 
 
 def assignments(what: str, texts: Iterable[str]) -> dict[str, str]:

@@ -3,7 +3,6 @@
 import gc
 import json
 import os
-import shlex
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -17,6 +16,7 @@ from reports.output import print_games, print_summary, watched
 from reports.progress import say
 from simulate.core.errors import InputError, PomsimError
 from simulate.core.settings import assignments
+from simulate.core.shell import quoted
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -67,7 +67,7 @@ def _play(call: Callable[..., Any], *arguments: Any, given: dict[str, Any], **ow
     except simulate.Interrupted as stop:
         if stop.result.folder:
             print_summary(stop.result.summary, given["as_json"])
-            say(f"Interrupted. To go on: pomsim resume {shlex.quote(str(stop.result.folder))}")
+            say(f"Interrupted. To go on: pomsim resume {quoted(str(stop.result.folder))}")
         raise
     print_summary(result.summary, given["as_json"])
     if result.folder and given["no_report"]:
@@ -293,7 +293,7 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Show games of a run, move by move."""
-    from simulate.experiments.reopen import replays
+    from simulate.experiments.replay import replays
 
     if (html and as_json) or (out and not html):
         raise InputError("--out goes with --html, and --html does not go with --json.")
@@ -343,7 +343,7 @@ def list_(
 ) -> None:
     """Show games, options, strategies and parameters."""
     from reports.listing import show_games
-    from simulate.core.overview import describe_games
+    from simulate.loading.overview import describe_games
 
     if as_json:
         print(json.dumps({"games": describe_games(game)}))
@@ -354,7 +354,7 @@ def list_(
 @app.command()
 def new(game: Game, file: Annotated[Path, _argument("FILE", "Such as my.py.")]) -> None:
     """Write a working strategy file to start from."""
-    from simulate.core.starters import write_starter
+    from simulate.loading.starters import write_starter
 
     say(write_starter(game, file))
 
@@ -362,7 +362,7 @@ def new(game: Game, file: Annotated[Path, _argument("FILE", "Such as my.py.")]) 
 @app.command()
 def export(game: Game, file: Annotated[Path, _argument("FILE", "Such as my.json.")]) -> None:
     """Write the board out, to edit for --rule board=FILE."""
-    from simulate.core.starters import write_board
+    from simulate.loading.starters import write_board
 
     say(write_board(game, file))
 

@@ -9,18 +9,19 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from simulate.core.errors import InputError, PomsimError, StrategyError
     from simulate.core.rng import Rng
-    from simulate.core.strategy import Strategy, ranged, scorer, strategy
     from simulate.experiments.check import check
     from simulate.experiments.compare import compare
-    from simulate.experiments.conduct import Interrupted
-    from simulate.experiments.reopen import replay, resume, trace
-    from simulate.experiments.result import Result, load
+    from simulate.experiments.replay import replay, trace
+    from simulate.experiments.resume import resume
     from simulate.experiments.run import run
+    from simulate.experiments.shared.execution import Interrupted
+    from simulate.experiments.shared.result import Result, load
     from simulate.experiments.sweep import sweep
     from simulate.experiments.tournament import tournament
     from simulate.experiments.tune import tune
     from simulate.experiments.whatif import whatif
     from simulate.games import pompeji, pompom
+    from simulate.kit.strategy import Strategy, ranged, scorer, strategy
 
 __all__ = [
     "InputError",
@@ -52,10 +53,10 @@ __all__ = [
 _HOMES = {
     "core.errors": ("InputError", "PomsimError", "StrategyError"),
     "core.rng": ("Rng",),
-    "core.strategy": ("Strategy", "ranged", "scorer", "strategy"),
-    "experiments.conduct": ("Interrupted",),
-    "experiments.reopen": ("replay", "resume", "trace"),
-    "experiments.result": ("Result", "load"),
+    "kit.strategy": ("Strategy", "ranged", "scorer", "strategy"),
+    "experiments.shared.execution": ("Interrupted",),
+    "experiments.replay": ("trace",),
+    "experiments.shared.result": ("Result", "load"),
 }
 _GAMES = ("pompeji", "pompom")
 

@@ -13,7 +13,7 @@ import pytest
 
 import cli
 import simulate
-from simulate.experiments.request import Request
+from simulate.experiments.shared.request import Request
 from tests.conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

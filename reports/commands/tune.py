@@ -1,6 +1,5 @@
 """`tune`: the parameters found, and their strength on deals that the search never saw."""
 
-import shlex
 from collections.abc import Sequence
 from statistics import StatisticsError, correlation
 
@@ -11,6 +10,7 @@ from reports.story import Section, Story, Summary
 from reports.tables import NAME, SCORE, WIN_SHARE, Column, Row, Table
 from reports.units import SHARE, SHARE_CHANGE
 from reports.wording import counted
+from simulate.core.shell import quoted
 
 _MOST_PARAMETERS_DRAWN = 6
 
@@ -118,7 +118,7 @@ def _search(summary: Summary) -> Story:
     if len(trials) > 1 and best_first[0] is trials[0]:
         findings.append("No trial beat the first, which played the starting values.")
     best = summary["full_names"].get(summary["best"], summary["best"])
-    return Story(findings, sections, [ranges], [("To play it, use", shlex.quote(best))])
+    return Story(findings, sections, [ranges], [("To play it, use", quoted(best))])
 
 
 def tell(summary: Summary) -> Story:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from simulate.core.native import instructions
-from simulate.core.native.functions import native
+from simulate.compiler import instructions
+from simulate.compiler.functions import native
 
 _ALL = 2**128 - 1
 

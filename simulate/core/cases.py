@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from simulate.core.records import INT64, Record, Row, row
+from simulate.core.records import INT64, Record, Row, array
 from simulate.core.rng import Rng
 
 MAX_ALTERNATIVES = 128
@@ -14,9 +14,9 @@ class Cases(Record):
     """The comparisons open at one decision. An alternative is a number below MAX_ALTERNATIVES."""
 
     size: int
-    cell: Row[int] = row(INT64, MAX_ALTERNATIVES)
-    alternative: Row[int] = row(INT64, MAX_ALTERNATIVES)
-    reference: Row[int] = row(INT64, MAX_ALTERNATIVES)
+    cell: Row[int] = array(INT64, MAX_ALTERNATIVES)
+    alternative: Row[int] = array(INT64, MAX_ALTERNATIVES)
+    reference: Row[int] = array(INT64, MAX_ALTERNATIVES)
 
 
 def add_case(cases: Cases, cell: int, alternative: int, reference: int) -> None:

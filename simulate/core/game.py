@@ -94,7 +94,7 @@ class Game:
     state: type[Any]
     deal: Callable[[Any, Any, Rng], None]  # (zeroed state, rules, rng): all of the game's chance
     # (state with only its view filled in, rng, inference): deal the unseen rest; see `sample_world`
-    hide: Callable[[Any, Rng, float], None]
+    deal_unseen: Callable[[Any, Rng, float], None]
     count_legal: Callable[[Any], int]
     nth_legal: Callable[[Any, int], int]
     is_legal: Callable[[Any, int], bool]

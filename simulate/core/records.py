@@ -53,7 +53,7 @@ WIDE = Scalar("2u8")  # a set of up to 127 members, low word first
 SCALARS: dict[type, Scalar] = {int: INT64, float: FLOAT, bool: BOOL}
 
 
-def row(item: Kind, *shape: int) -> Any:
+def array(item: Kind, *shape: int) -> Any:
     """Declare a field as an array of `item`."""
     for length in reversed(shape):
         item = Repeated(item, length)

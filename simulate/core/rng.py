@@ -1,9 +1,9 @@
 """Random streams (SplitMix64), each named by a key, so that no game depends on another."""
 
+from simulate.compiler import instructions
+from simulate.compiler.functions import inline, native
+from simulate.compiler.memory import unlocker
 from simulate.core.bits import count, nth
-from simulate.core.native import instructions
-from simulate.core.native.functions import inline, native
-from simulate.core.native.memory import unlocker
 from simulate.core.records import WORD, Record, Row
 
 _STEP = 0x9E3779B97F4A7C15 - 2**64

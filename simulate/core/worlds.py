@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from simulate.compiler.memory import allocator, clear, copy_into, unlocker
 from simulate.core.bits import count, has
 from simulate.core.game import OVER, Game
-from simulate.core.native.memory import allocator, clear, copy_into, unlocker
 from simulate.core.rng import Rng, start_stream, subkey
 
 _new_rng = allocator(Rng)
@@ -40,7 +40,7 @@ def worlds_of(game: Game) -> Worlds:
     new_state = allocator(game.state)
     unlocked = unlocker(game.state, "a world from sample_world")
     as_view = unlocker(game.view, "a view")
-    hide, is_legal, apply = game.hide, game.is_legal, game.apply
+    deal_unseen, is_legal, apply = game.deal_unseen, game.is_legal, game.apply
     score, tie_break = game.score, game.tie_break
 
     def winners(world: Any) -> int:
@@ -60,7 +60,7 @@ def worlds_of(game: Game) -> Worlds:
         world = new_state()
         clear(unlocked(world))
         copy_into(unlocked(world), as_view(view))
-        hide(unlocked(world), rng, float(inference))
+        deal_unseen(unlocked(world), rng, float(inference))
         return world
 
     def copy_world(world: Any) -> Any:

@@ -1,26 +1,26 @@
 """Say which strategy failed or stalled, where, and how to see it again."""
 
-import shlex
 import time
 import traceback
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from simulate.compiler.calls import NO_ACTION, take_raised
+from simulate.compiler.diagnosis import is_users_file
 from simulate.core.errors import StrategyError
 from simulate.core.game import Setup
-from simulate.core.native.calls import NO_ACTION, take_raised
-from simulate.core.native.diagnosis import is_users_file
-from simulate.core.players import Player
 from simulate.core.rng import Rng
 from simulate.core.settings import as_text
+from simulate.core.shell import command_text
 from simulate.engine.table import Table
+from simulate.loading.players import Player
 
 if TYPE_CHECKING:
     from simulate.engine.match import Match
 
 STALL_SECONDS = 5
-sittings: set["Sitting"] = set()  # the kernels running in this process
+running_calls: set["KernelCall"] = set()  # the kernels running in this process
 
 
 def legal_names(setup: Setup, view: Any) -> list[str]:
@@ -34,7 +34,7 @@ def rule_flags(given: dict[str, Any]) -> list[str]:
 
 
 @dataclass(eq=False)
-class Sitting:
+class KernelCall:
     """One kernel call, seen from outside while it runs or after it has failed."""
 
     match: "Match"
@@ -60,7 +60,7 @@ class Sitting:
         words += ["--seed", str(match.seed), "--deal", str(table.deal)]
         words += ["--rotation", str(table.rotation)] * bool(table.rotation)
         words += ["--seats", "fixed"] * (not match.shuffled)
-        return shlex.join(words + rule_flags(match.setup.given))
+        return command_text(words + rule_flags(match.setup.given))
 
     def fault(self, error: BaseException | None) -> StrategyError:
         """`error` is what the strategy raised, or None if its action was illegal."""
@@ -111,8 +111,8 @@ def _users_frames(error: BaseException) -> list[traceback.FrameSummary]:
 def stall_warnings() -> dict[str, str]:
     """By strategy, for each that has not answered since calls to this STALL_SECONDS ago."""
     return {
-        sitting.player.name: f"{sitting.player.name} has not answered for {STALL_SECONDS} seconds "
-        f"({sitting.place}). It may be in an endless loop; Ctrl-C stops the run."
-        for sitting in sittings.copy()
-        if sitting.is_stalled()
+        call.player.name: f"{call.player.name} has not answered for {STALL_SECONDS} seconds "
+        f"({call.place}). It may be in an endless loop; Ctrl-C stops the run."
+        for call in running_calls.copy()
+        if call.is_stalled()
     }

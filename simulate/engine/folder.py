@@ -3,7 +3,6 @@
 import hashlib
 import io
 import json
-import shlex
 import shutil
 import time
 from collections.abc import Iterator
@@ -16,6 +15,7 @@ import numpy as np
 
 from simulate.core.errors import InputError, PomsimError
 from simulate.core.files import write_atomically
+from simulate.core.shell import quoted
 from simulate.engine.job import Progress
 
 FORMAT = 1
@@ -43,7 +43,7 @@ class Folder:
 
     @property
     def how_to_resume(self) -> str:
-        return f"To finish the run: pomsim resume {shlex.quote(str(self.path))}"
+        return f"To finish the run: pomsim resume {quoted(str(self.path))}"
 
     def require_empty(self) -> None:
         with self._creating():

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from simulate.compiler.kernel import Kernel, load_kernel
+from simulate.compiler.memory import clear, copy_into, reader
+from simulate.compiler.reach import reach
 from simulate.core.bits import count, has, only
 from simulate.core.cases import MAX_ALTERNATIVES, Cases, Question
 from simulate.core.game import MAX_SEATS, OVER, WHOLE_WIN, Counts, Game
-from simulate.core.native.kernel import Kernel, load_kernel
-from simulate.core.native.memory import clear, copy_into, reader
-from simulate.core.native.reach import reach
-from simulate.core.records import INT64, Record, Repeated, Row, pointer, row
+from simulate.core.records import INT64, Record, Repeated, Row, array, pointer
 from simulate.core.rng import Rng, start_stream, subkey, wrapping_add
 from simulate.core.worlds import worlds_of
 from simulate.engine.loop import DONE, ILLEGAL
@@ -36,10 +36,10 @@ class Forks(Record):
     deals: int
     cells: Row[Row[int]] = pointer(Repeated(Repeated(INT64, SUMS), 0))  # [group, cell]
     saved_state: int  # an address
-    saved_streams: Row[Rng] = row(Rng, MAX_SEATS)
+    saved_streams: Row[Rng] = array(Rng, MAX_SEATS)
     cases: Cases
-    played: Row[Ending] = row(Ending, MAX_SEATS)
-    endings: Row[Ending] = row(Ending, MAX_ALTERNATIVES)
+    played: Row[Ending] = array(Ending, MAX_SEATS)
+    endings: Row[Ending] = array(Ending, MAX_ALTERNATIVES)
 
 
 def _fork_loop(game: Game, question: Question) -> Callable[[int, int], int]:
@@ -146,4 +146,4 @@ def play_forks(match: Match, question: Question, start: int, stop: int) -> tuple
     game = match.setup.game
     cells, saved = np.zeros((GROUPS, question.cells, SUMS), np.int64), game.state()
     forks = Forks(first_deal=start, deals=stop - start, cells=cells, saved_state=saved._address)
-    return cells, match.sit(fork_kernel(game, question).call, forks).table
+    return cells, match.call_kernel(fork_kernel(game, question).call, forks).table

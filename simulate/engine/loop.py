@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from simulate.compiler.memory import clear, copy_into, reader
 from simulate.core.bits import count, has
 from simulate.core.game import MAX_SEATS, MAX_TURNS, OVER, WHOLE_WIN, Game
-from simulate.core.native.memory import clear, copy_into, reader
-from simulate.core.records import INT8, INT16, Record, Repeated, Row, pointer, row
+from simulate.core.records import INT8, INT16, Record, Repeated, Row, array, pointer
 from simulate.core.rng import subkey, wrapping_add
 from simulate.core.worlds import worlds_of
 from simulate.engine.table import GROUPS, Table, begin_deal, game_key, take_seats
@@ -33,7 +33,7 @@ class Output(Record):
     leaders: Row[int] = pointer(_NUMBERS)  # [stage, rotation, followed deal]: a set of slots
     game_tallies: int  # the address of [group]
     seat_tallies: int  # the address of [group, slot]
-    leaders_by_turn: Row[int] = row(INT8, MAX_TURNS)
+    leaders_by_turn: Row[int] = array(INT8, MAX_TURNS)
 
 
 @cache
@@ -44,7 +44,7 @@ def play_loop(game: Game) -> Callable[[int, int], int]:
     notes_at = reader(game.metrics.notes, True)
     deal, is_legal, apply = game.deal, game.is_legal, game.apply
     observe, standing = game.metrics.observe, game.standing
-    write_down, game_tally = _scribe(game), _tally_finder(game)
+    write_down, game_tally = _result_writer(game), _tally_finder(game)
 
     def leading_slots(table: Table, state: Any) -> int:
         best, slots = -(2**62), 0
@@ -96,7 +96,7 @@ def _tally_finder(game: Game) -> Callable[[Table, Output], Any]:
     return lambda table, output: tally_at(output.game_tallies + (table.deal & GROUPS - 1) * size)
 
 
-def _scribe(game: Game) -> Callable[[Table, Output, Any, int, int], None]:
+def _result_writer(game: Game) -> Callable[[Table, Output, Any, int, int], None]:
     metrics, score, winners_of = game.metrics, game.score, worlds_of(game).winners
     seat_tally_at, seat_size = reader(metrics.seat_tally, True), metrics.seat_tally.dtype.itemsize
     game_tally = _tally_finder(game)

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simulate.compiler.calls import Policy, take_raised
+from simulate.compiler.kernel import Kernel, load_kernel
+from simulate.compiler.reach import Reach, reach
 from simulate.core.game import MAX_SEATS, Counts, Game, Setup
-from simulate.core.native.calls import Policy, take_raised
-from simulate.core.native.kernel import Kernel, load_kernel
-from simulate.core.native.reach import Reach, reach
-from simulate.core.players import Player
 from simulate.core.records import Record
 from simulate.engine import loop
-from simulate.engine.faults import Sitting, sittings
+from simulate.engine.faults import KernelCall, running_calls
 from simulate.engine.table import GROUPS, Table
+from simulate.loading.players import Player
 
 
 @dataclass(frozen=True)
@@ -124,8 +124,8 @@ class Match:
             game_tallies=game_tallies.ctypes.data,
             seat_tallies=seat_tallies.ctypes.data,
         )
-        sitting = self.sit(_play_kernel(self.setup.game).call, output, policies)
-        totals = sitting.table.digest, sitting.table.decisions, sitting.state
+        call = self.call_kernel(_play_kernel(self.setup.game).call, output, policies)
+        totals = call.table.digest, call.table.decisions, call.state
         return Played(start, planes, turns, leaders, game_tallies, seat_tallies, *totals)
 
     def table(self, policies: Sequence[Policy] | None = None) -> Table:
@@ -142,25 +142,25 @@ class Match:
             rules=self.setup.rules._address,
         )
 
-    def sit(
+    def call_kernel(
         self,
         kernel: Callable[[int, int], int],
         output: Record,
         policies: Sequence[Policy] | None = None,
-    ) -> Sitting:
+    ) -> KernelCall:
         """Run a kernel of (table, output) at a fresh table, and raise if a strategy fails."""
         game = self.setup.game
         dealt, state, notes = game.state(), game.state(), game.metrics.notes()
         table = self.table(policies)
         table.dealt, table.state, table.notes = dealt._address, state._address, notes._address
-        sitting = Sitting(self, table, state)
-        sittings.add(sitting)
+        call = KernelCall(self, table, state)
+        running_calls.add(call)
         try:
             status = kernel(table._address, output._address)
         except Exception as error:
-            raise sitting.fault(take_raised() or error) from None
+            raise call.fault(take_raised() or error) from None
         finally:
-            sittings.discard(sitting)
+            running_calls.discard(call)
         if (raised := take_raised()) or status == loop.ILLEGAL:
-            raise sitting.fault(raised)
-        return sitting
+            raise call.fault(raised)
+        return call

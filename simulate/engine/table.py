@@ -1,8 +1,8 @@
 """Seating and random streams: what makes game i the same in any batch."""
 
+from simulate.compiler.calls import Policy
 from simulate.core.game import MAX_SEATS
-from simulate.core.native.calls import Policy
-from simulate.core.records import INT64, Record, Repeated, Row, pointer, row
+from simulate.core.records import INT64, Record, Repeated, Row, array, pointer
 from simulate.core.rng import Rng, shuffle, start_stream, subkey
 
 GROUPS = 32  # tallies are kept by deal number modulo this, for intervals over deals
@@ -35,10 +35,10 @@ class Table(Record):
     digest: int
     decisions: int
     chance: Rng
-    order: Row[int] = row(INT64, MAX_SEATS)
-    slots: Row[int] = row(INT64, MAX_SEATS)  # this and the next two run by seat
-    policies: Row[Policy] = row(Policy, MAX_SEATS)
-    streams: Row[Rng] = row(Rng, MAX_SEATS)
+    order: Row[int] = array(INT64, MAX_SEATS)
+    slots: Row[int] = array(INT64, MAX_SEATS)  # this and the next two run by seat
+    policies: Row[Policy] = array(Policy, MAX_SEATS)
+    streams: Row[Rng] = array(Rng, MAX_SEATS)
 
 
 def begin_deal(table: Table, deal: int) -> None:

@@ -1,17 +1,12 @@
-"""One game, move by move: the usual loop, with a recorder in front of each strategy."""
+"""One game, move by move, as text, as JSON and for the viewer."""
 
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
 from simulate.core.errors import StrategyError
-from simulate.core.game import WHOLE_WIN
-from simulate.core.native.calls import Policy, make_policy, python_kernel
-from simulate.core.rng import Rng
-from simulate.engine import loop
 from simulate.engine.faults import legal_names
 from simulate.engine.match import Match
-from simulate.engine.pools import interruptibly
 from simulate.engine.table import begin_deal, take_seats
 
 
@@ -101,27 +96,3 @@ class Trace:
 
     def __str__(self) -> str:
         return self.as_text()
-
-
-def trace(match: Match, deal: int, rotation: int) -> Trace:
-    """If a strategy fails, the trace ends there and holds the fault."""
-    found, game = Trace(match, deal, rotation), match.setup.game
-
-    def record(state: int, policy: int, rng: int) -> int:
-        found.states.append(game.state._copied_from(state))
-        found.actions.append(Policy._at(policy)(game.view._at(state), Rng._at(rng)))
-        return found.actions[-1]
-
-    recorder = python_kernel(record)
-    recorders = [make_policy(recorder, policy) for policy in match.policies]
-    try:
-        played = interruptibly(
-            lambda: match.play(deal, deal + 1, rotation=rotation, policies=recorders)
-        )
-    except StrategyError as fault:
-        found.fault = fault
-        return found
-    found.states.append(played.last_state)
-    found.scores = played.planes[loop.SEAT_SCORE].ravel().tolist()
-    found.win_shares = (played.planes[loop.SEAT_SHARE].ravel() / WHOLE_WIN).tolist()
-    return found

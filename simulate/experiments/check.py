@@ -6,11 +6,17 @@ from typing import Any, Unpack
 from simulate.core.errors import InputError, StrategyError
 from simulate.core.records import READ_ONLY
 from simulate.core.settings import as_text, whole_number
-from simulate.experiments.conduct import check_options, conduct
-from simulate.experiments.experiment import DEFAULT_PLAYERS, MAX_GAMES, described, versions
-from simulate.experiments.request import GameName, Request, Rules, StrategyName, Workers
-from simulate.experiments.result import Result
 from simulate.experiments.run import Run
+from simulate.experiments.shared.execution import check_options, execute
+from simulate.experiments.shared.experiment import DEFAULT_PLAYERS, MAX_GAMES, described, versions
+from simulate.experiments.shared.request import (
+    GameName,
+    GameOptions,
+    Request,
+    StrategyName,
+    Workers,
+)
+from simulate.experiments.shared.result import Result
 
 OPPONENTS = ("random", "greedy")
 _DEFAULT_GAMES = 2000  # for each table, if the strategy is quick enough
@@ -18,7 +24,7 @@ _SECONDS = 20  # about what a slow strategy's trials take in all
 _STRENGTH_FACTOR = 10
 
 
-class CheckOptions(Rules, Workers, total=False):
+class CheckOptions(GameOptions, Workers, total=False):
     games: int | float | str | None
 
 
@@ -56,7 +62,7 @@ class _Check:
     def _play(self, run: Run, **workers: Any) -> Result | None:
         """None if the strategy failed, which is then on the list of problems."""
         try:
-            result = conduct(run, workers or self.workers)
+            result = execute(run, workers or self.workers)
         except StrategyError as error:
             what = str(error).partition("\n")[0]
             kind = "error" if " raised " in what else "illegal action"

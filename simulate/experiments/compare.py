@@ -9,10 +9,10 @@ from simulate.core.settings import real_number
 from simulate.engine import loop
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
-from simulate.experiments.conduct import conduct
-from simulate.experiments.experiment import Experiment, described, flags, totals
-from simulate.experiments.request import GameName, Options, Request, StrategyName
-from simulate.experiments.result import Result
+from simulate.experiments.shared.execution import execute
+from simulate.experiments.shared.experiment import Experiment, described, flags, totals
+from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
+from simulate.experiments.shared.result import Result
 from simulate.stats.intervals import Estimate, mean_and_variance
 from simulate.stats.sequential import (
     asymptotic_sequence,
@@ -37,7 +37,7 @@ def compare(
 ) -> Result:
     """Each of two strategies alone among the other, or among `field`, on the same deals."""
     own = {"strategies": [first, second], "field": field, "margin": margin, "alpha": alpha}
-    return conduct(Compare(Request.new("compare", game, options, **own)), options)
+    return execute(Compare(Request.new("compare", game, options, **own)), options)
 
 
 class Compare(Experiment):

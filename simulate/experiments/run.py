@@ -10,12 +10,12 @@ from simulate.core.settings import Setting, real_number
 from simulate.engine import loop
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match, Played
-from simulate.engine.trace import trace
-from simulate.experiments import drama, outcomes
-from simulate.experiments.conduct import conduct
-from simulate.experiments.experiment import Experiment, described, flags, totals
-from simulate.experiments.request import GameName, Options, Request, StrategyName, flattened
-from simulate.experiments.result import Result
+from simulate.engine.recording import record_game
+from simulate.experiments.shared import lead, outcomes
+from simulate.experiments.shared.execution import execute
+from simulate.experiments.shared.experiment import Experiment, described, flags, totals
+from simulate.experiments.shared.request import GameName, Options, Request, StrategyName, flattened
+from simulate.experiments.shared.result import Result
 from simulate.stats.intervals import Estimate, jackknife, mean_interval, share_interval
 from simulate.stats.sequential import is_look, next_look
 
@@ -37,7 +37,7 @@ def run(
     """
     own = {"seats": seats, "precision": precision, "keep_games": bool(keep_games)}
     request = Request.new("run", game, options, strategies=flattened(strategies), **own)
-    return conduct(Run(request), options)
+    return execute(Run(request), options)
 
 
 class Run(Experiment):
@@ -79,9 +79,9 @@ class Run(Experiment):
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         keep = self.arguments["keep_games"]
-        played = self.match.play(start, stop, columns=keep, follow_until=drama.FOLLOWED_DEALS)
+        played = self.match.play(start, stop, columns=keep, follow_until=lead.FOLLOWED_DEALS)
         tallies = totals(played) | outcomes.game_tallies(played) | self._histograms(played)
-        tallies |= drama.lead_tallies(played, self.slots) | self._own_tallies(played)
+        tallies |= lead.lead_tallies(played, self.slots) | self._own_tallies(played)
         for name, values in outcomes.per_deal(played, self.slots).items():
             tallies[name] = played.by_group(values)
             tallies[f"{name}_squares"] = played.by_group(np.square(values))
@@ -185,8 +185,8 @@ class Run(Experiment):
             "overview": [overview],
             "strategy_scores": self._distribution("strategy", names, tallies["strategy_scores"]),
             "seat_scores": self._distribution("seat", range(seats), tallies["seat_scores"]),
-            **drama.lead_tables(tallies, names, self.slots, deals),
-            "variance": drama.variance_table(tallies, self.slots, rotations),
+            **lead.lead_tables(tallies, names, self.slots, deals),
+            "variance": lead.variance_table(tallies, self.slots, rotations),
             "statistics": self._statistics(deals, tallies),
         }
 
@@ -194,7 +194,9 @@ class Run(Experiment):
         margins = np.trim_zeros(tallies["sample"])
         order = np.argsort(margins, kind="stable").tolist()
         chosen = {"typical": order[len(order) // 2], "closest": order[0], "largest win": order[-1]}
-        traces = {k: trace(self.match, *divmod(i, self.match.rotations)) for k, i in chosen.items()}
+        traces = {
+            k: record_game(self.match, *divmod(i, self.match.rotations)) for k, i in chosen.items()
+        }
         # A strategy that does not repeat itself can fail now, though it did not in the run.
         films = [{"kind": k} | found.as_film() for k, found in traces.items() if not found.fault]
         return {"sample": len(margins), "games": films}

@@ -10,16 +10,16 @@ import numpy as np
 
 from simulate.core.errors import InputError, unknown
 from simulate.core.game import MAX_SEATS, WHOLE_WIN, Ratio, Tallies
-from simulate.core.players import Player
 from simulate.core.settings import as_text, find_setting, join_commas
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
-from simulate.experiments import outcomes
-from simulate.experiments.axes import axis_values, require_small_grid
-from simulate.experiments.conduct import conduct
-from simulate.experiments.experiment import MAX_GAMES, Experiment, described, totals
-from simulate.experiments.request import GameName, Options, Request, StrategyName, flattened
-from simulate.experiments.result import Result
+from simulate.experiments.shared import outcomes
+from simulate.experiments.shared.axes import axis_values, require_small_grid
+from simulate.experiments.shared.execution import execute
+from simulate.experiments.shared.experiment import MAX_GAMES, Experiment, described, totals
+from simulate.experiments.shared.request import GameName, Options, Request, StrategyName, flattened
+from simulate.experiments.shared.result import Result
+from simulate.loading.players import Player
 from simulate.stats.intervals import SHARE_BOUNDS, jackknife
 
 
@@ -35,7 +35,7 @@ def sweep(
     such as "0..6".
     """
     request = Request.new("sweep", game, options, strategies=flattened(strategies), vary=vary)
-    return conduct(Sweep(request), options)
+    return execute(Sweep(request), options)
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from simulate.core.game import WHOLE_WIN, Tallies
 from simulate.engine import loop
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
-from simulate.experiments.conduct import conduct
-from simulate.experiments.experiment import Experiment, described, totals
-from simulate.experiments.request import GameName, Options, Request, StrategyName, flattened
-from simulate.experiments.result import Result
+from simulate.experiments.shared.execution import execute
+from simulate.experiments.shared.experiment import Experiment, described, totals
+from simulate.experiments.shared.request import GameName, Options, Request, StrategyName, flattened
+from simulate.experiments.shared.result import Result
 from simulate.stats.intervals import Estimate, share_interval
 from simulate.stats.lineups import balanced_lineups
 from simulate.stats.ratings import find_circles, fit_ratings, head_to_head
@@ -28,7 +28,7 @@ def tournament(
 ) -> Result:
     """Rate strategies on the Elo scale. `games` is the total, rounded up to whole rounds."""
     request = Request.new("tournament", game, options, strategies=flattened(strategies))
-    return conduct(Tournament(request), options)
+    return execute(Tournament(request), options)
 
 
 class Tournament(Experiment):

@@ -12,17 +12,17 @@ import numpy as np
 
 from simulate.core.errors import InputError
 from simulate.core.game import WHOLE_WIN, Tallies
-from simulate.core.players import Player
 from simulate.core.rng import subkey
 from simulate.core.settings import Setting, as_text, whole_number
 from simulate.engine import loop
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
-from simulate.experiments.axes import parse_range
-from simulate.experiments.conduct import conduct
-from simulate.experiments.experiment import MAX_GAMES, Experiment, described, flags, totals
-from simulate.experiments.request import GameName, Options, Request, StrategyName
-from simulate.experiments.result import Result
+from simulate.experiments.shared.axes import parse_range
+from simulate.experiments.shared.execution import execute
+from simulate.experiments.shared.experiment import MAX_GAMES, Experiment, described, flags, totals
+from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
+from simulate.experiments.shared.result import Result
+from simulate.loading.players import Player
 from simulate.stats.intervals import difference_interval, mean_interval, share_interval
 
 MAX_TRIALS = 5000
@@ -44,7 +44,7 @@ def tune(
     given with the strategy stays fixed.
     """
     own = {"strategies": [strategy], "against": against, "ranges": ranges or {}, "trials": trials}
-    return conduct(Tune(Request.new("tune", game, options, **own)), options)
+    return execute(Tune(Request.new("tune", game, options, **own)), options)
 
 
 class Tune(Experiment):
@@ -126,7 +126,7 @@ class Tune(Experiment):
 
     @cached_property
     def _sampler(self) -> Any:
-        from simulate.experiments.sampler import Sampler
+        from simulate.experiments.shared.sampler import Sampler
 
         return Sampler(self.ranges)
 

@@ -10,11 +10,11 @@ from simulate.core.game import WHOLE_WIN, Counts, Ratio, Tallies
 from simulate.engine import forks
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
-from simulate.experiments.conduct import conduct
-from simulate.experiments.experiment import Experiment, described, totals
-from simulate.experiments.outcomes import estimated
-from simulate.experiments.request import GameName, Options, Request, StrategyName, flattened
-from simulate.experiments.result import Result
+from simulate.experiments.shared.execution import execute
+from simulate.experiments.shared.experiment import Experiment, described, totals
+from simulate.experiments.shared.outcomes import estimated
+from simulate.experiments.shared.request import GameName, Options, Request, StrategyName, flattened
+from simulate.experiments.shared.result import Result
 from simulate.stats.intervals import DIFFERENCE_BOUNDS
 
 FEWEST_CASES = 100
@@ -28,7 +28,7 @@ def whatif(
 ) -> Result:
     """At each decision of one kind, force each alternative and play on with the same deal."""
     own = {"question": question, "strategies": flattened(strategies)}
-    return conduct(Whatif(Request.new("whatif", game, options, **own)), options)
+    return execute(Whatif(Request.new("whatif", game, options, **own)), options)
 
 
 class Whatif(Experiment):

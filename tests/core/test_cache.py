@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from simulate.core.native import cache
+from simulate.compiler import cache
 from tests.conftest import COMMAND
 
 FIRST_OR_LAST = """

@@ -4,12 +4,12 @@ import random
 
 import pytest
 
+from simulate.compiler.diagnosis import CompileError
+from simulate.compiler.kernel import load_kernel
+from simulate.compiler.memory import allocator, reader, unlocker
+from simulate.compiler.reach import reach
 from simulate.core import bits
-from simulate.core.native.diagnosis import CompileError
-from simulate.core.native.kernel import load_kernel
-from simulate.core.native.memory import allocator, reader, unlocker
-from simulate.core.native.reach import reach
-from simulate.core.records import INT8, INT64, WIDE, Record, Row, row, wide
+from simulate.core.records import INT8, INT64, WIDE, Record, Row, array, wide
 from simulate.core.rng import Rng, shuffle, subkey
 
 
@@ -17,9 +17,9 @@ class Sample(Record):
     flag: bool
     members: int = wide()
     index: int
-    small: Row[int] = row(INT8, 5)
-    sets: Row[int] = row(WIDE, 6)
-    numbers: Row[int] = row(INT64, 14)
+    small: Row[int] = array(INT8, 5)
+    sets: Row[int] = array(WIDE, 6)
+    numbers: Row[int] = array(INT64, 14)
     rng: Rng
     fraction: float
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import simulate
-from simulate.experiments import experiment
+from simulate.experiments.shared import experiment
 from tests.conftest import without_timing
 
 LINEUPS = {"pompom": ["greedy", "random", "patient"], "pompeji": ["greedy", "random", "gates"]}

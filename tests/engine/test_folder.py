@@ -6,8 +6,8 @@ import pytest
 
 import reports
 import simulate
-from simulate.core.catalog import built_in
 from simulate.engine import folder
+from simulate.loading.catalog import built_in
 from strategies.pompom import greedy, rusher
 from tests.conftest import without_timing
 

@@ -15,7 +15,7 @@ import pytest
 import simulate
 from simulate.core.listener import Listener, listening
 from simulate.engine import driver, folder
-from simulate.experiments import experiment
+from simulate.experiments.shared import experiment
 from tests.conftest import COMMAND, without_timing
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")

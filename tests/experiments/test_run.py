@@ -5,10 +5,10 @@ import pytest
 from scipy import stats
 
 import simulate
-from simulate.experiments import drama
-from simulate.experiments.experiment import MAX_GAMES
-from simulate.experiments.request import Request
 from simulate.experiments.run import Run
+from simulate.experiments.shared import lead
+from simulate.experiments.shared.experiment import MAX_GAMES
+from simulate.experiments.shared.request import Request
 from tests.conftest import covers
 
 
@@ -76,7 +76,7 @@ def variance_of(winning_seat):
     }
     tallies = {name: v.reshape(32, -1, *v.shape[1:]).sum(axis=1) for name, v in by_deal.items()}
     return {
-        r["source"]: r["share"]["mean"] for r in drama.variance_table(tallies, [[0], [1], [2]], 3)
+        r["source"]: r["share"]["mean"] for r in lead.variance_table(tallies, [[0], [1], [2]], 3)
     }
 
 

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 import simulate
+from simulate.compiler.memory import copy_into
 from simulate.core.game import OVER
-from simulate.core.native.memory import copy_into
 from simulate.core.worlds import worlds_of
-from simulate.engine.trace import trace
-from simulate.experiments.request import Request
+from simulate.engine.recording import record_game
 from simulate.experiments.run import Run
+from simulate.experiments.shared.request import Request
 
 
 def match_of(game, strategies, players=None, seed=1, **rules):
@@ -25,7 +25,7 @@ def match_of(game, strategies, players=None, seed=1, **rules):
 
 def traces(match, games):
     for index in range(games):
-        found = trace(match, *divmod(index, match.rotations))
+        found = record_game(match, *divmod(index, match.rotations))
         assert not found.fault
         yield found
 
@@ -190,7 +190,7 @@ class GameSuite:
 
     def test_the_playthrough_is_unchanged(self, request):
         match = match_of(self.module, [*self.heuristics[1:], "random"], seed=2)
-        text = trace(match, 0, 0).as_text() + "\n"
+        text = record_game(match, 0, 0).as_text() + "\n"
         assert_matches_file(text, Path(request.path).with_name("playthrough.txt"))
 
     def test_the_signature_is_unchanged(self, request):

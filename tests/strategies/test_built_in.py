@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import simulate
-from simulate.core.catalog import built_in, find_game, game_names
-from simulate.core.strategy import Strategy
+from simulate.kit.strategy import Strategy
+from simulate.loading.catalog import built_in, find_game, game_names
 from tests.games.suite import assert_matches_file
 
 EVERY = [(game, name) for game in game_names() for name in built_in(find_game(game))]

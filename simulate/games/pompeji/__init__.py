@@ -25,7 +25,7 @@ from simulate.games.pompeji.contract import GAME
 from simulate.games.pompeji.fleeing import lava_squares, walk
 from simulate.games.pompeji.grid import around, square, square_name
 from simulate.games.pompeji.pieces import inhabited
-from simulate.games.pompeji.reading import (
+from simulate.games.pompeji.queries import (
     can_escape,
     doomed,
     exposure,

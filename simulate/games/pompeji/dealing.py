@@ -30,7 +30,7 @@ def deal(state: State, rules: Rules, rng: Rng) -> None:
     ask_for_card(state)
 
 
-def hide(state: State, rng: Rng, inference: float) -> None:
+def deal_unseen(state: State, rng: Rng, inference: float) -> None:
     """Nothing is inferred from the cards that rivals have chosen to keep."""
     if not state.eruption_turn:
         _deal_cards(state, state.seat, rng)

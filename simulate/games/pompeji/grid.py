@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from simulate.core.native.functions import inline
+from simulate.compiler.functions import inline
 
 MAX_COLUMNS, MAX_ROWS = 12, 9
 STRIDE = MAX_COLUMNS + 1

@@ -4,10 +4,10 @@ Pieces of a colour are alike, so the rules do not say which one leaves a square.
 that has stood there longest. An escape goes through the open gate nearest to where the move began.
 """
 
+from simulate.compiler.functions import inline
 from simulate.core.bits import count, has, lowest
 from simulate.core.game import Metrics, Ratio, Setup, Tables, Tallies
-from simulate.core.native.functions import inline
-from simulate.core.records import INT8, INT64, Record, Row, row
+from simulate.core.records import INT8, INT64, Record, Row, array
 from simulate.games.pompeji import state as limits
 from simulate.games.pompeji.actions import OUT, PASS, TARGET
 from simulate.games.pompeji.fleeing import walk
@@ -22,10 +22,10 @@ _COLUMNS = ("placed", "relatives", *CAUSES, "eruption_turn")
 class Notes(Record):
     """For each seat and square, a queue of that seat's pieces in the order of their arrival."""
 
-    first: Row[Row[int]] = row(INT8, SEATS, SQUARES)
-    last: Row[Row[int]] = row(INT8, SEATS, SQUARES)
-    behind: Row[Row[int]] = row(INT8, SEATS, MAX_PIECES + 1)  # piece MAX_PIECES is a dummy
-    home: Row[Row[int]] = row(INT8, SEATS, MAX_PIECES)
+    first: Row[Row[int]] = array(INT8, SEATS, SQUARES)
+    last: Row[Row[int]] = array(INT8, SEATS, SQUARES)
+    behind: Row[Row[int]] = array(INT8, SEATS, MAX_PIECES + 1)  # piece MAX_PIECES is a dummy
+    home: Row[Row[int]] = array(INT8, SEATS, MAX_PIECES)
 
 
 class GameTally(Record):
@@ -33,12 +33,12 @@ class GameTally(Record):
     decided: int
     shared: int
     emptied: int
-    settled: Row[int] = row(INT64, SQUARES)
-    settlers_saved: Row[int] = row(INT64, SQUARES)
-    covered: Row[int] = row(INT64, SQUARES)
-    eruption_turn: Row[int] = row(INT64, limits.MAX_CARDS)
-    escapes: Row[Row[int]] = row(INT64, _LAVA_TURNS, limits.MAX_GATES)
-    closings: Row[Row[int]] = row(INT64, _LAVA_TURNS, limits.MAX_GATES)
+    settled: Row[int] = array(INT64, SQUARES)
+    settlers_saved: Row[int] = array(INT64, SQUARES)
+    covered: Row[int] = array(INT64, SQUARES)
+    eruption_turn: Row[int] = array(INT64, limits.MAX_CARDS)
+    escapes: Row[Row[int]] = array(INT64, _LAVA_TURNS, limits.MAX_GATES)
+    closings: Row[Row[int]] = array(INT64, _LAVA_TURNS, limits.MAX_GATES)
 
 
 class SeatTally(Record):
@@ -46,7 +46,7 @@ class SeatTally(Record):
     placed: int
     relatives: int
     saved: int
-    lost: Row[int] = row(INT64, len(CAUSES))
+    lost: Row[int] = array(INT64, len(CAUSES))
 
 
 @inline

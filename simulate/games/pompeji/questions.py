@@ -5,7 +5,7 @@ from simulate.core.cases import Cases, Question, add_case
 from simulate.core.rng import Rng
 from simulate.games.pompeji.actions import PASS, choices, choose, omen, victim
 from simulate.games.pompeji.grid import SQUARES, square_name
-from simulate.games.pompeji.reading import leader
+from simulate.games.pompeji.queries import leader
 from simulate.games.pompeji.rules import apply
 from simulate.games.pompeji.state import OMEN, RELATIVE, State
 

@@ -1,7 +1,7 @@
 """The board and options as kernels read them, what a seat knows, and the whole game."""
 
-from simulate.core.native.calls import Position
-from simulate.core.records import INT8, INT16, WIDE, Record, Row, pointer, row, wide
+from simulate.compiler.calls import Position
+from simulate.core.records import INT8, INT16, WIDE, Record, Row, array, pointer, wide
 from simulate.games.pompeji.grid import SQUARES
 
 CARD, PLACE, RELATIVE, OMEN, VICTIM, SIDE, LAVA, FROM, TO = range(1, 10)
@@ -45,19 +45,19 @@ class Rules(Record):
     connected: int = wide()  # the squares of the city that have a path to a gate
     spaces: int = wide()  # the squares of all buildings, neutral ones too
     # By building number:
-    home: Row[int] = row(WIDE, MAX_BUILDING + 1)
-    kin: Row[int] = row(WIDE, MAX_BUILDING + 1)  # where its relatives may go
-    cards: Row[int] = row(INT8, MAX_BUILDING + 1)
+    home: Row[int] = array(WIDE, MAX_BUILDING + 1)
+    kin: Row[int] = array(WIDE, MAX_BUILDING + 1)  # where its relatives may go
+    cards: Row[int] = array(INT8, MAX_BUILDING + 1)
     # By square:
-    building: Row[int] = row(WIDE, SQUARES)
-    part: Row[int] = row(WIDE, SQUARES)
-    capacity: Row[int] = row(INT8, SQUARES)
-    distance: Row[int] = row(INT8, SQUARES)  # steps to the nearest gate before any lava
-    gate_number: Row[int] = row(INT8, SQUARES)
+    building: Row[int] = array(WIDE, SQUARES)
+    part: Row[int] = array(WIDE, SQUARES)
+    capacity: Row[int] = array(INT8, SQUARES)
+    distance: Row[int] = array(INT8, SQUARES)  # steps to the nearest gate before any lava
+    gate_number: Row[int] = array(INT8, SQUARES)
     # By symbol, or by kind of tile:
-    vent: Row[int] = row(WIDE, MAX_SYMBOLS)
-    sides: Row[int] = row(INT16, TILE_KINDS)  # a set of symbols
-    tiles: Row[int] = row(INT8, TILE_KINDS)
+    vent: Row[int] = array(WIDE, MAX_SYMBOLS)
+    sides: Row[int] = array(INT16, TILE_KINDS)  # a set of symbols
+    tiles: Row[int] = array(INT8, TILE_KINDS)
 
 
 class View(Position):
@@ -67,8 +67,8 @@ class View(Position):
     open: int = wide()  # squares that a piece can walk on
     safe: int = wide()  # those with a path to an open gate
     barred: int = wide()  # closed to this turn's further relatives, or to its second move
-    occupied: Row[int] = row(WIDE, SEATS)
-    lava: Row[int] = row(WIDE, MAX_SYMBOLS)
+    occupied: Row[int] = array(WIDE, SEATS)
+    lava: Row[int] = array(WIDE, MAX_SYMBOLS)
     eruption_turn: int  # 0 before the eruption
     deck_size: int
     omens_drawn: int
@@ -80,20 +80,20 @@ class View(Position):
     symbol: int  # its side to be laid
     moves_made: int
     ad79_drawn: bool
-    hand: Row[int] = row(INT8, HAND)  # building numbers; 0 for the card just played
-    played: Row[int] = row(INT8, MAX_BUILDING + 1)
-    bag: Row[int] = row(INT8, TILE_KINDS)
-    supply: Row[int] = row(INT8, SEATS)
-    placed: Row[int] = row(INT8, SEATS)
-    relatives: Row[int] = row(INT8, SEATS)
-    in_city: Row[int] = row(INT8, SEATS)
-    saved: Row[int] = row(INT8, SEATS)
-    lost: Row[Row[int]] = row(INT8, SEATS, 4)  # by cause
-    pieces: Row[Row[int]] = row(INT8, SEATS, SQUARES)
-    crowd: Row[int] = row(INT16, SQUARES)
+    hand: Row[int] = array(INT8, HAND)  # building numbers; 0 for the card just played
+    played: Row[int] = array(INT8, MAX_BUILDING + 1)
+    bag: Row[int] = array(INT8, TILE_KINDS)
+    supply: Row[int] = array(INT8, SEATS)
+    placed: Row[int] = array(INT8, SEATS)
+    relatives: Row[int] = array(INT8, SEATS)
+    in_city: Row[int] = array(INT8, SEATS)
+    saved: Row[int] = array(INT8, SEATS)
+    lost: Row[Row[int]] = array(INT8, SEATS, 4)  # by cause
+    pieces: Row[Row[int]] = array(INT8, SEATS, SQUARES)
+    crowd: Row[int] = array(INT16, SQUARES)
 
 
 class State(View):
-    hands: Row[Row[int]] = row(INT8, SEATS, HAND)
-    deck: Row[int] = row(INT8, MAX_CARDS + MAX_OMENS + 2)  # the top card is at deck_size - 1
-    bag_order: Row[int] = row(INT8, MAX_TILES + MAX_DUAL_TILES)  # the next is at tiles_left - 1
+    hands: Row[Row[int]] = array(INT8, SEATS, HAND)
+    deck: Row[int] = array(INT8, MAX_CARDS + MAX_OMENS + 2)  # the top card is at deck_size - 1
+    bag_order: Row[int] = array(INT8, MAX_TILES + MAX_DUAL_TILES)  # the next is at tiles_left - 1

@@ -48,7 +48,7 @@ from simulate.games.pompom.cards import (
 )
 from simulate.games.pompom.contract import GAME
 from simulate.games.pompom.notation import action_name, card_names
-from simulate.games.pompom.reading import (
+from simulate.games.pompom.queries import (
     baskets_sold,
     best_season,
     cards_to_market,

@@ -1,10 +1,10 @@
 """All of Pom Pom's chance: a new deal, or a new deal of what a seat cannot see."""
 
+from simulate.compiler.functions import inline
 from simulate.core.bits import count, each, has
-from simulate.core.native.functions import inline
 from simulate.core.rng import Rng, shuffle
 from simulate.games.pompom.cards import CALAMITIES, CARD_COUNT, suits_in
-from simulate.games.pompom.reading import cards_dealt, unseen
+from simulate.games.pompom.queries import cards_dealt, unseen
 from simulate.games.pompom.rules import begin_turn, turn_up
 from simulate.games.pompom.state import CUTS, MARKET_CARD, MARKETS, Rules, State
 
@@ -24,7 +24,7 @@ def deal(state: State, rules: Rules, rng: Rng) -> None:
     begin_turn(state, 0)
 
 
-def hide(state: State, rng: Rng, inference: float) -> None:
+def deal_unseen(state: State, rng: Rng, inference: float) -> None:
     size = 0
     for card in each(unseen(state)):
         size += 1

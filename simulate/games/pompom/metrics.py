@@ -2,7 +2,7 @@
 
 from simulate.core.bits import count
 from simulate.core.game import WHOLE_WIN, Metrics, Ratio, Setup, Tables, Tallies
-from simulate.core.records import INT64, Record, Row, row
+from simulate.core.records import INT64, Record, Row, array
 from simulate.games.pompom.cards import CALAMITIES, worth
 from simulate.games.pompom.notation import SEASON_NAMES
 from simulate.games.pompom.state import MARKETS, State
@@ -16,16 +16,16 @@ class Notes(Record):
 
 
 class GameTally(Record):
-    market_turn: Row[Row[int]] = row(INT64, MARKETS, _MOST_TURNS + 1)  # turn 0: not held
+    market_turn: Row[Row[int]] = array(INT64, MARKETS, _MOST_TURNS + 1)  # turn 0: not held
 
 
 class SeatTally(Record):
     # Market 0 stands for "never" in `seasons` and `values`.
-    seasons: Row[Row[int]] = row(INT64, 4, MARKETS + 1)
-    values: Row[Row[int]] = row(INT64, MARKETS + 1, 13)
-    ended_at: Row[int] = row(INT64, MARKETS + 1)
-    first_market_games: Row[int] = row(INT64, 5)
-    first_market_wins: Row[int] = row(INT64, 5)
+    seasons: Row[Row[int]] = array(INT64, 4, MARKETS + 1)
+    values: Row[Row[int]] = array(INT64, MARKETS + 1, 13)
+    ended_at: Row[int] = array(INT64, MARKETS + 1)
+    first_market_games: Row[int] = array(INT64, 5)
+    first_market_wins: Row[int] = array(INT64, 5)
     unsold: int
     calamities: int
     insurance_kept: int

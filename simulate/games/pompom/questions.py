@@ -7,7 +7,7 @@ from simulate.core.cases import Cases, Question, add_case
 from simulate.core.rng import Rng
 from simulate.games.pompom.actions import INSURE, PASS, sell
 from simulate.games.pompom.cards import CALAMITIES, basket_value
-from simulate.games.pompom.reading import baskets_sold, sellable, unseen
+from simulate.games.pompom.queries import baskets_sold, sellable, unseen
 from simulate.games.pompom.rules import apply, sell_from
 from simulate.games.pompom.state import MARKET, MARKETS, OFFER, State
 

@@ -1,8 +1,8 @@
 """The rules of Pom Pom: what each action does, and who decides next."""
 
+from simulate.compiler.functions import inline
 from simulate.core.bits import count
 from simulate.core.game import OVER
-from simulate.core.native.functions import inline
 from simulate.games.pompom.actions import (
     AGREE,
     DRAW,

@@ -1,9 +1,8 @@
 """What a seat knows, and the whole game. Sets of cards are bit masks; rows run by seat."""
 
+from simulate.compiler.calls import Position
 from simulate.core.game import MAX_SEATS
-from simulate.core.native.calls import Position
-from simulate.core.records import INT8, INT64, Record, Row, pointer
-from simulate.core.records import row as array  # `row` is also a field here
+from simulate.core.records import INT8, INT64, Record, Row, array, pointer
 
 TURN, VOTE, CALAMITY, MARKET, OFFER = 1, 2, 3, 4, 5
 MARKETS = 3

@@ -9,7 +9,7 @@ import numba
 # Our own package, installed packages, and the standard library.
 _LIBRARIES = [
     Path(file).resolve().parents[up]
-    for file, up in ((__file__, 2), (numba.__file__, 1), (re.__file__, 1))
+    for file, up in ((__file__, 1), (numba.__file__, 1), (re.__file__, 1))
 ]
 _PLACE = re.compile(r'During: .*? at (.+?) \((\d+)\)|File "(.+?)", line (\d+)')
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 
 from simulate.core.errors import InputError
-from simulate.core.modules import NEVER_LOCAL, Package, imports_of, statements_behind
+from simulate.loading.modules import NEVER_LOCAL, Package, imports_of, statements_behind
 
 MAX_FILE_BYTES = 10_000_000
 

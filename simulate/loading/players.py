@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from simulate.core.catalog import built_in, strategies_in
+from simulate.compiler.calls import Policy
+from simulate.compiler.reach import reach
 from simulate.core.errors import InputError, unknown
 from simulate.core.game import Game
-from simulate.core.native.calls import Policy
-from simulate.core.native.reach import reach
 from simulate.core.settings import as_text, assignments, join_assignments, split_commas
-from simulate.core.sources import Sources
-from simulate.core.strategy import Strategy
+from simulate.kit.strategy import Strategy
+from simulate.loading.catalog import built_in, strategies_in
+from simulate.loading.sources import Sources
 
 _FILE = re.compile(r"(?!\w\w+\s*:\s*[\w-]+\s*=)(.+?)::(.*)", re.DOTALL)
 

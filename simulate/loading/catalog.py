@@ -9,8 +9,8 @@ from types import ModuleType
 from simulate.core.errors import InputError, unknown
 from simulate.core.game import Game, Setup
 from simulate.core.settings import find_setting, whole_number
-from simulate.core.sources import Sources
-from simulate.core.strategy import Strategy
+from simulate.kit.strategy import Strategy
+from simulate.loading.sources import Sources
 
 # A view points at its rules, and Python code may keep a view for as long as it likes.
 _rules: dict[bytes, object] = {}

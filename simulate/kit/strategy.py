@@ -9,14 +9,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from simulate.compiler import calls
+from simulate.compiler.calls import Policy, as_action
+from simulate.compiler.diagnosis import CompileError
+from simulate.compiler.kernel import Kernel, load_kernel
+from simulate.compiler.memory import reader
+from simulate.compiler.reach import Linked, Reach, reach
 from simulate.core.errors import InputError
 from simulate.core.game import Game
-from simulate.core.native import calls
-from simulate.core.native.calls import Policy, as_action
-from simulate.core.native.diagnosis import CompileError
-from simulate.core.native.kernel import Kernel, load_kernel
-from simulate.core.native.memory import reader
-from simulate.core.native.reach import Linked, Reach, reach
 from simulate.core.records import SCALARS, Record
 from simulate.core.rng import Rng
 from simulate.core.settings import Setting, find_setting

@@ -13,20 +13,20 @@ from typing import Any, TypedDict
 
 import numpy as np
 
-from simulate.core.catalog import built_in, find_game
 from simulate.core.errors import InputError
 from simulate.core.game import Game
-from simulate.core.players import Roster
 from simulate.core.settings import as_text, join_assignments, whole_number
-from simulate.core.sources import Sources
-from simulate.core.strategy import Strategy
+from simulate.kit.strategy import Strategy
+from simulate.loading.catalog import built_in, find_game
+from simulate.loading.players import Roster
+from simulate.loading.sources import Sources
 
 GameName = str | ModuleType
 StrategyName = str | Strategy | tuple[str | Strategy, Mapping[str, Any]]
 MAX_SEED = 2**63 - 1
 
 
-class Rules(TypedDict, total=False):
+class GameOptions(TypedDict, total=False):
     """Keyword arguments of every call that plays games."""
 
     players: int | str | None
@@ -39,7 +39,7 @@ class Workers(TypedDict, total=False):
     cluster: Any  # a Dask scheduler's address, or a distributed.Client
 
 
-class Options(Rules, Workers, total=False):
+class Options(GameOptions, Workers, total=False):
     games: int | float | str | None
     out: str | os.PathLike[str] | bool | None  # a run folder to write; True for one under runs/
 

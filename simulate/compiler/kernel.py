@@ -20,10 +20,10 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
+from simulate.compiler import cache, functions
+from simulate.compiler.diagnosis import CompileError
+from simulate.compiler.reach import Reach
 from simulate.core.listener import listener
-from simulate.core.native import cache, functions
-from simulate.core.native.diagnosis import CompileError
-from simulate.core.native.reach import Reach
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.ir_utils import build_definitions
 from numba.core.untyped_passes import InlineClosureLikes
 
-from simulate.core.native.functions import Lowering, native, register
-from simulate.core.native.wide import I128, wide
+from simulate.compiler.functions import Lowering, native, register
+from simulate.compiler.wide import I128, wide
 
 _TOO_WIDE = "an int has 64 bits; for a set of squares, use only() and has()"
 

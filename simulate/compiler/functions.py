@@ -69,7 +69,7 @@ def compile_into(library: Any, function: Any, arguments: tuple[Any, ...], *, ent
     pipeline = compiler.Compiler
     if not is_ours(function):
         # Imported here because it builds on this module.
-        from simulate.core.native.fidelity import FaithfulCompiler as pipeline
+        from simulate.compiler.fidelity import FaithfulCompiler as pipeline
     try:
         return compiler.compile_extra(
             *contexts, function, arguments, returns, flags, {}, library, pipeline

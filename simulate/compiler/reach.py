@@ -17,8 +17,8 @@ from typing import Any
 
 import numpy as np
 
-from simulate.core.native.diagnosis import is_users_file
-from simulate.core.native.functions import is_ours
+from simulate.compiler.diagnosis import is_users_file
+from simulate.compiler.functions import is_ours
 from simulate.core.records import Pointer, Record, Repeated
 
 # Numba has its own versions of these libraries' functions.
@@ -45,7 +45,8 @@ def _core_source() -> bytes:
     """Hand-written LLVM code is not reached by name, so this package counts as a whole."""
     native = Path(__file__).parent
     return b"".join(
-        p.read_bytes() for p in (*sorted(native.glob("*.py")), native.parent / "records.py")
+        p.read_bytes()
+        for p in (*sorted(native.glob("*.py")), native.parent / "core" / "records.py")
     )
 
 

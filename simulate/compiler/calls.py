@@ -15,11 +15,11 @@ from numba.core import cgutils, types
 from numba.core.typing.templates import infer_global
 from numba.extending import models, register_model
 
-from simulate.core.native.functions import Lowering, native, reject, template_of
-from simulate.core.native.kernel import Kernel
-from simulate.core.native.memory import require
-from simulate.core.native.references import BYTES, address_in, store
-from simulate.core.native.wide import I64
+from simulate.compiler.functions import Lowering, native, reject, template_of
+from simulate.compiler.kernel import Kernel
+from simulate.compiler.memory import require
+from simulate.compiler.references import BYTES, address_in, store
+from simulate.compiler.wide import I64
 from simulate.core.records import FLOAT, Record, Scalar
 from simulate.core.rng import Rng
 

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 from llvmlite import ir
 from numba.core import cgutils, types
 
-from simulate.core.native.functions import Lowering, native, reject
-from simulate.core.native.references import BYTES, address_in, refer_to, reference
-from simulate.core.native.wide import I64
+from simulate.compiler.functions import Lowering, native, reject
+from simulate.compiler.references import BYTES, address_in, refer_to, reference
+from simulate.compiler.wide import I64
 from simulate.core.records import Record
 
 R = TypeVar("R", bound=Record)

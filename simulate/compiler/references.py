@@ -15,10 +15,10 @@ from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, inf
 from numba.core.typing.templates import infer_global as infer
 from numba.extending import models, overload, register_model
 
+from simulate.compiler.functions import lower_call, reject, template_of
+from simulate.compiler.wide import I64, I128, wide
 from simulate.core import records
 from simulate.core.errors import suggestion
-from simulate.core.native.functions import lower_call, reject, template_of
-from simulate.core.native.wide import I64, I128, wide
 from simulate.core.records import Kind, Pointer, Repeated, Scalar
 
 BYTES = ir.IntType(8).as_pointer()

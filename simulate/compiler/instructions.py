@@ -8,8 +8,8 @@ from numba.core.imputils import RefType, iternext_impl, lower_builtin
 from numba.core.registry import cpu_target
 from numba.extending import models, register_model
 
-from simulate.core.native.functions import Lowering, reject
-from simulate.core.native.wide import I64, I128, wide
+from simulate.compiler.functions import Lowering, reject
+from simulate.compiler.wide import I64, I128, wide
 
 _NO = ir.IntType(1)(0)
 _SLOW_PDEP = {"bdver4", "znver1", "znver2"}  # they have the instruction, but in microcode

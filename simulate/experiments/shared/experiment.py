@@ -1,6 +1,5 @@
 """What all experiments share: reading common arguments, and the head of every summary."""
 
-import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -10,15 +9,16 @@ from typing import Any, ClassVar
 import numba
 import numpy as np
 
-from simulate.core.catalog import set_up
 from simulate.core.errors import InputError
 from simulate.core.game import Setup, Tallies
-from simulate.core.players import Player
 from simulate.core.settings import as_text, whole_number
+from simulate.core.shell import command_text
 from simulate.engine.faults import rule_flags
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match, rules_reach
-from simulate.experiments.request import Request
+from simulate.experiments.shared.request import Request
+from simulate.loading.catalog import set_up
+from simulate.loading.players import Player
 
 MAX_GAMES = 10**12
 DEFAULT_PLAYERS = 4
@@ -119,7 +119,7 @@ class Experiment(ABC):
     def command_line(self) -> str:
         words = ["pomsim", self.request.command, self.game.name, *self.words()]
         words += flags(players=self.arguments["players"], games=self.games, seed=self.seed)
-        return shlex.join(words + rule_flags(self.arguments["rules"]))
+        return command_text(words + rule_flags(self.arguments["rules"]))
 
     def summary(self, progress: Progress, compile_seconds: float) -> dict[str, Any]:
         setup = self.matches[0].setup

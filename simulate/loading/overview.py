@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from simulate.core.catalog import built_in, find_game, game_names
 from simulate.core.settings import Setting
-from simulate.core.strategy import Strategy
+from simulate.kit.strategy import Strategy
+from simulate.loading.catalog import built_in, find_game, game_names
 
 
 def _setting(setting: Setting) -> dict[str, Any]:

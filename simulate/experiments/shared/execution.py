@@ -15,9 +15,9 @@ from simulate.engine.driver import Driver
 from simulate.engine.folder import FILMS, SUMMARY, Folder
 from simulate.engine.job import Chunk, Progress
 from simulate.engine.pools import MAX_THREADS, Pool, ThreadPool, available_cores, interruptibly
-from simulate.experiments.experiment import Experiment, versions
-from simulate.experiments.request import Options, Request
-from simulate.experiments.result import Result
+from simulate.experiments.shared.experiment import Experiment, versions
+from simulate.experiments.shared.request import Options, Request
+from simulate.experiments.shared.result import Result
 
 COMMANDS = ("run", "compare", "tournament", "sweep", "tune", "whatif")
 _ROW_SAMPLE_DEALS = 1000  # a smaller Parquet file is mostly header
@@ -83,7 +83,7 @@ def save_manifest(experiment: Experiment, folder: Folder) -> None:
     folder.save_manifest(request.as_manifest() | code, request.sources.files)
 
 
-def conduct(experiment: Experiment, options: Mapping[str, Any]) -> Result:
+def execute(experiment: Experiment, options: Mapping[str, Any]) -> Result:
     check_options(options)
     out = options.get("out")
     if out == "":

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from simulate.core.game import WHOLE_WIN, Ratio, Tallies
 from simulate.engine import loop
 from simulate.engine.match import Played
-from simulate.experiments.outcomes import estimated
+from simulate.experiments.shared.outcomes import estimated
 from simulate.stats.intervals import SHARE_BOUNDS, jackknife
 
 # Following the lead slows a game down, and this many deals show it to within a point.

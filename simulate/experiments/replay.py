@@ -1,0 +1,91 @@
+"""`replay` and `trace`: single games, move by move."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Unpack
+
+from simulate.core.errors import InputError
+from simulate.core.settings import split_commas, whole_number
+from simulate.engine.folder import Folder
+from simulate.engine.pools import interruptibly
+from simulate.engine.recording import record_game
+from simulate.engine.trace import Trace
+from simulate.experiments.run import Run
+from simulate.experiments.shared import execution
+from simulate.experiments.shared.experiment import MAX_GAMES
+from simulate.experiments.shared.request import (
+    GameName,
+    GameOptions,
+    Request,
+    StrategyName,
+    flattened,
+)
+from simulate.experiments.shared.saved import rebuilt, require_same_play
+
+Index = int | str | range
+
+
+def _ranges(indexes: Sequence[Index], games: int) -> list[range]:
+    ranges = [index for index in indexes if isinstance(index, range)]
+    texts = [str(index) for index in indexes if not isinstance(index, range)]
+    for text in split_commas(",".join(texts)):
+        found = re.fullmatch(r"([\d_]+)(?:\s*(?:-|–|\.\.)\s*([\d_]+))?", text)
+        ends = (
+            [whole_number("A game's index", end, 0, games - 1) for end in found.groups() if end]
+            if found
+            else []
+        )
+        if not ends or ends[0] > ends[-1]:
+            raise InputError(
+                f"An INDEX is a game's number or a range, like 17 or 0-199, not {text!r}."
+            )
+        ranges.append(range(ends[0], ends[-1] + 1))
+    for end in (end for chosen in ranges if chosen for end in (chosen[0], chosen[-1])):
+        whole_number("A game's index", end, 0, games - 1)
+    if not ranges:
+        raise InputError("Give the index of a game, like 17 or 0-199.")
+    return ranges
+
+
+def replays(folder: str | os.PathLike[str], indexes: Sequence[Index]) -> Iterator[Trace]:
+    """As `replay`, one game at a time. A game in which a strategy failed carries its fault."""
+    opened = Folder(Path(folder))
+    manifest, progress = opened.read_manifest(), opened.read_progress()
+    if manifest["command"] != "run":
+        raise InputError(
+            f"replay shows the games of a run, and this is a {manifest['command']}. "
+            "`pomsim trace` shows one game of any line-up."
+        )
+    run = rebuilt(opened, manifest)
+    assert isinstance(run, Run)
+    finished = run.stage(progress) is None
+    ranges = _ranges(indexes, run.games_in(progress.deals if finished else run.deals))
+    interruptibly(run.compile)
+    require_same_play(run, manifest, progress, opened)
+    for index in (index for chosen in ranges for index in chosen):
+        yield record_game(run.match, *divmod(index, run.match.rotations))
+
+
+def replay(folder: str | os.PathLike[str], *indexes: Index) -> list[Trace]:
+    """Play games of a run again. Each has `as_text()` and `as_json()`."""
+    return list(replays(folder, indexes))
+
+
+def trace(
+    game: GameName,
+    *strategies: StrategyName | Sequence[StrategyName],
+    deal: int | str = 0,
+    rotation: int | str = 0,
+    seats: str = "rotate",
+    **options: Unpack[GameOptions],
+) -> Trace:
+    """Play one game, move by move, with no run folder. If a strategy fails, `fault` says how."""
+    execution.check_options(options, GameOptions)
+    own = {"seats": seats, "precision": None, "keep_games": False}
+    run = Run(Request.new("run", game, options, strategies=flattened(strategies), **own))
+    deal = whole_number("deal", deal, 0, 2 * MAX_GAMES)
+    rotation = whole_number("rotation", rotation, 0, run.setup.players - 1)
+    interruptibly(run.compile)
+    return record_game(run.match, deal, rotation)

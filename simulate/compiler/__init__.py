@@ -1,1 +1,1 @@
-"""The bridge to numba. No other package touches its internals."""
+"""The only code that touches numba's internals."""

@@ -9,7 +9,8 @@ from platformdirs import user_cache_path
 
 from simulate.core.files import write_atomically
 
-MAX_ENTRIES = 300
+MAX_ENTRIES = 300  # of each kind
+KERNEL, COMPARISON = "kernel", "compared"
 _CHECKSUM_SIZE = hashlib.sha256().digest_size
 
 
@@ -17,8 +18,8 @@ def folder() -> Path:
     return Path(os.environ.get("POMSIM_CACHE") or user_cache_path("pomsim"))
 
 
-def read(key: str) -> bytes | None:
-    path = folder() / f"{key}.kernel"
+def read(key: str, kind: str = KERNEL) -> bytes | None:
+    path = folder() / f"{key}.{kind}"
     try:
         stored = path.read_bytes()
     except OSError:
@@ -29,10 +30,10 @@ def read(key: str) -> bytes | None:
     return content if hashlib.sha256(content).digest() == checksum else None
 
 
-def write(key: str, content: bytes) -> None:
+def write(key: str, content: bytes, kind: str = KERNEL) -> None:
     with suppress(OSError):
         folder().mkdir(parents=True, exist_ok=True)
-        write_atomically(folder() / f"{key}.kernel", hashlib.sha256(content).digest() + content)
-        entries = sorted(folder().glob("*.kernel*"), key=lambda path: path.stat().st_mtime)
+        write_atomically(folder() / f"{key}.{kind}", hashlib.sha256(content).digest() + content)
+        entries = sorted(folder().glob(f"*.{kind}*"), key=lambda path: path.stat().st_mtime)
         for path in entries[:-MAX_ENTRIES]:
             path.unlink()

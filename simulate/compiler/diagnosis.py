@@ -3,14 +3,12 @@
 import re
 from pathlib import Path
 from textwrap import shorten
+from typing import Any
 
-import numba
+from simulate.core.errors import DoesNotCompile
+from simulate.core.origins import is_users_file
+from simulate.core.records import READ_ONLY
 
-# Our own package, installed packages, and the standard library.
-_LIBRARIES = [
-    Path(file).resolve().parents[up]
-    for file, up in ((__file__, 1), (numba.__file__, 1), (re.__file__, 1))
-]
 _PLACE = re.compile(r'During: .*? at (.+?) \((\d+)\)|File "(.+?)", line (\d+)')
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _PREAMBLE = re.compile(r"Failed in \w+ mode pipeline|Internal error at|\s*$")
@@ -18,10 +16,11 @@ _CAUSES = {
     "operation: unknown operation": "write this assignment as `x = ...` on a line of its own",
     r"reflected list|OverloadSelector.*List\(": "a list outside the function must be a tuple",
     "Cannot capture the non-constant": "a lambda cannot use the function's variables; write a loop",
-    "yield in a closure": "a generator expression does not compile; put it in [brackets]",
+    "yield in a closure": "this generator expression does not compile; put it in [brackets]",
     r"getiter with parameters \((int64|set of)": "to loop over a set, write `for x in each(...)`",
     r"contains\((int64|set of)": "to look in a set, write `has(set, x)`",
-    "Int value is too large": "a constant set of squares needs a plain name of its own",
+    "Int value is too large": "this number is too large for compiled code",
+    "Cannot cast set of squares": "a set of squares does not fit here; start it as NO_SQUARES",
     r"format spec in f-strings": "text, such as a square's name, is for outside the function",
     r"float\((OptionalType|none)": "it may end without returning a number",
 }
@@ -35,6 +34,13 @@ class CompileError(Exception):
         self.cause = _cause(texts[0]) or type(failures[0]).__name__
         self.place = next(filter(None, map(_user_place, failures, texts)), None)
         super().__init__(self.cause)
+
+    def explained(self, name: str, function: Any, advice: str) -> DoesNotCompile:
+        """`function` is where to point if numba named no place in the user's files."""
+        code = function.__code__
+        file, line = self.place or (code.co_filename, code.co_firstlineno)
+        problem = f"{name} does not compile: {Path(file).name}, line {line}: {self.cause}"
+        return DoesNotCompile(problem, advice, writes_to_view=self.cause == READ_ONLY)
 
 
 def _cause(text: str) -> str:
@@ -57,7 +63,3 @@ def _user_place(failure: Exception, text: str) -> tuple[str, int] | None:
     if (location := getattr(failure, "loc", None)) and location.line:
         places.insert(0, (location.filename, location.line))
     return next((place for place in places if place[1] and is_users_file(place[0])), None)
-
-
-def is_users_file(file: str) -> bool:
-    return not any(map(Path(file).resolve().is_relative_to, _LIBRARIES))

@@ -6,39 +6,18 @@ numba's way of optimising and emitting every function on its own.
 """
 
 import inspect
-from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from numba.core import compiler, errors, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.cpu_options import ParallelOptions
-from numba.core.imputils import lower_builtin
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin
 
-F = TypeVar("F", bound=Callable[..., Any])
-Emit = Callable[[Any, Any, list[Any]], Any]  # (target context, IR builder, arguments) -> value
-Lowering = tuple[Any, Emit]  # a numba signature, and the code for a call that has it
-
-# Numba buries an error inside a callee under pages of context; these are the errors themselves.
-failures: list[Exception] = []
-
-
-def native(lower: Callable[..., Lowering | None]) -> Callable[[F], F]:
-    """Give a function hand-written LLVM code. Where `lower` returns None, its body is compiled."""
-
-    def attach(function: F) -> F:
-        vars(function)["lower"] = lower
-        return function
-
-    return attach
-
-
-def inline(function: F) -> F:
-    """Have the compiler copy this function into its callers, whatever its size."""
-    vars(function)["inline"] = True
-    return function
+from simulate.compiler.lowerings import LOWERINGS, Emit, Lowering, failures, lowers, reject
+from simulate.compiler.pipelines import pipeline_for
 
 
 class _Unoptimised(JITCodeLibrary):
@@ -52,10 +31,6 @@ class _Unoptimised(JITCodeLibrary):
         self._finalized = True
 
 
-def is_ours(function: Any) -> bool:
-    return (function.__module__ or "").partition(".")[0] in ("simulate", "strategies")
-
-
 def compile_into(library: Any, function: Any, arguments: tuple[Any, ...], *, entry: bool) -> Any:
     flags = compiler.Flags()
     flags.nrt = flags.boundscheck = True
@@ -66,41 +41,45 @@ def compile_into(library: Any, function: Any, arguments: tuple[Any, ...], *, ent
     flags.forceinline = vars(function).get("inline", False)
     contexts = cpu_target.typing_context, cpu_target.target_context
     returns = types.int64 if entry else None
-    pipeline = compiler.Compiler
-    if not is_ours(function):
-        # Imported here because it builds on this module.
-        from simulate.compiler.fidelity import FaithfulCompiler as pipeline
     try:
         return compiler.compile_extra(
-            *contexts, function, arguments, returns, flags, {}, library, pipeline
+            *contexts, function, arguments, returns, flags, {}, library, pipeline_for(function)
         )
     except errors.NumbaError as error:
         failures.append(error)
         raise
 
 
-_unfinished: set[Any] = set()
+_unfinished: set[tuple[Any, ...]] = set()
 
 
 @cache
 def lower_call(function: Any, arguments: tuple[Any, ...]) -> Lowering:
-    lower = vars(function).get("lower")
-    if lower and (lowering := lower(*arguments)):
-        return lowering  # type: ignore[no-any-return]
-    if function in _unfinished:
+    mark = vars(function).get("primitive")
+    if mark and (lowering := LOWERINGS[mark.name](*mark.details, *arguments)):
+        return lowering
+    if (function, arguments) in _unfinished:
         raise errors.TypingError(f"{function.__name__} calls itself, which does not compile")
     library = _Unoptimised(cpu_target.target_context.codegen(), function.__qualname__)
-    _unfinished.add(function)
+    _unfinished.add((function, arguments))
     try:
         compiled = compile_into(library, function, arguments, entry=False)
     finally:
-        _unfinished.remove(function)
+        _unfinished.remove((function, arguments))
 
     def emit(context: Any, builder: Any, values: list[Any]) -> Any:
         context.add_linking_libs([library])
         return context.call_internal(builder, compiled.fndesc, compiled.signature, values)
 
     return compiled.signature, emit
+
+
+@lowers("same as")
+def _with_whole_ints(function: Any, *arguments: Any) -> Lowering:
+    def whole(given: Any) -> Any:
+        return types.int64 if isinstance(given, types.Integer) and given.bitwidth < 64 else given
+
+    return lower_call(function, tuple(map(whole, arguments)))
 
 
 @cache
@@ -117,9 +96,8 @@ def template_of(function: Any) -> Any:
             try:
                 bound = parameters.bind(*([self.this] if self.this else []), *args, **kws)
             except TypeError as error:
-                message = f"{function.__name__}({', '.join(parameters.parameters)}): {error}"
-                failures.append(errors.TypingError(message))
-                raise failures[-1] from None
+                names = ", ".join(name for name in parameters.parameters if name != "self")
+                raise reject(f"{function.__name__}({names}): {error}") from None
             given = tuple(
                 types.unliteral(bound.arguments[name])
                 if name in bound.arguments
@@ -142,9 +120,3 @@ def template_of(function: Any) -> Any:
 def register(function: Any) -> None:
     """Let compiled code call `function` by its name."""
     infer_global(function, types.Function(template_of(function)))
-
-
-def reject(message: str) -> Exception:
-    """The error for a `lower` function to raise at arguments that it cannot take."""
-    failures.append(errors.TypingError(message))
-    return failures[-1]

@@ -1,24 +1,32 @@
-"""Machine instructions behind the operations of `bits` and `rng`."""
+"""Machine instructions behind the operations of `bits` and `rng`.
 
+A set comes as a 64-bit or a 128-bit number. A negative 64-bit one also holds 64 to 127.
+"""
+
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.core.imputils import RefType, iternext_impl, lower_builtin
+from numba.core.imputils import RefType, iternext_impl
 from numba.core.registry import cpu_target
-from numba.extending import models, register_model
+from numba.extending import lower_builtin, models, register_model
 
-from simulate.compiler.functions import Lowering, reject
-from simulate.compiler.wide import I64, I128, wide
+from simulate.compiler.lowerings import I1, I64, I128, Lowering, lowers, reject
+from simulate.compiler.wide import WideType, require_set, wide
 
-_NO = ir.IntType(1)(0)
 _SLOW_PDEP = {"bdver4", "znver1", "znver2"}  # they have the instruction, but in microcode
 
 
-def _set_type(given: Any) -> Any:
-    if given != wide and not isinstance(given, types.Integer):
-        raise reject(f"expected a set of cards or squares, got {given}")
-    return wide if given == wide else types.int64
+def _on_set(result: Any, members: Any, emit: Callable[..., Any], *indexes: Any) -> Lowering:
+    """`emit(builder, members, *indexes)` gets the set in 64 bits if it has no more."""
+    require_set(members)
+    held = wide if isinstance(members, WideType) or members == types.uint64 else types.int64
+
+    def converted(context: Any, builder: Any, values: Any) -> Any:
+        return emit(builder, context.cast(builder, values[0], members, held), *values[1:])
+
+    return result(members, *map(_index_type, indexes)), converted
 
 
 def _index_type(given: Any) -> Any:
@@ -27,12 +35,20 @@ def _index_type(given: Any) -> Any:
     return types.int64
 
 
+def _halves(builder: Any, members: Any) -> tuple[Any, Any]:
+    if members.type == I64:
+        return members, builder.ashr(members, I64(63))
+    return builder.trunc(members, I64), builder.trunc(builder.lshr(members, I128(64)), I64)
+
+
 def _count(builder: Any, members: Any) -> Any:
-    return builder.trunc(builder.ctpop(members), I64)
+    lower, upper = _halves(builder, members)
+    in_upper = builder.and_(upper, I64(64)) if members.type == I64 else builder.ctpop(upper)
+    return builder.add(builder.ctpop(lower), in_upper)
 
 
 def _lowest(builder: Any, members: Any) -> Any:
-    return builder.trunc(builder.cttz(members, _NO), I64)
+    return builder.trunc(builder.cttz(members, I1(0)), I64)
 
 
 def _bit(builder: Any, index: Any, width: Any) -> Any:
@@ -41,106 +57,129 @@ def _bit(builder: Any, index: Any, width: Any) -> Any:
     return builder.shl(fits, builder.zext(builder.and_(index, I64(width.width - 1)), width))
 
 
-def count(members: Any) -> Lowering:
-    return types.int64(_set_type(members)), lambda _, builder, values: _count(builder, values[0])
+@lowers("count")
+def _lower_count(members: Any) -> Lowering:
+    return _on_set(types.int64, members, _count)
 
 
-def lowest(members: Any) -> Lowering:
-    def emit(context: Any, builder: Any, values: Any) -> Any:
-        empty = cgutils.is_null(builder, values[0])
-        return builder.select(empty, I64(-1), _lowest(builder, values[0]))
+@lowers("lowest")
+def _lower_lowest(members: Any) -> Lowering:
+    def emit(builder: Any, members: Any) -> Any:
+        return builder.select(cgutils.is_null(builder, members), I64(-1), _lowest(builder, members))
 
-    return types.int64(_set_type(members)), emit
-
-
-def highest(members: Any) -> Lowering:
-    def emit(context: Any, builder: Any, values: Any) -> Any:
-        leading = builder.trunc(builder.ctlz(values[0], _NO), I64)
-        return builder.sub(I64(values[0].type.width - 1), leading)
-
-    return types.int64(_set_type(members)), emit
+    return _on_set(types.int64, members, emit)
 
 
-def has(members: Any, index: Any) -> Lowering:
-    def emit(context: Any, builder: Any, values: Any) -> Any:
-        members, index = values
-        width = members.type.width
-        if width == 128:
-            upper = builder.trunc(builder.lshr(members, I128(64)), I64)
-            in_upper = cgutils.is_not_null(builder, builder.and_(index, I64(64)))
-            members = builder.select(in_upper, upper, builder.trunc(members, I64))
-        found = builder.trunc(builder.lshr(members, builder.and_(index, I64(63))), _NO.type)
-        return builder.and_(found, builder.icmp_unsigned("<", index, I64(width)))
+@lowers("highest")
+def _lower_highest(members: Any) -> Lowering:
+    def emit(builder: Any, members: Any) -> Any:
+        leading = builder.trunc(builder.ctlz(members, I1(0)), I64)
+        highest = builder.sub(I64(members.type.width - 1), leading)
+        return builder.select(cgutils.is_neg_int(builder, members), I64(127), highest)
 
-    return types.boolean(_set_type(members), _index_type(index)), emit
+    return _on_set(types.int64, members, emit)
 
 
-def only(index: Any) -> Lowering:
+@lowers("has")
+def _lower_has(members: Any, index: Any) -> Lowering:
+    def emit(builder: Any, members: Any, index: Any) -> Any:
+        lower, upper = _halves(builder, members)
+        in_upper = cgutils.is_not_null(builder, builder.and_(index, I64(64)))
+        half = builder.select(in_upper, upper, lower)
+        found = builder.trunc(builder.lshr(half, builder.and_(index, I64(63))), I1)
+        return builder.and_(found, builder.icmp_unsigned("<", index, I64(128)))
+
+    return _on_set(types.boolean, members, emit, index)
+
+
+@lowers("only")
+def _lower_only(index: Any) -> Lowering:
     return wide(_index_type(index)), lambda _, builder, values: _bit(builder, values[0], I128)
 
 
-def nth(members: Any, rank: Any) -> Lowering | None:
-    signature = types.int64(_set_type(members), _index_type(rank))
+def has_fast_pdep() -> bool:
     _, cpu, features = cpu_target.target_context.codegen().magic_tuple()
-    if "+bmi2" not in features.split(",") or cpu in _SLOW_PDEP:
-        return None
+    return "+bmi2" in features.split(",") and cpu not in _SLOW_PDEP
 
-    def emit(context: Any, builder: Any, values: Any) -> Any:
-        members, rank = values
-        base = I64(0)
-        if members.type == I128:
-            lower, upper = (builder.trunc(builder.lshr(members, I128(s)), I64) for s in (0, 64))
-            in_upper = builder.icmp_signed(">=", rank, _count(builder, lower))
-            members = builder.select(in_upper, upper, lower)
-            rank = builder.select(in_upper, builder.sub(rank, _count(builder, lower)), rank)
-            base = builder.select(in_upper, I64(64), base)
-        pdep = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(I64, [I64, I64]), "llvm.x86.bmi.pdep.64"
-        )
-        found = builder.call(pdep, [_bit(builder, rank, I64), members])
-        index = builder.add(base, _lowest(builder, found))
-        return builder.select(cgutils.is_null(builder, found), I64(-1), index)
 
-    return signature, emit
+@lowers("nth")
+def _lower_nth(members: Any, rank: Any) -> Lowering | None:
+    def emit(builder: Any, members: Any, rank: Any) -> Any:
+        lower, upper = _halves(builder, members)
+        in_upper = builder.icmp_signed(">=", rank, builder.ctpop(lower))
+        if members.type == I64:  # a jump, as this is rare and would slow every other call
+            beyond = builder.add(builder.sub(rank, builder.ctpop(lower)), I64(64))
+            is_member = builder.and_(
+                cgutils.is_not_null(builder, upper), builder.icmp_unsigned("<", beyond, I64(128))
+            )
+            found = cgutils.alloca_once_value(builder, _nth_in_word(builder, lower, rank, I64(0)))
+            with cgutils.if_unlikely(builder, in_upper):
+                builder.store(builder.select(is_member, beyond, I64(-1)), found)
+            return builder.load(found)
+        rank = builder.select(in_upper, builder.sub(rank, builder.ctpop(lower)), rank)
+        base = builder.select(in_upper, I64(64), I64(0))
+        return _nth_in_word(builder, builder.select(in_upper, upper, lower), rank, base)
+
+    lowering = _on_set(types.int64, members, emit, rank)
+    return lowering if has_fast_pdep() else None
+
+
+def _nth_in_word(builder: Any, word: Any, rank: Any, base: Any) -> Any:
+    pdep = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(I64, [I64, I64]), "llvm.x86.bmi.pdep.64"
+    )
+    found = builder.call(pdep, [_bit(builder, rank, I64), word])
+    index = builder.add(base, _lowest(builder, found))
+    return builder.select(cgutils.is_null(builder, found), I64(-1), index)
 
 
 class Members(types.SimpleIteratorType):
-    def __init__(self, set_type: Any) -> None:
-        self.set_type = set_type
-        super().__init__(f"members of {set_type}", types.int64)
+    """What `each` gives. It goes through one 64-bit half at a time."""
+
+    def __init__(self) -> None:
+        super().__init__("members of a set", types.int64)
 
 
 @register_model(Members)
 class _Model(models.StructModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(
-            manager, numba_type, [("left", types.EphemeralPointer(numba_type.set_type))]
-        )
+        cells = [(name, types.EphemeralPointer(types.int64)) for name in ("left", "upper", "base")]
+        super().__init__(manager, numba_type, cells)
 
 
-def each(members: Any) -> Lowering:
-    def emit(context: Any, builder: Any, values: Any) -> Any:
-        left = cgutils.alloca_once_value(builder, values[0])
-        return cgutils.make_anonymous_struct(builder, [left])
+@lowers("each")
+def _lower_each(members: Any) -> Lowering:
+    def emit(builder: Any, members: Any) -> Any:
+        cells = [
+            cgutils.alloca_once_value(builder, v) for v in (*_halves(builder, members), I64(0))
+        ]
+        return cgutils.make_anonymous_struct(builder, cells)
 
-    return Members(_set_type(members))(_set_type(members)), emit
+    return _on_set(Members(), members, emit)
 
 
 @lower_builtin("iternext", Members)
 @iternext_impl(RefType.UNTRACKED)
 def _next_member(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
-    cell = builder.extract_value(values[0], 0)
-    left = builder.load(cell)
+    cells = [builder.extract_value(values[0], index) for index in range(3)]
+    left, upper, base = map(builder.load, cells)
+    moves_up = cgutils.is_null(builder, left)
+    left, base = builder.select(moves_up, upper, left), builder.select(moves_up, I64(64), base)
     result.set_valid(cgutils.is_not_null(builder, left))
-    result.yield_(_lowest(builder, left))
-    builder.store(builder.and_(left, builder.sub(left, left.type(1))), cell)
+    result.yield_(builder.add(base, _lowest(builder, left)))
+    builder.store(builder.and_(left, builder.sub(left, I64(1))), cells[0])
+    builder.store(builder.select(moves_up, I64(0), upper), cells[1])
+    builder.store(base, cells[2])
 
 
-def wrapping(instruction: str) -> Any:
+@lowers("either")
+def _lower_either(condition: Any, if_true: Any, if_false: Any) -> Lowering:
+    result = cpu_target.typing_context.unify_types(if_true, if_false)
+    return result(types.boolean, result, result), lambda _, builder, values: builder.select(*values)
+
+
+@lowers("wrapping")
+def _lower_wrapping(instruction: str, left: Any, right: Any) -> Lowering:
     """A 64-bit LLVM instruction that overflows quietly; numba's own are undefined when they do."""
-
-    def lower(left: Any, right: Any) -> Lowering:
-        signature = types.int64(types.int64, types.int64)
-        return signature, lambda _, builder, values: getattr(builder, instruction)(*values)
-
-    return lower
+    signature = types.int64(types.int64, types.int64)
+    return signature, lambda _, builder, values: getattr(builder, instruction)(*values)

@@ -4,15 +4,16 @@ import hashlib
 import pickle
 import sys
 import warnings
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from importlib import import_module
 from typing import Any
 
 import numba
 import numpy as np
 from llvmlite import binding
-from numba.core import errors, types
+from numba.core import config, errors, ir, ir_utils, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
@@ -20,16 +21,17 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
-from simulate.compiler import cache, functions
+from simulate.compiler import cache as store
+from simulate.compiler import functions, policies, tracebacks
+from simulate.compiler.convention import Kernel, machine_kernel, require_known_convention
 from simulate.compiler.diagnosis import CompileError
+from simulate.compiler.lowerings import failures
+from simulate.compiler.pipelines import INSERTED
 from simulate.compiler.reach import Reach
 from simulate.core.listener import listener
 
-
-@dataclass(frozen=True)
-class Kernel:
-    call: Callable[..., int]  # for Python
-    address: int  # for compiled code, in numba's calling convention
+# Importing each teaches numba something. A run whose kernels are cached needs none of them.
+_EXTENSIONS = "addresses", "builtins", "fields", "instructions", "rows"
 
 
 class _WholeProgram(JITCodeLibrary):
@@ -43,39 +45,85 @@ class _WholeProgram(JITCodeLibrary):
 
 
 _loaded: dict[str, Kernel] = {}
+_register_strategy = cache(policies.register_strategy)
+
+
+def is_switched_off() -> bool:
+    """Whether the user has told numba to compile nothing, as people do to debug."""
+    return bool(config.DISABLE_JIT)
+
+
+def cache_key(fingerprint: str) -> str:
+    """For what depends on some code, and on all that compiles it for this machine."""
+    target = cpu_target.target_context.codegen().magic_tuple()
+    machine = target, sys.version, numba.__version__, np.__version__
+    return hashlib.sha256(f"{fingerprint}{machine}".encode()).hexdigest()[:32]
 
 
 def load_kernel(entry: Any, reached: Reach) -> Kernel:
     """Machine code for `entry`, which takes and returns ints. `reached` is `reach(entry)`."""
-    context = cpu_target.target_context
-    machine = context.codegen().magic_tuple(), sys.version, numba.__version__, np.__version__
-    key = hashlib.sha256(f"{reached.fingerprint}{machine}".encode()).hexdigest()[:32]
+    key = cache_key(reached.fingerprint)
     with global_compiler_lock:
+        tracebacks.know(reached.functions)
         if key not in _loaded:
-            rtsys.initialize(context)
+            rtsys.initialize(cpu_target.target_context)
             result = _restore(key)
             if result is None:
+                require_known_convention()
                 listener().compiling()
                 result = _compile(entry, reached, key)
             address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
-            _loaded[key] = Kernel(result.entry_point, address)
+            _loaded[key] = machine_kernel(result.entry_point, address)
         return _loaded[key]
 
 
+@contextmanager
+def _our_own_index_checks() -> Iterator[None]:
+    """NUMBA_BOUNDSCHECK would override them, and the result would stay in the cache."""
+    config.reload_config()
+    theirs, config.BOUNDSCHECK = config.BOUNDSCHECK, None
+    try:
+        yield
+    finally:
+        config.BOUNDSCHECK = theirs
+
+
+@contextmanager
+def _keeping_stores() -> Iterator[None]:
+    """After inlining a lambda or a comprehension, numba drops each `x[i] = y` that it thinks
+    nobody reads, and it cannot see that x is part of a record.
+    """
+
+    def keep(store: Any, *analysis: Any) -> None:
+        analysis[-1].add(store.target.name)  # the variables that may alias an argument
+
+    kinds = ir.SetItem, ir.StaticSetItem
+    ir_utils.alias_analysis_extensions.update(dict.fromkeys(kinds, keep))
+    try:
+        yield
+    finally:
+        for kind in kinds:
+            del ir_utils.alias_analysis_extensions[kind]
+
+
 def _compile(entry: Any, reached: Reach, key: str) -> Any:
-    for function in reached.functions:
+    for name in _EXTENSIONS:
+        import_module(f"simulate.compiler.{name}")
+    for function in (*INSERTED, *reached.functions):
         functions.register(function)
+    for strategy in reached.linked:
+        _register_strategy(strategy)
     entry.__qualname__ = f"kernel_{key}"  # its symbol must be unique among all cached kernels
     library = _WholeProgram(cpu_target.target_context.codegen(), key)
     library.enable_object_caching()
     arguments = (types.int64,) * entry.__code__.co_argcount
-    functions.failures.clear()
+    failures.clear()
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), _our_own_index_checks(), _keeping_stores():
             warnings.simplefilter("ignore", errors.NumbaWarning)
             result = functions.compile_into(library, entry, arguments, entry=True)
     except Exception as error:
-        raise CompileError([*functions.failures, error]) from error
+        raise CompileError([*failures, error]) from error
     for environment in result._find_referenced_environments():
         library.codegen.set_env(environment.env_name, environment)
     module = library._final_module
@@ -87,19 +135,23 @@ def _compile(entry: Any, reached: Reach, key: str) -> Any:
     # Code with an address of this process in it would crash the next one.
     if not any(v.name.startswith("numba.dynamic.globals") for v in module.global_variables):
         with suppress(pickle.PicklingError):
-            cache.write(key, dumps((needed, result._reduce())))
+            store.write(key, dumps((needed, result._reduce())))
     return result
 
 
 def _restore(key: str) -> Any:
-    if (content := cache.read(key)) is None:
+    """The cached kernel, or None if there is none or it cannot be used."""
+    if (content := store.read(key)) is None:
         return None
     context = cpu_target.target_context
     try:
         needed, parts = pickle.loads(content)
-    except (ImportError, AttributeError):
+        # Loading all of numba's libraries takes longer than a short run, so only do it on need.
+        if not all(map(binding.address_of_symbol, needed)):
+            context.refresh()
+        # LLVM would end the process over a symbol that it cannot find.
+        if not all(map(binding.address_of_symbol, needed)):
+            return None
+        return CompileResult._rebuild(context, *parts)
+    except Exception:
         return None
-    # Loading all of numba's libraries takes longer than a short run, so only do it on need.
-    if not all(map(binding.address_of_symbol, needed)):
-        context.refresh()
-    return CompileResult._rebuild(context, *parts)

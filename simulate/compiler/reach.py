@@ -6,7 +6,6 @@ module, or to a table that it loads, is never served stale machine code.
 
 import dis
 import hashlib
-import inspect
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,19 +16,22 @@ from typing import Any
 
 import numpy as np
 
-from simulate.compiler.diagnosis import is_users_file
-from simulate.compiler.functions import is_ours
-from simulate.core.records import Pointer, Record, Repeated
+from simulate.core.game import Game
+from simulate.core.kinds import Pointer, Repeated
+from simulate.core.marks import Namespace
+from simulate.core.origins import is_ours, is_users_file
+from simulate.core.records import Constant, Record, methods_of
 
 # Numba has its own versions of these libraries' functions.
 _KNOWN_TO_NUMBA = {"llvmlite", "numba", "numpy", "scipy", *sys.stdlib_module_names}
+_Description = Iterator[object]
 
 
 class Linked:
-    """Something compiled apart, which callers reach by its address."""
+    """Something compiled apart for each game, which callers reach by its address."""
 
-    @property
-    def fingerprint(self) -> str:
+    def _symbol_in(self, game: Game) -> str:
+        """A name for its machine code, which changes whenever that does."""
         raise NotImplementedError
 
 
@@ -41,94 +43,135 @@ class Reach:
 
 
 @cache
-def _core_source() -> bytes:
+def _compiler_source() -> bytes:
     """Hand-written LLVM code is not reached by name, so this package counts as a whole."""
-    native = Path(__file__).parent
-    return b"".join(
-        p.read_bytes()
-        for p in (*sorted(native.glob("*.py")), native.parent / "core" / "records.py")
-    )
+    folder = Path(__file__).parent
+    core = [folder.parent / "core" / f"{name}.py" for name in ("failures", "kinds", "records")]
+    return b"".join(path.read_bytes() for path in (*sorted(folder.glob("*.py")), *core))
 
 
-def reach(*roots: object, into_libraries: bool = True) -> Reach:
+def reach(*roots: object, game: Game | None = None, into_libraries: bool = True) -> Reach:
     """Plain Python may call into any library, so for that the walk stops at their doors."""
-    found = Reach()
-    seen: dict[object, int] = {}
+    walk = _Walk(game, into_libraries)
+    description = repr(list(walk.describe(roots))).encode()
+    walk.found.fingerprint = hashlib.sha256(_compiler_source() + description).hexdigest()[:32]
+    return walk.found
 
-    def describe(value: Any, names: tuple[str, ...] = ()) -> Iterator[object]:
-        value = (
-            getattr(value, "py_func", value) if type(value).__name__ == "CPUDispatcher" else value
-        )
-        if isinstance(value, FunctionType | Linked | type | ModuleType):
-            key = (value, names) if isinstance(value, ModuleType) else value
-            if key in seen:
-                yield seen[key]
+
+class _Walk:
+    def __init__(self, game: Game | None, into_libraries: bool) -> None:
+        self.game, self.into_libraries = game, into_libraries
+        self.found = Reach()
+        self.seen: dict[object, int] = {}
+
+    def describe(self, value: Any, names: tuple[str, ...] = ()) -> _Description:
+        """`names` are those in the code that uses the value: the attributes it may read."""
+        if type(value).__name__ == "CPUDispatcher":
+            value = value.py_func
+        has_attributes = isinstance(value, ModuleType | Namespace)
+        if has_attributes or isinstance(value, FunctionType | Linked | type):
+            key = (value, names) if has_attributes else value
+            if key in self.seen:
+                yield self.seen[key]
                 return
-            seen[key] = len(seen)
-        if isinstance(value, Linked):
-            found.linked.append(value)
-            yield value.fingerprint
+            self.seen[key] = len(self.seen)
+        if has_attributes:
+            yield from self._attributes(value, names)
+        elif isinstance(value, Linked):
+            self.found.linked.append(value)
+            yield value._symbol_in(self.game) if self.game else repr(value)
         elif isinstance(value, FunctionType):
-            yield value.__module__, value.__qualname__, vars(value).get("inline")
-            known = (value.__module__ or "").partition(".")[0] in _KNOWN_TO_NUMBA
-            file = value.__code__.co_filename
-            if not known and (into_libraries or is_ours(value) or is_users_file(file)):
-                found.functions.append(value)
-                yield from describe_function(value)
-        elif isinstance(value, ModuleType):
-            yield value.__name__
-            if value.__name__.partition(".")[0] not in _KNOWN_TO_NUMBA:
-                for name in filter(vars(value).__contains__, names):
-                    yield from describe(vars(value)[name], names)
-        elif isinstance(value, type) and issubclass(value, Record):
-            yield str(value.dtype)
-            for kind, _ in value.fields.values():
-                while isinstance(kind, Pointer | Repeated):
-                    kind = kind.target if isinstance(kind, Pointer) else kind.item
-                yield from describe(kind)
-            for name, method in inspect.getmembers(value, inspect.isfunction):
-                if name == "__call__" or not name.startswith("_"):
-                    yield from describe(method)
-        elif isinstance(value, type) and hasattr(value, "__members__"):
+            yield from self._function(value)
+        elif isinstance(value, Repeated | Pointer) or _is_record_class(value):
+            yield from self._kind(value)
+        else:
+            yield from self._data(value)
+
+    def _attributes(self, holder: Any, names: tuple[str, ...]) -> _Description:
+        if isinstance(holder, ModuleType):
+            yield holder.__name__
+            if holder.__name__.partition(".")[0] in _KNOWN_TO_NUMBA:
+                return
+        for name in filter(vars(holder).__contains__, names):
+            yield name
+            yield from self.describe(vars(holder)[name], names)
+
+    def _function(self, function: FunctionType) -> _Description:
+        marks, code = vars(function), function.__code__
+        yield function.__module__, function.__qualname__, marks.get("inline"), marks.get("rule")
+        if (function.__module__ or "").partition(".")[0] in _KNOWN_TO_NUMBA:
+            return
+        if not (self.into_libraries or is_ours(function) or is_users_file(code.co_filename)):
+            return
+        self.found.functions.append(function)
+        if mark := marks.get("primitive"):
+            yield mark.name
+            if mark.name == "by game":
+                yield from self.describe(self.game and mark.details[0](self.game))
+                return
+            yield from self.describe(mark.details)
+            if mark.name != "nth":  # the one whose Python body some processors compile
+                return
+        names = tuple(name for part in nested_code(code) for name in part.co_names)
+        yield from self.describe((code, function.__defaults__, function.__kwdefaults__))
+        if not is_ours(function):  # its machine code holds line numbers, for tracebacks
+            yield [list(part.co_lines()) for part in nested_code(code)]
+        for cell in function.__closure__ or ():
+            yield from self.describe(cell.cell_contents, names)
+        for name in filter(function.__globals__.__contains__, names):
+            value = function.__globals__[name]
+            # The name may be an attribute's: a strategy called `sell` can use `pompom.sell`.
+            if not callable(value) or name in globals_read(code):
+                yield from self.describe(value, names)
+
+    def _kind(self, kind: Any) -> _Description:
+        if isinstance(kind, Pointer):
+            yield from self.describe(kind.target)
+            return
+        if isinstance(kind, Repeated):
+            yield kind.length, kind.counted
+            yield from self.describe(kind.item)
+        else:
+            yield kind.dtype.itemsize, kind._checked, sorted(kind._fixed)
+            for name, (field_kind, offset) in kind._fields.items():
+                yield name, offset
+                yield from self.describe(field_kind)
+        yield from self.describe(tuple(methods_of(kind).items()))
+
+    def _data(self, value: Any) -> _Description:
+        if isinstance(value, type) and hasattr(value, "__members__"):
             yield list(value.__members__.items())
         elif isinstance(value, CodeType):
             yield value.co_code, value.co_names, value.co_varnames, value.co_exceptiontable
-            yield from describe(value.co_consts)
+            yield from self.describe(value.co_consts)
+        elif isinstance(value, Constant):
+            yield hashlib.sha256(bytes(value)).digest()
+            yield from self.describe(type(value))
         elif isinstance(value, tuple):
             yield len(value), getattr(value, "_fields", None)
             for item in value:
-                yield from describe(item)
+                yield from self.describe(item)
         elif isinstance(value, np.ndarray):
             yield str(value.dtype), value.shape, hashlib.sha256(value.tobytes()).digest()
         elif isinstance(value, frozenset | set):
             yield sorted(map(repr, value))
         else:
             text = repr(value)
-            yield type(value).__name__ if " at 0x" in text else text
-
-    def describe_function(function: FunctionType) -> Iterator[object]:
-        names = tuple(name for code in _nested(function.__code__) for name in code.co_names)
-        yield from describe((function.__code__, function.__defaults__))
-        for cell in function.__closure__ or ():
-            yield from describe(cell.cell_contents, names)
-        for name in filter(function.__globals__.__contains__, names):
-            value = function.__globals__[name]
-            # The name may be an attribute's: a strategy called `sell` can use `pompom.sell`.
-            if not isinstance(value, Linked) or _reads_global(function.__code__, name):
-                yield from describe(value, names)
-
-    description = repr(list(describe(roots))).encode()
-    found.fingerprint = hashlib.sha256(_core_source() + description).hexdigest()[:32]
-    return found
+            yield type(value).__name__, "" if " at 0x" in text else text
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
+def _is_record_class(value: Any) -> bool:
+    return isinstance(value, type) and issubclass(value, Record)
+
+
+def nested_code(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _nested(constant)
+            yield from nested_code(constant)
 
 
-def _reads_global(code: CodeType, name: str) -> bool:
-    steps = (step for part in _nested(code) for step in dis.get_instructions(part))
-    return any(step.opname == "LOAD_GLOBAL" and step.argval == name for step in steps)
+@cache
+def globals_read(code: CodeType, operation: str = "LOAD_GLOBAL") -> frozenset[str]:
+    steps = (step for part in nested_code(code) for step in dis.get_instructions(part))
+    return frozenset(step.argval for step in steps if step.opname == operation)

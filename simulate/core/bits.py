@@ -1,48 +1,60 @@
-"""Sets of cards, squares or seats as bit masks. Each function is safe for any argument."""
+"""Sets of cards, squares or seats as bit masks. Each function is safe for any argument.
+
+A set's members are its lowest 128 bits, so `~members` holds all the others up to 127.
+"""
 
 from collections.abc import Iterator
 
-from simulate.compiler import instructions
-from simulate.compiler.functions import native
+from simulate.core.marks import primitive
 
 _ALL = 2**128 - 1
 
 
-@native(instructions.count)
+class WideSet(int):
+    """A number that compiled code holds in 128 bits, however small it is."""
+
+
+@primitive("as wide")
+def as_wide(members: int) -> int:
+    """The same set in a signed 128-bit number, which is what compiled code holds."""
+    return (int(members) + 2**127 & _ALL) - 2**127
+
+
+@primitive("count")
 def count(members: int) -> int:
     """How many members the set has."""
-    return int(members).bit_count()
+    return (int(members) & _ALL).bit_count()
 
 
-@native(instructions.has)
+@primitive("has")
 def has(members: int, member: int) -> bool:
     """Whether `member` is in the set."""
-    return 0 <= member < 128 and bool(members >> int(member) & 1)
+    return 0 <= member < 128 and bool(int(members) >> int(member) & 1)
 
 
-@native(instructions.lowest)
+@primitive("lowest")
 def lowest(members: int) -> int:
     """The smallest member, or -1 if there is none."""
-    return int(members & -members).bit_length() - 1
+    return (int(members) & -int(members) & _ALL).bit_length() - 1
 
 
-@native(instructions.highest)
+@primitive("highest")
 def highest(members: int) -> int:
     """The largest member, or -1 if there is none."""
-    return int(members).bit_length() - 1
+    return (int(members) & _ALL).bit_length() - 1
 
 
-@native(instructions.nth)
+@primitive("nth")
 def nth(members: int, rank: int) -> int:
     """The member with `rank` smaller ones, or -1 if there is none."""
-    if not 0 <= rank < count(members):
-        return -1
-    for _ in range(rank):
-        members &= members - 1
-    return lowest(members)
+    for member in each(members):
+        if rank == 0:
+            return member
+        rank -= 1
+    return -1
 
 
-@native(instructions.each)
+@primitive("each")
 def each(members: int) -> Iterator[int]:
     """The members, smallest first."""
     members = int(members) & _ALL
@@ -51,7 +63,13 @@ def each(members: int) -> Iterator[int]:
         members &= members - 1
 
 
-@native(instructions.only)
+@primitive("only")
 def only(member: int) -> int:
     """The 128-bit set of this one member; empty for -1."""
-    return 1 << int(member) if 0 <= member < 128 else 0
+    return as_wide(1 << int(member)) if 0 <= member < 128 else 0
+
+
+@primitive("either")
+def either(condition: bool, if_true: int, if_false: int) -> int:
+    """As `if_true if condition else if_false`, but with no jump for the processor to mispredict."""
+    return if_true if condition else if_false

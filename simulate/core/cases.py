@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from simulate.core.records import INT64, Record, Row, array
+from simulate.core.kinds import INT64, array
+from simulate.core.records import Record, Row
 from simulate.core.rng import Rng
 
 MAX_ALTERNATIVES = 128

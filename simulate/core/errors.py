@@ -15,7 +15,16 @@ class InputError(PomsimError, ValueError):
 class StrategyError(PomsimError):
     """A strategy raised an exception or chose an illegal action."""
 
+    kind = "error"  # or "illegal action", or "write to the view"
     position: str | None = None  # the table at that moment, as text
+
+
+class DoesNotCompile(InputError):
+    """A user's function is outside what numba can compile."""
+
+    def __init__(self, problem: str, advice: str = "", writes_to_view: bool = False) -> None:
+        super().__init__(f"{problem}\n{advice}" if advice else problem)
+        self.problem, self.writes_to_view = problem, writes_to_view
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

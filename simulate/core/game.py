@@ -69,10 +69,14 @@ class Setup:
     game: "Game"
     players: int
     options: dict[str, Any]
-    rules: Any  # the options as kernels read them
+    start: Any  # the state before any chance: all that the players and the options settle
     score_bounds: tuple[int, int]
     layout: Layout = field(default_factory=dict)  # the board, if any, as JSON
     given: dict[str, Any] = field(default_factory=dict)  # the options that the user set
+
+    @property
+    def rules(self) -> Any:
+        return self.start.rules
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,10 +93,9 @@ class Game:
     players: range
     options: Mapping[str, Setting]
     set_up: Callable[[int, dict[str, Any], ReadFile], Setup]  # (players, given options, files)
-    rules: type[Record]
     view: type[Any]
     state: type[Any]
-    deal: Callable[[Any, Any, Rng], None]  # (zeroed state, rules, rng): all of the game's chance
+    deal: Callable[[Any, Rng], None]  # (a copy of the set-up's start, rng)
     # (state with only its view filled in, rng, inference): deal the unseen rest; see `sample_world`
     deal_unseen: Callable[[Any, Rng, float], None]
     count_legal: Callable[[Any], int]
@@ -100,7 +103,9 @@ class Game:
     is_legal: Callable[[Any, int], bool]
     apply: Callable[[Any, int], None]  # the action has been checked
     score: Callable[[Any, int], int]
-    tie_break: Callable[[Any, int], int]  # 0 to 255; between equal scores the higher wins
+    winners: Callable[[Any], int]  # the set of seats that win, or would if the game ended now
+    share: Callable[[Any, int], float]  # a seat's part of the win
+    payoff: Callable[[Any, int], float]  # what a seat plays for
     standing: Callable[[Any, int], int]  # from public facts alone; the highest leads
     metrics: Metrics
     notation: Notation
@@ -108,3 +113,25 @@ class Game:
     variants: tuple[dict[str, Any], ...] = ({},)  # options under which `check` tries a strategy
     aliases: tuple[str, ...] = ()
     board_file: Callable[[], bytes] | None = None  # what `pomsim export` writes
+    compiled: bool = True
+
+    def __post_init__(self) -> None:
+        self.view._game = self
+
+    def descends_from(self, other: "Game") -> bool:
+        return self is other
+
+    def adapt(self, choose: Any, base: "Game") -> Any:
+        return choose
+
+
+def contract_of(game: Any) -> Game:
+    found: Game = getattr(game, "GAME", game)
+    return found
+
+
+def game_of(kind: type) -> Game:
+    """The game that a class of views or states belongs to."""
+    if not hasattr(kind, "_game"):
+        raise TypeError(f"expected a view or a world, got {kind.__name__}")
+    return contract_of(kind._game)

@@ -1,7 +1,8 @@
 """Fixed-size records that plain Python and compiled code read alike.
 
 A record is a class whose annotations are its fields, laid out as an aligned NumPy dtype. Python
-reads it through ctypes and so gets Python ints; `native.references` gives numba the same fields.
+reads it through ctypes and so gets Python ints; `compiler.references` gives numba the same fields.
+Whatever Python can hold owns its memory, so it may be kept, copied and pickled.
 """
 
 from __future__ import annotations
@@ -9,65 +10,40 @@ from __future__ import annotations
 import ctypes
 import inspect
 import operator
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
+from simulate.core.kinds import (
+    BOOL,
+    INT16,
+    SCALARS,
+    WIDE,
+    WORD,
+    Kind,
+    NumpyArray,
+    Pointer,
+    Repeated,
+    Scalar,
+)
+
 T = TypeVar("T")
-WORD = 2**64 - 1
+_set_slot = object.__setattr__
+READ_ONLY = "the view and the parameters are read-only"
 
 
-@dataclass(frozen=True)
-class Scalar:
-    """A number as stored. Whatever its width, an integer is read as a 64-bit one."""
-
-    code: str
-
-    @cached_property
-    def dtype(self) -> np.dtype[Any]:
-        return np.dtype(self.code)
+class ReadOnlyError(TypeError):
+    def __init__(self, message: str = READ_ONLY) -> None:
+        super().__init__(message)
 
 
-@dataclass(frozen=True)
-class Repeated:
-    item: Kind
-    length: int  # 0: as long as the memory behind a pointer, unchecked
-
-    @cached_property
-    def dtype(self) -> np.dtype[Any]:
-        return np.dtype((self.item.dtype.base, (self.length, *self.item.dtype.shape)))
-
-
-@dataclass(frozen=True)
-class Pointer:
-    target: Kind
-    dtype: ClassVar[np.dtype[Any]] = np.dtype("i8")
-
-
-INT8, INT16, INT64 = Scalar("i1"), Scalar("i2"), Scalar("i8")
-FLOAT, BOOL = Scalar("f8"), Scalar("?")
-WIDE = Scalar("2u8")  # a set of up to 127 members, low word first
-SCALARS: dict[type, Scalar] = {int: INT64, float: FLOAT, bool: BOOL}
-
-
-def array(item: Kind, *shape: int) -> Any:
-    """Declare a field as an array of `item`."""
-    for length in reversed(shape):
-        item = Repeated(item, length)
-    return item
-
-
-def pointer(target: Kind) -> Any:
-    """Declare a field as the address of a `target` that something else keeps alive."""
-    return Pointer(target)
-
-
-def wide() -> Any:
-    """Declare a field as a 128-bit set."""
-    return WIDE
+def allocate(size: int, content: bytes = b"") -> tuple[int, object]:
+    """The address of so many bytes, zero after `content`, and the object that owns them."""
+    memory = (ctypes.c_int64 * (size // 8 + 1))()
+    ctypes.memmove(memory, content, min(len(content), size))
+    return ctypes.addressof(memory), memory
 
 
 class Memory:
@@ -81,36 +57,77 @@ class Memory:
     def _read(self, kind: Kind, offset: int) -> Any:
         address = self._address + offset
         if isinstance(kind, Scalar):
-            cell = _cell_type(kind).from_address(address)
-            return cell[0] | cell[1] << 64 if kind is WIDE else cell.value
-        if isinstance(kind, Pointer):
-            kind, address = kind.target, ctypes.c_int64.from_address(address).value
-        if isinstance(kind, Repeated):
-            return Row(kind, address, self._owner, self._writable)
-        assert isinstance(kind, type)
-        return kind._at(address, self._owner, self._writable)
+            cell = kind.cell.from_address(address)
+            return _signed_wide(cell[0] | cell[1] << 64) if kind.is_wide else cell.value
+        if isinstance(kind, NumpyArray):
+            content = (ctypes.c_char * kind.dtype.itemsize).from_address(address)
+            vars(content)["owner"] = self._owner
+            values = np.frombuffer(memoryview(content), kind.code).reshape(kind.shape)
+            values.flags.writeable = self._writable
+            return values
+        if not isinstance(kind, Pointer):
+            return _memory_at(kind, address, self._owner, self._writable)
+        if not (address := ctypes.c_int64.from_address(address).value):
+            raise ValueError(f"this {type(self).__name__} is from no game, so it has no rules")
+        is_shared = isinstance(kind.target, type) and issubclass(kind.target, Shared)
+        return _memory_at(kind.target, address, self._owner, self._writable and not is_shared)
 
     def _write(self, kind: Kind, offset: int, value: Any) -> None:
         if not self._writable:
-            raise TypeError(READ_ONLY)
+            raise ReadOnlyError
         address = self._address + offset
-        if kind is WIDE:
-            _cell_type(WIDE).from_address(address)[:] = value & WORD, value >> 64
+        if isinstance(kind, Scalar) and kind.is_wide:
+            value = operator.index(value)
+            WIDE.cell.from_address(address)[:] = value & WORD, value >> 64 & WORD
         elif isinstance(kind, Scalar):
-            _cell_type(kind).from_address(address).value = value
+            kind.cell.from_address(address).value = _fitted(kind, value)
+        elif isinstance(kind, NumpyArray):
+            self._read(kind, offset)[...] = value
         elif isinstance(kind, Pointer):
-            target = value.ctypes.data if isinstance(value, np.ndarray) else value._address
-            ctypes.c_int64.from_address(address).value = target
-        else:
+            ctypes.c_int64.from_address(address).value = _address_for(kind, value)
+        elif _is_a(kind, value):
             ctypes.memmove(address, value._address, kind.dtype.itemsize)
+        else:
+            raise TypeError(f"this field cannot be set to a {type(value).__name__}")
 
 
-READ_ONLY = "the view and the parameters are read-only"
+def _signed_wide(members: int) -> int:
+    return members - (members >> 127 << 128)
 
 
-@cache
-def _cell_type(kind: Scalar) -> Any:
-    return np.ctypeslib.as_ctypes_type(kind.dtype)
+def _fitted(kind: Scalar, value: Any) -> Any:
+    if kind.bounds is None:
+        return bool(value) if kind == BOOL else value
+    value = int(value) if isinstance(value, np.bool_) else operator.index(value)
+    if not kind.bounds[0] <= value <= kind.bounds[1]:
+        raise kind.overflow.error(value)
+    return value
+
+
+def _is_a(kind: Kind, value: Any) -> bool:
+    if isinstance(kind, type):
+        return isinstance(value, kind)
+    return isinstance(value, Row) and value._kind == kind
+
+
+def _address_for(kind: Pointer, value: Any) -> int:
+    if isinstance(kind.target, Repeated) and isinstance(value, np.ndarray):
+        return int(value.ctypes.data)
+    if not _is_a(kind.target, value):
+        raise TypeError(f"this field cannot be set to a {type(value).__name__}")
+    address: int = (value._kept() if isinstance(value, Shared) else value)._address
+    return address
+
+
+def _memory_at(kind: Any, address: int, owner: object, writable: bool) -> Any:
+    if isinstance(kind, Repeated):
+        return (kind.methods or Row)(kind, address, owner, writable)
+    return kind._at(address, owner, writable)
+
+
+def from_bytes(kind: Kind, content: bytes, writable: bool = False) -> Any:
+    """A record or a row with memory of its own."""
+    return _memory_at(kind, *allocate(kind.dtype.itemsize, content), writable)
 
 
 class Row(Memory, Generic[T]):
@@ -122,30 +139,58 @@ class Row(Memory, Generic[T]):
         self._kind, self._address, self._owner, self._writable = kind, address, owner, writable
 
     def _offset(self, index: int) -> int:
-        index = operator.index(index)
-        if index < 0 or 0 < self._kind.length <= index:
-            raise IndexError(out_of_range(self._kind))
-        return index * self._kind.item.dtype.itemsize
+        index, kind = operator.index(index), self._kind
+        if index < 0 or (kind.length and index >= len(self)):
+            raise kind.out_of_range.error(index, len(self))
+        return kind.start + index * kind.item.dtype.itemsize
 
-    def __getitem__(self, index: int) -> T:
+    def __getitem__(self, index: int | tuple[int, int]) -> T:
+        if isinstance(index, tuple):
+            line: Any = self[index[0]]
+            cell: T = line[index[1]]
+            return cell
         item: T = self._read(self._kind.item, self._offset(index))
         return item
 
-    def __setitem__(self, index: int, value: T) -> None:
-        self._write(self._kind.item, self._offset(index), value)
+    def __setitem__(self, index: int | tuple[int, int], value: T) -> None:
+        if isinstance(index, tuple):
+            line: Any = self[index[0]]
+            line[index[1]] = value
+        else:
+            self._write(self._kind.item, self._offset(index), value)
 
     def __len__(self) -> int:
-        return self._kind.length
+        return int(self._read(INT16, 0)) if self._kind.counted else self._kind.length
 
     def __iter__(self) -> Iterator[T]:
-        return (self[index] for index in range(len(self)))
+        index = 0
+        while index < len(self):
+            yield self[index]
+            index += 1
+
+    def __contains__(self, value: object) -> bool:
+        return self.count(value) > 0
+
+    def count(self, value: object) -> int:
+        """How many items equal this value."""
+        found = 0
+        for item in self:
+            found += item == value
+        return found
+
+    def fill(self, value: T) -> None:
+        """Set every item to this value."""
+        for index in range(len(self)):
+            self[index] = value
+
+    def __bytes__(self) -> bytes:
+        return ctypes.string_at(self._address, self._kind.dtype.itemsize)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return from_bytes, (self._kind, bytes(self), self._writable)
 
     def __repr__(self) -> str:
         return repr(list(self))
-
-
-def out_of_range(kind: Repeated) -> str:
-    return f"index out of range 0 to {kind.length - 1}"
 
 
 class Record(Memory):
@@ -153,68 +198,140 @@ class Record(Memory):
 
     __slots__ = ()
     dtype: ClassVar[np.dtype[Any]] = np.dtype([])
-    fields: ClassVar[dict[str, tuple[Kind, int]]] = {}
+    _fields: ClassVar[dict[str, tuple[Kind, int]]] = {}
+    _fixed: ClassVar[frozenset[str]] = frozenset()  # fields that only the constructor sets
+    _checked: ClassVar[bool] = False  # compiled code checks each index and value that it writes
 
     def __init_subclass__(cls) -> None:
         # Start after the parent's padding too, or hidden fields could lie within a view's bytes.
-        size, cls.fields = cls.dtype.itemsize, dict(cls.fields)
+        size, cls._fields = cls.dtype.itemsize, dict(cls._fields)
         for name, annotation in inspect.get_annotations(cls, eval_str=True).items():
             kind: Any = vars(cls).get(name) or SCALARS.get(annotation, annotation)
             size += -size % kind.dtype.alignment
-            cls.fields[name] = kind, size
+            cls._fields[name] = kind, size
             size += kind.dtype.itemsize
         layout = {
-            "names": list(cls.fields),
-            "formats": [kind.dtype for kind, _ in cls.fields.values()],
-            "offsets": [offset for _, offset in cls.fields.values()],
+            "names": list(cls._fields),
+            "formats": [kind.dtype for kind, _ in cls._fields.values()],
+            "offsets": [offset for _, offset in cls._fields.values()],
             "itemsize": size + -size % 8,
         }
         cls.dtype = np.dtype(layout, align=True)  # type: ignore[call-overload]
-        for name, (kind, offset) in cls.fields.items():
+        for name, (kind, offset) in cls._fields.items():
             setattr(cls, name, _accessor(kind, offset))
 
     def __init__(self, **values: Any) -> None:
-        memory = np.zeros(self.dtype.itemsize // 8 + 1, np.int64)
-        # `values` rides along, so that what a pointer field was given outlives the record.
-        self._address, self._owner, self._writable = memory.ctypes.data, (memory, values), True
+        self._address, memory = allocate(self.dtype.itemsize)
+        # `values` rides along, so that an array given to a pointer field outlives the record.
+        self._owner, self._writable = (memory, values), True
         for name, value in values.items():
-            setattr(self, name, value)
+            if name not in self._fields:
+                raise TypeError(f"{type(self).__name__} has no field {name!r}")
+            self._write(*self._fields[name], value)
 
     @classmethod
     def _at(cls, address: int, owner: object = None, writable: bool = False) -> Self:
         record = object.__new__(cls)
-        record._address, record._owner, record._writable = address, owner, writable
+        _set_slot(record, "_address", address)
+        _set_slot(record, "_owner", owner)
+        _set_slot(record, "_writable", writable)
         return record
 
     @classmethod
     def _copied_from(cls, address: int) -> Self:
-        record = cls()
-        ctypes.memmove(record._address, address, cls.dtype.itemsize)
-        record._writable = False
-        return record
+        """A read-only copy of the memory at an address."""
+        copy: Self = from_bytes(cls, ctypes.string_at(address, cls.dtype.itemsize))
+        return copy
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name not in self.fields and name not in Memory.__slots__:
-            raise TypeError(READ_ONLY)
+        if name in self._fixed:
+            raise ReadOnlyError(fixed_message(name))
+        if name not in self._fields and name not in Memory.__slots__:
+            if not self._writable:
+                raise ReadOnlyError
+            raise AttributeError(f"{type(self).__name__} has no field {name!r}")
         object.__setattr__(self, name, value)
 
     def __bytes__(self) -> bytes:
         return ctypes.string_at(self._address, self.dtype.itemsize)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Record) and (type(self), bytes(self)) == (
+            type(other),
+            bytes(other),
+        )
+
+    def __hash__(self) -> int:
+        return hash(bytes(self))
+
+    def _pointed_at(self) -> dict[str, Any]:
+        """What each pointer field refers to. An address means nothing to another process."""
+        pointers = {n: at for n, (kind, at) in self._fields.items() if isinstance(kind, Pointer)}
+        content = bytes(self)
+        return {name: getattr(self, name) for name, at in pointers.items() if any(content[at:][:8])}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self)._restored, (bytes(self), self._pointed_at(), self._writable)
+
+    @classmethod
+    def _restored(cls, content: bytes, pointed_at: dict[str, Any], writable: bool) -> Self:
+        if len(content) != cls.dtype.itemsize:
+            raise ValueError(f"this {cls.__name__} was saved by another version of its game")
+        record: Self = from_bytes(cls, content, writable=True)
+        for name, target in pointed_at.items():
+            record._write(*cls._fields[name], target)
+        record._writable = writable
+        return record
+
     def __repr__(self) -> str:
-        shown = (name for name, (kind, _) in self.fields.items() if not isinstance(kind, Pointer))
+        shown = (n for n, (k, _) in self._fields.items() if n[0] != "_" and type(k) is not Pointer)
         return f"{type(self).__name__}({', '.join(f'{n}={getattr(self, n)}' for n in shown)})"
 
 
+class Shared(Record):
+    """What positions point at. A pointer gets a read-only copy that is never freed."""
+
+    def _kept(self) -> Shared:
+        copy = self._copied_from(self._address)
+        return _shared.setdefault(copy, copy)
+
+
+_shared: dict[Shared, Shared] = {}
+
+
+class Constant(Record):
+    """A record that compiled code may use as a global. It is compiled in by value."""
+
+
+def fixed_message(name: str) -> str:
+    return f"{name} is settled before the game, and cannot be changed"
+
+
 def _accessor(kind: Kind, offset: int) -> property:
-    return property(
-        lambda self: self._read(kind, offset), lambda self, value: self._write(kind, offset, value)
-    )
+    def write(record: Record, value: Any) -> None:
+        record._write(kind, offset, value)
+
+    if isinstance(kind, Scalar) and not kind.is_wide:  # the commonest case, made quick
+        cell_at = kind.cell.from_address
+        return property(lambda record: cell_at(record._address + offset).value, write)
+    return property(lambda record: record._read(kind, offset), write)
+
+
+@cache
+def methods_of(kind: Any) -> dict[str, Any]:
+    """Those methods of a record's class, or of a kind of row, that compiled code can call."""
+    owner = (kind.methods or Row) if isinstance(kind, Repeated) else kind
+    members = inspect.getmembers(owner, inspect.isfunction)
+    return {n: f for n, f in members if n in ("__call__", "__contains__") or n[0] != "_"}
+
+
+def record_class(
+    name: str, parent: type[Record], kinds: Mapping[str, Kind], **attributes: Any
+) -> type[Any]:
+    """A subclass of `parent` with these further fields, and these methods or other attributes."""
+    return type(name, (parent,), {"__annotations__": dict(kinds), "__slots__": (), **attributes})
 
 
 def as_numpy(record: Record) -> Any:
     """A copy of the record as a NumPy structured scalar, for reading whole arrays at once."""
     return np.frombuffer(bytes(record), record.dtype)[0]
-
-
-Kind = Scalar | Repeated | Pointer | type[Record]

@@ -1,10 +1,12 @@
 """Random streams (SplitMix64), each named by a key, so that no game depends on another."""
 
-from simulate.compiler import instructions
-from simulate.compiler.functions import inline, native
-from simulate.compiler.memory import unlocker
+import operator
+
+from simulate.core.addresses import alias
 from simulate.core.bits import count, nth
-from simulate.core.records import WORD, Record, Row
+from simulate.core.kinds import WORD
+from simulate.core.marks import inline, primitive
+from simulate.core.records import Record, Row
 
 _STEP = 0x9E3779B97F4A7C15 - 2**64
 _MIX_A = 0xBF58476D1CE4E5B9 - 2**64
@@ -15,17 +17,17 @@ def _signed(value: int) -> int:
     return (value + 2**63 & WORD) - 2**63
 
 
-@native(instructions.wrapping("add"))
+@primitive("wrapping", "add")
 def wrapping_add(left: int, right: int) -> int:
     return _signed(left + right)
 
 
-@native(instructions.wrapping("mul"))
+@primitive("wrapping", "mul")
 def _multiply(left: int, right: int) -> int:
     return _signed(left * right)
 
 
-@native(instructions.wrapping("lshr"))
+@primitive("wrapping", "lshr")
 def _shift_down(value: int, places: int) -> int:
     return (value & WORD) >> places
 
@@ -49,7 +51,7 @@ class Rng(Record):
 
     def __init__(self, key: int = 0) -> None:
         super().__init__()
-        start_stream(self, key)
+        start_stream(self, _signed(operator.index(key)))
 
     def below(self, limit: int) -> int:
         """A whole number from 0 to `limit` - 1."""
@@ -66,7 +68,7 @@ class Rng(Record):
         return nth(members, _shift_down(_next(self), 32) * count(members) >> 32)
 
 
-_unlocked = unlocker(Rng, "rng")
+_unlocked = alias(Rng, "rng")
 
 
 @inline

@@ -8,6 +8,7 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from simulate.core.errors import InputError, suggestion, unknown
+from simulate.core.failures import Failure
 
 _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True)
 _TRUTH |= dict.fromkeys(("false", "no", "off", "0"), False)
@@ -36,6 +37,10 @@ class Setting:
             return f"{self.low:,} to {self.high:,}"
         names = {int: "a whole number", float: "a number", str: "a file"}
         return names.get(type(self.default), "a strategy")
+
+    def out_of_range(self, owner: str) -> Failure:
+        """For a value that one strategy gives to a parameter of another, its `owner`."""
+        return Failure(ValueError, f"{self.name} of {owner} must be from {self.allowed}, not {{0}}")
 
     def parse(self, value: object) -> Any:
         text = str(value).strip()

@@ -1,89 +1,153 @@
-"""Looking ahead, for any game: sample a world that fits a view, step it, and play it out."""
+"""Looking ahead, in any game: sample a world that fits a view, step it, and play it out.
 
+Each public function here finds the rules through its first argument, so a strategy written for a
+game looks ahead by the house rules when it plays a variant.
+"""
+
+import functools
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
-from simulate.compiler.memory import allocator, clear, copy_into, unlocker
-from simulate.core.bits import count, has
-from simulate.core.game import OVER, Game
+from simulate.core.addresses import alias, allocator, clear, copy_into
+from simulate.core.game import Game, game_of
+from simulate.core.marks import F, inline, primitive
+from simulate.core.position import copy_own_memories, copy_position, forget, memories_size
 from simulate.core.rng import Rng, start_stream, subkey
+from simulate.core.stepping import stepper_of, unwatched
 
 _new_rng = allocator(Rng)
+_ILLEGAL = "an illegal action was played in a sampled world"
 
 
-@dataclass(frozen=True)
-class Worlds:
-    winners: Callable[[Any], int]
-    sample_world: Callable[..., Any]
-    copy_world: Callable[[Any], Any]
-    play: Callable[[Any, int], None]
-    play_out: Callable[[Any, Any, Rng], None]
-    win_share: Callable[[Any, int], float]
+@inline
+def _given_action(action: int, state: Any) -> int:
+    return action
 
 
-def is_over(world: Any) -> bool:
-    """Whether the game has ended."""
-    return bool(world.phase == OVER)
-
-
-def seeded_rng(seed: int) -> Rng:
-    """A new random stream, the same for the same seed, so that play-outs can share their luck."""
-    rng = _new_rng()
-    start_stream(rng, subkey(0, seed))
-    return rng
+@inline
+def _ask_policy(context: tuple[Any, Rng], state: Any) -> int:
+    policy, rng = context
+    action: int = policy(state, rng)
+    return action
 
 
 @cache
-def worlds_of(game: Game) -> Worlds:
+def _functions_of(game: Game) -> dict[str, Callable[..., Any]]:
     new_state = allocator(game.state)
-    unlocked = unlocker(game.state, "a world from sample_world")
-    as_view = unlocker(game.view, "a view")
-    deal_unseen, is_legal, apply = game.deal_unseen, game.is_legal, game.apply
-    score, tie_break = game.score, game.tie_break
-
-    def winners(world: Any) -> int:
-        """The set of seats that win, or would if the game ended now."""
-        best, seats = -(2**62), 0
-        for seat in range(world.players):
-            rank = 256 * score(world, seat) + tie_break(world, seat)
-            seats = seats * (rank <= best) | (rank >= best) << seat
-            best = max(best, rank)
-        return seats
+    unlocked = alias(game.state, "a world from sample_world")
+    as_world = alias(game.state, "a world from sample_world", writable=False)
+    as_view = alias(game.view, "a view", writable=False)
+    deal_unseen, share_of, payoff_of = game.deal_unseen, game.share, game.payoff
+    step, play_on = stepper_of(game).step, stepper_of(game).play_on
 
     def sample_world(view: Any, rng: Rng, inference: float = 0.0) -> Any:
-        """A whole game that agrees with the view, with all that is unseen dealt at random.
-
-        `inference`, from 0 to 1, leans the rivals' hands towards what a sensible player keeps.
-        """
-        world = new_state()
+        world = new_state(memories_size(view))
         clear(unlocked(world))
         copy_into(unlocked(world), as_view(view))
+        forget(world)
+        copy_own_memories(world, view)
         deal_unseen(unlocked(world), rng, float(inference))
         return world
 
     def copy_world(world: Any) -> Any:
-        """A copy to play on, which leaves the original as it is."""
-        copy = new_state()
-        copy_into(unlocked(copy), unlocked(world))
+        copy = new_state(memories_size(world))
+        copy_position(unlocked(copy), as_world(world))
         return copy
 
     def play(world: Any, action: int) -> None:
-        """Make one move in a world, for whichever seat is to decide."""
-        state = unlocked(world)
-        if not is_legal(state, action):
-            raise ValueError("an illegal action was played in a sampled world")
-        apply(state, action)
+        if not step(unlocked(world), _given_action, unwatched, action):
+            raise ValueError(_ILLEGAL)
 
     def play_out(world: Any, policy: Any, rng: Rng) -> None:
-        """Finish a world's game with one strategy in every seat. Each sees only its own view."""
-        while world.phase != OVER:
-            play(world, policy(world, rng))
+        if not play_on(unlocked(world), _ask_policy, unwatched, (policy, rng)):
+            raise ValueError(_ILLEGAL)
 
     def win_share(world: Any, seat: int) -> float:
-        """A seat's part of the win: 1 alone, 1/k in a tie of k, otherwise 0."""
-        seats = winners(unlocked(world))
-        return has(seats, seat) / count(seats)
+        return share_of(as_world(world), seat)
 
-    return Worlds(winners, sample_world, copy_world, play, play_out, win_share)
+    def payoff(world: Any, seat: int) -> float:
+        return payoff_of(as_world(world), seat)
+
+    own = sample_world, copy_world, play, play_out, win_share, payoff
+    contract = "count_legal", "nth_legal", "is_legal", "score"
+    return {f.__name__: f for f in own} | {name: getattr(game, name) for name in contract}
+
+
+def _by_game(declared: F) -> F:
+    """Call the function of the same name in the game that the first argument is from."""
+
+    def resolve(game: Game) -> Callable[..., Any]:
+        return _functions_of(game)[declared.__name__]
+
+    @functools.wraps(declared)
+    def dispatch(*values: Any, **named: Any) -> Any:
+        position = values[0] if values else named.get(declared.__code__.co_varnames[0])
+        return resolve(game_of(type(position)))(*values, **named)
+
+    return cast(F, primitive("by game", resolve)(dispatch))
+
+
+def is_over(world: Any) -> bool:
+    """Whether the game has ended."""
+    return bool(world.over)
+
+
+def seeded_rng(seed: int) -> Rng:
+    """A new random stream, the same for the same seed, so that play-outs can share their luck."""
+    rng = _new_rng(0)
+    start_stream(rng, subkey(0, seed))
+    return rng
+
+
+@_by_game
+def sample_world(view: Any, rng: Rng, inference: float = 0.0) -> Any:
+    """A whole game that agrees with the view, with all that is unseen dealt at random.
+
+    `inference`, from 0 to 1, leans the rivals' hands towards what a sensible player keeps.
+    """
+
+
+@_by_game
+def copy_world(world: Any) -> Any:
+    """A copy to play on, which leaves the original as it is."""
+
+
+@_by_game
+def play(world: Any, action: int) -> Any:
+    """Make one move in a world, for whichever seat is to decide."""
+
+
+@_by_game
+def play_out(world: Any, policy: Any, rng: Rng) -> Any:
+    """Finish a world's game with one strategy in every seat. Each sees only its own view."""
+
+
+@_by_game
+def win_share(world: Any, seat: int) -> Any:
+    """A seat's part of the win: 1 alone, 1/k in a tie of k, otherwise 0."""
+
+
+@_by_game
+def payoff(world: Any, seat: int) -> Any:
+    """What a seat plays for: its side's part of the win, or its score where that is the aim."""
+
+
+@_by_game
+def score(state: Any, seat: int) -> Any:
+    """This seat's points if the game ended now."""
+
+
+@_by_game
+def count_legal(view: Any) -> Any:
+    """How many actions are legal."""
+
+
+@_by_game
+def nth_legal(view: Any, index: int) -> Any:
+    """Legal action number `index`, from 0."""
+
+
+@_by_game
+def is_legal(view: Any, action: int) -> Any:
+    """Whether this action may be played now."""

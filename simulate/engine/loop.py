@@ -4,16 +4,19 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from simulate.compiler.memory import clear, copy_into, reader
-from simulate.core.bits import count, has
-from simulate.core.game import MAX_SEATS, MAX_TURNS, OVER, WHOLE_WIN, Game
-from simulate.core.records import INT8, INT16, Record, Repeated, Row, array, pointer
+from simulate.core.addresses import clear, reader
+from simulate.core.bits import count, either, has
+from simulate.core.game import MAX_SEATS, WHOLE_WIN, Game
+from simulate.core.kinds import INT16, Repeated, pointer
+from simulate.core.marks import inline
+from simulate.core.records import Record, Row
 from simulate.core.rng import subkey, wrapping_add
-from simulate.core.worlds import worlds_of
-from simulate.engine.table import GROUPS, Table, begin_deal, game_key, take_seats
+from simulate.core.stepping import stepper_of
+from simulate.engine.leaders import STAGES as STAGES
+from simulate.engine.leaders import Leaders, follow, leader_noter, leaders_at
+from simulate.engine.table import GROUPS, Table, ask_mover, dealer_for, game_key
 
 DONE, ILLEGAL = 0, 1
-STAGES = 10  # the lead is noted at each tenth of a game's turns
 # The planes of `Output.seats`. A game's own columns follow them.
 SEAT_SCORE, SEAT_SHARE, SLOT_SCORE, SLOT_SHARE, SEAT_SLOT, PLANES = range(6)
 _NUMBERS = Repeated(INT16, 0)
@@ -33,76 +36,56 @@ class Output(Record):
     leaders: Row[int] = pointer(_NUMBERS)  # [stage, rotation, followed deal]: a set of slots
     game_tallies: int  # the address of [group]
     seat_tallies: int  # the address of [group, slot]
-    leaders_by_turn: Row[int] = array(INT8, MAX_TURNS)
+    lead: Leaders
 
 
 @cache
 def play_loop(game: Game) -> Callable[[int, int], int]:
     """The kernel `(table address, output address) -> DONE or ILLEGAL` for this game."""
     table_at, output_at = reader(Table, True), reader(Output, True)
-    rules_at, state_at = reader(game.rules, True), reader(game.state, True)
-    notes_at = reader(game.metrics.notes, True)
-    deal, is_legal, apply = game.deal, game.is_legal, game.apply
-    observe, standing = game.metrics.observe, game.standing
-    write_down, game_tally = _result_writer(game), _tally_finder(game)
+    notes_at, observe = reader(game.metrics.notes, True), game.metrics.observe
+    tally_at, tally_size = (
+        reader(game.metrics.game_tally, True),
+        game.metrics.game_tally.dtype.itemsize,
+    )
+    (deal, start_game), play_on = dealer_for(game), stepper_of(game).play_on
+    note_leaders, write_down = leader_noter(game), _result_writer(game)
 
-    def leading_slots(table: Table, state: Any) -> int:
-        best, slots = -(2**62), 0
-        for seat in range(table.players):
-            value = standing(state, seat)
-            slots = slots * (value <= best) | (value >= best) << table.slots[seat]
-            best = max(best, value)
-        return slots
-
-    def play_game(table: Table, output: Output, state: Any, notes: Any, follow: bool) -> int:
-        tally = game_tally(table, output)
-        noted = 0 if follow else MAX_TURNS
-        while state.phase != OVER:
-            if state.turn > noted:
-                output.leaders_by_turn[noted] = leading_slots(table, state)
-                noted += 1
-            seat = state.seat
-            action = table.policies[seat](state, table.streams[seat])
-            if not is_legal(state, action):
-                table.action = action
-                return ILLEGAL
-            observe(notes, tally, state, action)
-            apply(state, action)
-            table.step += 1
-        return DONE
+    @inline
+    def watch(context: Any, state: Any, action: int) -> bool:
+        table, lead, notes, tally = context
+        if state.turn > lead.next_turn:
+            note_leaders(lead, table, state)
+        observe(notes, tally, state, action)
+        table.step += 1
+        return True
 
     def play_deals(table_address: int, output_address: int) -> int:
         table, output = table_at(table_address), output_at(output_address)
-        dealt, state, notes = state_at(table.dealt), state_at(table.state), notes_at(table.notes)
+        notes = notes_at(table.notes)
         for index in range(output.deals):
-            begin_deal(table, output.first_deal + index)
-            clear(dealt)
-            deal(dealt, rules_at(table.rules), table.chance)
+            deal(table, output.first_deal + index)
+            tally = tally_at(output.game_tallies + (table.deal & GROUPS - 1) * tally_size)
             for rotation in range(output.rotations):
-                take_seats(table, output.first_rotation + rotation)
-                copy_into(state, dealt)
+                state = start_game(table, output.first_rotation + rotation)
                 clear(notes)
-                if play_game(table, output, state, notes, index < output.followed) == ILLEGAL:
+                follow(output.lead, index < output.followed)
+                if not play_on(state, ask_mover, watch, (table, output.lead, notes, tally)):
                     return ILLEGAL
-                write_down(table, output, state, rotation, index)
+                write_down(table, output, tally, state, rotation, index)
         return DONE
 
     return play_deals
 
 
-@cache
-def _tally_finder(game: Game) -> Callable[[Table, Output], Any]:
-    tally_at, size = reader(game.metrics.game_tally, True), game.metrics.game_tally.dtype.itemsize
-    return lambda table, output: tally_at(output.game_tallies + (table.deal & GROUPS - 1) * size)
-
-
-def _result_writer(game: Game) -> Callable[[Table, Output, Any, int, int], None]:
-    metrics, score, winners_of = game.metrics, game.score, worlds_of(game).winners
+def _result_writer(game: Game) -> Callable[[Table, Output, Any, Any, int, int], None]:
+    metrics, score, winners_of = game.metrics, game.score, game.winners
     seat_tally_at, seat_size = reader(metrics.seat_tally, True), metrics.seat_tally.dtype.itemsize
-    game_tally = _tally_finder(game)
     tally_game, tally_seat, column_value = metrics.tally_game, metrics.tally_seat, metrics.column
 
-    def write_down(table: Table, output: Output, state: Any, rotation: int, index: int) -> None:
+    def write_down(
+        table: Table, output: Output, tally: Any, state: Any, rotation: int, index: int
+    ) -> None:
         group = table.deal & GROUPS - 1
         winners = winners_of(state)
         winning_share = WHOLE_WIN // count(winners)
@@ -111,7 +94,7 @@ def _result_writer(game: Game) -> Callable[[Table, Output, Any, int, int], None]
         digest = game_key(table)
         for seat in range(table.players):
             slot, points = table.slots[seat], score(state, seat)
-            share = winning_share * has(winners, seat)
+            share = either(has(winners, seat), winning_share, 0)
             by_seat, by_slot = start + seat * output.deals, start + slot * output.deals
             output.seats[SEAT_SCORE * plane + by_seat] = points
             output.seats[SEAT_SHARE * plane + by_seat] = share
@@ -119,19 +102,18 @@ def _result_writer(game: Game) -> Callable[[Table, Output, Any, int, int], None]
             output.seats[SLOT_SHARE * plane + by_slot] = share
             output.seats[SEAT_SLOT * plane + by_seat] = slot
             for column in range(output.columns):
-                output.seats[(PLANES + column) * plane + by_seat] = column_value(
-                    state, seat, column
-                )
-            tally = seat_tally_at(output.seat_tallies + (group * MAX_SEATS + slot) * seat_size)
-            tally_seat(tally, state, seat, share)
+                value = column_value(state, seat, column)
+                output.seats[(PLANES + column) * plane + by_seat] = value
+            own = seat_tally_at(output.seat_tallies + (group * MAX_SEATS + slot) * seat_size)
+            tally_seat(own, state, seat, share)
             digest = subkey(digest, points)
-        tally_game(game_tally(table, output), state, winners)
+        tally_game(tally, state, winners)
         output.turns[rotation * output.deals + index] = state.turn
         table.digest = wrapping_add(table.digest, digest)
         table.decisions += table.step
         if index < output.followed:
             for stage in range(STAGES):
                 place = (stage * output.rotations + rotation) * output.followed + index
-                output.leaders[place] = output.leaders_by_turn[state.turn * stage // STAGES]
+                output.leaders[place] = leaders_at(output.lead, state.turn * stage // STAGES)
 
     return write_down

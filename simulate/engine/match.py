@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulate.compiler.calls import Policy, take_raised
-from simulate.compiler.kernel import Kernel, load_kernel
+from simulate.compiler.convention import Kernel
+from simulate.compiler.kernel import is_switched_off, load_kernel
 from simulate.compiler.reach import Reach, reach
 from simulate.core.game import MAX_SEATS, Counts, Game, Setup
+from simulate.core.policy import Policy, callee_of
 from simulate.core.records import Record
 from simulate.engine import loop
 from simulate.engine.faults import KernelCall, running_calls
@@ -47,13 +48,24 @@ class Played:
 
 
 @cache
+def _reach(game: Game, entry: Callable[[int, int], int]) -> Reach:
+    return reach(entry, game=game, into_libraries=game.compiled)
+
+
 def rules_reach(game: Game) -> Reach:
-    return reach(loop.play_loop(game))
+    return _reach(game, loop.play_loop(game))
+
+
+def game_kernel(game: Game, entry: Callable[[int, int], int]) -> Kernel:
+    """A loop over the game's rules: compiled, unless the rules are to run as plain Python."""
+    if not game.compiled or is_switched_off():
+        return Kernel(entry, address=0)
+    return load_kernel(entry, _reach(game, entry))
 
 
 @cache
 def _play_kernel(game: Game) -> Kernel:
-    return load_kernel(loop.play_loop(game), rules_reach(game))
+    return game_kernel(game, loop.play_loop(game))
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,8 +151,13 @@ class Match:
             lineup_count=len(lineups),
             lineups=lineups,
             entrants=np.frombuffer(b"".join(map(bytes, policies or self.policies)), Policy.dtype),
-            rules=self.setup.rules._address,
         )
+
+    def new_state(self) -> Any:
+        """The set-up's start, with room for the memories of whoever may sit in each seat."""
+        room = max(callee_of(policy).memory_size for policy in self.policies)
+        start = self.setup.start
+        return start._with_memories(bytes(start), bytes(room * start.players))
 
     def call_kernel(
         self,
@@ -149,18 +166,18 @@ class Match:
         policies: Sequence[Policy] | None = None,
     ) -> KernelCall:
         """Run a kernel of (table, output) at a fresh table, and raise if a strategy fails."""
-        game = self.setup.game
-        dealt, state, notes = game.state(), game.state(), game.metrics.notes()
-        table = self.table(policies)
-        table.dealt, table.state, table.notes = dealt._address, state._address, notes._address
-        call = KernelCall(self, table, state)
+        start, dealt, state = (self.new_state() for _ in range(3))
+        table, notes = self.table(policies), self.setup.game.metrics.notes()
+        table.start, table.dealt, table.state = start._address, dealt._address, state._address
+        table.notes = notes._address
+        call = KernelCall(self.setup, self.lineup, table, state)
         running_calls.add(call)
         try:
             status = kernel(table._address, output._address)
         except Exception as error:
-            raise call.fault(take_raised() or error) from None
+            raise call.fault(error) from None
         finally:
             running_calls.discard(call)
-        if (raised := take_raised()) or status == loop.ILLEGAL:
-            raise call.fault(raised)
+        if status == loop.ILLEGAL:
+            raise call.fault(None)
         return call

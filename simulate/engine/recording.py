@@ -1,26 +1,46 @@
-"""Record one game: the usual loop, with a recorder in front of each strategy."""
+"""Record games: the usual loop, with a Python function in front of each strategy."""
 
-from simulate.compiler.calls import Policy, make_policy, python_kernel
+from collections.abc import Callable
+from typing import Any
+
+from simulate.compiler.convention import python_kernel
 from simulate.core.errors import StrategyError
 from simulate.core.game import WHOLE_WIN
+from simulate.core.policy import Callee, Policy, callee_of, make_policy
 from simulate.core.rng import Rng
 from simulate.engine import loop
 from simulate.engine.match import Match
 from simulate.engine.pools import interruptibly
 from simulate.engine.trace import Trace
 
+Intercept = Callable[[Policy, Any, Rng], int]  # (policy, state, rng), valid only during the call
+
+
+def intercepted(match: Match, intercept: Intercept) -> list[Policy]:
+    """Policies to play the match with, which hand each decision to `intercept`."""
+    game = match.setup.game
+    kernel = python_kernel(
+        lambda state, policy, rng: intercept(
+            Policy._at(policy), game.state._at(state), Rng._at(rng)
+        )
+    )
+    calls = kernel.address, kernel.call, kernel.call
+    return [
+        make_policy(Callee(game.view, policy, *calls, memory_size=callee_of(policy).memory_size))
+        for policy in match.policies
+    ]
+
 
 def record_game(match: Match, deal: int, rotation: int) -> Trace:
     """If a strategy fails, the trace ends there and holds the fault."""
-    found, game = Trace(match, deal, rotation), match.setup.game
+    found = Trace(match, deal, rotation)
 
-    def record(state: int, policy: int, rng: int) -> int:
-        found.states.append(game.state._copied_from(state))
-        found.actions.append(Policy._at(policy)(game.view._at(state), Rng._at(rng)))
+    def record(policy: Policy, state: Any, rng: Rng) -> int:
+        found.states.append(state._copied_from(state._address))
+        found.actions.append(policy(state, rng))
         return found.actions[-1]
 
-    recorder = python_kernel(record)
-    recorders = [make_policy(recorder, policy) for policy in match.policies]
+    recorders = intercepted(match, record)
     try:
         played = interruptibly(
             lambda: match.play(deal, deal + 1, rotation=rotation, policies=recorders)

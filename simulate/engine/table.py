@@ -1,8 +1,16 @@
 """Seating and random streams: what makes game i the same in any batch."""
 
-from simulate.compiler.calls import Policy
-from simulate.core.game import MAX_SEATS
-from simulate.core.records import INT64, Record, Repeated, Row, array, pointer
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from simulate.core.addresses import copy_into, reader
+from simulate.core.game import MAX_SEATS, Game
+from simulate.core.kinds import INT64, Repeated, array, pointer
+from simulate.core.marks import inline
+from simulate.core.policy import Policy
+from simulate.core.position import forget
+from simulate.core.records import Record, Row
 from simulate.core.rng import Rng, shuffle, start_stream, subkey
 
 GROUPS = 32  # tallies are kept by deal number modulo this, for intervals over deals
@@ -24,7 +32,7 @@ class Table(Record):
     lineup_count: int  # deal d is played by line-up d modulo this
     lineups: Row[Row[int]] = pointer(Repeated(Repeated(INT64, MAX_SEATS), 0))
     entrants: Row[Policy] = pointer(Repeated(Policy, 0))
-    rules: int  # this and the next three are addresses of the game's own records
+    start: int  # this and the next three are addresses of the game's own records
     dealt: int
     state: int
     notes: int
@@ -59,10 +67,40 @@ def take_seats(table: Table, rotation: int) -> None:
     lineup = table.lineups[table.deal % table.lineup_count if table.lineup_count > 1 else 0]
     for seat in range(table.players):
         place = seat + rotation
-        slot = table.order[place - table.players * (place >= table.players)]
+        slot = table.order[place if place < table.players else place - table.players]
         table.slots[seat] = slot
         table.policies[seat] = table.entrants[lineup[slot]]
         start_stream(table.streams[seat], subkey(key, _FIRST_SEAT + MAX_SEATS * rotation + seat))
+
+
+@cache
+def dealer_for(game: Game) -> tuple[Callable[[Table, int], None], Callable[[Table, int], Any]]:
+    """`deal(table, number)`, and `start_game(table, rotation)`, which gives the state to play."""
+    state_at, deal_cards = reader(game.state, True), game.deal
+
+    def deal(table: Table, number: int) -> None:
+        begin_deal(table, number)
+        copy_into(state_at(table.dealt), state_at(table.start))
+        deal_cards(state_at(table.dealt), table.chance)
+
+    @inline
+    def start_game(table: Table, rotation: int) -> Any:
+        take_seats(table, rotation)
+        state = state_at(table.state)
+        copy_into(state, state_at(table.dealt))
+        forget(state)
+        return state
+
+    return deal, start_game
+
+
+@inline
+def ask_mover(context: Any, state: Any) -> int:
+    """Decide for `stepping`, whose context starts with the table."""
+    table: Table = context[0]
+    action = table.policies[state.seat](state, table.streams[state.seat])
+    table.action = action
+    return action
 
 
 def fork_key(table: Table) -> int:

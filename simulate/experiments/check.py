@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, Unpack
 
-from simulate.core.errors import InputError, StrategyError
-from simulate.core.records import READ_ONLY
+from simulate.core.errors import DoesNotCompile, StrategyError
 from simulate.core.settings import as_text, whole_number
+from simulate.engine import twins
+from simulate.engine.pools import interruptibly
+from simulate.engine.sharing import changed_outside_memory
 from simulate.experiments.run import Run
 from simulate.experiments.shared.execution import check_options, execute
 from simulate.experiments.shared.experiment import DEFAULT_PLAYERS, MAX_GAMES, described, versions
@@ -22,6 +24,7 @@ OPPONENTS = ("random", "greedy")
 _DEFAULT_GAMES = 2000  # for each table, if the strategy is quick enough
 _SECONDS = 20  # about what a slow strategy's trials take in all
 _STRENGTH_FACTOR = 10
+_COMPARING_SECONDS, _COMPARED_DEALS = 8, 12  # the seconds are for all tables together
 
 
 class CheckOptions(GameOptions, Workers, total=False):
@@ -29,7 +32,8 @@ class CheckOptions(GameOptions, Workers, total=False):
 
 
 def check(game: GameName, strategy: StrategyName, **options: Unpack[CheckOptions]) -> Result:
-    """Look for errors, illegal actions, writes to the view and play that does not repeat.
+    """Look for errors, illegal actions, writes to the view, play that does not repeat, state that
+    seats share, and compiled play that differs from the Python.
 
     `games` is for each table tried; by default it is fitted to the strategy's speed.
     """
@@ -57,23 +61,14 @@ class _Check:
         arguments = self.request.arguments | {"strategies": names, "players": seats, "rules": rules}
         arguments |= {"games": games, "seats": "rotate", "precision": None, "keep_games": False}
         request = self.request
-        return _Unfilmed(Request("run", arguments, request.sources, request.objects, request.live))
+        return _Trial(Request("run", arguments, request.sources, request.objects, request.live))
 
     def _play(self, run: Run, **workers: Any) -> Result | None:
         """None if the strategy failed, which is then on the list of problems."""
         try:
             result = execute(run, workers or self.workers)
         except StrategyError as error:
-            what = str(error).partition("\n")[0]
-            kind = "error" if " raised " in what else "illegal action"
-            self._report(
-                "write to the view" if READ_ONLY in what else kind, str(error), error.position
-            )
-            return None
-        except InputError as error:
-            if READ_ONLY not in str(error):
-                raise
-            self._report("write to the view", str(error).partition("\n")[0])
+            self._report(error.kind, str(error), error.position)
             return None
         self.played, self.deals = self.played + result["games"], self.deals + result["deals"]
         return result
@@ -81,12 +76,44 @@ class _Check:
     def _report(self, kind: str, message: str, position: str | None = None) -> None:
         self.problems.setdefault(kind, {"kind": kind, "message": message, "position": position})
 
+    def _compiles(self) -> bool:
+        try:
+            interruptibly(self._self_play(1).compile)
+        except DoesNotCompile as error:
+            if not error.writes_to_view:
+                raise
+            self._report("write to the view", error.problem)
+        return not self.problems
+
+    def _self_play(self, games: int) -> Run:
+        return self._run([self.player.name], self.seats, self.request.arguments["rules"], games)
+
+    def _look_for_shared_state(self) -> None:
+        match = self._self_play(1).match
+        if names := interruptibly(lambda: changed_outside_memory(match)):
+            self._report(
+                "shared state",
+                f"{self.player.name} changes {', '.join(names)} as it plays. Every seat and every "
+                "game shares that, so one seat can learn another's cards. Declare a memory "
+                'instead, as in @strategy(game, memory={"seen": 0}); for a mere cache, use '
+                "functools.cache.",
+            )
+
+    def _agrees_with_python(self, run: Run) -> bool:
+        seconds = _COMPARING_SECONDS / len(self.tables)
+        found = interruptibly(
+            lambda: twins.find_difference(
+                run.setup, self.player, run.seed, _COMPARED_DEALS, seconds
+            )
+        )
+        if found:
+            self._report(twins.KIND, found.message, found.position)
+        return not found
+
     def _speed(self) -> dict[str, float] | None:
         """Self-play on one thread, for long enough to time."""
-        games, rules = 1, self.request.arguments["rules"]
-        while result := self._play(
-            self._run([self.player.name], self.seats, rules, games), threads=1
-        ):
+        games = 1
+        while result := self._play(self._self_play(games), threads=1):
             seconds = result["timing"]["play_seconds"]
             if seconds > 0.15:
                 return {
@@ -106,14 +133,14 @@ class _Check:
                 self._report(
                     "does not repeat",
                     f"{self.player.name} played other games the second time with the same seed. "
-                    "Draw from rng, never from np.random, and keep no memory between decisions.\n"
+                    "Draw from rng, never from np.random, and remember things only in a memory.\n"
                     f"Run this twice to see it: {run.command_line()}",
                 )
             yield {
                 "players": seats,
                 "options": ", ".join(f"{k}={as_text(v)}" for k, v in rules.items()) or "default",
                 "games": run.games_in(run.deals),
-                "passed": bool(repeats),
+                "passed": bool(repeats) and self._agrees_with_python(run),
             }
 
     def _strength(self, games: int) -> Iterator[dict[str, Any]]:
@@ -131,7 +158,10 @@ class _Check:
         games = self.request.arguments["games"]
         if games is not None:
             games = whole_number("games", games, 1, MAX_GAMES // _STRENGTH_FACTOR)
-        speed = self._speed()
+        speed = None
+        if self._compiles():
+            self._look_for_shared_state()
+            speed = self._speed()
         if games is None:
             affordable = (speed or {}).get("games_per_second", 0) * _SECONDS / len(self.tables)
             games = max(1, min(int(affordable), _DEFAULT_GAMES))
@@ -156,6 +186,10 @@ class _Check:
         }
 
 
-class _Unfilmed(Run):
+class _Trial(Run):
+    """A run with no games for a viewer, and none of the quick looks that `check` takes in depth."""
+
+    warnings = []  # noqa: RUF012
+
     def films(self, tallies: Any) -> Any:
         return None

@@ -2,27 +2,33 @@
 
 import inspect
 import threading
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
-from types import ModuleType
 from typing import Any
+from weakref import WeakSet
 
-from simulate.compiler import calls
-from simulate.compiler.calls import Policy, as_action
+from simulate.compiler import policies
+from simulate.compiler.convention import Kernel, python_kernel
 from simulate.compiler.diagnosis import CompileError
-from simulate.compiler.kernel import Kernel, load_kernel
-from simulate.compiler.memory import reader
+from simulate.compiler.kernel import is_switched_off, load_kernel
 from simulate.compiler.reach import Linked, Reach, reach
 from simulate.core.errors import InputError
-from simulate.core.game import Game
-from simulate.core.records import SCALARS, Record
+from simulate.core.game import Game, contract_of, game_of
+from simulate.core.kinds import INT64, SCALARS
+from simulate.core.origins import is_shipped
+from simulate.core.policy import Callee, Decide, Policy, callee_of, make_policy
+from simulate.core.position import LABEL_SIZE, Position
+from simulate.core.records import Constant, Record, record_class
 from simulate.core.rng import Rng
 from simulate.core.settings import Setting, find_setting
+from simulate.kit import entries
+from simulate.kit.memories import declare_memory
 
-_RESERVED = {"view", "rng", *dir(Record)}
+_RESERVED = {"view", "rng", "_memory_owner", *dir(Record)}
 _fingerprinting = threading.local()
+_with_memory: WeakSet["Strategy"] = WeakSet()
+MEMORY_LAYOUTS: dict[int, type[Constant]] = {}  # by the number that labels a strategy's memory
 
 
 def ranged(default: float, low: float, high: float) -> Any:
@@ -38,23 +44,31 @@ class Strategy(Linked):
     """A way to play. Inside another strategy, call it as `name(view, rng, **overrides)`."""
 
     def __init__(
-        self, game: Game, function: Any, defaults: dict[str, Any], compiled: bool, scores: bool
+        self, game: Any, function: Any, defaults: dict[str, Any], compiled: bool, scores: bool
     ) -> None:
-        self.game, self.function, self.compiled = game, function, compiled
+        self._game, self.function, self.compiled, self._scores = game, function, compiled, scores
         self.name: str = function.__name__
         self.__doc__, self.__module__ = inspect.getdoc(function), function.__module__
+        defaults = dict(defaults)
+        memory = defaults.pop("memory") if isinstance(defaults.get("memory"), Mapping) else None
         self.parameters = {name: self._declare(name, value) for name, value in defaults.items()}
-        expected = ["view", *["action"] * scores, "params", "rng"]
-        if len(inspect.signature(function).parameters) != len(expected):
-            raise InputError(f"{self.name} must take ({', '.join(expected)}).")
-        self._choose = _best_scoring(game, function) if scores else function
+        self._require_arguments(has_memory=memory is not None)
+        self._body, self._memory_size, self._memory = function, 0, None
+        if memory is not None:
+            self._memory, body = declare_memory(self.name, memory, function, compiled)
+            self._body = entries.remembering(body, self._memory, scores)
+            self._memory_size = LABEL_SIZE + self._memory.dtype.itemsize
+            _with_memory.add(self)
         kinds = {n: SCALARS.get(type(p.default), Policy) for n, p in self.parameters.items()}
-        self._params: type[Record] = type("Params", (Record,), {"__annotations__": kinds})
+        self._params: type[Record] = record_class(
+            "Params", Record, kinds | {"_memory_owner": INT64}
+        )
         kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
         self.__signature__ = inspect.Signature(
             [inspect.Parameter(name, kind) for name in ("view", "rng")]
             + [inspect.Parameter(name, kind, default=None) for name in self.parameters]
         )
+        self._bindings: dict[Game, Binding] = {}
 
     def _declare(self, name: str, default: Any) -> Setting:
         if name in _RESERVED:
@@ -68,6 +82,20 @@ class Strategy(Linked):
             )
         return Setting(name, default)
 
+    def _require_arguments(self, has_memory: bool) -> None:
+        expected = (
+            ["view", "action", "params", "rng"] if self._scores else ["view", "params", "rng"]
+        )
+        if has_memory:
+            expected.append("memory")
+        if len(inspect.signature(self.function).parameters) != len(expected):
+            raise InputError(f"{self.name} must take ({', '.join(expected)}).")
+
+    @property
+    def game(self) -> Game:
+        """The game that it was written for. It also plays that game's variants."""
+        return contract_of(self._game)
+
     @property
     def description(self) -> str:
         """The first paragraph of its docstring."""
@@ -77,121 +105,176 @@ class Strategy(Linked):
         return self.name
 
     def __call__(self, view: Any, rng: Rng, *values: Any, **overrides: Any) -> int:
+        if not isinstance(view, Position):
+            raise TypeError("call a strategy as name(view, rng)")
+        binding = self._in(game_of(type(view)))
+        if not (values or overrides):
+            return binding.default_policy(view, rng)
         given = self.__signature__.bind(view, rng, *values, **overrides).arguments
         changed = {name: given[name] for name in self.parameters if given.get(name) is not None}
-        return (self.policy(changed) if changed else self._default_policy)(view, rng)
+        return binding.policy(changed)(view, rng)
 
     def parameter(self, name: str) -> Setting:
         return find_setting(f"parameter of {self.name}:", name, self.parameters)
 
     def policy(self, values: dict[str, Any]) -> Policy:
         """Compiled if need be, with these parameter values and the defaults for the rest."""
-        values = {name: p.default for name, p in self.parameters.items()} | values
-        stored = {n: v._default_policy if isinstance(v, Strategy) else v for n, v in values.items()}
-        return calls.make_policy(self._kernel, self._params(**stored))
+        return self._in(self.game).policy(values)
+
+    @property
+    def fingerprint(self) -> str:
+        return self._in(self.game).fingerprint
+
+    @property
+    def delegates(self) -> list["Strategy"]:
+        return [other.strategy for other in self._in(self.game).delegates]
+
+    def _in(self, game: Game) -> "Binding":
+        if not game.descends_from(self.game):
+            raise InputError(f"{self.name} plays {self.game.title}, not {game.title}.")
+        return self._bindings.setdefault(game, Binding(self, game))
+
+    def _symbol_in(self, game: Game) -> str:
+        return f"pomsim_{self._in(game).fingerprint}"
+
+
+@dataclass(eq=False)
+class Binding:
+    """A strategy in one game: its own, or a variant, for whose view and rules it compiles anew."""
+
+    strategy: Strategy
+    game: Game
+
+    @property
+    def is_compiled(self) -> bool:
+        return self.strategy.compiled and self.game.compiled and not is_switched_off()
+
+    @property
+    def is_users(self) -> bool:
+        return not is_shipped(self.strategy.function)
 
     @cached_property
-    def _default_policy(self) -> Policy:
-        policy = self.policy({})
-        calls.export(self, f"pomsim_{self.fingerprint}", policy, self._params)
-        return policy
+    def _choose(self) -> entries.Choose:
+        strategy = self.strategy
+        body = (
+            entries.best_scoring(self.game, strategy._body) if strategy._scores else strategy._body
+        )
+        return body if self.game is strategy.game else self.game.adapt(body, strategy.game)
 
     @cached_property
-    def _entry(self) -> Callable[[int, int, int], int]:
-        view_at, params_at, rng_at = reader(self.game.view), reader(self._params), reader(Rng)
-        choose = self._choose
-
-        def entry(view: int, params: int, rng: int) -> int:
-            return as_action(choose(view_at(view), params_at(params), rng_at(rng)))
-
-        return entry
+    def _entry(self) -> Decide:
+        return entries.entry_for(self.game, self.strategy._params, self._choose)
 
     @cached_property
-    def _reach(self) -> Reach:
-        under_way = vars(_fingerprinting).setdefault("strategies", set())
+    def reach(self) -> Reach:
+        under_way = vars(_fingerprinting).setdefault("bindings", set())
         if self in under_way:
-            raise InputError(f"The strategy {self.name} hands decisions back to itself.")
+            raise InputError(f"The strategy {self.strategy.name} hands decisions back to itself.")
         under_way.add(self)
         try:
-            return reach(self._entry, into_libraries=self.compiled)
+            return reach(self._entry, game=self.game, into_libraries=self.strategy.compiled)
         finally:
             under_way.remove(self)
 
     @cached_property
     def fingerprint(self) -> str:
-        defaults = tuple(parameter.default for parameter in self.parameters.values())
-        return reach(self._reach.fingerprint, self.compiled, defaults).fingerprint
+        defaults = tuple(parameter.default for parameter in self.strategy.parameters.values())
+        identity = self.reach.fingerprint, self.is_compiled, defaults
+        return reach(identity, game=self.game).fingerprint
 
-    @property
-    def delegates(self) -> list["Strategy"]:
-        return [other for other in self._reach.linked if isinstance(other, Strategy)]
+    @cached_property
+    def delegates(self) -> list["Binding"]:
+        return [other._in(self.game) for other in self.reach.linked if isinstance(other, Strategy)]
 
-    def run_as_python(self, view: int, params: int, rng: int) -> int:
-        # A copy of the view alone: Python code could otherwise keep it, or read past its end.
-        seen = self.game.view._copied_from(view)
-        return as_action(self._choose(seen, self._params._copied_from(params), Rng._at(rng)))
+    @cached_property
+    def with_delegates(self) -> set["Binding"]:
+        """Itself, and every strategy that its code or its defaults may hand a decision to."""
+        defaults = (parameter.default for parameter in self.strategy.parameters.values())
+        others = [other._in(self.game) for other in defaults if isinstance(other, Strategy)]
+        return {self}.union(*(other.with_delegates for other in (*self.delegates, *others)))
+
+    @cached_property
+    def _memory_size(self) -> int:
+        strategies = {binding.strategy for binding in self.with_delegates}
+        if not all(strategy.compiled for strategy in strategies):
+            strategies |= {*_with_memory}  # plain Python can reach any of them, say through a dict
+        return sum(strategy._memory_size for strategy in strategies)
+
+    def policy(self, values: Mapping[str, Any]) -> Policy:
+        strategy = self.strategy
+        stored = {
+            name: self._stored(setting, values.get(name, setting.default))
+            for name, setting in strategy.parameters.items()
+        }
+        inner = [callee_of(value) for value in stored.values() if isinstance(value, Policy)]
+        if strategy._memory:
+            stored["_memory_owner"] = int(self.fingerprint[:15], 16) + 1
+            MEMORY_LAYOUTS[stored["_memory_owner"]] = type(strategy._memory)
+        params = strategy._params(**stored)
+        params._owner = params._owner, inner
+        size = self._memory_size + sum(callee.memory_size for callee in inner)
+        calls = self._kernel.address, self._kernel.call, self._as_python
+        return make_policy(Callee(self.game.view, params, *calls, self.is_users, size))
+
+    def _stored(self, setting: Setting, value: Any) -> Any:
+        if isinstance(value, Strategy):
+            return value._in(self.game).default_policy
+        if isinstance(value, Policy) and callee_of(value).view is not self.game.view:
+            raise TypeError(f"{setting.name} must be a strategy for {self.game.title}")
+        if setting.low is not None and not setting.low <= value <= setting.high:
+            raise setting.out_of_range(self.strategy.name).error(value)
+        return value
+
+    @cached_property
+    def default_policy(self) -> Policy:
+        policy = self.policy({})
+        policies.export(self.strategy._symbol_in(self.game), policy)
+        return policy
+
+    @cached_property
+    def _as_python(self) -> Decide:
+        return entries.python_entry_for(self.game, self.strategy._params, self._choose)
 
     @cached_property
     def _kernel(self) -> Kernel:
-        if not self.compiled:
-            return calls.python_kernel(lambda *addresses: self.run_as_python(*addresses))
+        if not self.is_compiled:
+            return python_kernel(self._as_python)
         for other in self.delegates:
-            if other.game is not self.game:
-                raise InputError(f"{self.name} uses {other.name}, which plays {other.game.title}.")
-            other._default_policy  # noqa: B018 - its address must be known before ours is linked
+            other.default_policy  # noqa: B018 - its address must be known before ours is linked
         try:
-            return load_kernel(self._entry, self._reach)
+            return load_kernel(self._entry, self.reach)
         except CompileError as error:
-            code = self.function.__code__
-            file, line = error.place or (code.co_filename, code.co_firstlineno)
-            raise InputError(
-                f"{self.name} does not compile: {Path(file).name}, line {line}: {error.cause}\n"
-                "To run it as plain Python, add compiled=False to its decorator."
+            raise error.explained(
+                self.strategy.name,
+                self.strategy.function,
+                "To run it as plain Python, add compiled=False to its decorator.",
             ) from None
 
 
-def _best_scoring(game: Game, score: Any) -> Callable[[Any, Any, Rng], int]:
-    count_legal, nth_legal = game.count_legal, game.nth_legal
-
-    def choose(view: Any, params: Any, rng: Rng) -> int:
-        best, best_value, ties = 0, 0.0, 0
-        for index in range(count_legal(view)):
-            action = nth_legal(view, index)
-            value = float(score(view, action, params, rng))
-            if value != value:
-                raise ValueError("an action's score is not a number")
-            if ties == 0 or value > best_value:
-                best, best_value, ties = action, value, 1
-            elif value == best_value:
-                ties += 1
-                if rng.below(ties) == 0:
-                    best = action
-        return best
-
-    return choose
-
-
 def _decorator(
-    game: ModuleType, defaults: dict[str, Any], compiled: bool, scores: bool
+    game: Any, defaults: dict[str, Any], compiled: bool, scores: bool
 ) -> Callable[[Callable[..., Any]], Strategy]:
-    contract = getattr(game, "GAME", None)
-    if not isinstance(contract, Game):
+    if not isinstance(getattr(game, "GAME", None), Game):
         raise InputError("Name the game first, as in @strategy(pompom).")
-    return lambda function: Strategy(contract, function, defaults, compiled, scores)
+    return lambda function: Strategy(game, function, defaults, compiled, scores)
 
 
 def strategy(
-    game: ModuleType, /, *, compiled: bool = True, **defaults: Any
+    game: Any, /, *, compiled: bool = True, **defaults: Any
 ) -> Callable[[Callable[..., Any]], Strategy]:
-    """Make a strategy of a function `(view, params, rng)` that returns an action."""
+    """Make a strategy of a function `(view, params, rng)` that returns an action.
+
+    With `memory={"name": start, ...}` it takes a fourth argument, which it may write to: one for
+    each seat, fresh in each game.
+    """
     return _decorator(game, defaults, compiled, scores=False)
 
 
 def scorer(
-    game: ModuleType, /, *, compiled: bool = True, **defaults: Any
+    game: Any, /, *, compiled: bool = True, **defaults: Any
 ) -> Callable[[Callable[..., Any]], Strategy]:
     """Make a strategy of a function `(view, action, params, rng)` that scores one legal action.
 
-    The highest score is played, and ties are broken at random.
+    The highest score is played, and ties are broken at random. `memory` is as for `strategy`.
     """
     return _decorator(game, defaults, compiled, scores=True)

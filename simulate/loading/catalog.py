@@ -12,9 +12,6 @@ from simulate.core.settings import find_setting, whole_number
 from simulate.kit.strategy import Strategy
 from simulate.loading.sources import Sources
 
-# A view points at its rules, and Python code may keep a view for as long as it likes.
-_rules: dict[bytes, object] = {}
-
 
 @cache
 def _entry_points() -> EntryPoints:
@@ -65,4 +62,4 @@ def set_up(game: Game, players: object, rules: Mapping[str, object], sources: So
         option = find_setting(f"option of {game.title}:", name, game.options)
         given[option.name] = option.parse(value)
     setup = game.set_up(seats, given, sources.read)
-    return replace(setup, given=given, rules=_rules.setdefault(bytes(setup.rules), setup.rules))
+    return replace(setup, given=given)

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from simulate.compiler.calls import Policy
 from simulate.compiler.reach import reach
 from simulate.core.errors import InputError, unknown
 from simulate.core.game import Game
+from simulate.core.policy import Policy
 from simulate.core.settings import as_text, assignments, join_assignments, split_commas
-from simulate.kit.strategy import Strategy
+from simulate.kit.strategy import Binding, Strategy
 from simulate.loading.catalog import built_in, strategies_in
 from simulate.loading.sources import Sources
 
@@ -25,6 +25,7 @@ class Player:
     head: str  # the text up to the parameters
     strategy: Strategy
     given: Mapping[str, Any]
+    game: Game
 
     @property
     def name(self) -> str:
@@ -36,7 +37,7 @@ class Player:
     def values(self) -> dict[str, Any]:
         defaults = {name: setting.default for name, setting in self.strategy.parameters.items()}
         return {
-            name: Player(value.name, value, {}) if isinstance(value, Strategy) else value
+            name: Player(value.name, value, {}, self.game) if isinstance(value, Strategy) else value
             for name, value in (defaults | dict(self.given)).items()
         }
 
@@ -48,23 +49,27 @@ class Player:
 
     @property
     def is_built_in(self) -> bool:
-        return self.strategy in built_in(self.strategy.game).values()
+        return self.strategy in built_in(self.game).values()
 
     @property
     def fingerprint(self) -> str:
-        return reach(self.identity).fingerprint
+        return reach(self.identity, game=self.game).fingerprint
 
     @cached_property
     def policy(self) -> Policy:
         values = {n: v.policy if isinstance(v, Player) else v for n, v in self.values.items()}
-        return self.strategy.policy(values)
+        return self.binding.policy(values)
 
-    def strategies(self) -> Iterator[Strategy]:
-        """Its own strategy, and those that are its parameters."""
-        yield self.strategy
+    @property
+    def binding(self) -> Binding:
+        return self.strategy._in(self.game)
+
+    def parts(self) -> Iterator["Player"]:
+        """Itself, and the players that are its parameters."""
+        yield self
         for value in self.values.values():
             if isinstance(value, Player):
-                yield from value.strategies()
+                yield from value.parts()
 
 
 class Roster:
@@ -89,11 +94,11 @@ class Roster:
             found = self._from_file(in_file[1], name)
         else:
             head, found = name.lower(), self._built_in(name, text)
-        if found.game is not self.game:
+        if not self.game.descends_from(found.game):
             raise InputError(f"{head} plays {found.game.title}, not {self.game.title}.")
         given = assignments("parameter", split_commas(parameters))
         try:
-            return self.changed(Player(head, found, {}), given)
+            return self.changed(Player(head, found, {}, self.game), given)
         except InputError as error:
             if ":" not in parameters or "(" in parameters or len(given) < 2:
                 raise
@@ -109,7 +114,7 @@ class Roster:
             given[setting.name] = (
                 self.player(str(value)) if takes_strategy else setting.parse(value)
             )
-        return Player(player.head, player.strategy, given)
+        return Player(player.head, player.strategy, given, self.game)
 
     def _built_in(self, name: str, text: str) -> Strategy:
         known = built_in(self.game)

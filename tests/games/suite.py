@@ -9,9 +9,7 @@ from pathlib import Path
 import pytest
 
 import simulate
-from simulate.compiler.memory import copy_into
-from simulate.core.game import OVER
-from simulate.core.worlds import worlds_of
+from simulate.core.addresses import copy_into
 from simulate.engine.recording import record_game
 from simulate.experiments.run import Run
 from simulate.experiments.shared.request import Request
@@ -119,26 +117,26 @@ class GameSuite:
                 self.game.nth_legal(state, len(listed))
 
     def test_sampled_worlds_conserve_cards_and_give_back_the_view(self):
-        sample, rng = worlds_of(self.game).sample_world, simulate.Rng(key=5)
+        sample, rng = self.module.sample_world, simulate.Rng(key=5)
         for step, state in enumerate(list(self.positions())[::3]):
             world = sample(state, rng, inference=step % 2)
             assert view_bytes(self.game, world) == view_bytes(self.game, state)
             self.check_position(world)
 
     def test_sampled_worlds_vary_and_ignore_what_is_hidden(self):
-        sample = worlds_of(self.game).sample_world
+        sample = self.module.sample_world
         state = list(self.positions(1))[12]
         worlds = [sample(state, simulate.Rng(key=key)) for key in range(20)]
         assert len(set(map(bytes, worlds))) == 20
         assert len({bytes(sample(world, simulate.Rng(key=99))) for world in worlds}) == 1
 
     def test_sampled_worlds_play_out(self):
-        worlds, rng = worlds_of(self.game), simulate.Rng(key=7)
+        worlds, rng = self.module, simulate.Rng(key=7)
         policy = match_of(self.module, ["random"]).policies[0]
         for state in list(self.positions(4))[::25]:
             world = worlds.sample_world(state, rng)
             worlds.play_out(world, policy, rng)
-            assert world.phase == OVER
+            assert worlds.is_over(world)
             assert sum(worlds.win_share(world, s) for s in range(world.players)) == pytest.approx(1)
 
     def test_a_view_shows_nothing_that_its_seat_cannot_see(self):

@@ -2,20 +2,23 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 from importlib.metadata import version
 from platform import python_version
 from typing import Any, ClassVar
 
-import numba
 import numpy as np
 
+from simulate.compiler.kernel import is_switched_off
 from simulate.core.errors import InputError
 from simulate.core.game import Setup, Tallies
+from simulate.core.listener import listener
 from simulate.core.settings import as_text, whole_number
 from simulate.core.shell import command_text
 from simulate.engine.faults import rule_flags
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match, rules_reach
+from simulate.engine.twins import known_differences
 from simulate.experiments.shared.request import Request
 from simulate.loading.catalog import set_up
 from simulate.loading.players import Player
@@ -75,10 +78,18 @@ class Experiment(ABC):
 
     @property
     def is_compiled(self) -> bool:
-        waiting = [s for match in self.matches for e in match.entrants for s in e.strategies()]
-        for strategy in waiting:
-            waiting += [other for other in strategy.delegates if other not in waiting]
-        return all(strategy.compiled for strategy in waiting)
+        parts = (part for match in self.matches for e in match.entrants for part in e.parts())
+        return all(other.is_compiled for part in parts for other in part.binding.with_delegates)
+
+    @cached_property
+    def warnings(self) -> list[dict[str, str]]:
+        """What makes its numbers doubtful before any game is played. Each is told once."""
+        if is_switched_off():
+            listener().notice("NUMBA_DISABLE_JIT is set, so all runs as plain Python, very slowly.")
+        found = [difference.as_warning() for difference in known_differences(self.matches)]
+        for warning in found:
+            listener().notice(f"Warning: {warning['message']}")
+        return found
 
     def fingerprints(self) -> dict[str, str]:
         """Of all code that decides how the games go, by the name to give it if it changes."""
@@ -136,6 +147,7 @@ class Experiment(ABC):
             "decisions": int(tallies["decisions"][0]),
             "partial": self.is_partial(progress),
             **self.results(progress.deals, tallies),
+            "warnings": self.warnings,
             "layout": setup.layout,
             "digest": f"{int(tallies['digest'][0]) % 2**64:016x}",
             "timing": {"compile_seconds": compile_seconds, "play_seconds": progress.play_seconds},
@@ -155,7 +167,7 @@ def versions() -> dict[str, str]:
     return {
         "pomsim": version("pomsim"),
         "python": python_version(),
-        "numba": numba.__version__,
+        "numba": version("numba"),
         "numpy": np.__version__,
     }
 

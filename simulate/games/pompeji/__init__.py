@@ -1,7 +1,17 @@
 """Pompeji for strategy authors: phases, actions, squares, and questions to ask of a view."""
 
 from simulate.core.bits import count, each, has, highest, lowest, only
-from simulate.core.worlds import is_over, seeded_rng, worlds_of
+from simulate.core.marks import publish_helpers
+from simulate.core.worlds import (
+    copy_world,
+    is_over,
+    play,
+    play_out,
+    sample_world,
+    score,
+    seeded_rng,
+    win_share,
+)
 from simulate.games.pompeji.actions import (
     OUT,
     PASS,
@@ -21,9 +31,9 @@ from simulate.games.pompeji.actions import (
     target,
     victim,
 )
-from simulate.games.pompeji.contract import GAME
+from simulate.games.pompeji.contract import GAME as GAME
 from simulate.games.pompeji.fleeing import lava_squares, walk
-from simulate.games.pompeji.grid import around, square, square_name
+from simulate.games.pompeji.grid import NO_SQUARES, around, square, square_name
 from simulate.games.pompeji.pieces import inhabited
 from simulate.games.pompeji.queries import (
     can_escape,
@@ -38,7 +48,7 @@ from simulate.games.pompeji.queries import (
     reachable,
     rivals,
 )
-from simulate.games.pompeji.rules import score, standing
+from simulate.games.pompeji.rules import standing
 from simulate.games.pompeji.settling import relatives_for
 from simulate.games.pompeji.state import (
     CARD,
@@ -54,18 +64,12 @@ from simulate.games.pompeji.state import (
     View,
 )
 
-_worlds = worlds_of(GAME)
-sample_world = _worlds.sample_world
-copy_world = _worlds.copy_world
-play = _worlds.play
-play_out = _worlds.play_out
-win_share = _worlds.win_share
-
 __all__ = [
     "CARD",
     "FAR",
     "FROM",
     "LAVA",
+    "NO_SQUARES",
     "OMEN",
     "OUT",
     "PASS",
@@ -124,3 +128,4 @@ __all__ = [
     "walk",
     "win_share",
 ]
+publish_helpers(globals())

@@ -4,8 +4,8 @@
 and one each for `pass` and `to out`. An action is its target plus the phase as a verb.
 """
 
-from simulate.compiler.functions import inline
 from simulate.core.bits import count, has, nth, only
+from simulate.core.marks import inline
 from simulate.games.pompeji import state
 from simulate.games.pompeji.state import View
 

@@ -11,8 +11,9 @@ from simulate.games.pompeji.metrics import METRICS
 from simulate.games.pompeji.notation import NOTATION
 from simulate.games.pompeji.options import EDITIONS, OPTIONS, STANDARD_BOARD, resolve
 from simulate.games.pompeji.questions import QUESTIONS
-from simulate.games.pompeji.state import SET_ASIDE, Rules, State, View
+from simulate.games.pompeji.state import SET_ASIDE, State, View
 from simulate.games.pompeji.tables import build_rules
+from simulate.kit.outcomes import best_seats, shared_equally
 
 
 def _standard_board() -> bytes:
@@ -37,9 +38,17 @@ def _set_up(players: int, given: dict[str, Any], read: ReadFile) -> Setup:
             f"The board {options['board']} has too few 'cards' for eruption_window="
             f"{record.eruption_window}: with {record.omens} Omens, {lower_deck} lie under AD 79."
         )
-    return Setup(GAME, players, options, record, (0, options["pieces"]), board)
+    return Setup(
+        GAME,
+        players,
+        options,
+        State(players=players, turn=1, rules=record, _dealt=True),
+        (0, options["pieces"]),
+        board,
+    )
 
 
+_winners = best_seats(rules.score, rules.tie_break)
 GAME = Game(
     name="pompeji",
     title="Pompeji",
@@ -48,7 +57,6 @@ GAME = Game(
     players=range(2, 5),
     options=OPTIONS,
     set_up=_set_up,
-    rules=Rules,
     view=View,
     state=State,
     deal=dealing.deal,
@@ -58,7 +66,9 @@ GAME = Game(
     is_legal=actions.is_legal,
     apply=rules.apply,
     score=rules.score,
-    tie_break=rules.tie_break,
+    winners=_winners,
+    share=shared_equally(_winners),
+    payoff=shared_equally(_winners),
     standing=rules.standing,
     metrics=METRICS,
     notation=NOTATION,

@@ -16,9 +16,8 @@ from simulate.games.pompeji.state import (
 )
 
 
-def deal(state: State, rules: Rules, rng: Rng) -> None:
-    state.rules = rules
-    state.players, state.turn = rules.players, 1
+def deal(state: State, rng: Rng) -> None:
+    rules = state.rules
     state.room, state.open, state.safe = rules.spaces, rules.city, rules.connected
     state.deck_size = TOP_CARDS + 1 + _under_ad79(rules)
     state.tiles_left = rules.tile_count

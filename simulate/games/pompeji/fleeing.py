@@ -1,8 +1,8 @@
 """The rules from the eruption on: laying lava, running for the gates, and the end."""
 
-from simulate.compiler.functions import inline
 from simulate.core.bits import each, has, only
 from simulate.core.game import OVER
+from simulate.core.marks import inline
 from simulate.games.pompeji.actions import OUTSIDE, PASS
 from simulate.games.pompeji.grid import around, connected, within, within_one_bend
 from simulate.games.pompeji.pieces import ask, inhabited, lift, next_turn, put
@@ -66,6 +66,7 @@ def _end_turn(state: State) -> None:
         if _asks_about_tile(state, tile) or _asks_for_piece(state):
             return
     _lose_all_on(state, inhabited(state), LEFT_BEHIND)
+    state.over = True
     ask(state, OVER, 0)
 
 

@@ -7,8 +7,10 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from simulate.compiler.functions import inline
+from simulate.core.bits import WideSet, as_wide
+from simulate.core.marks import inline
 
+NO_SQUARES = WideSet(0)
 MAX_COLUMNS, MAX_ROWS = 12, 9
 STRIDE = MAX_COLUMNS + 1
 SQUARES = STRIDE * MAX_ROWS
@@ -31,7 +33,8 @@ def square_name(number: int) -> str:
 @inline
 def around(squares: int) -> int:
     """The neighbours of a set of squares. Mask it, say with `view.open`, to stay in the city."""
-    return squares << 1 | squares >> 1 | squares << STRIDE | squares >> STRIDE
+    squares = as_wide(squares)
+    return as_wide(squares << 1 | squares >> 1 | squares << STRIDE | squares >> STRIDE)
 
 
 @inline
@@ -49,7 +52,7 @@ def connected(start: int, passable: int) -> int:
 def within(start: int, passable: int, steps: int) -> int:
     """The squares at most `steps` steps from `start`, itself included."""
     reached = start
-    for _ in range(steps):
+    for _ in range(min(steps, SQUARES)):
         reached |= around(reached) & passable
     return reached
 

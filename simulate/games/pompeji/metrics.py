@@ -4,10 +4,11 @@ Pieces of a colour are alike, so the rules do not say which one leaves a square.
 that has stood there longest. An escape goes through the open gate nearest to where the move began.
 """
 
-from simulate.compiler.functions import inline
 from simulate.core.bits import count, has, lowest
 from simulate.core.game import Metrics, Ratio, Setup, Tables, Tallies
-from simulate.core.records import INT8, INT64, Record, Row, array
+from simulate.core.kinds import INT8, INT64, array
+from simulate.core.marks import inline
+from simulate.core.records import Record, Row
 from simulate.games.pompeji import state as limits
 from simulate.games.pompeji.actions import OUT, PASS, TARGET
 from simulate.games.pompeji.fleeing import walk

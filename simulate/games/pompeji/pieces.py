@@ -1,7 +1,7 @@
 """What both halves of the game do: put pieces down, take them up, and ask the next question."""
 
-from simulate.compiler.functions import inline
 from simulate.core.bits import only
+from simulate.core.marks import inline
 from simulate.games.pompeji.state import State, View
 
 

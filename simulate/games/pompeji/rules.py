@@ -1,6 +1,6 @@
 """The rules of Pompeji as one state machine, and who wins. See `settling` and `fleeing`."""
 
-from simulate.compiler.functions import inline
+from simulate.core.marks import inline
 from simulate.games.pompeji import fleeing, settling
 from simulate.games.pompeji.actions import TARGET
 from simulate.games.pompeji.state import (

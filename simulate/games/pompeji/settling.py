@@ -1,7 +1,7 @@
 """The rules before the eruption: cards, pieces, relatives and Omens."""
 
-from simulate.compiler.functions import inline
 from simulate.core.bits import each, has, only
+from simulate.core.marks import inline
 from simulate.games.pompeji.actions import PASS
 from simulate.games.pompeji.fleeing import erupt
 from simulate.games.pompeji.pieces import ask, inhabited, lift, next_turn, put

@@ -1,7 +1,8 @@
 """The board and options as kernels read them, what a seat knows, and the whole game."""
 
-from simulate.compiler.calls import Position
-from simulate.core.records import INT8, INT16, WIDE, Record, Row, array, pointer, wide
+from simulate.core.kinds import INT8, INT16, WIDE, array, pointer, wide
+from simulate.core.position import Position
+from simulate.core.records import Row, Shared
 from simulate.games.pompeji.grid import SQUARES
 
 CARD, PLACE, RELATIVE, OMEN, VICTIM, SIDE, LAVA, FROM, TO = range(1, 10)
@@ -24,7 +25,7 @@ OMEN_CARD, AD79, ERUPTION = -1, -2, -3
 FAR = 127  # the distance of a square that has no way to a gate
 
 
-class Rules(Record):
+class Rules(Shared):
     players: int
     pieces: int
     eruption_window: int
@@ -61,6 +62,7 @@ class Rules(Record):
 
 
 class View(Position):
+    phase: int
     rules: Rules = pointer(Rules)
     legal: int = wide()  # see `actions`
     room: int = wide()  # squares with a free space

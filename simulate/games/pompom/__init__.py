@@ -1,7 +1,17 @@
 """Pom Pom for strategy authors: phases, actions, cards, and questions to ask of a view."""
 
 from simulate.core.bits import count, each, has, highest, lowest
-from simulate.core.worlds import is_over, seeded_rng, worlds_of
+from simulate.core.marks import publish_helpers
+from simulate.core.worlds import (
+    copy_world,
+    is_over,
+    play,
+    play_out,
+    sample_world,
+    score,
+    seeded_rng,
+    win_share,
+)
 from simulate.games.pompom.actions import (
     AGREE,
     DRAW,
@@ -46,7 +56,7 @@ from simulate.games.pompom.cards import (
     veg,
     worth,
 )
-from simulate.games.pompom.contract import GAME
+from simulate.games.pompom.contract import GAME as GAME
 from simulate.games.pompom.notation import action_name, card_names
 from simulate.games.pompom.queries import (
     baskets_sold,
@@ -60,15 +70,8 @@ from simulate.games.pompom.queries import (
     unseen,
     wanted,
 )
-from simulate.games.pompom.rules import score, standing
+from simulate.games.pompom.rules import standing
 from simulate.games.pompom.state import CALAMITY, MARKET, OFFER, TURN, VOTE, View
-
-_worlds = worlds_of(GAME)
-sample_world = _worlds.sample_world
-copy_world = _worlds.copy_world
-play = _worlds.play
-play_out = _worlds.play_out
-win_share = _worlds.win_share
 
 __all__ = [
     "AGREE",
@@ -144,3 +147,4 @@ __all__ = [
     "win_share",
     "worth",
 ]
+publish_helpers(globals())

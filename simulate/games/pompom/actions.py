@@ -4,8 +4,8 @@
 action is its slot plus a verb, so that `take(card)` never passes for `compost(card)`.
 """
 
-from simulate.compiler.functions import inline
 from simulate.core.bits import count, has, nth
+from simulate.core.marks import inline
 from simulate.games.pompom.cards import INSURANCE
 from simulate.games.pompom.state import CALAMITY, MARKET, TURN, View
 

@@ -9,14 +9,22 @@ from simulate.games.pompom.notation import NOTATION
 from simulate.games.pompom.options import OPTIONS, score_bounds
 from simulate.games.pompom.questions import QUESTIONS
 from simulate.games.pompom.state import Rules, State, View
+from simulate.kit.outcomes import best_seats, shared_equally
 
 
 def _set_up(players: int, given: dict[str, Any], read: ReadFile) -> Setup:
     options = {name: option.default for name, option in OPTIONS.items()} | given
     record = Rules(players=players, **options)
-    return Setup(GAME, players, options, record, score_bounds(options["penalty"]))
+    return Setup(
+        GAME,
+        players,
+        options,
+        State(players=players, turn=0, rules=record, _dealt=True),
+        score_bounds(options["penalty"]),
+    )
 
 
+_winners = best_seats(rules.score, rules.tie_break)
 GAME = Game(
     name="pompom",
     title="Pom Pom",
@@ -24,7 +32,6 @@ GAME = Game(
     players=range(2, 7),
     options=OPTIONS,
     set_up=_set_up,
-    rules=Rules,
     view=View,
     state=State,
     deal=dealing.deal,
@@ -34,7 +41,9 @@ GAME = Game(
     is_legal=actions.is_legal,
     apply=rules.apply,
     score=rules.score,
-    tie_break=rules.tie_break,
+    winners=_winners,
+    share=shared_equally(_winners),
+    payoff=shared_equally(_winners),
     standing=rules.standing,
     metrics=METRICS,
     notation=NOTATION,

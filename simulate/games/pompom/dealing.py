@@ -1,25 +1,23 @@
 """All of Pom Pom's chance: a new deal, or a new deal of what a seat cannot see."""
 
-from simulate.compiler.functions import inline
 from simulate.core.bits import count, each, has
+from simulate.core.marks import inline
 from simulate.core.rng import Rng, shuffle
 from simulate.games.pompom.cards import CALAMITIES, CARD_COUNT, suits_in
 from simulate.games.pompom.queries import cards_dealt, unseen
 from simulate.games.pompom.rules import begin_turn, turn_up
-from simulate.games.pompom.state import CUTS, MARKET_CARD, MARKETS, Rules, State
+from simulate.games.pompom.state import CUTS, MARKET_CARD, MARKETS, State
 
 _MOST_REDRAWS = 20
 _TIDY_BY = 49  # cards dealt
 
 
-def deal(state: State, rules: Rules, rng: Rng) -> None:
-    state.rules = rules
-    state.players = rules.players
+def deal(state: State, rng: Rng) -> None:
     for card in range(CARD_COUNT):
         state.pile[1 + card] = card
     shuffle(state.pile, 1, 1 + CARD_COUNT, rng)
     _add_markets(state, CARD_COUNT, 0, rng)
-    for _ in range(rules.row_size):
+    for _ in range(state.rules.row_size):
         state.row |= 1 << turn_up(state)
     begin_turn(state, 0)
 

@@ -2,7 +2,8 @@
 
 from simulate.core.bits import count
 from simulate.core.game import WHOLE_WIN, Metrics, Ratio, Setup, Tables, Tallies
-from simulate.core.records import INT64, Record, Row, array
+from simulate.core.kinds import INT64, array
+from simulate.core.records import Record, Row
 from simulate.games.pompom.cards import CALAMITIES, worth
 from simulate.games.pompom.notation import SEASON_NAMES
 from simulate.games.pompom.state import MARKETS, State

@@ -1,8 +1,8 @@
 """The rules of Pom Pom: what each action does, and who decides next."""
 
-from simulate.compiler.functions import inline
 from simulate.core.bits import count
 from simulate.core.game import OVER
+from simulate.core.marks import inline
 from simulate.games.pompom.actions import (
     AGREE,
     DRAW,
@@ -268,6 +268,7 @@ def _close_market(state: State) -> None:
         sold_out |= state.sold_seasons[seat] == ALL_SEASONS
     if state.markets_held == MARKETS - 1 or (sold_out and state.rules.early_end):
         state.markets_held += 1
+        state.over = True
         _ask(state, OVER, state.active, 0)
     elif state.rules.insurance:
         _offer(state, state.active)

@@ -1,8 +1,9 @@
 """What a seat knows, and the whole game. Sets of cards are bit masks; rows run by seat."""
 
-from simulate.compiler.calls import Position
 from simulate.core.game import MAX_SEATS
-from simulate.core.records import INT8, INT64, Record, Row, array, pointer
+from simulate.core.kinds import INT8, INT64, array, pointer
+from simulate.core.position import Position
+from simulate.core.records import Row, Shared
 
 TURN, VOTE, CALAMITY, MARKET, OFFER = 1, 2, 3, 4, 5
 MARKETS = 3
@@ -11,7 +12,7 @@ MARKET_CARD = -1
 CUTS = (18, 35)  # the first two Market cards lie about this many other cards deep
 
 
-class Rules(Record):
+class Rules(Shared):
     players: int
     cut_jitter: int
     row_size: int
@@ -22,6 +23,7 @@ class Rules(Record):
 
 
 class View(Position):
+    phase: int
     rules: Rules = pointer(Rules)
     legal: int  # see `actions`
     hand: int

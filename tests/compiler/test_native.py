@@ -6,10 +6,11 @@ import pytest
 
 from simulate.compiler.diagnosis import CompileError
 from simulate.compiler.kernel import load_kernel
-from simulate.compiler.memory import allocator, reader, unlocker
 from simulate.compiler.reach import reach
 from simulate.core import bits
-from simulate.core.records import INT8, INT64, WIDE, Record, Row, array, wide
+from simulate.core.addresses import alias, allocator, reader
+from simulate.core.kinds import INT8, INT64, WIDE, array, wide
+from simulate.core.records import Record, Row
 from simulate.core.rng import Rng, shuffle, subkey
 
 
@@ -25,7 +26,7 @@ class Sample(Record):
 
 
 writable_at, readable_at = reader(Sample, writable=True), reader(Sample)
-new_sample, unlocked = allocator(Sample), unlocker(Sample, "a sample")
+new_sample, unlocked = allocator(Sample), alias(Sample, "a sample")
 
 
 def compiled(function):
@@ -110,7 +111,7 @@ def test_a_read_only_record_refuses_writes(function):
 
 
 def made(value):
-    sample = new_sample()
+    sample = new_sample(0)
     unlocked(sample).small[2] = value
     return sample
 

@@ -118,8 +118,8 @@ def test_plain_python_may_use_any_library(write):
         ("return view.hand + 'a'", "add"),
         ("return pompom.score(view, 0)", "hands"),
         ("return WEIGHTS[view.seat]", "must be a tuple"),
-        ("return max([1, 2], key=lambda a: a * view.turn)", "write a loop"),
-        ("return any(card for card in pompom.each(view.hand))", "brackets"),
+        ("return sorted([1, 2], key=lambda a: a * view.turn)[0]", "write a loop"),
+        ("return next(card for card in pompom.each(view.hand))", "brackets"),
         ("for card in view.hand:\n        return card", r"each\(...\)"),
         ("return 1 if 3 in view.hand else 2", r"has\(set, x\)"),
     ],
@@ -243,3 +243,28 @@ def test_text_in_place_of_a_dict_or_without_brackets_gets_a_hint():
         simulate.run("pompom", "ismcts:rollout=patient:sell_at=9,insure=false")
     with pytest.raises(simulate.InputError, match="could mean 1 or 1000"):
         simulate.run("pompom", "greedy", games="1.000")
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_an_override_is_checked_against_its_range(write, compiled):
+    write(decorated("return patient(view, rng, sell_at=view.turn + 9)", f", compiled={compiled}"))
+    message = rf"sell_at of patient must be from 2 to 13, not 14 \(my.py, line {HEADER_LINES + 3}\)"
+    with pytest.raises(simulate.StrategyError, match=message):
+        digest("my.py::mine")
+
+
+def test_a_set_of_squares_may_be_compared_or_stand_in_a_constant_tuple(write):
+    write("""
+        from simulate.games.pompeji import *
+        from strategies.pompeji import greedy
+        from simulate import pompeji
+        ZONES = (only(square("a2")), only(square("k7")) | only(square("e6")))
+
+        @strategy(pompeji)
+        def mine(view, params, rng):
+            if view.phase == PLACE and choices(view) > 0:
+                zone = ZONES[view.seat % 2]
+                return place(max(each(choices(view)), key=lambda at: has(around(zone), at)))
+            return greedy(view, rng)
+    """)
+    assert simulate.run("pompeji", "my.py::mine", games=4, seed=1)["warnings"] == []

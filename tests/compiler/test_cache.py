@@ -1,11 +1,16 @@
+import hashlib
 import json
 import os
+import pickle
 import shutil
 import subprocess
 
 import pytest
+from llvmlite import ir
+from numba.core import callconv
 
-from simulate.compiler import cache
+import simulate
+from simulate.compiler import cache, convention
 from tests.conftest import COMMAND
 
 FIRST_OR_LAST = """
@@ -55,7 +60,7 @@ def test_two_first_runs_at_once_and_a_damaged_entry(pomsim, own_cache, here):
     ]
     (digest,) = {json.loads(process.communicate()[0])["digest"] for process in both}
     assert outcome(pomsim(*RUN, env=own_cache)) == (digest, False)
-    (entry,) = set((here / "cache").iterdir()) - before
+    (entry,) = set((here / "cache").glob("*.kernel")) - before
     entry.write_bytes(entry.read_bytes()[:-100] + bytes(100))
     assert outcome(pomsim(*RUN, env=own_cache)) == (digest, True)
     assert outcome(pomsim(*RUN, env=own_cache)) == (digest, False)
@@ -77,3 +82,30 @@ def test_a_cache_that_cannot_be_written_is_no_error(here, monkeypatch):
     monkeypatch.setenv("POMSIM_CACHE", str(here / "file" / "cache"))
     cache.write("a", b"a")
     assert cache.read("a") is None
+
+
+def test_an_entry_that_cannot_be_restored_is_compiled_afresh(pomsim, own_cache, here):
+    before = set((here / "cache").iterdir())
+    digest, _ = outcome(pomsim(*RUN, env=own_cache))
+    (entry,) = set((here / "cache").glob("*.kernel")) - before
+    needed, parts = pickle.loads(entry.read_bytes()[32:])
+    for content in (pickle.dumps((needed, parts[:-1])), pickle.dumps((["no_such_symbol"], parts))):
+        entry.write_bytes(hashlib.sha256(content).digest() + content)
+        assert outcome(pomsim(*RUN, env=own_cache)) == (digest, True)
+
+
+def test_numbas_own_switches_change_no_result(pomsim, write, own_cache):
+    expected, _ = outcome(pomsim(*RUN[:4], 3, *RUN[5:], env=own_cache))
+    plain = pomsim(*RUN[:4], 3, *RUN[5:], env=own_cache | {"NUMBA_DISABLE_JIT": "1"})
+    assert outcome(plain) == (expected, False)
+    assert "NUMBA_DISABLE_JIT" in plain.stderr
+    source = "import numpy\nTABLE = numpy.zeros(2, int)\ndef pick(n):\n    return TABLE[n]\n"
+    write(source, "helper.py", header="")
+    failed = pomsim(*RUN, env=own_cache | {"NUMBA_BOUNDSCHECK": "0"}, status=1)
+    assert "raised IndexError" in failed.stderr
+
+
+def test_another_calling_convention_is_a_message(monkeypatch):
+    monkeypatch.setattr(callconv, "errcode_t", ir.IntType(64))
+    with pytest.raises(simulate.PomsimError, match="calls compiled functions in a way"):
+        convention.require_known_convention()

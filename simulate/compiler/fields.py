@@ -1,0 +1,85 @@
+"""Reading and writing a record's fields, and calling its methods, in compiled code."""
+
+import operator
+from typing import Any
+
+from numba.core import errors, types
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
+from numba.extending import (
+    infer_getattr,
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+)
+
+from simulate.compiler.functions import lower_call, template_of
+from simulate.compiler.lowerings import I64
+from simulate.compiler.references import (
+    RecordReference,
+    Reference,
+    address_in,
+    check_fits,
+    load,
+    store,
+)
+from simulate.core import records
+from simulate.core.errors import suggestion
+from simulate.core.records import methods_of
+
+
+@infer_getattr
+class _Attributes(AttributeTemplate):
+    key = Reference
+
+    def generic_resolve(self, held: Any, name: str) -> Any:
+        fields, methods = getattr(held.kind, "_fields", {}), methods_of(held.kind)
+        if name in fields:
+            return held.part(fields[name][0])
+        if name in methods:
+            return types.BoundFunction(template_of(methods[name]), held)
+        if name.startswith("__"):
+            return None
+        known = [known for known in (*fields, *methods) if not known.startswith("_")]
+        hint = getattr(held.kind, "_hints", {}).get(name) or suggestion(name, known)
+        raise errors.TypingError(f"{held} has no {name!r}. {hint}")
+
+
+@lower_getattr_generic(RecordReference)
+def _get_field(context: Any, builder: Any, record: Any, value: Any, name: str) -> Any:
+    kind, offset = record.kind._fields[name]
+    return load(context, builder, record, value, kind, I64(offset))
+
+
+@lower_setattr_generic(RecordReference)
+def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
+    record, source = signature.args
+    if not record.writable:
+        raise errors.TypingError(records.READ_ONLY)
+    if name in record.kind._fixed:
+        raise errors.TypingError(records.fixed_message(name))
+    kind, offset = record.kind._fields[name]
+    if record.checked:
+        check_fits(context, builder, kind, source, values[1])
+    address = builder.gep(address_in(builder, values[0]), [I64(offset)], inbounds=True)
+    store(context, builder, address, kind, source, values[1])
+
+
+@lower_builtin(RecordReference, types.VarArg(types.Any))
+def _call_record(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    _, emit = lower_call(signature.args[0].kind.__call__, signature.args)
+    return emit(context, builder, values)
+
+
+@infer_global(operator.contains)
+class _Contains(AbstractTemplate):
+    def generic(self, args: tuple[Any, ...], kws: Any) -> Any:
+        held, item = args
+        if isinstance(held, Reference) and (method := methods_of(held.kind).get("__contains__")):
+            return lower_call(method, (held, types.unliteral(item)))[0]
+        return None
+
+
+@lower_builtin(operator.contains, Reference, types.Any)
+def _contains(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    _, emit = lower_call(methods_of(signature.args[0].kind)["__contains__"], signature.args)
+    return emit(context, builder, values)

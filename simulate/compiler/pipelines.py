@@ -1,0 +1,77 @@
+"""The compiler's passes for each kind of function. Users' code gets the most care."""
+
+from functools import cache
+from typing import Any
+
+from llvmlite import ir as llvm
+from numba.core import compiler, ir, lowering
+from numba.core.compiler_machinery import register_pass
+from numba.core.typed_passes import NativeLowering
+from numba.core.untyped_passes import InlineClosureLikes, IRProcessing
+
+from simulate.compiler import fidelity, idioms
+from simulate.compiler.references import RecordReference, require_storable
+from simulate.compiler.tracebacks import emit_place
+from simulate.core.origins import is_ours
+
+INSERTED = *fidelity.INSERTED, *idioms.INSERTED  # functions that the passes add calls to
+
+
+class _LowerWithLines(lowering.Lower):
+    _line = 0
+
+    def lower_inst(self, statement: Any) -> None:
+        function = self.func_ir.func_id.func
+        if statement.loc.filename == function.__code__.co_filename:
+            self._line = statement.loc.line or self._line
+        if isinstance(statement, ir.SetAttr):
+            self._check_assignment(statement)
+        current, known = self.builder.block, len(self.function.blocks)
+        super().lower_inst(statement)
+        if not isinstance(statement, ir.Return):
+            # Any other statement returns only to pass an exception on.
+            for block in (current, *self.function.blocks[known:]):
+                if isinstance(block.terminator, llvm.Ret):
+                    builder = llvm.IRBuilder(block)
+                    builder.position_before(block.terminator)
+                    emit_place(self.context, builder, function, self._line)
+
+    def _check_assignment(self, statement: Any) -> None:
+        """Only here is the value's type still known, before numba casts it to the field's."""
+        record = self.typeof(statement.target.name)
+        if isinstance(record, RecordReference) and statement.attr in record.kind._fields:
+            kind, _ = record.kind._fields[statement.attr]
+            require_storable(kind, self.typeof(statement.value.name))
+
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _LoweringWithLines(NativeLowering):
+    _name = "pomsim_lowering_with_lines"
+
+    @property
+    def lowering_class(self) -> Any:
+        return _LowerWithLines
+
+
+@cache
+def _pipeline(*, faithful: bool, with_lines: bool) -> Any:
+    class Pipeline(compiler.CompilerBase):
+        def define_pipelines(self) -> list[Any]:
+            manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+            if faithful:
+                manager.add_pass_after(idioms.RewriteIdioms, IRProcessing)
+                manager.add_pass_after(fidelity.GuardIntegers, InlineClosureLikes)
+            if with_lines:
+                manager.passes = [
+                    (_LoweringWithLines if step is NativeLowering else step, text)
+                    for step, text in manager.passes
+                ]
+            manager.finalize()
+            return [manager]
+
+    return Pipeline
+
+
+def pipeline_for(function: Any) -> Any:
+    is_users = not is_ours(function)
+    return _pipeline(faithful=is_users, with_lines=is_users or "rule" in vars(function))

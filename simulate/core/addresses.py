@@ -1,0 +1,102 @@
+"""Making, copying and reinterpreting records. Each function here has machine code of its own."""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from simulate.core.kinds import INT16
+from simulate.core.marks import primitive
+from simulate.core.records import Memory, Record, Row, allocate
+
+R = TypeVar("R", bound=Record)
+
+
+def reader(kind: type[R], writable: bool = False) -> Callable[[int], R]:
+    """A function that sees the memory at an address as a `kind`."""
+
+    @primitive("read at", kind, writable)
+    def at(address: int) -> R:
+        return kind._at(address, writable=writable)
+
+    return at
+
+
+def allocator(kind: type[R]) -> Callable[[int], R]:
+    """A function that makes a read-only `kind`, with some spare bytes before it.
+
+    Compiled code leaves it unset. Fill it through an `alias`.
+    """
+
+    @primitive("allocate", kind)
+    def new(spare: int) -> R:
+        address, memory = allocate(spare + kind.dtype.itemsize)
+        return kind._at(address + spare, memory)
+
+    return new
+
+
+def alias(kind: type[R], what: str, writable: bool = True) -> Callable[[Any], R]:
+    """A function that sees a record as its class or parent `kind`, while the record is in use."""
+
+    @primitive("alias", kind, what, writable)
+    def aliased(record: Any) -> R:
+        if not isinstance(record, kind):
+            raise TypeError(f"expected {what}, got {type(record).__name__}")
+        return kind._at(record._address, record._owner, writable)
+
+    return aliased
+
+
+def inside(kind: type[R]) -> Callable[[Record, int], R]:
+    """A function that sees a writable `kind` at an offset from a record."""
+
+    @primitive("inside", kind)
+    def at(record: Record, offset: int) -> R:
+        return kind._at(record._address + offset, record._owner, writable=True)
+
+    return at
+
+
+@primitive("address of")
+def address_of(record: Memory) -> int:
+    return record._address
+
+
+@primitive("copy bytes")
+def copy_bytes(target: int, source: int, size: int) -> None:
+    ctypes.memmove(target, source, size)
+
+
+@primitive("clear bytes")
+def clear_bytes(address: int, size: int) -> None:
+    ctypes.memset(address, 0, size)
+
+
+@primitive("size of")
+def size_of(record: Record) -> int:
+    return record.dtype.itemsize
+
+
+@primitive("copy into")
+def copy_into(target: Record, source: Record) -> None:
+    """Copy all of `source` over the start of `target`."""
+    if not isinstance(target, type(source)):
+        raise TypeError(f"expected a record to copy into, got {type(target).__name__}")
+    ctypes.memmove(target._address, source._address, source.dtype.itemsize)
+
+
+@primitive("clear")
+def clear(record: Record) -> None:
+    ctypes.memset(record._address, 0, record.dtype.itemsize)
+
+
+@primitive("room of")
+def room_of(row: Row[Any]) -> int:
+    """The most items that a row can hold."""
+    return row._kind.length
+
+
+@primitive("resize")
+def resize(row: Row[Any], size: int) -> None:
+    """Set a counted row's length, which the caller has checked against its room."""
+    row._write(INT16, 0, size)

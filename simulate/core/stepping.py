@@ -1,0 +1,51 @@
+"""The one loop that plays a game, for batches, forks, search and replays alike."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from simulate.core.game import Game
+from simulate.core.marks import inline
+
+Decide = Callable[[Any, Any], int]  # (context, state) -> action
+Watch = Callable[[Any, Any, int], bool]  # (context, state, legal action) -> whether to go on
+Step = Callable[[Any, Decide, Watch, Any], bool]
+
+
+@dataclass(frozen=True)
+class Stepper:
+    """Each takes (state, decide, watch, context), and is False if it stopped short.
+
+    It stops at an illegal action, or when `watch`, which sees each action before it applies,
+    says so. `context` is whatever those two need.
+    """
+
+    step: Step
+    play_on: Step
+
+
+@inline
+def unwatched(context: Any, state: Any, action: int) -> bool:
+    return True
+
+
+@cache
+def stepper_of(game: Game) -> Stepper:
+    is_legal, apply = game.is_legal, game.apply
+
+    @inline
+    def step(state: Any, decide: Decide, watch: Watch, context: Any) -> bool:
+        action = decide(context, state)
+        if not (is_legal(state, action) and watch(context, state, action)):
+            return False
+        apply(state, action)
+        return True
+
+    def play_on(state: Any, decide: Decide, watch: Watch, context: Any) -> bool:
+        while not state.over:
+            if not step(state, decide, watch, context):
+                return False
+        return True
+
+    return Stepper(step, play_on)

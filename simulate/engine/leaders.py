@@ -1,0 +1,55 @@
+"""Who leads at each turn of a game of any length, in a fixed amount of room."""
+
+from collections.abc import Callable
+from typing import Any
+
+from simulate.core.bits import either
+from simulate.core.game import Game
+from simulate.core.kinds import INT16, array
+from simulate.core.marks import inline
+from simulate.core.records import Record, Row
+from simulate.engine.table import Table
+
+STAGES = 10  # the lead is reported at each tenth of a game's turns
+_ROOM = 512
+_NEVER = 2**62
+
+
+class Leaders(Record):
+    next_turn: int  # the next note is due once this turn has passed
+    stride: int  # turns between two notes
+    notes: int
+    slots: Row[int] = array(INT16, _ROOM)  # each a set of slots
+
+
+@inline
+def follow(lead: Leaders, wanted: bool) -> None:
+    """Begin a game."""
+    lead.next_turn, lead.stride, lead.notes = either(wanted, 0, _NEVER), 1, 0
+
+
+@inline
+def leaders_at(lead: Leaders, turn: int) -> int:
+    return lead.slots[max(min(turn // lead.stride, lead.notes - 1), 0)]
+
+
+def leader_noter(game: Game) -> Callable[[Leaders, Table, Any], None]:
+    standing = game.standing
+
+    def note_leaders(lead: Leaders, table: Table, state: Any) -> None:
+        if lead.notes == _ROOM:  # keep every other note, and from now on take half as many
+            for note in range(_ROOM // 2):
+                lead.slots[note] = lead.slots[2 * note]
+            lead.notes, lead.stride = _ROOM // 2, 2 * lead.stride
+        best, slots = -_NEVER, 0
+        for seat in range(table.players):
+            value = standing(state, seat)
+            slots = either(value > best, 0, slots) | either(
+                value >= best, 1 << table.slots[seat], 0
+            )
+            best = max(best, value)
+        lead.slots[lead.notes] = slots
+        lead.notes += 1
+        lead.next_turn += lead.stride
+
+    return note_leaders

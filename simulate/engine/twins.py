@@ -1,0 +1,186 @@
+"""Does compiled code do what its Python does? Nobody can list numba's differences, so try both."""
+
+import io
+import json
+import pickle
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import wait
+from contextlib import closing, nullcontext, redirect_stdout
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from simulate.compiler import cache
+from simulate.compiler.kernel import cache_key
+from simulate.core.game import Setup
+from simulate.core.policy import NO_ACTION, Policy, users_code_as_python
+from simulate.core.position import own_memories
+from simulate.core.records import as_numpy, from_bytes
+from simulate.core.rng import Rng
+from simulate.engine.faults import position_text, raised
+from simulate.engine.match import Match
+from simulate.engine.pools import DaemonThreads
+from simulate.engine.sampling import Decision, Watchdog, gather, kind_of, spread
+from simulate.kit.strategy import MEMORY_LAYOUTS
+from simulate.loading.players import Player
+
+KIND = "differs from Python"
+_QUICK_SECONDS, _QUICK_DEALS = 0.3, 8
+_PATIENCE_SECONDS = 5  # beyond this the compiled form is stuck, which the run will report
+
+
+@dataclass(frozen=True)
+class Difference:
+    name: str
+    where: str
+    compiled: str
+    python: str
+    position: str
+
+    @property
+    def message(self) -> str:
+        return (
+            f"{self.name} does not play as its Python does, so its results may be wrong.\n"
+            f"Where: {self.where}\nCompiled, it {self.compiled}\nAs Python, it {self.python}\n"
+            "Add compiled=False to run the Python."
+        )
+
+    def as_warning(self) -> dict[str, str]:
+        return {"kind": KIND, "message": f"{self.message}\nThe position:\n{self.position}"}
+
+
+@dataclass(frozen=True)
+class _Answer:
+    outcome: int | type[BaseException]
+    words: str
+    key: int = 0
+    memories: tuple[Any, ...] = ()
+
+
+def _answer(setup: Setup, policy: Policy, decision: Decision, *, as_python: bool) -> _Answer:
+    view, rng = setup.game.view._copied_from(decision.state._address), Rng(decision.key)
+    try:
+        with users_code_as_python() if as_python else nullcontext():
+            action = policy(view, rng)
+    except Exception as error:
+        return _Answer(type(error), raised(error))
+    name = "None" if action == NO_ACTION else setup.game.notation.action(setup.layout, action)
+    memories = (from_bytes(MEMORY_LAYOUTS[owner], data) for owner, data in own_memories(view))
+    return _Answer(action, f"answers {name}", rng.key, tuple(memories))
+
+
+def _remember_alike(first: Any, second: Any) -> bool:
+    """Floats may differ in their last digits, as sums may be taken in another order."""
+    if type(first) is not type(second):
+        return False
+    pairs = zip(as_numpy(first).item(), as_numpy(second).item(), strict=True)
+    return all(
+        np.allclose(a, b, equal_nan=True)
+        if np.asarray(a).dtype.kind == "f"
+        else np.array_equal(a, b)
+        for a, b in pairs
+    )
+
+
+def _contrast(compiled: _Answer, python: _Answer) -> tuple[str, str] | None:
+    both = compiled, python
+    if compiled.outcome != python.outcome:
+        words = [answer.words for answer in both]
+    elif not all(map(_remember_alike, compiled.memories, python.memories)):
+        words = [f"{a.words}, with {', '.join(map(repr, a.memories))[:300]}" for a in both]
+    elif compiled.key != python.key:
+        words = [compiled.words, f"{python.words} too, but draws other random numbers"]
+    else:
+        return None
+    return words[0], words[1]
+
+
+def _outside_chance() -> object:
+    return random.getstate(), pickle.dumps(np.random.get_state())
+
+
+def _users_compiled(player: Player) -> Iterator[Player]:
+    """The players in this one whose Python form is not what runs."""
+    for part in player.parts():
+        if part.binding.is_users and part.binding.is_compiled:
+            yield part
+        elif part.binding.is_users:
+            for other in part.binding.delegates:
+                name = other.strategy.name
+                yield from _users_compiled(Player(name, other.strategy, {}, part.game))
+
+
+def _compare(
+    setup: Setup, player: Player, seed: int, deals: int, seconds: float
+) -> Difference | None:
+    match = Match.of(setup, [player] * setup.players, seed, "fixed")
+    deadline, too_slow = time.thread_time() + seconds, set()
+    decisions = gather(match, deals, seconds / 4, lambda deal, seat: deal % 2 == 0 or seat % 2 == 0)
+    with closing(Watchdog()) as watchdog:
+        for decision in spread(decisions):
+            if time.thread_time() > deadline or kind_of(decision) in too_slow:
+                continue
+            answer = partial(_answer, setup, player.policy, decision)
+            python = watchdog.within(seconds / 3, partial(answer, as_python=True))
+            if python is None:
+                too_slow.add(kind_of(decision))
+            elif words := _contrast(answer(as_python=False), python):
+                if _draws_outside_chance(setup, player, decision):
+                    return None  # no two of its runs agree, which `check` reports
+                state = decision.state
+                where = f"{setup.players} players, turn {state.turn}, seat {state.seat}"
+                return Difference(player.name, where, *words, position_text(setup, state))
+    return None
+
+
+def _draws_outside_chance(setup: Setup, player: Player, decision: Decision) -> bool:
+    before = _outside_chance()
+    _answer(setup, player.policy, decision, as_python=True)
+    return _outside_chance() != before
+
+
+def find_difference(
+    setup: Setup, player: Player, seed: int, deals: int, seconds: float
+) -> Difference | None:
+    """Try for about so many seconds. What the user's code prints meanwhile is dropped."""
+    with redirect_stdout(io.StringIO()):
+        found = (_compare(setup, part, seed, deals, seconds) for part in _users_compiled(player))
+        return next(filter(None, found), None)
+
+
+def _remembered(fingerprint: str, look: Callable[[], Difference | None]) -> Difference | None:
+    key = cache_key(fingerprint)
+    if (known := cache.read(key, cache.COMPARISON)) is not None:
+        saved = json.loads(known)
+        return Difference(**saved) if saved else None
+    with closing(DaemonThreads(1)) as thread, redirect_stdout(io.StringIO()):
+        future = thread.call(look)
+        if not wait([future], _PATIENCE_SECONDS).done:
+            return None
+    found: Difference | None = future.result()
+    cache.write(key, json.dumps(found and asdict(found)).encode(), cache.COMPARISON)
+    return found
+
+
+def known_differences(matches: Sequence[Match]) -> Iterator[Difference]:
+    """For each of the user's compiled strategies, in the first match that has it."""
+    tried = set()
+    for match in matches:
+        for player in (part for entrant in match.entrants for part in _users_compiled(entrant)):
+            if player.strategy not in tried:
+                tried.add(player.strategy)
+                match.compile()
+                player.policy  # noqa: B018 - compiled before the clock starts
+                if found := _quick_look(match.setup, player):
+                    yield replace(found, name=player.name)
+
+
+def _quick_look(setup: Setup, player: Player) -> Difference | None:
+    situation = player.fingerprint, setup.players, setup.options, setup.layout
+    return _remembered(
+        repr(situation), lambda: _compare(setup, player, 0, _QUICK_DEALS, _QUICK_SECONDS)
+    )

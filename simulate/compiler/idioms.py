@@ -11,7 +11,7 @@ from typing import Any
 from numba.core import ir
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.inline_closurecall import inline_closure_call
-from numba.core.ir_utils import build_definitions, get_definition, guard
+from numba.core.ir_utils import build_definitions, get_definition, guard, remove_dels
 
 from simulate.compiler.fidelity import constant_value
 
@@ -120,6 +120,7 @@ def _inline(function: Any, block: Any, statement: Any, callee: Any, prepare: Any
     index = next(i for i, other in enumerate(block.body) if other is statement)
     names = function.func_id.func.__globals__
     inline_closure_call(function, names, block, index, callee, callee_validator=prepare)
+    remove_dels(function.blocks)  # numba puts them in at a later stage, and refuses any before
 
 
 class _Writer:

@@ -1,10 +1,30 @@
 """Writing files so that nothing is lost."""
 
+import errno
 import os
 import secrets
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 from simulate.core.errors import InputError
+
+_PAUSES = (0.01, 0.03, 0.1, 0.3, *[0.5] * 19)  # about ten seconds in all
+_CANNOT_SYNC = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP)
+
+
+def patiently(change: Callable[[], object]) -> None:
+    """Windows and network disks refuse to rename or remove a file while somebody is reading it."""
+    for pause in _PAUSES:
+        try:
+            change()
+        except OSError as error:
+            if not (isinstance(error, PermissionError) or error.errno == errno.EBUSY):
+                raise
+            time.sleep(pause)
+        else:
+            return
+    change()
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -15,10 +35,18 @@ def write_atomically(path: Path, content: bytes) -> None:
         with draft.open("wb") as file:
             file.write(content)
             file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+            _sync(file.fileno())
+        patiently(lambda: draft.replace(path))
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _sync(descriptor: int) -> None:
+    try:
+        os.fsync(descriptor)
+    except OSError as error:
+        if error.errno not in _CANNOT_SYNC:  # as some network disks cannot
+            raise
 
 
 def write_new(path: Path, content: bytes) -> None:

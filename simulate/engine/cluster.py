@@ -1,130 +1,160 @@
-"""The same chunks on dask.distributed. A task carries all that it needs, users' files included."""
+"""The same chunks on dask.distributed. Workers get all that they need, users' files included."""
 
-import hashlib
 import logging
+import secrets
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from concurrent.futures import Future
-from functools import cache, lru_cache
+from contextlib import ExitStack, closing, contextmanager
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 from simulate.core.errors import InputError, PomsimError
+from simulate.engine.dispatch import LOST, Dispatcher
 from simulate.engine.faults import stall_warnings
-from simulate.engine.job import Chunk, Job, timed_chunk
+from simulate.engine.job import Chunk, Job
+from simulate.engine.worker import Order, Rebuild, Witness, build
 
 _PATIENCE_SECONDS = 5
-Rebuild = Callable[[str], Job]  # from a job's description, on a worker
-
-
-@cache
-def _build() -> str:
-    """The version, and a hash that tells apart two checkouts that carry the same one."""
-    root = Path(__file__).parents[2]
-    files = [file for part in ("simulate", "strategies") for file in (root / part).rglob("*.py")]
-    texts = sorted(file.read_text("utf-8") for file in files)
-    return f"{version('pomsim')} ({hashlib.sha256(repr(texts).encode()).hexdigest()[:8]})"
-
-
-@lru_cache(maxsize=4)
-def _job(rebuild: Rebuild, description: str) -> Job:
-    return rebuild(description)
-
-
-def _work(build: str, rebuild: Rebuild, description: str, *chunk: Any) -> Chunk:
-    if build != _build():
-        raise PomsimError(f"A worker has pomsim {_build()}, but this is {build}.")
-    return timed_chunk(_job(rebuild, description), *chunk)
+# An adaptive cluster grows only while more than 5 seconds of work wait for each thread.
+_ADAPTIVE_DEMAND = 16
+_NO_WORKERS = (
+    "The cluster has no workers at present. Waiting for one; Ctrl-C stops the run. If none is on "
+    "its way, start some with `dask worker`, or with the cluster's scale() or adapt()."
+)
 
 
 class ClusterPool:
-    def __init__(self, cluster: Any, rebuild: Rebuild, description: str) -> None:
-        """`cluster` is a scheduler's address, or a client that stays the caller's to close."""
-        self._owned = isinstance(cluster, str)
-        self._client = _connect(cluster) if self._owned else cluster
-        self._task = _build(), rebuild, description
-        self._asked_at = time.monotonic()
-        try:
-            self.workers = self._check_workers()
-        except BaseException:
-            self.close()
-            raise
-        self._executor = self._client.get_executor(pure=False)
+    def __init__(self, cluster: Any, job: Job, rebuild: Rebuild, description: str) -> None:
+        """`cluster` is a scheduler's address, or a client or cluster that stays the caller's."""
 
-    def _check_workers(self) -> int:
-        try:
-            self._client.wait_for_workers(1, timeout=_PATIENCE_SECONDS)
-        except TimeoutError:
-            raise PomsimError(
-                "The cluster has no workers. Start some with `dask worker`."
-            ) from None
+        def make_order() -> Order:
+            return Order(secrets.token_hex(16), build(), rebuild, Witness.of(job), description)
+
+        with ExitStack() as stack:
+            self._client = stack.enter_context(_client_of(cluster))
+            self._check_versions()
+            self._count_workers()
+            self._dispatcher = stack.enter_context(closing(Dispatcher(self._client, make_order)))
+            self._opened = stack.pop_all()
+
+    def _check_versions(self) -> None:
+        """Of the workers that are there by now. Each later one is checked by its first chunk."""
         # A function of the standard library, so that a worker without pomsim can answer too.
         for worker, found in self._client.run(version, "pomsim", on_error="return").items():
-            if found != version("pomsim"):
+            if found != version("pomsim") and not isinstance(found, OSError):
                 theirs = f"pomsim {found}" if isinstance(found, str) else "no pomsim"
                 raise PomsimError(
                     f"The worker {worker} has {theirs}; it needs {version('pomsim')}."
                 )
-        return int(sum(self._client.nthreads().values()))
+
+    def _count_workers(self) -> None:
+        self._threads = int(sum(self._client.nthreads().values()))
+        self._counted_at = time.monotonic()
+
+    @property
+    def workers(self) -> int:
+        """How many threads to keep busy. It is never 0, as waiting work is what brings workers."""
+        self._count_when_due()
+        adaptive = getattr(self._client.cluster, "_adaptive", None)
+        can_grow = adaptive and adaptive.periodic_callback and len(adaptive.plan) < adaptive.maximum
+        return max(self._threads, 1) * (_ADAPTIVE_DEMAND if can_grow else 1)
+
+    def _count_when_due(self) -> None:
+        if time.monotonic() - self._counted_at < 1:
+            return
+        if self._client.status != "running":
+            raise PomsimError(LOST)
+        try:
+            self._count_workers()
+        except Exception:  # the scheduler has just died, which the client's status will soon say
+            self._counted_at = time.monotonic()
 
     def submit(self, start: int, stop: int, detail: Any) -> Future[Chunk]:
-        outer: Future[Chunk] = Future()
-
-        def relay(inner: Future[Chunk]) -> None:
-            if outer.set_running_or_notify_cancel():
-                try:
-                    outer.set_result(inner.result())
-                except PomsimError as error:
-                    outer.set_exception(
-                        PomsimError(error) if isinstance(error, InputError) else error
-                    )
-                except BaseException as error:
-                    outer.set_exception(_failure(error))
-
-        try:
-            inner = self._executor.submit(_work, *self._task, start, stop, detail)
-        except Exception as error:
-            raise _failure(error) from None
-        inner.add_done_callback(relay)
-        outer.add_done_callback(lambda _: inner.cancel())
-        return outer
+        return self._dispatcher.submit(start, stop, detail)
 
     def warnings(self) -> dict[str, str]:
-        if time.monotonic() - self._asked_at < 1:
-            return {}
-        self._asked_at = time.monotonic()
-        if self._client.status != "running":
-            raise PomsimError("The connection to the cluster was lost.")
+        counted_at = self._counted_at
+        self._count_when_due()
+        found = stall_warnings()  # the client plays the first deals too
+        if not self._threads:
+            return found | {"": _NO_WORKERS}
+        if counted_at == self._counted_at:
+            return found
         try:
             answers = self._client.run(stall_warnings, on_error="ignore", callback_timeout=1)
-            self.workers = sum(self._client.nthreads().values()) or 1
-        except OSError:  # a worker or the scheduler just died; the futures will tell which
-            return {}
-        if not answers:
-            return {"": "The cluster has no workers left. Waiting for one; Ctrl-C stops the run."}
-        return {name: text for answer in answers.values() for name, text in answer.items()}
+        except Exception:  # a worker or the scheduler has just died; the chunks will tell which
+            return found
+        return found | {name: text for answer in answers.values() for name, text in answer.items()}
 
     def close(self) -> None:
-        if self._owned:
-            self._client.close(timeout=1)
+        self._opened.close()
 
 
-def _failure(error: BaseException) -> PomsimError:
-    return PomsimError(f"The cluster failed: {type(error).__name__}: {str(error)[:300]}")
-
-
-def _connect(address: str) -> Any:
+@contextmanager
+def _client_of(cluster: Any) -> Iterator[Any]:
     try:
         from distributed import Client
     except ImportError:
         raise InputError(
             "--cluster needs Dask. In pomsim's folder, run: pip install '.[cluster]'"
         ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # we word its failures ourselves
+    if isinstance(cluster, Client):
+        if cluster.status != "running":
+            raise InputError("The client that was given as the cluster is closed.")
+        yield cluster
+        return
+    address = cluster if isinstance(cluster, str) else getattr(cluster, "scheduler_address", None)
+    if not isinstance(address, str):
+        raise InputError(
+            f"cluster must be a scheduler's address, a Client or a Dask cluster, not {cluster!r}."
+        )
+    if isinstance(cluster, str):
+        cluster = address = address.strip()
+        _require_certificates(address)
+    with _without_client_logs():
+        try:
+            client = Client(cluster, timeout=_PATIENCE_SECONDS, set_as_default=False)
+        except ValueError as error:
+            raise InputError(f"{address!r} is not a scheduler's address: {error}") from None
+        except (OSError, RuntimeError) as error:
+            cause = f" ({error.__cause__ or error})" if address.startswith("tls://") else ""
+            raise PomsimError(f"No Dask scheduler answers at {address}{cause}.") from None
+        try:
+            yield client
+        finally:
+            client.close(timeout=1)
+
+
+def _require_certificates(address: str) -> None:
+    from distributed import Security
+
+    if not address.startswith("tls://"):
+        return
     try:
-        return Client(address, timeout=_PATIENCE_SECONDS, set_as_default=False)
-    except ValueError as error:
-        raise InputError(f"{address!r} is not a scheduler's address: {error}") from None
-    except OSError:
-        raise PomsimError(f"No Dask scheduler answers at {address}.") from None
+        context = Security().get_connection_args("client")["ssl_context"]
+    except OSError as error:
+        raise InputError(f"Cannot use the certificates in Dask's configuration: {error}") from None
+    if context is None:
+        raise InputError(
+            f"{address} needs certificates. Name their files in the environment variables\n"
+            "DASK_DISTRIBUTED__COMM__TLS__CA_FILE, DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT and\n"
+            "DASK_DISTRIBUTED__COMM__TLS__CLIENT__KEY, or pass a Client that has its `security`."
+        )
+
+
+@contextmanager
+def _without_client_logs() -> Iterator[None]:
+    """We word a lost connection ourselves. No level is changed, and nothing stays behind."""
+
+    def is_wanted(record: logging.LogRecord) -> bool:
+        return not (record.exc_info and isinstance(record.exc_info[1], OSError))
+
+    loggers = [logging.getLogger(f"distributed.{name}") for name in ("client", "batched")]
+    for logger in loggers:
+        logger.addFilter(is_wanted)
+    try:
+        yield
+    finally:
+        for logger in loggers:
+            logger.removeFilter(is_wanted)

@@ -6,7 +6,7 @@ import json
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from simulate.core.errors import InputError, PomsimError
-from simulate.core.files import write_atomically
+from simulate.core.files import patiently, write_atomically
 from simulate.core.shell import quoted
 from simulate.engine.job import Progress
 
@@ -37,6 +37,13 @@ def fresh_path(label: str) -> Path:
     return path
 
 
+def _checksum(manifest: dict[str, Any]) -> str:
+    """Of what decides which games are played. Order counts, as it does for a sweep's axes."""
+    files = {path: entry["sha256"] for path, entry in manifest["files"].items()}
+    decisive = [manifest[key] for key in ("command", "arguments", "objects", "data")]
+    return hashlib.sha256(json.dumps([*decisive, sorted(files.items())]).encode()).hexdigest()
+
+
 class Folder:
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path).expanduser()
@@ -47,10 +54,25 @@ class Folder:
 
     def require_empty(self) -> None:
         with self._creating():
-            if self.path.exists() and not (
-                self.path.is_dir() and all(file.name == _LOCK for file in self.path.iterdir())
-            ):
-                raise InputError(f"{self.path} already holds something. Choose another --out.")
+            if not self.path.exists():
+                return
+            if self.path.is_dir() and all(f.name.startswith(_LOCK) for f in self.path.iterdir()):
+                return
+        if self._is_unfinished():
+            raise InputError(f"{self.path} holds an unfinished run. {self.how_to_resume}")
+        raise InputError(f"{self.path} already holds something. Choose another --out.")
+
+    def _is_unfinished(self) -> bool:
+        try:
+            self.read_manifest()
+            if not (self.path / SUMMARY).exists():
+                return True
+            summary = self.read_json(SUMMARY)
+            with self.reading(SUMMARY):
+                # A run that was killed while it grew still has its earlier summary.
+                return bool(summary["partial"] or summary["deals"] < self.read_progress().deals)
+        except InputError:
+            return False
 
     @classmethod
     def create(cls, path: Path | None, label: str) -> "Folder":
@@ -69,18 +91,12 @@ class Folder:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        from filelock import FileLock, Timeout
+        from simulate.engine.locks import sole_writer
 
-        lock = FileLock(self.path / _LOCK, blocking=False)
-        with self._creating():
-            try:
-                lock.acquire()
-            except Timeout:
-                raise InputError(f"Another process is writing {self.path}.") from None
-        try:
+        with ExitStack() as stack:
+            with self._creating():
+                stack.enter_context(sole_writer(self.path / _LOCK))
             yield
-        finally:
-            lock.release()
 
     def empty_out(self) -> None:
         """Take back what a run wrote that failed before it saved anything."""
@@ -100,6 +116,8 @@ class Folder:
             raise PomsimError(f"Cannot write {path}: {error.strerror}.") from None
 
     def write_json(self, name: str, content: Any, indent: int | None = None) -> None:
+        if name == MANIFEST:
+            content = content | {"checksum": _checksum(content)}
         self.write(name, json.dumps(content, indent=indent, allow_nan=False).encode() + b"\n")
 
     @contextmanager
@@ -145,6 +163,13 @@ class Folder:
                     f"{FORMAT}. Upgrade pomsim to open it."
                 )
             return validated(manifest, path)
+
+    def require_unedited(self, manifest: dict[str, Any]) -> None:
+        if manifest["checksum"] not in (None, _checksum(manifest)):
+            raise InputError(
+                f"{self.path / MANIFEST} has been edited, so it no longer describes the games that "
+                "were played. Undo the edit, or start a new run. To add games: resume --games N"
+            )
 
     def read_sources(self, manifest: dict[str, Any]) -> dict[str, bytes]:
         files = {}
@@ -197,4 +222,4 @@ class Folder:
         """Remove what was written after the last save, as it is about to be played again."""
         later = set(self.path.glob("games/" + "[0-9]" * 13 + ".parquet")) - {*self.row_files(deals)}
         for file in (*later, *self.path.rglob(".*.draft")):
-            file.unlink()
+            patiently(file.unlink)

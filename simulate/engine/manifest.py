@@ -17,6 +17,7 @@ class SavedObject(BaseModel):
     file: str
     name: str
     script: bool
+    line: int | None = None
 
 
 class Manifest(BaseModel):
@@ -29,6 +30,8 @@ class Manifest(BaseModel):
     fingerprints: dict[str, str]
     versions: dict[str, str]
     files: dict[str, SavedFile]
+    data: list[str] = []
+    checksum: str | None = None
 
 
 def validated(manifest: Any, path: Path) -> dict[str, Any]:

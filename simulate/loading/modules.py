@@ -1,104 +1,123 @@
-"""Import a user's modules from memory, apart from every other module in the process."""
+"""Users' modules for importlib: served from a run's files, and apart from all other modules.
 
-import ast
+Each top-level name of a user's folder is imported below a private package that is named after
+its source, so `helper` is `_pomsim_0123.helper` in every process, whoever imports it.
+"""
+
 import builtins
+import importlib
+import linecache
 import sys
-from collections.abc import Iterator
-from types import CodeType, ModuleType
-from typing import Any
+import threading
+from collections.abc import Mapping, Sequence
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from importlib.util import decode_source, resolve_name
+from types import ModuleType, SimpleNamespace
+from typing import Any, Protocol
 
-# A file beside the strategy never shadows these, so it may itself be called random.py.
-NEVER_LOCAL = {"cli", "numba", "numpy", "reports", "simulate", "strategies"}
-NEVER_LOCAL |= sys.stdlib_module_names
+from simulate.loading.imports import NEVER_LOCAL
 
-
-def imports_of(tree: ast.Module, name: str, path: str) -> Iterator[str]:
-    """Every dotted name that the module's import statements might load."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            targets = [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            parent = _absolute(node.module or "", node.level, name, path)
-            targets = [f"{parent}.{alias.name}".lstrip(".") for alias in node.names]
-        else:
-            continue
-        for parts in (target.split(".") for target in targets):
-            yield from (".".join(parts[: end + 1]) for end in range(len(parts)))
+# Loading changes sys.modules and may change the working directory, and workers have threads.
+LOADING = threading.RLock()
+installed: dict[str, "Package"] = {}  # by name: those whose modules are in sys.modules
 
 
-def _absolute(target: str, level: int, importer: str, path: str) -> str:
-    if not level:
-        return target
-    parts = importer.split(".") + ["__init__"] * path.endswith("__init__.py")
-    return ".".join(filter(None, [*parts[:-level], target]))
+class Home(Protocol):
+    """One folder of one run."""
+
+    paths: dict[str, str]  # by module name
+
+    def package(self, top: str) -> "Package | None": ...
+
+    def execute(self, package: "Package", module: ModuleType, path: str) -> None: ...
+
+    def import_library(self, name: str, fromlist: Sequence[str]) -> ModuleType: ...
 
 
-class Package:
-    """A user's modules, importing each other by their plain names but kept apart from all else."""
+class Package(Loader):
+    """A top-level module or package of a user's, and what went into loading it."""
 
-    def __init__(self, name: str, modules: dict[str, CodeType]) -> None:
-        self.name, self.modules = name, modules
+    def __init__(self, name: str, top: str, base: str, home: Home) -> None:
+        self.name, self.top, self.base, self.home = name, top, base, home
+        self.sources: dict[str, bytes] = {}
+        self.data: dict[str, bytes | None] = {}  # None for a file that was not there
+        self.imported: list[Package] = []
+        self.reusable = True  # false if more went into it than the above
+        self.executing = 0
+        self._modules: dict[str, ModuleType] = {}
 
-    def holds(self, name: str) -> bool:
-        return any(f"{module}.".startswith(f"{name}.") for module in self.modules)
+    def with_imports(self) -> list["Package"]:
+        found = [self]
+        for package in found:
+            found += [other for other in package.imported if other not in found]
+        return found
 
-    def load(self, name: str) -> ModuleType:
-        private = f"{self.name}.{name}".rstrip(".")
-        if private in sys.modules:
-            return sys.modules[private]
-        parent_name, _, last = name.rpartition(".")
-        parent = self.load(parent_name) if name else None
-        if private in sys.modules:  # its package imported it
-            return sys.modules[private]
-        module = sys.modules[private] = ModuleType(private)
-        if name in self.modules:
-            try:
-                self._execute(module, name)
-            except BaseException:
-                del sys.modules[private]
-                raise
-        if parent:
-            setattr(parent, last, module)
-        return module
+    def load(self, name: str, fromlist: Sequence[str] = ()) -> ModuleType:
+        with LOADING:
+            self._install()
+            importlib.__import__(f"{self.name}.{name}", fromlist=fromlist)
+            return sys.modules[f"{self.name}.{name}"]
 
-    def _execute(self, module: ModuleType, name: str) -> None:
-        path = module.__file__ = self.modules[name].co_filename
+    def _install(self) -> None:
+        """Take the place of a namesake, which has the same source but other data."""
+        if (namesake := installed.get(self.name)) is self:
+            return
+        if _Finder not in map(type, sys.meta_path):
+            sys.meta_path.insert(0, _Finder())
+        if namesake:
+            names = [name for name in list(sys.modules) if name.partition(".")[0] == self.name]
+            namesake._modules = {name: sys.modules.pop(name) for name in names}
+        sys.modules.update(self._modules)
+        installed[self.name] = self
 
-        def import_(
-            target: str, scope: Any = None, local: Any = None, fromlist: Any = (), level: int = 0
-        ) -> ModuleType:
-            target = _absolute(target, level, name, path)
-            top = target.split(".")[0]
-            if target and (top in NEVER_LOCAL or not self.holds(target)):
-                return builtins.__import__(target, fromlist=fromlist)
-            loaded = self.load(target)
-            for child in (f"{target}.{item}".lstrip(".") for item in fromlist or ()):
-                if self.holds(child):
-                    self.load(child)
-            return loaded if fromlist else self.load(top)
+    def spec_of(self, name: str) -> ModuleSpec | None:
+        plain, paths = name.partition(".")[2], self.home.paths
+        if path := paths.get(plain):
+            return ModuleSpec(name, self, origin=path, is_package=path.endswith("/__init__.py"))
+        if not plain or any(other.startswith(f"{plain}.") for other in paths):
+            return ModuleSpec(name, None, is_package=True)
+        return None
 
-        vars(module)["__builtins__"] = vars(builtins) | {"__import__": import_}
-        exec(self.modules[name], vars(module))
+    def exec_module(self, module: ModuleType) -> None:
+        vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
+        self.executing += 1
+        try:
+            self.home.execute(self, module, self.home.paths[module.__name__.partition(".")[2]])
+        finally:
+            self.executing -= 1
+
+    def _import(
+        self,
+        name: str,
+        globals: Mapping[str, Any] | None = None,
+        locals: object = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> object:
+        """The `import` statement of users' code: it only turns plain names into private ones."""
+        fromlist = fromlist or ()
+        if level and globals:
+            name = resolve_name("." * level + name, globals["__package__"]).partition(".")[2]
+            if not name:  # `from . import helper`, beside a file that is in no package
+                return SimpleNamespace(**{item: self._import(item) for item in fromlist})
+        top = name.partition(".")[0]
+        package = None if top in NEVER_LOCAL else self.home.package(top)
+        if package is None:
+            return self.home.import_library(name, fromlist)
+        if package not in self.imported:
+            self.imported.append(package)
+        module = package.load(name, fromlist)
+        return module if fromlist else package.load(top)
 
 
-def statements_behind(name: str, body: list[ast.stmt]) -> list[ast.stmt]:
-    """The statements of a script that `name` is made from, directly or not."""
-    needed, kept = {name, "*"}, set()
-    while fresh := [s for s in body if s not in kept and needed.intersection(_bound_by(s))]:
-        kept.update(fresh)
-        needed |= {n.id for s in fresh for n in ast.walk(s) if isinstance(n, ast.Name)}
-    return [statement for statement in body if statement in kept]
+class _Finder(MetaPathFinder):
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        package = installed.get(name.partition(".")[0])
+        return package.spec_of(name) if package else None
 
 
-def _bound_by(node: ast.AST) -> Iterator[str]:
-    if isinstance(node, ast.FunctionDef | ast.ClassDef):
-        yield node.name
-    elif isinstance(node, ast.alias):
-        yield node.asname or node.name.split(".")[0]
-    elif isinstance(getattr(node, "ctx", None), ast.Store):
-        while isinstance(node, ast.Subscript | ast.Attribute):
-            node = node.value
-        yield from (name.id for name in ast.walk(node) if isinstance(name, ast.Name))
-    elif not (isinstance(node, ast.If) and "__main__" in ast.unparse(node.test)):
-        for child in ast.iter_child_nodes(node):
-            yield from _bound_by(child)
+def remember_text(file: str, source: bytes) -> None:
+    """Tracebacks and pdb must show the text that ran, whatever the file holds by now."""
+    text = decode_source(source)
+    linecache.cache[file] = len(text), None, text.splitlines(keepends=True), file

@@ -1,94 +1,102 @@
-"""Users' files: each is read once, so that what was played is what is saved and sent to workers."""
+"""A run's files, and the modules that they make."""
 
-import ast
-import hashlib
-import importlib.util
-import linecache
+import io
 import posixpath
+import re
 import traceback
+from collections.abc import Iterable
+from contextlib import ExitStack, chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
-from types import CodeType, ModuleType
+from types import ModuleType
 
 from simulate.core.errors import InputError
-from simulate.loading.modules import NEVER_LOCAL, Package, imports_of, statements_behind
+from simulate.loading.home import Home, Load
+from simulate.loading.mirror import mirrored
+from simulate.loading.modules import LOADING
+from simulate.loading.paths import portable
+from simulate.loading.scripts import Script
+from simulate.loading.store import Store
+from simulate.loading.watch import FILE_CHANGES, PRIVATE_PREFIX, STARTS
 
-MAX_FILE_BYTES = 10_000_000
 
+class Sources(Store):
+    def __init__(
+        self,
+        saved: dict[str, bytes] | None = None,
+        base: str | None = None,
+        data: Iterable[str] = (),
+    ) -> None:
+        super().__init__(saved, base, data)
+        self._homes: dict[str, Home] = {}
+        self._scripts: dict[str, Script] = {}
+        self._loaded: dict[str, ModuleType] = {}
 
-class Sources:
-    """Files by the path that the user gave. Built from saved files, it never reads the disk."""
+    def expect_object(self, path: str, name: str, line: int | None) -> None:
+        """The user's program has run this file itself, so loading it must not repeat its deeds."""
+        self._scripts.setdefault(self.place(path), Script([], line)).names.append(name)
 
-    def __init__(self, saved: dict[str, bytes] | None = None, base: str | None = None) -> None:
-        self.files = dict(saved or {})
-        self.base = base or str(Path.cwd())  # what relative paths were relative to
-        self._frozen = saved is not None
+    def load(self, path: str) -> ModuleType:
+        """Run a file as a module. Within a run each file is one module, loaded or imported.
 
-    def exists(self, path: str) -> bool:
-        return path in self.files or (not self._frozen and self._on_disk(path).is_file())
-
-    def _on_disk(self, path: str) -> Path:
-        return Path(self.base, Path(path).expanduser())
-
-    def read(self, path: str) -> bytes:
-        path = Path(path).as_posix()
-        if path not in self.files:
-            try:
-                if not self.exists(path):
-                    raise InputError(f"There is no file {path}.")
-                if self._on_disk(path).stat().st_size > MAX_FILE_BYTES:
-                    raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes.")
-                self.files[path] = self._on_disk(path).read_bytes()
-            except OSError as error:
-                raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-        return self.files[path]
-
-    def modules_of(self, path: str) -> dict[str, str]:
-        """The paths of a file and of all that it imports from beside it, by module name."""
-        path = Path(path).as_posix()
-        folder = posixpath.dirname(path)
-        found = {Path(path).stem.replace(".", "_"): path}
-        waiting = list(found)
-        while waiting:
-            name = waiting.pop()
-            for imported in imports_of(self.parse(found[name]), name, found[name]):
-                stem = posixpath.join(folder, *imported.split("."))
-                there = [p for p in (f"{stem}/__init__.py", f"{stem}.py") if self.exists(p)]
-                if there and imported not in found and imported.split(".")[0] not in NEVER_LOCAL:
-                    found[imported] = there[0]
-                    waiting.append(imported)
-        return found
-
-    def parse(self, path: str) -> ast.Module:
-        try:
-            return ast.parse(self.read(path), str(self._on_disk(path)))
-        except SyntaxError as error:
-            raise InputError(f"{path}, line {error.lineno or 1}: {error.msg}.") from None
-
-    def load(self, path: str, only: str | None = None) -> ModuleType:
-        """Run a file as a module of a private package, named after its content and its helpers'.
-
-        With `only`, run just what defining that name takes: a script must not start its run again.
+        The files that it opens meanwhile join the run. If the run was saved, it finds its copies.
         """
-        modules = self.modules_of(path)
-        content = repr([only] + [(name, self.files[file]) for name, file in modules.items()])
-        package = f"_pomsim_{hashlib.sha256(content.encode()).hexdigest()[:16]}"
-        try:
-            return Package(package, self._code_of(modules, only)).load(next(iter(modules)))
-        except (Exception, SystemExit) as error:
-            ours = {str(self._on_disk(file)): file for file in modules.values()}
-            frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in ours]
-            place = f"{ours[frames[-1].filename]}, line {frames[-1].lineno}" if frames else path
-            kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-            raise InputError(f"{place}: {kind}{error}") from None
+        path = portable(path)
+        with LOADING:
+            if path not in self._loaded:
+                self.read(path)
+                script = self._scripts.get(self.place(path))
+                module = self._load_script(path, script) if script else self._run(Load(path))
+                self._loaded[path] = module
+            return self._loaded[path]
 
-    def _code_of(self, modules: dict[str, str], only: str | None) -> dict[str, CodeType]:
-        code: dict[str, CodeType] = {}
-        for name, path in modules.items():
-            file, tree = str(self._on_disk(path)), self.parse(path)
-            if only and not code:
-                tree.body = statements_behind(only, tree.body)
-            # Tracebacks and pdb must show the text that ran, whatever the file holds by now.
-            text = importlib.util.decode_source(self.files[path])
-            linecache.cache[file] = len(text), None, text.splitlines(keepends=True), file
-            code[name] = compile(tree, file, "exec", dont_inherit=True)
-        return code
+    def _home_of(self, path: str) -> Home:
+        folder = posixpath.dirname(path)
+        return self._homes.setdefault(self.place(folder), Home(self, folder))
+
+    def _load_script(self, path: str, script: Script) -> ModuleType:
+        home = self._home_of(path)
+        before = dict(home.packages)
+        # Only a strategy that is built on an earlier result, as of `tune`, has that played again.
+        for refused in (FILE_CHANGES | STARTS, FILE_CHANGES):
+            home.packages, script.failures = dict(before), []
+            with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), chdir(Path.cwd()):
+                module = self._run(Load(path, script, refused))
+            if script.is_whole(module):
+                return module
+        if script.failures:
+            raise self._blame(path, script.failures[0])
+        if missing := [name for name in script.names if not hasattr(module, name)]:
+            raise InputError(
+                f"{path} does not define {missing[0]} when it is imported. Define it at the top "
+                "level, above the `__main__` guard."
+            )
+        return module
+
+    def _run(self, how: Load) -> ModuleType:
+        with ExitStack() as stack:
+            if self.frozen and self.data:
+                how.mirror = stack.enter_context(mirrored(self))
+            try:
+                module = self._home_of(how.path).load(how.path, how)
+            except (Exception, SystemExit) as error:
+                if not how.differing:
+                    raise self._blame(how.path, error) from None
+        if how.differing:
+            raise InputError(
+                f"{how.path} opens {how.differing[0]} by its full path, and that file is missing "
+                "or has changed since the run began. Only a path that is relative to the working "
+                "directory or to __file__ leads to the run's own copy."
+            )
+        return module
+
+    def _blame(self, path: str, error: BaseException) -> InputError:
+        ours = {str(self.on_disk(file)): file for file in self.files}
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in ours]
+        if isinstance(error, InputError) and not frames:
+            return error
+        place = f"{ours[frames[-1].filename]}, line {frames[-1].lineno}" if frames else path
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        text = re.sub(rf"{PRIVATE_PREFIX}\w+\.", "", str(error))
+        if self.frozen and isinstance(error, FileNotFoundError):
+            text += "\nThe run holds no copy of this file."
+        return InputError(f"{place}: {kind}{text}")

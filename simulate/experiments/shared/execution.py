@@ -61,7 +61,7 @@ def open_pool(experiment: Experiment, options: Mapping[str, Any]) -> Pool:
     if options.get("cluster") is not None:
         from simulate.engine.cluster import ClusterPool
 
-        return ClusterPool(options["cluster"], _on_worker, experiment.request.pack())
+        return ClusterPool(options["cluster"], experiment, _on_worker, experiment.request.pack())
     # Plain Python gains nothing from threads, and its prints and breakpoints would interleave.
     threads = options.get("threads") or (available_cores() if experiment.is_compiled else 1)
     return ThreadPool(experiment, whole_number("threads", threads, 1, MAX_THREADS))
@@ -91,6 +91,8 @@ def execute(experiment: Experiment, options: Mapping[str, Any]) -> Result:
     path = Path(out) if out and out is not True else None
     if path:
         Folder(path).require_empty()
+    if out or options.get("cluster") is not None:
+        experiment.request.gather_files()
     with ExitStack() as stack:
         pool = stack.enter_context(closing(open_pool(experiment, options)))
         compile_seconds, folder = timed_compile(experiment), None

@@ -7,7 +7,6 @@ import secrets
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from types import ModuleType
 from typing import Any, TypedDict
 
@@ -15,11 +14,15 @@ import numpy as np
 
 from simulate.core.errors import InputError
 from simulate.core.game import Game
+from simulate.core.listener import listener
 from simulate.core.settings import as_text, join_assignments, whole_number
 from simulate.kit.strategy import Strategy
+from simulate.loading import store
 from simulate.loading.catalog import built_in, find_game
+from simulate.loading.objects import gather_files, origin_of
 from simulate.loading.players import Roster
 from simulate.loading.sources import Sources
+from simulate.loading.watch import RUN
 
 GameName = str | ModuleType
 StrategyName = str | Strategy | tuple[str | Strategy, Mapping[str, Any]]
@@ -36,7 +39,7 @@ class GameOptions(TypedDict, total=False):
 
 class Workers(TypedDict, total=False):
     threads: int | str | None
-    cluster: Any  # a Dask scheduler's address, or a distributed.Client
+    cluster: Any  # a Dask scheduler's address, a distributed.Client, or a cluster object
 
 
 class Options(GameOptions, Workers, total=False):
@@ -56,6 +59,7 @@ class Request:
     @classmethod
     def new(cls, command: str, game: GameName, options: Mapping[str, Any], **own: Any) -> "Request":
         """`own` holds the command's own arguments; strategies in them are turned into text."""
+        sys.audit(RUN)  # a script that is being loaded for its strategies stops here
         seed = options.get("seed")
         arguments = {
             "game": find_game(game).name,
@@ -107,24 +111,30 @@ class Request:
                 return label
         numbered = (f"{strategy.name}#{number}" for number in range(2, len(known) + 3))
         label = next(name for name in (strategy.name, *numbered) if name not in known)
-        self.live[label], self.objects[label] = strategy, self._keep_source(strategy)
+        self.live[label], self.objects[label] = strategy, origin_of(strategy)
         return label
 
-    def _keep_source(self, strategy: Strategy) -> dict[str, Any] | None:
-        module = sys.modules.get(strategy.__module__)
-        file = getattr(module, "__file__", None)
-        if not (file and Path(file).is_file() and getattr(module, strategy.name, 0) is strategy):
-            return None
-        self.sources.modules_of(file)
-        return {"file": file, "name": strategy.name, "script": strategy.__module__ == "__main__"}
+    def gather_files(self) -> None:
+        """Complete the files, for a run that is saved or sent, and warn of what they lack."""
+        sources, warnings = self.sources, []
+        for label, origin in self.objects.items():
+            if origin and not sources.frozen:
+                warnings += gather_files(self.live[label], origin, sources)
+        if sources.left_out and not sources.frozen:
+            warnings.append(
+                f"With {min(sources.left_out)}, the data that your code reads is over the limit of "
+                f"{store.MAX_DATA_BYTES:,} bytes, so it is not part of the run. Replay, resume and "
+                "workers will read it from their own disk."
+            )
+        for warning in dict.fromkeys(warnings):
+            listener().notice(warning)
 
     def roster(self) -> Roster:
         for label, source in self.objects.items():
             if label not in self.live:
                 self.require_source(label)
                 assert source
-                only = source["name"] if source["script"] else None
-                self.live[label] = getattr(self.sources.load(source["file"], only), source["name"])
+                self.live[label] = getattr(self.sources.load(source["file"]), source["name"])
         return Roster(self.game, self.sources, self.live)
 
     def require_source(self, label: str) -> None:
@@ -140,11 +150,15 @@ class Request:
             "arguments": self.arguments,
             "objects": self.objects,
             "directory": self.sources.base,
+            "data": self.sources.saved_data,
         }
 
     @classmethod
     def from_manifest(cls, manifest: dict[str, Any], files: dict[str, bytes]) -> "Request":
-        sources = Sources(files, manifest["directory"])
+        sys.audit(RUN)
+        sources = Sources(files, manifest["directory"], manifest["data"])
+        for origin in filter(None, manifest["objects"].values()):
+            sources.expect_object(origin["file"], origin["name"], origin["line"])
         return cls(manifest["command"], manifest["arguments"], sources, manifest["objects"])
 
     def pack(self) -> str:

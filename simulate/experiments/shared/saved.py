@@ -3,6 +3,7 @@
 from typing import Any
 
 from simulate.core.errors import InputError, StrategyError
+from simulate.core.listener import listener
 from simulate.engine.folder import MANIFEST, Folder
 from simulate.engine.job import Progress
 from simulate.engine.pools import interruptibly
@@ -14,10 +15,17 @@ from simulate.experiments.shared.request import (
 
 
 def rebuilt(folder: Folder, manifest: dict[str, Any], **changes: Any) -> Experiment:
+    folder.require_unedited(manifest)
     manifest = manifest | {"arguments": manifest["arguments"] | changes}
     request = Request.from_manifest(manifest, folder.read_sources(manifest))
     with folder.reading(MANIFEST):
-        return execution.experiment_for(request)
+        experiment = execution.experiment_for(request)
+    if unsaved := request.sources.left_out:
+        listener().notice(
+            f"{folder.path} holds no copy of {', '.join(sorted(unsaved))}, so the run goes by "
+            "what is on the disk now."
+        )
+    return experiment
 
 
 def require_same_play(
@@ -31,7 +39,11 @@ def require_same_play(
         raise InputError(f"{refusal}: the rules of {game.title} have changed since.\n{maker}")
     now = experiment.fingerprints()
     edited = [name for name, old in manifest["fingerprints"].items() if now.get(name) != old]
-    if not (edited and progress.deals):
+    edited += sorted(experiment.request.sources.left_out)
+    if not manifest["checksum"]:
+        edited.append(f"the arguments in {MANIFEST}")
+    # Plain Python can depend on what no fingerprint covers, such as a file read during play.
+    if not progress.deals or (not edited and experiment.is_compiled):
         return
     try:
         chunk = interruptibly(
@@ -40,5 +52,11 @@ def require_same_play(
         alike = chunk.tallies["digest"][0] == progress.witness_digest
     except StrategyError:
         alike = False
-    if not alike:
+    if alike:
+        return
+    if edited:
         raise InputError(f"{refusal}: there has been a change in {', or '.join(edited)}.\n{maker}")
+    listener().notice(
+        f"The first deals of {folder.path} now go differently. A strategy depends on something "
+        "outside the run, such as a file that it reads during play, or chance other than `rng`."
+    )

@@ -1,0 +1,50 @@
+"""Which modules a file imports from beside it, even inside functions that have not run yet."""
+
+import ast
+import posixpath
+import sys
+from collections.abc import Iterator
+from functools import lru_cache
+
+from simulate.core.errors import InputError
+from simulate.loading.store import Store
+
+# A file beside the strategy never shadows these, so it may itself be called random.py.
+NEVER_LOCAL = {"cli", "numba", "numpy", "reports", "simulate", "strategies"}
+NEVER_LOCAL |= sys.stdlib_module_names
+
+
+def modules_behind(name: str, path: str, folder: str, store: Store) -> dict[str, str]:
+    """The paths of a module and of all that it imports from `folder`, by module name."""
+    found, waiting = {name: path}, [name]
+    while waiting:
+        name = waiting.pop()
+        try:
+            names = _imported_by(name, found[name], store.read(found[name]))
+        except SyntaxError as error:
+            raise InputError(f"{found[name]}, line {error.lineno or 1}: {error.msg}.") from None
+        for imported in names:
+            if imported in found or imported.partition(".")[0] in NEVER_LOCAL:
+                continue
+            stem = posixpath.join(folder, *imported.split("."))
+            if there := [p for p in (f"{stem}/__init__.py", f"{stem}.py") if store.exists(p)]:
+                found[imported] = there[0]
+                waiting.append(imported)
+    return found
+
+
+@lru_cache(maxsize=256)
+def _imported_by(name: str, path: str, source: bytes) -> tuple[str, ...]:
+    """Every dotted name that the module's import statements might load."""
+    package = name.split(".") if path.endswith("/__init__.py") else name.split(".")[:-1]
+    targets = (t for node in ast.walk(ast.parse(source, path)) for t in _targets(node, package))
+    return tuple(".".join(parts[: end + 1]) for parts in targets for end in range(len(parts)))
+
+
+def _targets(node: ast.AST, package: list[str]) -> Iterator[list[str]]:
+    if isinstance(node, ast.Import):
+        yield from (alias.name.split(".") for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        parent = package[: len(package) + 1 - node.level] if node.level else []
+        parent += node.module.split(".") if node.module else []
+        yield from (parent if alias.name == "*" else [*parent, alias.name] for alias in node.names)

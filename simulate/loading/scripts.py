@@ -1,0 +1,73 @@
+"""Run a file again for its strategies, when it may be a script with no `__main__` guard.
+
+Its statements run in order, up to the one that started the run. One that fails, or that is
+refused because it would start something or change a file, is left out.
+"""
+
+import __future__
+
+import ast
+import dis
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from types import CodeType, FunctionType, ModuleType
+
+from simulate.compiler.reach import reach
+from simulate.kit.strategy import Strategy
+from simulate.loading.watch import PRIVATE_PREFIX, RUN, Refused
+
+
+@dataclass
+class Script:
+    names: list[str]  # the strategies that are wanted from it
+    line: int | None = None  # where it started the run, if that is known
+    failures: list[BaseException] = field(default_factory=list)
+
+    def execute(self, module: ModuleType, source: bytes, file: str, is_main: bool) -> None:
+        """`is_main` is false for the modules that the script imports."""
+        flags = 0
+        for statement in ast.parse(source, file).body:
+            if is_main and self.line and self.line <= (statement.end_lineno or 0):
+                return
+            code = compile(ast.Module([statement], []), file, "exec", flags, dont_inherit=True)
+            flags |= code.co_flags & __future__.annotations.compiler_flag
+            try:
+                exec(code, vars(module))
+            except (Exception, SystemExit, Refused) as error:
+                self.failures.append(error)
+                starts_run = isinstance(error, Refused) and error.event == RUN
+                if is_main and starts_run and not self.line and self.is_whole(module):
+                    return
+
+    def is_whole(self, module: ModuleType) -> bool:
+        """Whether the strategies are there, with every global name that they use."""
+        found = [getattr(module, name, None) for name in self.names]
+        return all(
+            isinstance(strategy, Strategy) and not any(_unbound_names(strategy))
+            for strategy in found
+        )
+
+
+def functions_behind(strategy: Strategy) -> list[FunctionType]:
+    """Its own function and those that it calls, through other strategies too."""
+    strategies, functions = [strategy], []
+    for current in strategies:
+        defaults = tuple(parameter.default for parameter in current.parameters.values())
+        reached = reach(current.function, defaults, into_libraries=False)
+        functions += reached.functions
+        strategies += [s for s in reached.linked if isinstance(s, Strategy) and s not in strategies]
+    return functions
+
+
+def globals_read_by(code: CodeType) -> Iterator[str]:
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from globals_read_by(constant)
+
+
+def _unbound_names(strategy: Strategy) -> Iterator[str]:
+    for function in functions_behind(strategy):
+        if function.__module__.startswith(PRIVATE_PREFIX):
+            bound = function.__globals__.keys() | function.__builtins__.keys()
+            yield from (name for name in globals_read_by(function.__code__) if name not in bound)

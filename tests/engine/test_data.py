@@ -1,0 +1,291 @@
+"""The files that users' code reads as it loads are part of the run, as its source is."""
+
+import json
+import shutil
+import subprocess
+import sys
+import warnings
+from importlib import import_module
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import simulate
+from simulate.loading import store
+from simulate.loading.sources import Sources
+
+MINE = """
+@strategy(pompom, compiled=False)
+def mine(view, params, rng):
+    return patient(view, rng, sell_at=int(LIMIT))
+"""
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+
+
+def digest(strategy, games=8, **options):
+    return simulate.run("pompom", strategy, games=games, seed=1, **options)["digest"]
+
+
+def plays_as(limit, folder="run"):
+    """Whether a saved run goes on, and replays, as `patient` with that limit."""
+    expected = f"patient:sell_at={limit}"
+    replayed = simulate.replay(folder, 4)[0].actions
+    return (
+        simulate.resume(folder, games=16)["digest"] == digest(expected, 16)
+        and replayed == simulate.trace("pompom", expected, seed=1, deal=4).actions
+    )
+
+
+def write_data(folder, limit):
+    folder.mkdir(parents=True, exist_ok=True)
+    np.save(folder / "w.npy", [limit])
+    np.array([limit], float).tofile(folder / "w.bin")
+    (folder / "w.txt").write_text(f"{limit}\n")
+
+
+def forget(manifest="run/manifest.json"):
+    """Leave only the keys that the first release wrote."""
+    found = json.loads(Path(manifest).read_text())
+    del found["checksum"]
+    for path in found.pop("data"):
+        del found["files"][path]
+    for origin in found["objects"].values():
+        del origin["line"]
+    Path(manifest).write_text(json.dumps(found))
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [
+        "open('data/w.txt').read()",
+        "json.loads(Path('data', 'w.txt').resolve().read_text())",
+        "np.load('data/w.npy')[0]",
+        "np.load(HERE / '../data/w.npy', mmap_mode='r')[0]",
+        "np.loadtxt(HERE.resolve().parent / 'data' / 'w.txt')",
+        "np.fromfile('./data/w.bin')[0]",
+        "pd.read_csv('data/w.txt', header=None).iloc[0, 0]",
+        "[file.read_text() for file in Path('data').glob('*.txt')][0]",
+    ],
+)
+def test_data_is_saved_and_a_correction_takes_effect(reading, write, here, monkeypatch):
+    imports = "import json\nfrom pathlib import Path\nimport pandas as pd\n"
+    write(f"{imports}HERE = Path(__file__).parent\nLIMIT = {reading}\n", "old/bots/helper.py")
+    write("from helper import LIMIT\n" + MINE, "old/bots/my.py")
+    monkeypatch.chdir(here / "old")
+    write_data(Path("data"), 11)
+    assert digest("bots/my.py::mine", out="../run") == digest("patient:sell_at=11")
+    write_data(Path("data"), 3)
+    assert digest("bots/my.py::mine") == digest("patient:sell_at=3")
+    monkeypatch.chdir(here)
+    shutil.rmtree("old")
+    write_data(Path("data"), 5)
+    assert len(list(Path("run/source").iterdir())) == 3
+    assert plays_as(11)
+    assert Path.cwd() == here
+
+
+def test_a_file_that_appears_takes_effect(write, here):
+    write("import os\nLIMIT = open('w.txt').read() if os.path.exists('w.txt') else 3\n" + MINE)
+    write("try:\n LIMIT = open('w.txt').read()\nexcept OSError:\n LIMIT = 3\n" + MINE, "try.py")
+    for limit in (3, 11):
+        assert digest("my.py::mine") == digest("try.py::mine") == digest(f"patient:sell_at={limit}")
+        write_data(here, 11)
+
+
+def test_namesakes_in_two_folders_keep_their_own_data(write, here):
+    for folder, limit in (("a", 3), ("b", 11)):
+        write("LIMIT = np.load(__file__[:-5] + 'w.npy')[0]\n" + MINE, f"{folder}/my.py")
+        write_data(here / folder, limit)
+    expected = digest(["patient:sell_at=3", "patient:sell_at=11"])
+    assert digest(["a/my.py::mine", "b/my.py::mine"], out="run") == expected
+    shutil.rmtree("a")
+    assert simulate.resume("run", games=16)["digest"] == digest(
+        ["patient:sell_at=3", "patient:sell_at=11"], 16
+    )
+
+
+def test_code_that_is_named_with_a_tilde_finds_its_data(write, here, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(here / "home"))
+    write("LIMIT = np.load(__file__[:-5] + 'w.npy')[0]\n" + MINE, "home/bots/my.py")
+    write_data(here / "home/bots", 11)
+    digest("~/bots/my.py::mine", out="run")
+    shutil.rmtree("home")
+    assert plays_as(11)
+
+
+def test_a_full_path_must_still_lead_to_the_same_data(write, here):
+    write(f"LIMIT = np.load({str(here / 'w.npy')!r})[0]\n" + MINE)
+    write_data(here, 11)
+    digest("my.py::mine", out="run")
+    write_data(here, 3)
+    digest("my.py::mine")
+    with pytest.raises(simulate.InputError, match=r"w\.npy by its full path"):
+        simulate.replay("run", 0)
+    write_data(here, 11)
+    assert plays_as(11)
+
+
+@pytest.mark.parametrize("why", ["too large", "an earlier release"])
+def test_data_that_was_not_saved_is_named_and_checked(write, here, monkeypatch, why):
+    write("LIMIT = np.load('w.npy')[0]\n" + MINE)
+    write_data(here, 11)
+    if why == "too large":
+        monkeypatch.setattr(store, "MAX_DATA_BYTES", 100)
+        with pytest.warns(UserWarning, match=r"w\.npy.* limit of 100 bytes"):
+            digest("my.py::mine", out="run")
+    else:
+        digest("my.py::mine", out="run")
+        forget()
+    with pytest.warns(UserWarning, match=r"no copy of w\.npy"):
+        assert plays_as(11)
+        write_data(here, 3)
+        with pytest.raises(simulate.InputError, match=r"a change in .*w\.npy"):
+            simulate.resume("run", games=20)
+
+
+def test_a_file_that_is_read_during_play_cannot_change_unnoticed(write, here):
+    write(MINE.replace("LIMIT", "np.loadtxt('w.txt')"))
+    write_data(here, 11)
+    digest("my.py::mine", games=2, out="run")
+    write_data(here, 3)
+    with pytest.warns(UserWarning, match="now go differently"):
+        simulate.replay("run", 0)
+
+
+def test_saved_code_with_data_still_finds_a_library_on_its_path(write, here, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path[:])
+    write("EXTRA = 1\n", "lib/elsewhere.py", header="")
+    start = "import sys\nsys.path.append(__file__[:-5] + 'lib')\nfrom elsewhere import EXTRA\n"
+    write(start + "LIMIT = np.load('w.npy')[0] + EXTRA\n" + MINE)
+    write_data(here, 10)
+    digest("my.py::mine", out="run")
+    sys.path.pop()
+    del sys.modules["elsewhere"]
+    write_data(here, 3)
+    digest("my.py::mine", games=1)
+    sys.path.pop()
+    del sys.modules["elsewhere"]
+    assert plays_as(11)
+
+
+@pytest.fixture
+def imported(write, here, monkeypatch):
+    monkeypatch.syspath_prepend(here)
+    write_data(here, 11)
+    write("import numpy as np\nLIMIT = np.load('w.npy')[0]\n", "limits.py", header="")
+    write(
+        "from limits import LIMIT\nprint('hello')\nopen('log', 'a').write('x')\n" + MINE, "bot.py"
+    )
+    yield import_module("bot")
+    del sys.modules["bot"], sys.modules["limits"]
+
+
+def test_an_imported_object_brings_its_data_and_repeats_no_deed(imported, here, capsys):
+    capsys.readouterr()
+    digest(imported.mine, out="run")
+    write_data(here, 3)
+    with pytest.warns(UserWarning, match=r"w\.npy has changed since mine was imported"):
+        digest(imported.mine, out="later")
+    assert plays_as(11) and plays_as(11, "later")
+    assert (capsys.readouterr().out, Path("log").read_text()) == ("", "x")
+
+
+def test_an_object_that_its_file_does_not_give_is_named(imported):
+    imported.LIMIT = 3
+    with pytest.warns(UserWarning, match=r"LIMIT in bot\.py differs"):
+        digest(imported.mine, out="run")
+    with pytest.raises(simulate.InputError, match="cannot be played again"):
+        simulate.replay("run", 0)
+
+
+def test_scripts_with_and_without_a_guard_are_not_started_again(write, here):
+    write_data(here, 5)
+    write(
+        "import shutil, sys, simulate\n"
+        "open('log', 'a').write(sys.argv[1] if len(sys.argv) == 2 else sys.exit())\n"
+        f"shutil.rmtree({str(here / 'first')!r}, ignore_errors=True)\n"
+        "W = np.zeros(1)\nW.fill(6)\nW += np.load('w.npy')\n"
+        + MINE.replace("LIMIT", "W[0]")
+        + "result = simulate.run(pompom, mine, games=8, seed=1, out='first')\n"
+        "print(result)\nW.fill(4)\n"
+        "if __name__ == '__main__':\n"
+        "    simulate.run(pompom, mine, games=8, seed=1, out='guarded')\n"
+        "LIMIT = simulate.run(pompom, greedy, games=7, players=2)['games']\n"
+        + MINE.replace("mine", "derived")
+        + "simulate.run(pompom, derived, games=8, seed=1, out='derived')\n"
+    )
+    subprocess.run([sys.executable, "-W", "error::UserWarning", "my.py", "x"], check=True)
+    (here / "my.py").unlink()
+    shutil.copytree("first", "released")
+    forget("released/manifest.json")
+    with warnings.catch_warnings(action="ignore"):
+        assert plays_as(11, "released")
+    write_data(here, 1)
+    assert plays_as(11, "first") and plays_as(4, "guarded") and plays_as(7, "derived")
+    assert Path("log").read_text() == "x"
+
+
+def test_a_file_may_start_a_run_of_its_own_strategy(write):
+    write("import simulate\nLIMIT = 11\n" + MINE + "simulate.run(pompom, 'my.py::mine', games=1)")
+    assert digest("my.py::mine") == digest("patient:sell_at=11")
+
+
+@pytest.mark.parametrize("order", [("game.py", "my.py"), ("my.py", "game.py")])
+def test_a_file_is_one_module_and_is_loaded_again_only_when_it_must(write, here, order):
+    write_data(here, 11)
+    write("LIMIT = open('w.txt').read()\n", "game.py", header="")
+    write("import game\n", header="")
+    write("from . import game\n", "other.py", header="")
+
+    def load():
+        sources = Sources()
+        modules = {path: sources.load(path) for path in order}
+        game = modules["game.py"]
+        assert modules["my.py"].game is game is sources.load(str(here / "other.py")).game
+        assert sources.saved_data == ["w.txt"]
+        return game
+
+    first = load()
+    write("import game  # edited\n", header="")
+    assert load() is first
+    alone = Sources()
+    assert alone.load("game.py") is first
+    assert set(alone.files) == {"game.py", "w.txt"}
+    write_data(here, 3)
+    corrected = load()
+    assert (first.LIMIT, corrected.LIMIT) == ("11\n", "3\n")
+    elsewhere = Sources(alone.files, "/another/machine", alone.data).load("game.py")
+    assert (elsewhere.__name__, elsewhere.LIMIT) == (first.__name__, first.LIMIT)
+
+
+def test_an_error_in_saved_code_names_the_users_file_and_line(write):
+    files = {"bots/my.py": b"open('w.txt')\nopen('lost.txt')\n", "w.txt": b""}
+    with pytest.raises(simulate.InputError, match=r"(?s)^bots/my.py, line 2: File.*no copy"):
+        Sources(files, data=["w.txt"]).load("bots/my.py")
+
+
+@pytest.mark.parametrize(
+    ("typed", "folder"),
+    [(r".\my.py", ""), (r"sub\my.py", "sub/"), (r"D:\bots\my.py", "D:/bots/")],
+)
+def test_a_run_from_windows_goes_on_anywhere(write, here, typed, folder):
+    write("from helper import LIMIT\n" + MINE)
+    write("LIMIT = open('data/w.txt').read()\n", "helper.py", header="")
+    write_data(here / "data", 11)
+    digest("my.py::mine", out="run")
+    manifest = json.loads(Path("run/manifest.json").read_text())
+    del manifest["checksum"]
+    manifest["directory"] = r"C:\Users\me"
+    manifest["arguments"]["strategies"] = [f"{typed}::mine"]
+    for name in ("my.py", "helper.py"):
+        manifest["files"][folder + name] = manifest["files"].pop(name)
+        Path(name).unlink()
+    Path("run/manifest.json").write_text(json.dumps(manifest))
+    assert plays_as(11)
+
+
+def test_code_from_windows_finds_its_data_by_backslashes():
+    files = {"my.py": rb"TEXT = open(r'data\w.txt').read()", "data/w.txt": b"11"}
+    assert Sources(files, r"C:\Users\me", ["data/w.txt"]).load(r".\my.py").TEXT == "11"

@@ -8,19 +8,26 @@ import __future__
 
 import ast
 import dis
+import io
+import random
 from collections.abc import Iterator
+from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
+from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
+
+import numpy as np
 
 from simulate.compiler.reach import reach
 from simulate.kit.strategy import Strategy
-from simulate.loading.watch import PRIVATE_PREFIX, RUN, Refused
+from simulate.loading.watch import FILE_CHANGES, PRIVATE_PREFIX, RUN, Refused
 
 
 @dataclass
 class Script:
     names: list[str]  # the strategies that are wanted from it
     line: int | None = None  # where it started the run, if that is known
+    may_start_runs: bool = False
     failures: list[BaseException] = field(default_factory=list)
 
     def execute(self, module: ModuleType, source: bytes, file: str, is_main: bool) -> None:
@@ -31,13 +38,20 @@ class Script:
                 return
             code = compile(ast.Module([statement], []), file, "exec", flags, dont_inherit=True)
             flags |= code.co_flags & __future__.annotations.compiler_flag
+            met_a_run = False
             try:
                 exec(code, vars(module))
             except (Exception, SystemExit, Refused) as error:
                 self.failures.append(error)
-                starts_run = isinstance(error, Refused) and error.event == RUN
-                if is_main and starts_run and not self.line and self.is_whole(module):
-                    return
+                met_a_run = isinstance(error, Refused) and error.event == RUN
+            may_stop = is_main and not self.line and (met_a_run or self.may_start_runs)
+            if may_stop and self.is_whole(module):
+                return
+
+    def lacks_a_result(self, module: ModuleType) -> bool:
+        """Whether something that it was not allowed to start may be what the strategies need."""
+        refused = {error.event for error in self.failures if isinstance(error, Refused)}
+        return bool(refused - FILE_CHANGES) and not self.is_whole(module)
 
     def is_whole(self, module: ModuleType) -> bool:
         """Whether the strategies are there, with every global name that they use."""
@@ -46,6 +60,18 @@ class Script:
             isinstance(strategy, Strategy) and not any(_unbound_names(strategy))
             for strategy in found
         )
+
+
+@contextmanager
+def undisturbed() -> Iterator[None]:
+    """Keep a script's output, change of folder and random seeds from the program around it."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    try:
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), chdir(Path.cwd()):
+            yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
 
 
 def functions_behind(strategy: Strategy) -> list[FunctionType]:

@@ -1,12 +1,10 @@
 """A run's files, and the modules that they make."""
 
-import io
 import posixpath
 import re
 import traceback
 from collections.abc import Iterable
-from contextlib import ExitStack, chdir, redirect_stderr, redirect_stdout
-from pathlib import Path
+from contextlib import ExitStack
 from types import ModuleType
 
 from simulate.core.errors import InputError
@@ -14,7 +12,7 @@ from simulate.loading.home import Home, Load
 from simulate.loading.mirror import mirrored
 from simulate.loading.modules import LOADING
 from simulate.loading.paths import portable
-from simulate.loading.scripts import Script
+from simulate.loading.scripts import Script, undisturbed
 from simulate.loading.store import Store
 from simulate.loading.watch import FILE_CHANGES, PRIVATE_PREFIX, STARTS
 
@@ -56,13 +54,15 @@ class Sources(Store):
     def _load_script(self, path: str, script: Script) -> ModuleType:
         home = self._home_of(path)
         before = dict(home.packages)
-        # Only a strategy that is built on an earlier result, as of `tune`, has that played again.
-        for refused in (FILE_CHANGES | STARTS, FILE_CHANGES):
-            home.packages, script.failures = dict(before), []
-            with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), chdir(Path.cwd()):
-                module = self._run(Load(path, script, refused))
-            if script.is_whole(module):
-                return module
+        with undisturbed():
+            module = self._run(Load(path, script, FILE_CHANGES | STARTS))
+        if script.lacks_a_result(module):
+            # The strategy is built on something that was refused, such as a call of `tune`.
+            home.packages, script.failures, script.may_start_runs = before, [], True
+            with undisturbed():
+                module = self._run(Load(path, script, FILE_CHANGES))
+        if script.is_whole(module):
+            return module
         if script.failures:
             raise self._blame(path, script.failures[0])
         if missing := [name for name in script.names if not hasattr(module, name)]:

@@ -51,6 +51,10 @@ def watching(on_read: Callable[[str], None], refused: frozenset[str]) -> Iterato
         _refused.reset(refusing)
 
 
+def is_repeating_a_script() -> bool:
+    return bool(_refused.get())
+
+
 @cache
 def _install_hook() -> None:
     sys.addaudithook(_audit)
@@ -89,7 +93,8 @@ def _is_for_the_user(frame: FrameType | None) -> bool:
 
 def _is_installed(path: str) -> bool:
     file, ours = Path(path).absolute(), Path(__file__).parents[1]
-    folders = (*_SYSTEM_FOLDERS, sysconfig.get_path("stdlib"), ours, ours.with_name("strategies"))
+    folders = [Path(folder) for folder in (*_SYSTEM_FOLDERS, sysconfig.get_path("stdlib"))]
+    folders += [ours, ours.with_name("strategies")]
     in_a_package = not {"site-packages", "dist-packages"}.isdisjoint(file.parts)
     in_memory = file.is_relative_to("/dev/shm")  # an ordinary disk, to its users
     return in_a_package or (any(map(file.is_relative_to, folders)) and not in_memory)

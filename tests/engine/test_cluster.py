@@ -1,6 +1,7 @@
 """Against a real scheduler and two workers on loopback, in a folder of their own."""
 
 import json
+import logging
 import os
 import socket
 import subprocess
@@ -9,8 +10,9 @@ import time
 from contextlib import contextmanager
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
-from distributed import Client
+from distributed import Client, LocalCluster
 
 import simulate
 from simulate.core.listener import Listener, listening
@@ -117,9 +119,75 @@ def test_a_worker_with_another_version_is_refused(running, tmp_path, monkeypatch
         pytest.raises(simulate.PomsimError, match=r"has pomsim 9\.9"),
     ):
         simulate.run("pompom", "greedy", cluster=running.address)
-    monkeypatch.setattr(cluster, "_build", lambda: "an edited checkout")
+    monkeypatch.setattr(cluster, "build", lambda: "an edited checkout")
     with pytest.raises(simulate.PomsimError, match="but this is an edited checkout"):
         simulate.run("pompom", "greedy", cluster=running.address)
+
+
+PLAIN = """
+@strategy(pompom, compiled=False)
+def mine(view, params, rng):
+    return patient(view, rng, sell_at=int(LIMIT))
+"""
+
+
+def digest(strategy, **options):
+    return simulate.run("pompom", strategy, games=20, seed=1, **options)["digest"]
+
+
+@pytest.mark.parametrize("size", [1, 100_000])
+def test_data_travels_and_a_correction_reaches_the_same_worker(running, write, size):
+    write("LIMIT = np.load('w.npy')[0]\n" + PLAIN)
+    np.save(running.folder / "w.npy", [7])
+    for limit in (11, 3):
+        np.save("w.npy", [limit] * size)
+        remote = digest("my.py::mine", cluster=running.address)
+        assert remote == digest(f"patient:sell_at={limit}")
+
+
+def test_a_scripts_strategy_travels_with_every_statement(running, write):
+    write(
+        "import simulate\nfrom distributed import Client\nW = np.zeros(1)\nW.fill(13)\n"
+        f"client = Client({running.address!r})\n"
+        + PLAIN.replace("LIMIT", "W[0]")
+        + "print(simulate.run(pompom, mine, games=20, seed=1, cluster=client)['digest'])\n"
+    )
+    done = subprocess.run([sys.executable, "my.py"], capture_output=True, text=True, timeout=120)
+    assert (done.stdout.strip(), done.stderr) == (digest("patient:sell_at=13"), "")
+
+
+def test_a_worker_that_plays_other_games_is_refused(running, write, monkeypatch):
+    write("import os\nLIMIT = os.environ.get('SELL_AT', 3)\n" + PLAIN)
+    monkeypatch.setenv("SELL_AT", "11")
+    with pytest.raises(simulate.PomsimError, match=r"worker tcp://.*first deals go differently"):
+        digest("my.py::mine", cluster=running.address, out="run")
+    assert simulate.resume("run")["digest"] == digest("patient:sell_at=11")
+
+
+def test_an_adaptive_cluster_is_asked_for_workers(caplog):
+    caplog.set_level(logging.INFO + 1, "distributed")
+    local = {"processes": False, "dashboard_address": None, "host": "127.0.0.1"}
+    local["protocol"] = "tcp"
+    with LocalCluster(n_workers=0, **local, silence_logs=False) as empty:
+
+        class Patient(Listener):
+            def notice(self, text):
+                assert "Waiting for one" in text
+                empty.adapt(minimum=0, maximum=1, interval="100ms")
+
+        with listening(Patient()):
+            for given in (empty, empty.scheduler_address):
+                assert digest("greedy", cluster=given) == digest("greedy")
+                empty.adapt(minimum=1, maximum=1)
+    assert logging.getLogger("distributed").level == logging.INFO + 1
+    assert not logging.getLogger("distributed.client").filters
+
+
+def test_a_cluster_that_cannot_be_used_says_why():
+    with pytest.raises(simulate.InputError, match="needs certificates"):
+        digest("greedy", cluster=free_address().replace("tcp", "tls"))
+    with pytest.raises(simulate.InputError, match="a Client or a Dask cluster"):
+        digest("greedy", cluster=8786)
 
 
 def test_a_scheduler_that_does_not_answer(here, monkeypatch):

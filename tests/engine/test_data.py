@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 import sys
-import warnings
 from importlib import import_module
 from pathlib import Path
 
@@ -175,16 +174,17 @@ def imported(write, here, monkeypatch):
     monkeypatch.syspath_prepend(here)
     write_data(here, 11)
     write("import numpy as np\nLIMIT = np.load('w.npy')[0]\n", "limits.py", header="")
-    write(
-        "from limits import LIMIT\nprint('hello')\nopen('log', 'a').write('x')\n" + MINE, "bot.py"
-    )
+    deeds = "print('hello')\nopen('log', 'a').write('x')\nnp.random.seed(1)\n"
+    write("from limits import LIMIT\n" + deeds + MINE, "bot.py")
     yield import_module("bot")
     del sys.modules["bot"], sys.modules["limits"]
 
 
 def test_an_imported_object_brings_its_data_and_repeats_no_deed(imported, here, capsys):
     capsys.readouterr()
+    first_draw = np.random.random()
     digest(imported.mine, out="run")
+    assert np.random.random() != first_draw
     write_data(here, 3)
     with pytest.warns(UserWarning, match=r"w\.npy has changed since mine was imported"):
         digest(imported.mine, out="later")
@@ -212,7 +212,7 @@ def test_scripts_with_and_without_a_guard_are_not_started_again(write, here):
         "print(result)\nW.fill(4)\n"
         "if __name__ == '__main__':\n"
         "    simulate.run(pompom, mine, games=8, seed=1, out='guarded')\n"
-        "LIMIT = simulate.run(pompom, greedy, games=7, players=2)['games']\n"
+        "LIMIT = simulate.run(pompom, greedy, games=7, players=2, out='seven')['games']\n"
         + MINE.replace("mine", "derived")
         + "simulate.run(pompom, derived, games=8, seed=1, out='derived')\n"
     )
@@ -220,8 +220,10 @@ def test_scripts_with_and_without_a_guard_are_not_started_again(write, here):
     (here / "my.py").unlink()
     shutil.copytree("first", "released")
     forget("released/manifest.json")
-    with warnings.catch_warnings(action="ignore"):
-        assert plays_as(11, "released")
+    shutil.copytree("derived", "released-derived")
+    forget("released-derived/manifest.json")
+    with pytest.warns(UserWarning, match=r"no copy of w\.npy"):
+        assert plays_as(11, "released") and plays_as(7, "released-derived")
     write_data(here, 1)
     assert plays_as(11, "first") and plays_as(4, "guarded") and plays_as(7, "derived")
     assert Path("log").read_text() == "x"

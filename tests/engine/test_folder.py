@@ -1,4 +1,7 @@
+import errno
+import itertools
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -6,6 +9,7 @@ import pytest
 
 import reports
 import simulate
+from simulate.core import files
 from simulate.engine import folder
 from simulate.loading.catalog import built_in
 from strategies.pompom import greedy, rusher
@@ -89,6 +93,81 @@ def test_a_folder_that_holds_something_is_left_alone(here):
         with pytest.raises(simulate.InputError, match=out):
             simulate.run("pompom", "greedy", games=1, out=out)
     assert [file.read_text() for file in (here / "run").iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    "edit", [{"seed": 2}, {"seats": "fixed"}, {"rules": {"penalty": 9}}, {"games": 800}]
+)
+def test_edited_arguments_are_refused(saved, edit):
+    simulate.resume("run", games=500)
+    arguments = json.loads(Path("run/manifest.json").read_text())["arguments"]
+    edit_manifest(arguments=arguments | edit)
+    for call in (lambda: simulate.resume("run", games=900), lambda: simulate.replay("run", 0)):
+        with pytest.raises(simulate.InputError, match=r"manifest\.json has been edited"):
+            call()
+    assert simulate.load("run")["games"] == 500
+    edit_manifest(arguments=arguments)
+    assert simulate.resume("run", games=600)["games"] == 600
+
+
+@pytest.mark.parametrize(
+    ("fixture", "edit"),
+    [("run-pompom", {"seed": 2}), ("tune", {"games": 1000}), ("sweep", {"games": 9000})],
+)
+def test_edited_arguments_are_refused_without_a_checksum(here, fixture, edit):
+    shutil.copytree(FIXTURES / "format-1" / fixture, "run")
+    edit_manifest(arguments=json.loads(Path("run/manifest.json").read_text())["arguments"] | edit)
+    with pytest.raises(simulate.InputError, match=r"manifest\.json"):
+        simulate.resume("run")
+
+
+@pytest.mark.parametrize("number", [errno.ENOLCK, errno.ENOSYS, errno.ENOTSUP])
+def test_a_disk_without_locks_or_syncing_still_takes_a_run(here, monkeypatch, number):
+    def refuse(code):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", lambda *_: refuse(number))
+    monkeypatch.setattr(os, "fsync", lambda _: refuse(errno.EINVAL))
+    with pytest.warns(UserWarning, match="has no locks"):
+        simulate.run("pompom", "greedy", games=10, out="run")
+        assert simulate.resume("run", games=20)["games"] == 20
+    assert not list(Path("run").glob(".*"))
+
+
+def test_a_reader_that_blocks_a_rename_only_delays_it(here, monkeypatch):
+    blocked, rename = itertools.cycle([True, True, False]), Path.replace
+
+    def replace(source, target):
+        if next(blocked):
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "replace", replace)
+    result = simulate.run("pompom", "greedy", games=10, out="run")
+    assert simulate.load("run").summary == result.summary
+    blocked = itertools.repeat(True)
+    monkeypatch.setattr(files, "_PAUSES", (0, 0))
+    with pytest.raises(simulate.PomsimError, match="Access is denied"):
+        simulate.resume("run")
+    assert simulate.load("run").summary == result.summary
+
+
+def test_a_folder_with_an_unfinished_run_says_how_to_resume(saved):
+    def advice(out):
+        with pytest.raises(simulate.InputError) as refusal:
+            simulate.run("pompom", "greedy", out=out)
+        return str(refusal.value)
+
+    assert "another --out" in advice("run")
+    summary = Path("run/summary.json")
+    earlier = summary.read_bytes()
+    simulate.resume("run", games=500)
+    summary.write_bytes(earlier)  # killed as it grew
+    assert advice("run").endswith("pomsim resume run")
+    summary.unlink()  # killed before its first summary
+    assert advice("run").endswith("pomsim resume run")
+    shutil.copytree(FIXTURES / "format-1" / "run-interrupted", "stopped")
+    assert advice("stopped").endswith("pomsim resume stopped")
 
 
 def test_two_processes_cannot_write_one_folder(saved, pomsim):

@@ -39,6 +39,8 @@ def fragile():
     local = {"dashboard_address": None, "host": "127.0.0.1", "threads_per_worker": 1}
     with (
         dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        # Or the cluster would retire a worker that is down 15 seconds after an earlier death.
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"}),
         LocalCluster(n_workers=1, **local) as cluster,
     ):
         yield cluster
@@ -53,12 +55,12 @@ def pool(fragile, monkeypatch):
 
 def test_chunks_that_dask_gave_up_are_played_again(pool, tmp_path):
     chunks = [pool.submit(n, n + 1, (tmp_path, 2) if n == 0 else None) for n in range(4)]
-    assert [chunk.result(200).tallies["digest"][0] for chunk in chunks] == [0, 1, 2, 3]
+    assert [chunk.result(120).tallies["digest"][0] for chunk in chunks] == [0, 1, 2, 3]
     assert len(list(tmp_path.iterdir())) == 2
 
 
 def test_only_the_chunk_that_kills_workers_is_named(pool, tmp_path):
     chunks = [pool.submit(n, n + 10, (tmp_path, 99) if n == 10 else None) for n in (0, 10, 20)]
     with pytest.raises(PomsimError, match="deals 10 to 19 killed 2 workers in a row"):
-        chunks[1].result(200)
-    assert [chunks[n].result(200).start for n in (0, 2)] == [0, 20]
+        chunks[1].result(120)
+    assert [chunks[n].result(120).start for n in (0, 2)] == [0, 20]

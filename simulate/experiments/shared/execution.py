@@ -18,6 +18,7 @@ from simulate.engine.pools import MAX_THREADS, Pool, ThreadPool, available_cores
 from simulate.experiments.shared.experiment import Experiment, versions
 from simulate.experiments.shared.request import Options, Request
 from simulate.experiments.shared.result import Result
+from simulate.loading.watch import is_repeating_a_script
 
 COMMANDS = ("run", "compare", "tournament", "sweep", "tune", "whatif")
 _ROW_SAMPLE_DEALS = 1000  # a smaller Parquet file is mostly header
@@ -85,6 +86,8 @@ def save_manifest(experiment: Experiment, folder: Folder) -> None:
 
 def execute(experiment: Experiment, options: Mapping[str, Any]) -> Result:
     check_options(options)
+    if is_repeating_a_script():  # only the result is wanted, and this may be a worker
+        options = {}
     out = options.get("out")
     if out == "":
         raise InputError("--out needs the name of a folder.")

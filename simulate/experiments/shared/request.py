@@ -116,7 +116,8 @@ class Request:
 
     def gather_files(self) -> None:
         """Complete the files, for a run that is saved or sent, and warn of what they lack."""
-        sources, warnings = self.sources, []
+        sources = self.sources
+        warnings: list[str] = []
         for label, origin in self.objects.items():
             if origin and not sources.frozen:
                 warnings += gather_files(self.live[label], origin, sources)

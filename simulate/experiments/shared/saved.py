@@ -4,7 +4,7 @@ from typing import Any
 
 from simulate.core.errors import InputError, StrategyError
 from simulate.core.listener import listener
-from simulate.engine.folder import MANIFEST, Folder
+from simulate.engine.folder import MANIFEST, SUMMARY, Folder
 from simulate.engine.job import Progress
 from simulate.engine.pools import interruptibly
 from simulate.experiments.shared import execution
@@ -20,12 +20,33 @@ def rebuilt(folder: Folder, manifest: dict[str, Any], **changes: Any) -> Experim
     request = Request.from_manifest(manifest, folder.read_sources(manifest))
     with folder.reading(MANIFEST):
         experiment = execution.experiment_for(request)
+    if not (manifest["checksum"] or changes or request.command == "run"):
+        _require_same_plan(experiment, folder)
     if unsaved := request.sources.left_out:
         listener().notice(
             f"{folder.path} holds no copy of {', '.join(sorted(unsaved))}, so the run goes by "
             "what is on the disk now."
         )
     return experiment
+
+
+def _require_same_plan(experiment: Experiment, folder: Folder) -> None:
+    """Without a checksum, the same sums must at least give the summary's head again.
+
+    A run needs no such check: its first deals depend on all but its length, which may change.
+    """
+    if not (folder.path / SUMMARY).exists():
+        return
+    summary, progress = folder.read_json(SUMMARY), folder.read_progress()
+    with folder.reading(SUMMARY):
+        if summary["deals"] != progress.deals:
+            return
+        then = summary["seed"], summary["games"], summary["partial"]
+    now = experiment.seed, experiment.games_in(progress.deals), experiment.is_partial(progress)
+    if then != now:
+        raise InputError(
+            f"{folder.path / MANIFEST} has been edited: it does not agree with {SUMMARY}."
+        )
 
 
 def require_same_play(

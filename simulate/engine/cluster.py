@@ -16,7 +16,7 @@ from simulate.engine.job import Chunk, Job
 from simulate.engine.worker import Order, Rebuild, Witness, build
 
 _PATIENCE_SECONDS = 5
-# An adaptive cluster grows only while more than 5 seconds of work wait for each thread.
+# An adaptive cluster keeps a thread only for each 5 seconds of work that are waiting.
 _ADAPTIVE_DEMAND = 16
 _NO_WORKERS = (
     "The cluster has no workers at present. Waiting for one; Ctrl-C stops the run. If none is on "
@@ -57,8 +57,8 @@ class ClusterPool:
         """How many threads to keep busy. It is never 0, as waiting work is what brings workers."""
         self._count_when_due()
         adaptive = getattr(self._client.cluster, "_adaptive", None)
-        can_grow = adaptive and adaptive.periodic_callback and len(adaptive.plan) < adaptive.maximum
-        return max(self._threads, 1) * (_ADAPTIVE_DEMAND if can_grow else 1)
+        adapts = adaptive and adaptive.periodic_callback
+        return max(self._threads, 1) * (_ADAPTIVE_DEMAND if adapts else 1)
 
     def _count_when_due(self) -> None:
         if time.monotonic() - self._counted_at < 1:

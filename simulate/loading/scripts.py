@@ -28,7 +28,8 @@ class Script:
     names: list[str]  # the strategies that are wanted from it
     line: int | None = None  # where it started the run, if that is known
     may_start_runs: bool = False
-    failures: list[BaseException] = field(default_factory=list)
+    # Each with the names that its statement would have defined.
+    failures: dict[BaseException, set[str]] = field(default_factory=dict)
 
     def execute(self, module: ModuleType, source: bytes, file: str, is_main: bool) -> None:
         """`is_main` is false for the modules that the script imports."""
@@ -42,7 +43,7 @@ class Script:
             try:
                 exec(code, vars(module))
             except (Exception, SystemExit, Refused) as error:
-                self.failures.append(error)
+                self.failures[error] = set(_names_in(code, "STORE_NAME"))
                 met_a_run = isinstance(error, Refused) and error.event == RUN
             may_stop = is_main and not self.line and (met_a_run or self.may_start_runs)
             if may_stop and self.is_whole(module):
@@ -54,12 +55,25 @@ class Script:
         return bool(refused - FILE_CHANGES) and not self.is_whole(module)
 
     def is_whole(self, module: ModuleType) -> bool:
-        """Whether the strategies are there, with every global name that they use."""
-        found = [getattr(module, name, None) for name in self.names]
-        return all(
-            isinstance(strategy, Strategy) and not any(_unbound_names(strategy))
-            for strategy in found
-        )
+        return not self.missing_names(module)
+
+    def missing_names(self, module: ModuleType) -> list[str]:
+        """Of the strategies, and of the globals that they use."""
+        missing: list[str] = []
+        for name in self.names:
+            found = getattr(module, name, None)
+            missing += _unbound_names(found) if isinstance(found, Strategy) else [name]
+        return missing
+
+    def cause_of_missing(self, name: str) -> BaseException | None:
+        cause = None
+        for error, names in reversed(self.failures.items()):
+            if name in names:
+                cause = error
+                if not (isinstance(error, NameError) and error.name):
+                    break
+                name = error.name
+        return cause
 
 
 @contextmanager
@@ -86,10 +100,14 @@ def functions_behind(strategy: Strategy) -> list[FunctionType]:
 
 
 def globals_read_by(code: CodeType) -> Iterator[str]:
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    yield from _names_in(code, "LOAD_GLOBAL")
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from globals_read_by(constant)
+
+
+def _names_in(code: CodeType, operation: str) -> Iterator[str]:
+    return (step.argval for step in dis.get_instructions(code) if step.opname == operation)
 
 
 def _unbound_names(strategy: Strategy) -> Iterator[str]:

@@ -58,18 +58,17 @@ class Sources(Store):
             module = self._run(Load(path, script, FILE_CHANGES | STARTS))
         if script.lacks_a_result(module):
             # The strategy is built on something that was refused, such as a call of `tune`.
-            home.packages, script.failures, script.may_start_runs = before, [], True
+            home.packages, script.failures, script.may_start_runs = before, {}, True
             with undisturbed():
                 module = self._run(Load(path, script, FILE_CHANGES))
-        if script.is_whole(module):
-            return module
-        if script.failures:
-            raise self._blame(path, script.failures[0])
-        if missing := [name for name in script.names if not hasattr(module, name)]:
-            raise InputError(
-                f"{path} does not define {missing[0]} when it is imported. Define it at the top "
-                "level, above the `__main__` guard."
-            )
+        for name in script.missing_names(module):
+            if cause := script.cause_of_missing(name):
+                raise self._blame(path, cause)
+            if name in script.names:
+                raise InputError(
+                    f"{path} does not define the strategy {name} when it is imported. Define it "
+                    "at the top level, above the `__main__` guard."
+                )
         return module
 
     def _run(self, how: Load) -> ModuleType:

@@ -13,6 +13,7 @@ import pytest
 import simulate
 from simulate.loading import store
 from simulate.loading.sources import Sources
+from tests.conftest import HEADER_LINES
 
 MINE = """
 @strategy(pompom, compiled=False)
@@ -227,6 +228,14 @@ def test_scripts_with_and_without_a_guard_are_not_started_again(write, here):
     write_data(here, 1)
     assert plays_as(11, "first") and plays_as(4, "guarded") and plays_as(7, "derived")
     assert Path("log").read_text() == "x"
+
+
+def test_of_a_scripts_failures_the_one_that_matters_is_blamed(write):
+    write("raise SystemExit\nW = np.load('w.npy')\nLIMIT = W[0]\n1 / 0\n" + MINE)
+    sources = Sources()
+    sources.expect_object("my.py", "mine", None)
+    with pytest.raises(simulate.InputError, match=f"line {HEADER_LINES + 2}: FileNotFoundError"):
+        sources.load("my.py")
 
 
 def test_a_file_may_start_a_run_of_its_own_strategy(write):

@@ -3,6 +3,7 @@
 import os
 import posixpath
 import re
+from functools import lru_cache
 from pathlib import PurePosixPath
 
 _DRIVE = re.compile(r"[A-Za-z]:/")
@@ -13,6 +14,7 @@ def portable(path: str) -> str:
     return PurePosixPath(path.replace("\\", "/")).as_posix()
 
 
+@lru_cache(maxsize=2**16)
 def place_of(path: str, base: str) -> str:
     """The path from the root, which is equal for all ways to write it. A drive is a folder."""
     parts = (f"/{p[0]}{p[2:]}" if _DRIVE.match(f"{p}/") else p for p in map(portable, (base, path)))

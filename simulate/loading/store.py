@@ -24,6 +24,7 @@ class Store:
         self.frozen = saved is not None
         self.data = set(data)  # the files that the user's code opened itself
         self.left_out: set[str] = set()  # those that it opened, and the run does not hold
+        self._read_by_us: set[str] = set()
 
     def on_disk(self, path: str) -> Path:
         return Path(self.base, Path(path).expanduser())
@@ -56,6 +57,7 @@ class Store:
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from None
         self.files[path] = content
+        self._read_by_us.add(path)
         return content
 
     def peek(self, path: str) -> bytes | None:
@@ -78,10 +80,15 @@ class Store:
         if content is not None and held + len(content) <= MAX_DATA_BYTES:
             self.files[path] = content
             self.data.add(path)
-        elif self.on_disk(path).is_file():
+        elif not self.frozen and self.on_disk(path).is_file():
             self.left_out.add(path)
 
     @property
     def saved_data(self) -> list[str]:
         """Code reads all its data from copies or all from the disk, so a part is of no use."""
         return [] if self.left_out else sorted(self.data)
+
+    @property
+    def saved_files(self) -> dict[str, bytes]:
+        useless = self.data.difference(self.saved_data, self._read_by_us)
+        return {path: content for path, content in self.files.items() if path not in useless}

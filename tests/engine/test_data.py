@@ -129,7 +129,7 @@ def test_a_full_path_must_still_lead_to_the_same_data(write, here):
 
 @pytest.mark.parametrize("why", ["too large", "an earlier release"])
 def test_data_that_was_not_saved_is_named_and_checked(write, here, monkeypatch, why):
-    write("LIMIT = np.load('w.npy')[0]\n" + MINE)
+    write("SMALL = open('w.txt').read()\nLIMIT = np.load('w.npy')[0]\n" + MINE)
     write_data(here, 11)
     if why == "too large":
         monkeypatch.setattr(store, "MAX_DATA_BYTES", 100)

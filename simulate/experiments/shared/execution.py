@@ -81,7 +81,7 @@ def save_manifest(experiment: Experiment, folder: Folder) -> None:
         "versions": versions(),
     }
     request = experiment.request
-    folder.save_manifest(request.as_manifest() | code, request.sources.files)
+    folder.save_manifest(request.as_manifest() | code, request.sources.saved_files)
 
 
 def execute(experiment: Experiment, options: Mapping[str, Any]) -> Result:

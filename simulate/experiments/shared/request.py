@@ -165,7 +165,7 @@ class Request:
     def pack(self) -> str:
         for label in self.objects:
             self.require_source(label)
-        files = {path: base64.b64encode(data).decode() for path, data in self.sources.files.items()}
+        files = {p: base64.b64encode(data).decode() for p, data in self.sources.saved_files.items()}
         return json.dumps([self.as_manifest(), files])
 
     @classmethod

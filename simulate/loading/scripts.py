@@ -7,6 +7,7 @@ refused because it would start something or change a file, is left out.
 import __future__
 
 import ast
+import builtins
 import dis
 import io
 import random
@@ -113,5 +114,5 @@ def _names_in(code: CodeType, operation: str) -> Iterator[str]:
 def _unbound_names(strategy: Strategy) -> Iterator[str]:
     for function in functions_behind(strategy):
         if function.__module__.startswith(PRIVATE_PREFIX):
-            bound = function.__globals__.keys() | function.__builtins__.keys()
+            bound = function.__globals__.keys() | vars(builtins).keys()
             yield from (name for name in globals_read_by(function.__code__) if name not in bound)

@@ -18,6 +18,7 @@ from simulate.engine.pools import MAX_THREADS, Pool, ThreadPool, available_cores
 from simulate.experiments.shared.experiment import Experiment, versions
 from simulate.experiments.shared.request import Options, Request
 from simulate.experiments.shared.result import Result
+from simulate.loading.watch import is_repeating_a_script
 
 COMMANDS = ("run", "compare", "tournament", "sweep", "tune", "whatif")
 _ROW_SAMPLE_DEALS = 1000  # a smaller Parquet file is mostly header
@@ -61,7 +62,7 @@ def open_pool(experiment: Experiment, options: Mapping[str, Any]) -> Pool:
     if options.get("cluster") is not None:
         from simulate.engine.cluster import ClusterPool
 
-        return ClusterPool(options["cluster"], _on_worker, experiment.request.pack())
+        return ClusterPool(options["cluster"], experiment, _on_worker, experiment.request.pack())
     # Plain Python gains nothing from threads, and its prints and breakpoints would interleave.
     threads = options.get("threads") or (available_cores() if experiment.is_compiled else 1)
     return ThreadPool(experiment, whole_number("threads", threads, 1, MAX_THREADS))
@@ -80,17 +81,21 @@ def save_manifest(experiment: Experiment, folder: Folder) -> None:
         "versions": versions(),
     }
     request = experiment.request
-    folder.save_manifest(request.as_manifest() | code, request.sources.files)
+    folder.save_manifest(request.as_manifest() | code, request.sources.saved_files)
 
 
 def execute(experiment: Experiment, options: Mapping[str, Any]) -> Result:
     check_options(options)
+    if is_repeating_a_script():  # only the result is wanted, and this may be a worker
+        options = {}
     out = options.get("out")
     if out == "":
         raise InputError("--out needs the name of a folder.")
     path = Path(out) if out and out is not True else None
     if path:
         Folder(path).require_empty()
+    if out or options.get("cluster") is not None:
+        experiment.request.gather_files()
     with ExitStack() as stack:
         pool = stack.enter_context(closing(open_pool(experiment, options)))
         compile_seconds, folder = timed_compile(experiment), None

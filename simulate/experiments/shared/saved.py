@@ -3,7 +3,8 @@
 from typing import Any
 
 from simulate.core.errors import InputError, StrategyError
-from simulate.engine.folder import MANIFEST, Folder
+from simulate.core.listener import listener
+from simulate.engine.folder import MANIFEST, SUMMARY, Folder
 from simulate.engine.job import Progress
 from simulate.engine.pools import interruptibly
 from simulate.experiments.shared import execution
@@ -14,10 +15,38 @@ from simulate.experiments.shared.request import (
 
 
 def rebuilt(folder: Folder, manifest: dict[str, Any], **changes: Any) -> Experiment:
+    folder.require_unedited(manifest)
     manifest = manifest | {"arguments": manifest["arguments"] | changes}
     request = Request.from_manifest(manifest, folder.read_sources(manifest))
     with folder.reading(MANIFEST):
-        return execution.experiment_for(request)
+        experiment = execution.experiment_for(request)
+    if not (manifest["checksum"] or changes or request.command == "run"):
+        _require_same_plan(experiment, folder)
+    if unsaved := request.sources.left_out:
+        listener().notice(
+            f"{folder.path} holds no copy of {', '.join(sorted(unsaved))}, so the run goes by "
+            "what is on the disk now."
+        )
+    return experiment
+
+
+def _require_same_plan(experiment: Experiment, folder: Folder) -> None:
+    """Without a checksum, the same sums must at least give the summary's head again.
+
+    A run needs no such check: its first deals depend on all but its length, which may change.
+    """
+    if not (folder.path / SUMMARY).exists():
+        return
+    summary, progress = folder.read_json(SUMMARY), folder.read_progress()
+    with folder.reading(SUMMARY):
+        if summary["deals"] != progress.deals:
+            return
+        then = summary["seed"], summary["games"], summary["partial"]
+    now = experiment.seed, experiment.games_in(progress.deals), experiment.is_partial(progress)
+    if then != now:
+        raise InputError(
+            f"{folder.path / MANIFEST} has been edited: it does not agree with {SUMMARY}."
+        )
 
 
 def require_same_play(
@@ -31,7 +60,11 @@ def require_same_play(
         raise InputError(f"{refusal}: the rules of {game.title} have changed since.\n{maker}")
     now = experiment.fingerprints()
     edited = [name for name, old in manifest["fingerprints"].items() if now.get(name) != old]
-    if not (edited and progress.deals):
+    edited += sorted(experiment.request.sources.left_out)
+    if not manifest["checksum"]:
+        edited.append(f"the arguments in {MANIFEST}")
+    # Plain Python can depend on what no fingerprint covers, such as a file read during play.
+    if not progress.deals or (not edited and experiment.is_compiled):
         return
     try:
         chunk = interruptibly(
@@ -40,5 +73,11 @@ def require_same_play(
         alike = chunk.tallies["digest"][0] == progress.witness_digest
     except StrategyError:
         alike = False
-    if not alike:
+    if alike:
+        return
+    if edited:
         raise InputError(f"{refusal}: there has been a change in {', or '.join(edited)}.\n{maker}")
+    listener().notice(
+        f"The first deals of {folder.path} now go differently. A strategy depends on something "
+        "outside the run, such as a file that it reads during play, or chance other than `rng`."
+    )

@@ -4,11 +4,15 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import combinations
 from typing import Annotated, Any, Self
+from weakref import WeakKeyDictionary
 
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     StringConstraints,
@@ -17,6 +21,7 @@ from pydantic import (
 )
 
 from simulate.core.errors import InputError, suggestion
+from simulate.core.listener import Listener, listener
 from simulate.games.pompeji import state
 from simulate.games.pompeji.grid import (
     MAX_COLUMNS,
@@ -30,6 +35,8 @@ from simulate.games.pompeji.grid import (
 )
 
 MAX_SPACES = 20
+# A command reads its board again for each setting and each number of players.
+_warned: WeakKeyDictionary[Listener, set[str]] = WeakKeyDictionary()
 
 
 def _word(text: str) -> str:
@@ -44,10 +51,18 @@ def _building_number(text: str) -> str:
     return text if text[0] != "0" else _building_number(f"#{text}")
 
 
+def _number(given: Any) -> Any:
+    """Pydantic would take true for 1. A number in quotes is plain enough, and passes."""
+    if isinstance(given, bool) or given is None:
+        raise ValueError(f"must be a whole number, not {json.dumps(given)}")
+    return given
+
+
 Tidy = StringConstraints(strip_whitespace=True, to_lower=True)
 Square = Annotated[str, AfterValidator(lambda name: square_name(square(name)))]
 Word = Annotated[str, Tidy, AfterValidator(_word)]
-Spaces = Annotated[int, Field(ge=1, le=MAX_SPACES)]
+Number = Annotated[int, BeforeValidator(_number)]
+Spaces = Annotated[Number, Field(ge=1, le=MAX_SPACES)]
 
 
 class _Part(BaseModel):
@@ -64,18 +79,18 @@ class _Part(BaseModel):
 
 class Vent(_Part):
     square: Square
-    tiles: int = Field(ge=0, le=state.MAX_TILES)
+    tiles: Number = Field(ge=0, le=state.MAX_TILES)
 
 
 class Building(_Part):
     colour: Word
-    cards: int = Field(ge=0, le=state.MAX_CARDS)
+    cards: Number = Field(ge=0, le=state.MAX_CARDS)
     parts: list[Annotated[dict[Square, Spaces], Field(min_length=1)]] = Field(min_length=1)
 
 
 class Board(_Part):
-    columns: int = Field(ge=1, le=MAX_COLUMNS)
-    rows: int = Field(ge=1, le=MAX_ROWS)
+    columns: Number = Field(ge=1, le=MAX_COLUMNS)
+    rows: Number = Field(ge=1, le=MAX_ROWS)
     outside: list[Square] = []
     gates: list[Square] = Field(min_length=1, max_length=state.MAX_GATES)
     vents: dict[Word, Vent] = Field(min_length=1, max_length=state.MAX_SYMBOLS)
@@ -99,6 +114,8 @@ class Board(_Part):
                 if name not in square_names(self.columns, self.rows):
                     size = f"{self.columns} columns and {self.rows} rows"
                     raise ValueError(f"{use} is on {name}, beyond the board's {size}")
+                if taken.get(name) == use:
+                    raise ValueError(f"{name} is listed twice as {use}")
                 if name in taken:
                     raise ValueError(f"{name} is both {taken[name]} and {use}")
                 taken[name] = use
@@ -139,22 +156,56 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
+def _look_alike(first: str, second: str) -> bool:
+    """True of grey and gray, and of red and rde, but not of grey and green."""
+    enough = 0.66 if len(first) == len(second) else 0.7
+    return SequenceMatcher(None, first, second).ratio() >= enough
+
+
+def _doubtful_colours(board: Board) -> Iterator[str]:
+    """A misspelt colour is a new colour, which changes where relatives may go."""
+    counts = Counter(building.colour for building in board.buildings.values())
+    owner = {building.colour: number for number, building in board.buildings.items()}
+    for (usual, _), (rare, times) in combinations(counts.most_common(), 2):
+        if times == 1 and _look_alike(usual, rare):
+            yield (
+                f"only building {owner[rare]} is {rare!r}, which counts as a colour of its own. "
+                f"Did you mean {usual!r}?"
+            )
+
+
+def _warn_once(text: str) -> None:
+    told = _warned.setdefault(listener(), set())
+    if text not in told:
+        told.add(text)
+        listener().notice(text)
+
+
 def parse_board(content: bytes, name: str) -> dict[str, Any]:
     """The board as checked JSON, with tidy names and every key present."""
+    board = _checked(content, name)
+    for doubt in _doubtful_colours(board):
+        _warn_once(f"On the board {name}, {doubt}")
+    return board.model_dump(mode="json")
+
+
+def _checked(content: bytes, name: str) -> Board:
     try:
         given = json.loads(content, object_pairs_hook=_without_repeats)
-        return Board.model_validate(given).model_dump(mode="json")
+        return Board.model_validate(given)
     except ValidationError as error:
         first = error.errors()[0]
         path = ".".join(str(key) for key in first["loc"] if key != "[key]")
         problem = "missing" if first["type"] == "missing" else first["msg"]
-        problem = f"{path}: " * bool(path) + problem.removeprefix("Value error, ")
+        problem = problem.removeprefix("Value error, ")
+        if path:
+            problem = f"{path}: {problem}"
     except json.JSONDecodeError as error:
         problem = f"not JSON at line {error.lineno}, column {error.colno}: {error.msg}"
     except UnicodeDecodeError:
         problem = "not UTF-8 text; save it as UTF-8"
     except (ValueError, RecursionError) as error:
         problem = str(error)
-    raise InputError(
-        f"The board {name} cannot be used: {problem}" + "." * (problem[-1] not in ".?")
-    )
+    if not problem.endswith((".", "?")):
+        problem += "."
+    raise InputError(f"The board {name} cannot be used: {problem}")

@@ -1,12 +1,15 @@
 import json
+import re
 
 import pytest
 
 import simulate
 from simulate import pompeji
+from simulate.core.listener import listening
 from simulate.games.pompeji.board import parse_board
 from tests.games.pompeji import test_game
 from tests.games.suite import match_of
+from tests.notices import Notices
 
 STANDARD = pompeji.GAME.board_file()
 
@@ -67,6 +70,12 @@ def _fewer_cards(each):
         (lambda b: b["neutral"].update(e4=1), "e4 is both the column vent and a neutral"),
         (lambda b: b["neutral"].update(a2=1), "a2 is both building 1 and a neutral"),
         (lambda b: b["gates"].append("k1"), "k1 is both the outside and a gate"),
+        (lambda b: b["gates"].append(" A1"), "a1 is listed twice as a gate"),
+        (
+            lambda b: b["buildings"]["3"]["parts"].append({"c3": 1}),
+            "c3 is listed twice as building 3",
+        ),
+        (lambda b: b["neutral"].update(B1=1), "'b1' is there twice"),
         (lambda b: b["gates"].append("l9"), "l9, beyond"),
         (lambda b: b["gates"].append("z3"), "'z3' is not a square"),
         (
@@ -90,6 +99,60 @@ def test_a_board_that_cannot_work_is_refused_by_name(here, edit, named):
     (here / "my.json").write_text(json.dumps(board))
     with pytest.raises(simulate.InputError, match=named):
         digest(board="my.json")
+
+
+@pytest.mark.parametrize("word", ["true", "false", "null"])
+def test_no_number_of_the_board_can_be_a_truth_value(word):
+    text = STANDARD.decode()
+    numbers = list(re.finditer(r"(?<=: )\d+", text))
+    assert len(numbers) > 50
+    for number in numbers:
+        edited = text[: number.start()] + word + text[number.end() :]
+        with pytest.raises(simulate.InputError, match=f"must be a whole number, not {word}"):
+            parse_board(edited.encode(), "my.json")
+
+
+@pytest.mark.parametrize("spelling", [rb'"\1"', rb"\1.0"])
+def test_a_number_may_have_quotes_or_a_point(spelling):
+    edited = re.sub(rb"(?<=: )(\d+)", spelling, STANDARD)
+    assert parse_board(edited, "my.json") == json.loads(STANDARD)
+
+
+def recoloured(colours):
+    board = json.loads(STANDARD)
+    for number, colour in colours.items():
+        board["buildings"][str(number)]["colour"] = colour
+    return json.dumps(board).encode()
+
+
+@pytest.mark.parametrize(
+    ("colours", "meant"),
+    [
+        ({1: "gray"}, ["grey"]),
+        ({4: "gery", 5: "purpel"}, ["purple", "grey"]),
+        ({1: "red", 2: "red", 3: "rde"}, ["red"]),
+        ({11: "browne"}, ["brown"]),
+        ({1: " Grey"}, []),
+        ({1: "green", 2: "red", 3: "blue", 5: "black"}, []),
+        ({1: "gray", 2: "gray"}, []),
+    ],
+)
+def test_a_lone_colour_that_is_close_to_another_gets_a_warning(colours, meant):
+    with listening(notices := Notices()):
+        parse_board(recoloured(colours), "my.json")
+    assert [re.search(r"mean '(\w+)'", text)[1] for text in notices.texts] == meant
+
+
+def test_each_command_warns_of_a_colour_once(here):
+    (here / "my.json").write_bytes(recoloured({4: "gray"}))
+    options = {"vary": {"omens": "0..2"}, "rules": {"board": "my.json"}, "games": 1}
+    for _ in range(2):
+        with listening(notices := Notices()):
+            simulate.sweep("pompeji", "random", **options)
+        assert notices.texts == [
+            "On the board my.json, only building 4 is 'gray', which counts as a colour of its "
+            "own. Did you mean 'grey'?"
+        ]
 
 
 @pytest.mark.parametrize(

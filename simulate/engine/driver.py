@@ -12,11 +12,11 @@ from concurrent.futures import Future, wait
 from simulate.core.listener import listener
 from simulate.engine.folder import Folder
 from simulate.engine.job import Chunk, Job, Progress, Stage
+from simulate.engine.pacing import Pace
 from simulate.engine.pools import Pool
 
 SAVE_SECONDS = 2.0
 _POLL_SECONDS = 0.25
-_GROWTH = 16  # a chunk is at most this many times the largest whose time is known
 _CHUNKS_PER_WORKER = 3
 
 
@@ -31,7 +31,7 @@ class Driver:
     ) -> None:
         self.job, self.pool, self.progress = job, pool, progress
         self._folder, self._report = folder, report
-        self._size = 1
+        self._pace = Pace(*job.chunk_limits)
         self._warned: set[str] = set()
         self._saved, self._saved_at = progress, time.perf_counter()
         self._origin = time.perf_counter() - progress.play_seconds
@@ -50,16 +50,21 @@ class Driver:
     def _play(self, stage: Stage) -> None:
         first_stage, start = self.progress.deals == 0, self.progress.deals
         while self.progress.deals < stage.stop:
-            workers = self.pool.workers
+            workers, size = self.pool.workers, self._pace.size
+            if start < stage.stop and self._pace.wants_empty_chunk():
+                self._in_flight.append(self.pool.submit(start, start, stage.detail))
             while start < stage.stop and len(self._in_flight) < _CHUNKS_PER_WORKER * workers:
                 # Chunks shrink towards the end of a stage, so that all workers finish together.
-                fair_share = max(-(-(stage.stop - start) // workers), self._size // 32)
-                stop = min(start + min(self._size, fair_share), stage.stop)
+                fair_share = max(-(-(stage.stop - start) // workers), self._pace.smallest_size)
+                stop = min(start + min(size, fair_share), stage.stop)
                 self._in_flight.append(self.pool.submit(start, stop, stage.detail))
                 start = stop
-                if self._size == 1 and len(self._in_flight) >= workers:
+                if size == 1 and len(self._in_flight) >= workers:
                     break
-            self._add(self._next_chunk(), first_stage)
+            chunk = self._next_chunk()
+            self._pace.learn(chunk.stop - chunk.start, chunk.seconds)
+            if chunk.stop > chunk.start:
+                self._add(chunk, first_stage)
 
     def _next_chunk(self) -> Chunk:
         while not wait([self._in_flight[0]], _POLL_SECONDS).done:
@@ -74,10 +79,6 @@ class Driver:
         if self._folder and chunk.rows:
             self._folder.save_rows(chunk.start, chunk.rows)
         self.progress = self.progress.plus(chunk, time.perf_counter() - self._origin, first_stage)
-        most, seconds = self.job.chunk_limits
-        deals = chunk.stop - chunk.start
-        fitting = int(deals * seconds / max(chunk.seconds, 1e-6))
-        self._size = max(1, min(fitting, most, max(self._size, _GROWTH * deals)))
         self._report(self.progress, chunk)
         self._save_when_due()
 

@@ -3,39 +3,47 @@
 import os
 from contextlib import closing
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from simulate.core.errors import InputError
+from simulate.core.listener import listener
 from simulate.core.settings import whole_number
 from simulate.engine.folder import MANIFEST, REPORT, Folder
+from simulate.engine.job import Progress
 from simulate.experiments.shared import execution
 from simulate.experiments.shared.experiment import MAX_GAMES
-from simulate.experiments.shared.request import (
-    Workers,
-)
+from simulate.experiments.shared.request import Workers
 from simulate.experiments.shared.result import Result
 from simulate.experiments.shared.saved import rebuilt, require_same_play
+from simulate.experiments.tune import MAX_TRIALS, Tune
 
 
 def resume(
     folder: str | os.PathLike[str],
     *,
     games: int | float | str | None = None,
+    trials: int | str | None = None,
     **options: Unpack[Workers],
 ) -> Result:
-    """Finish an interrupted command or, with `games`, extend a run to that many games in all."""
+    """Finish an interrupted command. `games` extends a run, and `trials` a tune, to that total."""
     execution.check_options(options, Workers)
     opened = Folder(Path(folder))
     opened.read_manifest()
     with opened.locked():
         manifest, progress = opened.read_manifest(), opened.read_progress()
-        if games is not None and manifest["command"] != "run":
-            raise InputError(f"--games extends a run only, and this is a {manifest['command']}.")
-        changes = {}
+        command = manifest["command"]
+        for flag, given, extended in (("--games", games, "run"), ("--trials", trials, "tune")):
+            if given is not None and command != extended:
+                raise InputError(f"{flag} extends a {extended} only, and this is a {command}.")
+        changes: dict[str, Any] = {}
         if games is not None:
             changes = {"games": whole_number("games", games, 1, MAX_GAMES), "precision": None}
         experiment = rebuilt(opened, manifest, **changes)
-        if experiment.deals < progress.deals:
+        if isinstance(experiment, Tune):
+            if trials is not None:
+                changes = _more_trials(experiment.settings_begun(progress), trials)
+                experiment = rebuilt(opened, manifest, **changes)
+        elif experiment.deals < progress.deals:
             played = experiment.games_in(progress.deals)
             raise InputError(f"The run has {played:,} games already; --games is the new total.")
         if manifest["arguments"].get("keep_games"):
@@ -46,6 +54,10 @@ def resume(
         with closing(execution.open_pool(experiment, options)) as pool:
             compile_seconds = execution.timed_compile(experiment)
             require_same_play(experiment, manifest, progress, opened)
+            if isinstance(experiment, Tune):
+                # Even without `trials`: a kill may have come between the manifest and the tallies.
+                progress = experiment.carried_over(progress, pool)
+                _note_limits(experiment, manifest, progress, extending=bool(changes))
             if changes:
                 opened.write_json(
                     MANIFEST, manifest | {"arguments": experiment.arguments}, indent=2
@@ -54,3 +66,22 @@ def resume(
             if experiment.is_partial(progress):
                 (opened.path / REPORT).unlink(missing_ok=True)  # it is about to be out of date
             return execution.play(experiment, pool, progress, opened, compile_seconds)
+
+
+def _more_trials(begun: list[tuple[float, ...]], trials: int | str) -> dict[str, Any]:
+    total = whole_number("trials", trials, 1, MAX_TRIALS)
+    if total < len(begun):
+        raise InputError(f"The tune has {len(begun):,} trials already; --trials is the new total.")
+    return {"trials": total, "repeats": len(begun) - len(set(begun))}
+
+
+def _note_limits(tune: Tune, manifest: dict[str, Any], progress: Progress, extending: bool) -> None:
+    if len(tune.settings_begun(progress)) < tune.trials:
+        then, now = manifest["versions"].get("optuna"), tune.versions()["optuna"]
+        if then not in (None, now):
+            listener().notice(
+                f"This search began with Optuna {then} and goes on with {now}, so its trials may "
+                "differ from those of an unbroken one."
+            )
+    elif extending and tune.trials < tune.asked:
+        listener().notice("Every setting in the ranges has been tried, so no trial is added.")

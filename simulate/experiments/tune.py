@@ -5,7 +5,10 @@ one on deals that no trial saw.
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
+from importlib.metadata import version
+from math import prod
 from typing import Any, Unpack
 
 import numpy as np
@@ -13,15 +16,24 @@ import numpy as np
 from simulate.core.errors import InputError
 from simulate.core.game import WHOLE_WIN, Tallies
 from simulate.core.rng import subkey
-from simulate.core.settings import Setting, as_text, whole_number
+from simulate.core.settings import whole_number
 from simulate.engine import loop
+from simulate.engine.driver import Driver
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
-from simulate.experiments.shared.axes import parse_range
+from simulate.engine.pools import Pool
 from simulate.experiments.shared.execution import execute
-from simulate.experiments.shared.experiment import MAX_GAMES, Experiment, described, flags, totals
+from simulate.experiments.shared.experiment import (
+    MAX_GAMES,
+    Experiment,
+    described,
+    flags,
+    totals,
+    versions,
+)
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
 from simulate.experiments.shared.result import Result
+from simulate.experiments.shared.space import Range, nearest_untried, ranges_of
 from simulate.loading.players import Player
 from simulate.stats.intervals import difference_interval, mean_interval, share_interval
 
@@ -40,11 +52,12 @@ def tune(
 ) -> Result:
     """Find the parameters that win most, alone among `against`. `games` is for each trial.
 
-    `ranges` adds to or narrows the declared ones, as in {"sell_at": (4, 10)}. A parameter that is
-    given with the strategy stays fixed.
+    `ranges` adds to or narrows the declared ones, as in {"sell_at": (4, 10)} or, in steps of 2,
+    (4, 10, 2). A parameter that is given with the strategy stays fixed. No setting is played twice,
+    so a search with fewer settings than `trials` ends when it has played them all.
     """
     own = {"strategies": [strategy], "against": against, "ranges": ranges or {}, "trials": trials}
-    return execute(Tune(Request.new("tune", game, options, **own)), options)
+    return execute(Tune(Request.new("tune", game, options, **own, repeats=0)), options)
 
 
 class Tune(Experiment):
@@ -53,8 +66,17 @@ class Tune(Experiment):
         self.start, self.against = self.players(
             [*self.arguments["strategies"], self.arguments["against"]]
         )
-        self.trials = whole_number("trials", self.arguments["trials"], 1, MAX_TRIALS)
-        self.ranges = self._ranges()
+        self.ranges = ranges_of(self.start, self.arguments["ranges"])
+        self.first_setting = [r.first(self.start.values[name]) for name, r in self.ranges.items()]
+        self.settings = prod(r.size for r in self.ranges.values())
+        if not all(map(Range.holds, self.ranges.values(), self.first_setting)):
+            self.settings += 1
+        self.trials = self.asked = whole_number("trials", self.arguments["trials"], 1, MAX_TRIALS)
+        # How many trials repeat a setting. A folder that does not say was begun by a search that
+        # repeats freely, and is finished in the same way.
+        self.repeats: int | None = self.arguments.get("repeats")
+        if self.repeats is not None:
+            self.trials = min(self.asked, self.settings + self.repeats)
         self.setup = self.set_up()
         self.matches = [self._match(self.start)]
         self.plan(self.setup.players)
@@ -63,39 +85,19 @@ class Tune(Experiment):
         if self.games * self.trials > MAX_GAMES:
             raise InputError(f"That makes more than the limit of {MAX_GAMES:,} games in all.")
 
-    def _ranges(self) -> dict[str, tuple[Any, Any]]:
-        strategy = self.start.strategy
-        ranges: dict[str, tuple[Any, Any]] = {
-            name: (False, True) if setting.low is None else (setting.low, setting.high)
-            for name, setting in strategy.parameters.items()
-            if name not in self.start.given
-            and (setting.low is not None or isinstance(setting.default, bool))
-        }
-        for name, given in self.arguments["ranges"].items():
-            setting = strategy.parameter(name)
-            ranges[setting.name] = _given_range(setting, given)
-        if not ranges:
-            raise InputError(
-                f"{self.start.name} has nothing to tune. Declare a parameter as "
-                "ranged(default, low, high), or give --range NAME=LOW..HIGH."
-            )
-        kinds = {name: type(strategy.parameters[name].default) for name in ranges}
-        return {name: (kinds[name](low), kinds[name](high)) for name, (low, high) in ranges.items()}
-
     def _match(self, player: Player) -> Match:
         return Match.of(self.setup, [player] + [self.against] * (self.setup.players - 1), self.seed)
 
     def _named(self, values: Any) -> dict[str, Any]:
-        kinds = (type(low) for low, _ in self.ranges.values())
-        return {n: kind(v) for n, kind, v in zip(self.ranges, kinds, values, strict=True)}
+        return {n: r.kind(v) for (n, r), v in zip(self.ranges.items(), values, strict=True)}
 
     def _player(self, values: Any) -> Player:
         return self.roster.changed(self.start, self._named(values))
 
     def words(self) -> list[str]:
-        words = [self.start.name, *flags(against=self.against.name, trials=self.trials)]
+        words = [self.start.name, *flags(against=self.against.name, trials=self.asked)]
         for name in map(self.start.strategy.parameter, self.arguments["ranges"]):
-            words += ["--range", "{}={}..{}".format(name.name, *self.ranges[name.name])]
+            words += ["--range", f"{name.name}={self.ranges[name.name]}"]
         return words
 
     def games_in(self, deals: int) -> int:
@@ -114,15 +116,20 @@ class Tune(Experiment):
         elif trial == self.trials:
             values = progress.tallies["values"][progress.tallies["wins"].argmax()].tolist()
         elif trial == 0:
-            starting = self.start.values
-            values = [min(max(starting[n], low), high) for n, (low, high) in self.ranges.items()]
+            values = self.first_setting
         else:
-            tallies = progress.tallies
-            tried = [self._named(row) for row in tallies["values"][:trial]]
-            values = self._sampler.suggest(
-                tried, tallies["wins"].tolist(), subkey(self.seed, trial)
-            )
+            values = self._next_setting(progress.tallies, trial)
         return Stage((trial + 1) * self.block, values)
+
+    def _next_setting(self, tallies: Tallies, trial: int) -> list[Any]:
+        """It must not depend on how many trials are planned, or a search could not be extended."""
+        tried = [self._named(row) for row in tallies["values"][:trial].tolist()]
+        wins, seed = tallies["wins"].tolist(), subkey(self.seed, trial)
+        suggested: list[Any] = self._sampler.suggest(tried, wins, seed)
+        if self.repeats is None:
+            return suggested
+        played = {tuple(setting.values()) for setting in tried}
+        return nearest_untried(list(self.ranges.values()), suggested, played)
 
     @cached_property
     def _sampler(self) -> Any:
@@ -149,6 +156,40 @@ class Tune(Experiment):
         tallies: dict[str, Any] = {"values": values, "wins": wins, "fresh": fresh}
         return Chunk(start, stop, totals(*arms) | tallies)
 
+    def carried_over(self, saved: Progress, pool: Pool) -> Progress:
+        """The progress of this search, from that of one with another number of trials."""
+        if not saved.deals or len(saved.tallies["wins"]) == self.trials:
+            return saved
+        tallies = dict(saved.tallies)
+        searched = min(saved.deals, len(tallies["wins"]) * self.block)
+        begun = len(self.settings_begun(saved))
+        if searched < saved.deals:
+            # The winner may change, so its fresh games are played again and taken off the totals.
+            first = self.trials * self.block
+            again = Stage(first + saved.deals - searched, tallies["values"][-1].tolist())
+            driver = Driver(_OneStage(self, again), pool, Progress(first), None, lambda *_: None)
+            driver.run()
+            for name in ("digest", "decisions"):
+                tallies[name] = tallies[name] - driver.progress.tallies[name]
+        tallies["fresh"] = np.zeros_like(tallies["fresh"])
+        tallies["wins"] = np.pad(tallies["wins"][:begun], (0, self.trials - begun))
+        more_rows = (0, self.trials + 1 - begun)
+        tallies["values"] = np.pad(tallies["values"][:begun], (more_rows, (0, 0)))
+        return replace(saved, deals=searched, tallies=tallies)
+
+    def settings_begun(self, saved: Progress) -> list[tuple[float, ...]]:
+        """One for each trial of which any deal has been played."""
+        if not saved.deals:
+            return []
+        begun = min(-(-saved.deals // self.block), len(saved.tallies["wins"]))
+        return [tuple(row) for row in saved.tallies["values"][:begun].tolist()]
+
+    def versions(self) -> dict[str, str]:
+        return versions() | {"optuna": version("optuna")}
+
+    def summary(self, progress: Progress, compile_seconds: float) -> dict[str, Any]:
+        return super().summary(progress, compile_seconds) | {"versions": self.versions()}
+
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
         seats, finished = self.setup.players, min(deals // self.block, self.trials)
         fresh_deals = max(deals - self.trials * self.block, 0)
@@ -173,7 +214,10 @@ class Tune(Experiment):
             "improvement": difference_interval(*shares[GAIN], scale=scale),
             "fresh_games": fresh_deals * seats,
             "trial_games": self.block * seats,
-            "ranges": {name: list(ends) for name, ends in self.ranges.items()},
+            "ranges": {name: [r.low, r.high] for name, r in self.ranges.items()},
+            "steps": {name: r.step for name, r in self.ranges.items()},
+            "start": self._named(self.first_setting),
+            "exhaustive": len(np.unique(values[:finished], axis=0)) == self.settings,
             "strategies": rows,
             # The best of these is flattered by having been chosen, so they carry no interval.
             "trials": [
@@ -187,11 +231,19 @@ class Tune(Experiment):
         }
 
 
-def _given_range(setting: Setting, given: Any) -> tuple[Any, Any]:
-    text = "..".join(map(as_text, given)) if isinstance(given, list) else as_text(given)
-    ends = parse_range(setting.name, text)
-    if type(setting.default) not in (int, float):
-        raise InputError(f"{setting.name} is not a number, so it cannot have a range.")
-    if not ends or ends[2] or ends[0] == ends[1]:
-        raise InputError(f"Write the range as {setting.name}=LOW..HIGH, not {text!r}.")
-    return setting.parse(ends[0]), setting.parse(ends[1])
+@dataclass(frozen=True)
+class _OneStage:
+    """A job that plays just this stage of a search."""
+
+    tune: Tune
+    only: Stage
+
+    @property
+    def chunk_limits(self) -> tuple[int, float]:
+        return self.tune.chunk_limits
+
+    def stage(self, progress: Progress) -> Stage | None:
+        return self.only if progress.deals < self.only.stop else None
+
+    def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
+        return self.tune.chunk(start, stop, detail)

@@ -7,7 +7,7 @@ from simulate.core.errors import InputError
 from simulate.core.settings import as_text, split_commas
 
 MAX_SETTINGS = 400
-_NUMBER = r"\s*([+-]?(?:\d+(?:\.\d+)?|\.\d+))\s*"
+_NUMBER = r"\s*([+-]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][+-]?\d\d?)?)\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 
 

@@ -5,17 +5,20 @@ from typing import Any
 import optuna
 from optuna import distributions
 
+from simulate.experiments.shared.space import Range
+
 
 class Sampler:
-    def __init__(self, ranges: dict[str, tuple[Any, Any]]) -> None:
+    def __init__(self, ranges: dict[str, Range]) -> None:
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         self._ranges = ranges
-        self._space = {name: _distribution(*ends) for name, ends in ranges.items()}
+        self._space = {name: _distribution(values) for name, values in ranges.items()}
         self._study = optuna.create_study(direction="maximize")
         self._told = 0
 
     def suggest(self, tried: list[dict[str, Any]], wins: list[int], seed: int) -> list[Any]:
-        for params, value in list(zip(tried, wins, strict=False))[self._told :]:
+        for setting, value in list(zip(tried, wins, strict=False))[self._told :]:
+            params = {name: _for_optuna(r, setting[name]) for name, r in self._ranges.items()}
             trial = optuna.trial.create_trial(params=params, distributions=self._space, value=value)
             self._study.add_trial(trial)
         self._told = len(tried)
@@ -23,20 +26,23 @@ class Sampler:
         asked = self._study.ask(self._space)
         # It comes back through add_trial, rounded as it was played; this copy must not count.
         self._study.tell(asked, state=optuna.trial.TrialState.FAIL)
-        return [_rounded(asked.params[name], *ends) for name, ends in self._ranges.items()]
+        return [_from_optuna(r, asked.params[name]) for name, r in self._ranges.items()]
 
 
-def _distribution(low: Any, high: Any) -> distributions.BaseDistribution:
-    if isinstance(low, bool):
+def _distribution(values: Range) -> distributions.BaseDistribution:
+    """Optuna sees a range with a step as the indexes of its values, which have no rounding."""
+    if values.step is not None:
+        return distributions.IntDistribution(0, values.size - 1)
+    if values.kind is bool:
         return distributions.CategoricalDistribution([False, True])
-    if isinstance(low, int):
-        return distributions.IntDistribution(low, high)
-    return distributions.FloatDistribution(low, high)
+    if values.kind is int:
+        return distributions.IntDistribution(values.low, values.high)
+    return distributions.FloatDistribution(values.low, values.high)
 
 
-def _rounded(value: Any, low: Any, high: Any) -> Any:
-    """Short enough to paste, and what is pasted is exactly what was measured."""
-    if not isinstance(value, float):
-        return value
-    digits = 3 - int(f"{high - low:e}".partition("e")[2])
-    return min(max(round(value, digits), low), high)
+def _for_optuna(values: Range, value: Any) -> Any:
+    return value if values.step is None else values.index(value)
+
+
+def _from_optuna(values: Range, suggested: Any) -> Any:
+    return values.value(values.index(suggested) if values.step is None else suggested)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import combinations
 from typing import Annotated, Any, Self
+from unicodedata import normalize
 from weakref import WeakKeyDictionary
 
 from pydantic import (
@@ -158,6 +159,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _look_alike(first: str, second: str) -> bool:
     """True of grey and gray, and of red and rde, but not of grey and green."""
+    first, second = normalize("NFKC", first), normalize("NFKC", second)
     enough = 0.66 if len(first) == len(second) else 0.7
     return SequenceMatcher(None, first, second).ratio() >= enough
 

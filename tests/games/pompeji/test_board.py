@@ -131,6 +131,7 @@ def recoloured(colours):
         ({1: "gray"}, ["grey"]),
         ({4: "gery", 5: "purpel"}, ["purple", "grey"]),
         ({1: "red", 2: "red", 3: "rde"}, ["red"]),
+        ({1: "ｇｒｅｙ"}, ["grey"]),
         ({11: "browne"}, ["brown"]),
         ({1: " Grey"}, []),
         ({1: "green", 2: "red", 3: "blue", 5: "black"}, []),

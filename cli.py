@@ -12,8 +12,8 @@ import typer
 
 import reports
 import simulate
-from reports.output import print_games, print_summary, watched
-from reports.progress import say
+from reports.terminal.output import print_games, print_summary, watched
+from reports.terminal.progress import say
 from simulate.core.errors import InputError, PomsimError
 from simulate.core.settings import assignments
 from simulate.core.shell import quoted
@@ -300,7 +300,7 @@ def replay(
     if not html:
         print_games(replays(folder, indexes), as_json)
         return
-    from reports.replays import write_replays
+    from reports.viewer.replays import write_replays
 
     with watched(as_json=True):
         path = write_replays(replays(folder, indexes), folder, out)
@@ -342,7 +342,7 @@ def list_(
     as_json: Json = False,
 ) -> None:
     """Show games, options, strategies and parameters."""
-    from reports.listing import show_games
+    from reports.terminal.listing import show_games
     from simulate.loading.overview import describe_games
 
     if as_json:

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from reports.document import figures, page, write
+    from reports.pages.document import figures, page, write
 
 __all__ = ["figures", "page", "write"]
 
@@ -15,7 +15,7 @@ __all__ = ["figures", "page", "write"]
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'reports' has no attribute {name!r}")
-    return getattr(import_module("reports.document"), name)
+    return getattr(import_module("reports.pages.document"), name)
 
 
 def __dir__() -> list[str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import Any, Self
 
 from reports.charts import Chart
@@ -31,14 +30,6 @@ class Story:
 
     def __add__(self, other: Self) -> Self:
         return type(self)(**{name: own + vars(other)[name] for name, own in vars(self).items()})
-
-
-def story_of(summary: Summary) -> Story:
-    if summary["partial"] and not summary["deals"]:
-        nothing = "No deal was finished, so there is nothing to report yet."
-        return Story([nothing], topic=f"an unfinished {summary['command']}")
-    story: Story = import_module(f"reports.commands.{summary['command']}").tell(summary)
-    return story
 
 
 def scope(summary: Summary) -> str:

@@ -1,9 +1,11 @@
 """The templates that reports and replay pages share."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, PrefixLoader, StrictUndefined
+
+_FOLDERS = {"shared": "templates", "pages": "pages/templates", "viewer": "viewer/templates"}
 
 TEMPLATES = Environment(
-    loader=PackageLoader("reports"),
+    loader=PrefixLoader({name: PackageLoader("reports", path) for name, path in _FOLDERS.items()}),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,

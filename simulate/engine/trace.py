@@ -62,7 +62,7 @@ class Trace:
             deal=setup.game.notation.deal(setup.layout, self.states[0]), steps=steps
         )
 
-    def as_film(self) -> dict[str, Any]:
+    def as_recording(self) -> dict[str, Any]:
         """For the viewer: the opening scene, and with each step the parts of it that changed."""
         scenes = self._scenes
         steps = [

@@ -198,5 +198,7 @@ class Run(Experiment):
             k: record_game(self.match, *divmod(i, self.match.rotations)) for k, i in chosen.items()
         }
         # A strategy that does not repeat itself can fail now, though it did not in the run.
-        films = [{"kind": k} | found.as_film() for k, found in traces.items() if not found.fault]
-        return {"sample": len(margins), "games": films}
+        games = [
+            {"kind": k} | found.as_recording() for k, found in traces.items() if not found.fault
+        ]
+        return {"sample": len(margins), "games": games}

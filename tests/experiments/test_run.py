@@ -44,7 +44,7 @@ def test_distributions_and_overview_equal_the_kept_rows(result):
     assert overview["score_spread"] == pytest.approx(scores.std())
     assert overview["turns"] == pytest.approx(rows["turns"].mean())
     margins = scores[:1000, 3] - scores[:1000, 2]
-    shown = [margins[film["index"]] for film in result.films["games"]]
+    shown = [margins[game["index"]] for game in result.films["games"]]
     assert shown == [np.sort(margins)[500], margins.min(), margins.max()]
 
 

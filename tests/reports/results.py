@@ -8,9 +8,9 @@ from rich.console import Console
 
 import reports
 import simulate
+from reports.commands import story_of
 from reports.names import presentable
-from reports.story import story_of
-from reports.terminal import show
+from reports.terminal.summary import show
 from simulate.core.listener import Listener, listening
 
 LINEUP = ["greedy", "patient", "rusher", "random"]

@@ -20,8 +20,8 @@ def calling(kind, old, new):
     """The result as if a strategy had another name."""
     result = result_of(kind)
     text = json.dumps([result.summary, result.films]).replace(f'"{old}"', json.dumps(new))
-    summary, films = json.loads(text)
-    return simulate.Result(summary, films=films)
+    summary, recordings = json.loads(text)
+    return simulate.Result(summary, films=recordings)
 
 
 def test_a_users_file_name_and_docstring_stay_text(open_page, download_csv, write):

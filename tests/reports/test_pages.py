@@ -48,14 +48,14 @@ def test_a_page_is_whole_offline_and_fits_a_phone_and_paper(open_page, kind):
 @pytest.mark.parametrize("kind", ["run", "run of pompeji"])
 def test_the_viewer_steps_to_the_recorded_final_scores(open_page, kind):
     page = open_page(page_of(kind))
-    for film in result_of(kind).films["games"]:
-        page.get_by_role("button", name=film["kind"].capitalize()).click()
+    for recording in result_of(kind).films["games"]:
+        page.get_by_role("button", name=recording["kind"].capitalize()).click()
         page.keyboard.press("End")
         shown = [
             page.inner_text(f".replay-result [data-seat='{seat}'] strong").replace("−", "-")
-            for seat in range(len(film["seats"]))
+            for seat in range(len(recording["seats"]))
         ]
-        assert list(map(int, shown)) == film["scores"]
+        assert list(map(int, shown)) == recording["scores"]
 
 
 def test_a_csv_file_holds_the_summarys_numbers(open_page, download_csv):

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.xdist_group("reports")
 SHOW = """
 import json, sys
 from rich.console import Console
-from reports.terminal import show
+from reports.terminal.summary import show
 for summary in json.load(sys.stdin):
     show(summary, Console())
 print(*{"matplotlib", "pandas", "jinja2", "scipy"} & set(sys.modules), end="", file=sys.stderr)

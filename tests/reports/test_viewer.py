@@ -8,7 +8,7 @@ import pytest
 
 import simulate
 from reports.palette import STRATEGY_COLOURS
-from reports.viewer import replay_page, viewer_html
+from reports.viewer.markup import replay_page, viewer_html
 
 LINEUPS = {"pompom": ["random"] * 6, "pompeji": ["greedy", "gates", "crowds", "attacker"]}
 HOSTILE = ["<script>document.title='x'</script>", "</script><img src=x>", "<!--<script>", "\"'&lt;"]
@@ -114,22 +114,22 @@ def game(request):
 
 @pytest.fixture
 def watch(open_page):
-    def open_viewer(game, films=None, layout=None, width=1200):
-        own_layout, own_films = recorded(game)
+    def open_viewer(game, recordings=None, layout=None, width=1200):
+        own_layout, own_recordings = recorded(game)
         return open_page(
-            replay_page(game, "Title", layout or own_layout, films or own_films), width
+            replay_page(game, "Title", layout or own_layout, recordings or own_recordings), width
         )
 
     return open_viewer
 
 
-def first_film(game):
+def first_recording(game):
     return recorded(game)[1][0]
 
 
-def scenes_of(film):
-    changes = (step["changes"] for step in film["steps"])
-    return list(accumulate(changes, dict.__or__, initial=film["scene"]))
+def scenes_of(recording):
+    changes = (step["changes"] for step in recording["steps"])
+    return list(accumulate(changes, dict.__or__, initial=recording["scene"]))
 
 
 def go_to(page, step):
@@ -144,15 +144,17 @@ def scrolls_sideways(page):
     return page.evaluate("document.documentElement.scrollWidth > innerWidth")
 
 
-def assert_result(page, film):
-    for seat, (score, share) in enumerate(zip(film["scores"], film["win_shares"], strict=True)):
+def assert_result(page, recording):
+    for seat, (score, share) in enumerate(
+        zip(recording["scores"], recording["win_shares"], strict=True)
+    ):
         row = page.locator(f".replay-result [data-seat='{seat}']")
         assert row.locator("strong").inner_text() == str(score).replace("-", "−")
         outcome = {0: [], 1: ["wins"]}.get(share, ["shares the win"])
         assert row.locator("em").all_inner_texts() == outcome
 
 
-def assert_draws_every_scene(page, game, film):
+def assert_draws_every_scene(page, game, recording):
     read, expected = TABLES[game]
     drawn = page.evaluate(
         f"""steps => Array.from({{length: steps + 1}}, () => {{
@@ -160,35 +162,35 @@ def assert_draws_every_scene(page, game, film):
           document.querySelector("[data-go=next]").click();
           return table;
         }})""",
-        len(film["steps"]),
+        len(recording["steps"]),
     )
-    assert drawn == [expected(scene) for scene in scenes_of(film)]
+    assert drawn == [expected(scene) for scene in scenes_of(recording)]
 
 
 def test_keys_step_to_the_recorded_final_score(watch, game):
-    page, film = watch(game), first_film(game)
-    last = len(film["steps"])
+    page, recording = watch(game), first_recording(game)
+    last = len(recording["steps"])
     presses = ["ArrowLeft", "ArrowRight", "ArrowRight", "Home", "End", "ArrowRight", "ArrowLeft"]
     for key, step in zip(presses, [0, 1, 2, 0, last, last, last - 1], strict=True):
         page.keyboard.press(key)
         assert step_shown(page) == step
     assert not page.locator(".replay-result").inner_text()
     page.keyboard.press("ArrowRight")
-    assert_result(page, film)
+    assert_result(page, recording)
 
 
 def test_the_slider_reaches_the_final_score_of_each_game(watch, game):
     page = watch(game)
-    for film in reversed(recorded(game)[1]):
-        page.get_by_role("button", name=film["kind"]).click()
-        assert page.get_by_role("button", pressed=True).inner_text().lower() == film["kind"]
+    for recording in reversed(recorded(game)[1]):
+        page.get_by_role("button", name=recording["kind"]).click()
+        assert page.get_by_role("button", pressed=True).inner_text().lower() == recording["kind"]
         assert step_shown(page) == 0
-        go_to(page, len(film["steps"]))
-        assert_result(page, film)
+        go_to(page, len(recording["steps"]))
+        assert_result(page, recording)
 
 
 def test_buttons_step_and_a_key_on_the_slider_counts_once(watch):
-    page, last = watch("pompom"), len(first_film("pompom")["steps"])
+    page, last = watch("pompom"), len(first_recording("pompom")["steps"])
     for button, step in [("Last", last), ("Previous", last - 1), ("First", 0), ("Next", 1)]:
         page.get_by_role("button", name=f"{button} step").click()
         assert step_shown(page) == step
@@ -197,16 +199,16 @@ def test_buttons_step_and_a_key_on_the_slider_counts_once(watch):
 
 
 def test_every_step_draws_its_scene(watch, game):
-    assert_draws_every_scene(watch(game), game, first_film(game))
+    assert_draws_every_scene(watch(game), game, first_recording(game))
 
 
 def test_a_walk_is_told_and_marked_on_the_board(watch):
-    page, film = watch("pompeji"), first_film("pompeji")
-    actions = [step["action"] for step in film["steps"]]
+    page, recording = watch("pompeji"), first_recording("pompeji")
+    actions = [step["action"] for step in recording["steps"]]
     at = next(i for i, name in enumerate(actions) if name.startswith("to ") and name != "to out")
-    seat, start, end = film["steps"][at]["seat"], actions[at - 1][5:], actions[at][3:]
+    seat, start, end = recording["steps"][at]["seat"], actions[at - 1][5:], actions[at][3:]
     go_to(page, at + 1)
-    told = f"Seat {seat} ({film['seats'][seat]}) moves from {start} to {end}."
+    told = f"Seat {seat} ({recording['seats'][seat]}) moves from {start} to {end}."
     assert page.locator(".replay-move").inner_text().startswith(told)
     assert page.locator(".replay-mover").get_attribute("data-seat") == str(seat)
     marked = page.locator("[data-marked]").all()
@@ -214,7 +216,7 @@ def test_a_walk_is_told_and_marked_on_the_board(watch):
 
 
 def test_a_taken_card_is_told_and_marked_in_the_hand(watch):
-    page, steps = watch("pompom"), first_film("pompom")["steps"]
+    page, steps = watch("pompom"), first_recording("pompom")["steps"]
     at = next(i for i, step in enumerate(steps) if i > 20 and step["action"].startswith("take"))
     card = steps[at]["action"].removeprefix("take ")
     go_to(page, at + 1)
@@ -230,7 +232,7 @@ def test_a_taken_card_is_told_and_marked_in_the_hand(watch):
 def test_a_landmark_jumps_to_its_step(watch, game, name, part):
     page = watch(game)
     page.get_by_role("button", name=name).click()
-    assert step_shown(page) == [scene[part] for scene in scenes_of(first_film(game))].index(1)
+    assert step_shown(page) == [scene[part] for scene in scenes_of(first_recording(game))].index(1)
 
 
 def test_keys_go_only_to_the_viewer_that_has_the_focus(open_page):
@@ -244,22 +246,22 @@ def test_keys_go_only_to_the_viewer_that_has_the_focus(open_page):
 
 def test_many_games_are_picked_from_a_list_and_stay_small(watch, game):
     traces = [simulate.trace(game, *LINEUPS[game], deal=deal, seed=1) for deal in range(20)]
-    layout, films = recorded(game)[0], [trace.as_film() for trace in traces]
-    assert len(replay_page(game, "Title", layout, films)) < 300_000  # so 200 fit in 3 MB
-    page = watch(game, films)
+    layout, recordings = recorded(game)[0], [trace.as_recording() for trace in traces]
+    assert len(replay_page(game, "Title", layout, recordings)) < 300_000  # so 200 fit in 3 MB
+    page = watch(game, recordings)
     page.get_by_role("combobox").press("End")
     assert step_shown(page) == 0
-    assert_draws_every_scene(page, game, films[-1])
+    assert_draws_every_scene(page, game, recordings[-1])
 
 
 def test_hostile_names_stay_text(open_page, game):
-    layout, film = recorded(game)[0], first_film(game)
-    names = (HOSTILE * 2)[: len(film["seats"])]
-    text = json.dumps([layout, film | {"seats": names, "kind": HOSTILE[1]}])
+    layout, recording = recorded(game)[0], first_recording(game)
+    names = (HOSTILE * 2)[: len(recording["seats"])]
+    text = json.dumps([layout, recording | {"seats": names, "kind": HOSTILE[1]}])
     for word, hostile in zip(["coin", "purple", "vase", "grey"], HOSTILE, strict=True):
         text = text.replace(word, json.dumps(hostile)[1:-1])
-    layout, film = json.loads(text)
-    page = open_page(replay_page(game, HOSTILE[0], layout, [film, film]))
+    layout, recording = json.loads(text)
+    page = open_page(replay_page(game, HOSTILE[0], layout, [recording, recording]))
     page.keyboard.press("End")
     assert page.title() == page.locator("h1").inner_text() == HOSTILE[0]
     assert page.get_by_role("button", pressed=True).inner_text() == HOSTILE[1]
@@ -270,10 +272,10 @@ def test_hostile_names_stay_text(open_page, game):
 
 
 def test_a_phone_needs_no_sideways_scroll(watch, game):
-    film = first_film(game)
-    film = film | {"seats": ["w" * 80] * len(film["seats"])}
-    page = watch(game, [film] * 4, width=390)
-    for step in (0, len(film["steps"]) // 2, len(film["steps"])):
+    recording = first_recording(game)
+    recording = recording | {"seats": ["w" * 80] * len(recording["seats"])}
+    page = watch(game, [recording] * 4, width=390)
+    for step in (0, len(recording["steps"]) // 2, len(recording["steps"])):
         go_to(page, step)
         assert not scrolls_sideways(page)
 
@@ -283,19 +285,19 @@ def test_an_edited_board(watch, tmp_path):
     board.write_text(json.dumps(LARGEST_BOARD))
     rules = {"board": str(board), "pieces": 60, "dual_vents": True, "first_tile": "on"}
     trace = simulate.trace("pompeji", *LINEUPS["pompeji"], seed=1, rules=rules)
-    film = trace.as_film()
-    page = watch("pompeji", [film], trace.match.setup.layout, width=390)
+    recording = trace.as_recording()
+    page = watch("pompeji", [recording], trace.match.setup.layout, width=390)
     assert page.locator("[data-square]").count() == 12 * 9 - 1
     assert page.get_by_role("img", name="l9: building 24 (red) with 20 spaces, gate").is_visible()
-    assert_draws_every_scene(page, "pompeji", film)
+    assert_draws_every_scene(page, "pompeji", recording)
     assert len(set(page.locator("[data-lava]").all_text_contents())) == 3
     assert not scrolls_sideways(page)
 
 
 def test_seats_wear_their_strategys_colour_unless_it_is_worn_already(open_page):
-    layout, film = recorded("pompeji")[0], first_film("pompeji") | {"seats": list("baba")}
+    layout, recording = recorded("pompeji")[0], first_recording("pompeji") | {"seats": list("baba")}
     colours = dict(zip("ab", STRATEGY_COLOURS, strict=False))
-    page = open_page(viewer_html("pompeji", layout, [film], colours))
+    page = open_page(viewer_html("pompeji", layout, [recording], colours))
     worn = [path.get_attribute("fill") for path in page.locator(".replay-seat path").all()]
     assert worn[:2] == [colours["b"], colours["a"]]
     assert len(set(worn)) == 4
@@ -305,19 +307,21 @@ def test_print_shows_the_end_without_the_controls(watch):
     page = watch("pompom")
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
-    assert_result(page, first_film("pompom"))
+    assert_result(page, first_recording("pompom"))
     assert page.locator(".replay-controls").is_hidden()
     page.evaluate("dispatchEvent(new Event('afterprint'))")
     assert not page.locator(".replay-result").inner_text()
 
 
 def test_a_game_without_a_renderer_shows_its_scene_as_text(open_page):
-    film = first_film("pompom")
-    page = open_page(replay_page("chess", "Title", {}, [film]))
+    recording = first_recording("pompom")
+    page = open_page(replay_page("chess", "Title", {}, [recording]))
     page.keyboard.press("ArrowRight")
-    assert page.locator("mark").inner_text() == film["steps"][0]["action"]
-    assert json.loads(page.locator("[data-part=row]").inner_text()) == scenes_of(film)[1]["row"]
+    assert page.locator("mark").inner_text() == recording["steps"][0]["action"]
+    assert (
+        json.loads(page.locator("[data-part=row]").inner_text()) == scenes_of(recording)[1]["row"]
+    )
 
 
-def test_no_films_make_no_viewer():
+def test_no_recordings_make_no_viewer():
     assert viewer_html("pompom", {}, []) == ""

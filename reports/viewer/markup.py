@@ -10,31 +10,36 @@ from markupsafe import Markup
 from reports import palette
 from reports.templating import TEMPLATES
 
-Film = Mapping[str, Any]
+Recording = Mapping[str, Any]
 MOST_BUTTONS = 4  # more games than this are picked from a list
 
 
 def viewer_html(
     game_name: str,
     layout: Mapping[str, Any],
-    films: Sequence[Film],
+    recordings: Sequence[Recording],
     colours: Mapping[str, str] | None = None,
 ) -> Markup:
-    """The viewer with its style and script, to embed in a page. Nothing if there are no films.
+    """The viewer with its style and script, to embed in a page. Nothing if there are no recordings.
 
     Give the page's `palette.strategy_colours` as `colours`, so that pieces match the charts.
     """
-    if not films:
+    if not recordings:
         return Markup()
-    colours = colours or palette.colours_for(name for film in films for name in film["seats"])
-    coloured = [{**film, "colours": _seat_colours(film["seats"], colours)} for film in films]
+    colours = colours or palette.colours_for(
+        name for recording in recordings for name in recording["seats"]
+    )
+    coloured = [
+        {**recording, "colours": _seat_colours(recording["seats"], colours)}
+        for recording in recordings
+    ]
     data = {"layout": layout} | _packed(coloured)
     return Markup(
         TEMPLATES.get_template("viewer/viewer.html").render(
             game_name=game_name,
             palette=palette,
-            labels=[_label(film) for film in films],
-            as_buttons=len(films) <= MOST_BUTTONS,
+            labels=[_label(recording) for recording in recordings],
+            as_buttons=len(recordings) <= MOST_BUTTONS,
             data=htmlsafe_json_dumps(data, separators=(",", ":")),
         )
     )
@@ -44,16 +49,18 @@ def replay_page(
     game_name: str,
     title: str,
     layout: Mapping[str, Any],
-    films: Sequence[Film],
+    recordings: Sequence[Recording],
     colours: Mapping[str, str] | None = None,
 ) -> str:
     """A whole page that holds only the viewer."""
-    viewer = viewer_html(game_name, layout, films, colours)
+    viewer = viewer_html(game_name, layout, recordings, colours)
     return TEMPLATES.get_template("viewer/page.html").render(title=title, viewer=viewer)
 
 
-def _label(film: Film) -> str:
-    return str(film["kind"]).capitalize() if "kind" in film else f"Game {film['index']}"
+def _label(recording: Recording) -> str:
+    return (
+        str(recording["kind"]).capitalize() if "kind" in recording else f"Game {recording['index']}"
+    )
 
 
 def _seat_colours(seats: Sequence[str], colours: Mapping[str, str]) -> list[str]:
@@ -62,25 +69,25 @@ def _seat_colours(seats: Sequence[str], colours: Mapping[str, str]) -> list[str]
     return [next(spare) if name in seats[:i] else colours[name] for i, name in enumerate(seats)]
 
 
-def _packed(films: Sequence[Film]) -> dict[str, Any]:
+def _packed(recordings: Sequence[Recording]) -> dict[str, Any]:
     """Each step as [seat, turn, action, *edits], where actions and edits index one shared table.
 
-    Films repeat a whole part of the scene when one value in it changes: 18 MB for 200 games.
+    Recordings repeat a whole part of the scene when one value in it changes: 18 MB for 200 games.
     """
     table: dict[str, int] = {}
 
     def entry(value: Any) -> int:
         return table.setdefault(json.dumps(value), len(table))
 
-    def steps(film: Film) -> Iterator[list[int]]:
-        scene = film["scene"]
-        for step in film["steps"]:
+    def steps(recording: Recording) -> Iterator[list[int]]:
+        scene = recording["scene"]
+        for step in recording["steps"]:
             before, scene = scene, scene | step["changes"]
             edits = map(entry, _edits(before, scene, ()))
             yield [step["seat"], step["turn"], entry(step["action"]), *edits]
 
-    packed = [{**film, "steps": list(steps(film))} for film in films]
-    return {"films": packed, "table": [json.loads(text) for text in table]}
+    packed = [{**recording, "steps": list(steps(recording))} for recording in recordings]
+    return {"recordings": packed, "table": [json.loads(text) for text in table]}
 
 
 def _edits(old: Any, new: Any, path: tuple[str | int, ...]) -> Iterator[tuple[Any, ...]]:

@@ -39,23 +39,23 @@ function inkOn(colour) {
   return 0.21 * red + 0.72 * green + 0.07 * blue > 110 ? "#000" : "#fff";
 }
 
-function seatToken(film, seat, text) {
-  const colour = film.colours[seat];
+function seatToken(recording, seat, text) {
+  const colour = recording.colours[seat];
   return svg("g", { class: "replay-token" },
     svg("path", { d: SEAT_SHAPES[seat % SEAT_SHAPES.length], fill: colour }),
     svg("text", { fill: inkOn(colour), "font-size": String(text).length > 1 ? 11 : 14 }, text));
 }
 
-function seatName(film, seat) {
+function seatName(recording, seat) {
   return html("span", { class: "replay-name" },
-    svg("svg", { viewBox: "-12 -12 24 24", "aria-hidden": true }, seatToken(film, seat, "")),
-    html("b", {}, `Seat ${seat}`), ` (${film.seats[seat]})`);
+    svg("svg", { viewBox: "-12 -12 24 24", "aria-hidden": true }, seatToken(recording, seat, "")),
+    html("b", {}, `Seat ${seat}`), ` (${recording.seats[seat]})`);
 }
 
-function seatPanel({ film, step }, seat, ...children) {
+function seatPanel({ recording, step }, seat, ...children) {
   const moved = step?.seat === seat;
   return html("div", { class: classes("replay-seat", moved && "replay-mover"), "data-seat": seat },
-    html("p", {}, seatName(film, seat)), children);
+    html("p", {}, seatName(recording, seat)), children);
 }
 
 // A label with its value. `part` names the part of the scene that it shows.

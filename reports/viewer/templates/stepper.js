@@ -10,33 +10,33 @@ function edited(scene, edits) {
   return copy;
 }
 
-// Undoes the packing in viewer.py. Frame 0 is the opening, and frame n follows step n.
-function framesOf(film, table) {
-  const frames = [{ film, scene: film.scene }];
-  for (const [seat, turn, action, ...edits] of film.steps) {
+// Undoes the packing in markup.py. Frame 0 is the opening, and frame n follows step n.
+function framesOf(recording, table) {
+  const frames = [{ recording, scene: recording.scene }];
+  for (const [seat, turn, action, ...edits] of recording.steps) {
     const { scene: before, step: previousStep } = frames.at(-1);
     const scene = edited(before, edits.map((edit) => table[edit]));
-    frames.push({ film, scene, before, previousStep, step: { seat, turn, action: table[action] } });
+    frames.push({ recording, scene, before, previousStep, step: { seat, turn, action: table[action] } });
   }
   return frames;
 }
 
-function finalScores(film) {
+function finalScores(recording) {
   const outcome = (share) => (share === 1 ? "wins" : "shares the win");
-  const seats = [...film.scores.keys()].sort(
-    (a, b) => film.win_shares[b] - film.win_shares[a] || film.scores[b] - film.scores[a]);
+  const seats = [...recording.scores.keys()].sort(
+    (a, b) => recording.win_shares[b] - recording.win_shares[a] || recording.scores[b] - recording.scores[a]);
   return html("ul", { "aria-label": "Final scores" }, seats.map((seat) => {
-    const share = film.win_shares[seat];
+    const share = recording.win_shares[seat];
     return html("li", { "data-seat": seat, class: share > 0 && "replay-winner" },
-      seatName(film, seat),
+      seatName(recording, seat),
       share > 0 && html("em", {}, outcome(share)),
-      html("strong", {}, signed(film.scores[seat])));
+      html("strong", {}, signed(recording.scores[seat])));
   }));
 }
 
 function startViewer(root, makeRenderer) {
   const find = (selector) => root.querySelector(selector);
-  const { layout, films, table } = JSON.parse(find("script[type='application/json']").textContent);
+  const { layout, recordings, table } = JSON.parse(find("script[type='application/json']").textContent);
   const renderer = makeRenderer(layout);
   const slider = find("input[type=range]");
   const gameButtons = root.querySelectorAll(".replay-picker button");
@@ -54,13 +54,13 @@ function startViewer(root, makeRenderer) {
   function caption(frame) {
     if (!frame.step) return ["The game is set up."];
     const [move, ...sequels] = renderer.tell(frame);
-    return [seatName(frame.film, frame.step.seat), " ", html("mark", {}, move), ". ", sequels.join(" ")];
+    return [seatName(frame.recording, frame.step.seat), " ", html("mark", {}, move), ". ", sequels.join(" ")];
   }
 
   function show(wanted) {
     at = wanted;
     const frame = frames[at];
-    const { index, kind } = frame.film;
+    const { index, kind } = frame.recording;
     const position = `step ${at} of ${targets.last()}` + (frame.step ? `, turn ${frame.step.turn}` : "");
     slider.value = at;
     slider.setAttribute("aria-valuetext", position);
@@ -68,7 +68,7 @@ function startViewer(root, makeRenderer) {
     for (const button of stepButtons) button.ariaDisabled = targets[button.dataset.go]() === at;
     find(".replay-position").textContent = `Game ${index}${kind ? ` (${kind})` : ""}, ${position}`;
     find(".replay-move").replaceChildren(...caption(frame));
-    find(".replay-result").replaceChildren(...(at === targets.last() ? [finalScores(frame.film)] : []));
+    find(".replay-result").replaceChildren(...(at === targets.last() ? [finalScores(frame.recording)] : []));
     find(".replay-stage").replaceChildren(...renderer.draw(frame));
   }
 
@@ -81,7 +81,7 @@ function startViewer(root, makeRenderer) {
   }
 
   function pick(chosen) {
-    frames = framesOf(films[chosen], table);
+    frames = framesOf(recordings[chosen], table);
     slider.max = targets.last();
     gameButtons.forEach((button, index) => (button.ariaPressed = index === chosen));
     find(".replay-landmarks").replaceChildren(...frames.flatMap(landmarkButton));

@@ -120,11 +120,11 @@ function terrain(city, scene, square) {
   ];
 }
 
-function tokens(film, counts = []) {
+function tokens(recording, counts = []) {
   const seats = [...counts.keys()].filter((seat) => counts[seat]);
   return seats.map((seat, index) => {
     const [x, y, scale] = TOKEN_PLACES[seats.length - 1][index];
-    return svg("g", { transform: `translate(${x} ${y}) scale(${scale})`, "data-owner": seat }, seatToken(film, seat, counts[seat]));
+    return svg("g", { transform: `translate(${x} ${y}) scale(${scale})`, "data-owner": seat }, seatToken(recording, seat, counts[seat]));
   });
 }
 
@@ -181,13 +181,13 @@ function board(city, frame) {
       onSquare(square, { "data-square": square, role: "img" },
         svg("title", {}, squareInWords(city, scene, square)),
         terrain(city, scene, square),
-        tokens(frame.film, scene.pieces[square]))),
+        tokens(frame.recording, scene.pieces[square]))),
     svg("g", { class: "pompeji-overlay" },
       [...city.homes.keys()].filter((square) => !scene.lava[square]).map((square) => walls(city, square)),
       Boolean(step) && highlight(city, frame)));
 }
 
-function legend(city, film) {
+function legend(city, recording) {
   const entry = (sign, text) =>
     html("li", {}, svg("svg", { viewBox: `0 0 ${CELL} ${CELL}`, "aria-hidden": true }, sign), text);
   const numbersOf = (colour) => Object.keys(city.buildings).filter((number) => city.buildings[number].colour === colour);
@@ -199,7 +199,7 @@ function legend(city, film) {
     entry(svg("circle", { cx: 24, cy: 24, r: 8, class: "pompeji-spaces" }), "a space"),
     entry(gateSign(), "gate"),
     entry(ventSign(), "vent"),
-    entry(svg("g", { transform: "translate(24 24) scale(2.3)" }, seatToken(film, 0, 2)), "2 pieces of seat 0"),
+    entry(svg("g", { transform: "translate(24 24) scale(2.3)" }, seatToken(recording, 0, 2)), "2 pieces of seat 0"),
     entry(ground({ class: "pompeji-lava" }), `lava: ${symbols.join(", ")}`));
 }
 
@@ -279,13 +279,13 @@ function makeRenderer(layout) {
       warns(frame) && "AD 79 is drawn.",
       frame.scene.phase === "omen" && "An Omen is drawn.",
       erupts(frame) && "Vesuvius erupts.",
-      frame.scene.phase === "over" && endInWords(frame.film),
+      frame.scene.phase === "over" && endInWords(frame.recording),
     ].filter(Boolean),
     draw: (frame) => [
       html("div", { class: "pompeji-table" },
         html("div", {}, status(frame.scene), board(city, frame)),
-        html("div", { class: "pompeji-seats" }, frame.film.seats.map((_, seat) => tallies(city, frame, seat)))),
-      legend(city, frame.film),
+        html("div", { class: "pompeji-seats" }, frame.recording.seats.map((_, seat) => tallies(city, frame, seat)))),
+      legend(city, frame.recording),
     ],
   };
 }

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from reports.names import renamed, short_names
 from reports.palette import colours_for
-from reports.viewer import replay_page
+from reports.viewer.markup import replay_page
 from simulate.core.errors import InputError
 from simulate.core.files import write_new
 from simulate.engine.folder import Folder
@@ -23,9 +23,11 @@ def write_replays(replays: Iterator[Trace], folder: Path, out: Path | None) -> P
         raise fault
     setup, names = games[0].match.setup, [entrant.name for entrant in games[0].match.entrants]
     short = short_names(names)
-    films = renamed([game.as_film() for game in games], short)
+    recordings = renamed([game.as_recording() for game in games], short)
     colours = colours_for(renamed(names, short))
-    page = replay_page(setup.game.name, setup.game.title, setup.layout, films, colours).encode()
+    page = replay_page(
+        setup.game.name, setup.game.title, setup.layout, recordings, colours
+    ).encode()
     if out:
         write_new(out, page)
         return out

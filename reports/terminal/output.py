@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Any
 
-from reports.progress import watching
+from reports.terminal.progress import watching
 from reports.wording import visible
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def print_summary(summary: dict[str, Any], as_json: bool) -> None:
         return
     from rich.console import Console
 
-    from reports.terminal import show
+    from reports.terminal.summary import show
 
     show(summary, Console())
 

@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Any
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
+from reports.commands import story_of
 from reports.drawing import as_svg, draw
 from reports.names import presentable, renamed
 from reports.palette import strategy_colours
-from reports.story import PARTIAL, Section, Story, Summary, interval_note, scope, story_of
+from reports.story import PARTIAL, Section, Story, Summary, interval_note, scope
 from reports.tables import Table
 from reports.templating import TEMPLATES
-from reports.viewer import viewer_html
+from reports.viewer.markup import viewer_html
 from reports.wording import counted
 from simulate.core.errors import InputError, PomsimError
 from simulate.core.files import write_atomically
@@ -34,7 +35,7 @@ _MOST_COLUMNS_IN_HALF = 6
 def page(result: "Result") -> str:
     """The whole report, from the stored results alone."""
     summary, story = _read(result)
-    return TEMPLATES.get_template("page.html").render(
+    return TEMPLATES.get_template("pages/page.html").render(
         summary=summary,
         story=story,
         scope=scope(summary),
@@ -87,13 +88,13 @@ def _rules(summary: Summary) -> dict[str, str]:
     return {name: as_text(value) for name, value in rules.items()}
 
 
-def _replay(summary: Summary, films: dict[str, Any] | None) -> dict[str, Any] | None:
-    if not (films and films["games"]):
+def _replay(summary: Summary, recordings: dict[str, Any] | None) -> dict[str, Any] | None:
+    if not (recordings and recordings["games"]):
         return None
     short = {name: label for label, name in summary["full_names"].items()}
-    games, colours = renamed(films["games"], short), strategy_colours(summary)
+    games, colours = renamed(recordings["games"], short), strategy_colours(summary)
     viewer = viewer_html(summary["game"], summary["layout"], games, colours)
-    return {"viewer": viewer, "sample": counted(films["sample"], "game")}
+    return {"viewer": viewer, "sample": counted(recordings["sample"], "game")}
 
 
 def _placed(section: Section) -> Iterator[tuple[Table, str]]:

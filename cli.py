@@ -3,6 +3,7 @@
 import gc
 import json
 import os
+import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -14,9 +15,10 @@ import reports
 import simulate
 from reports.terminal.output import print_games, print_summary, watched
 from reports.terminal.progress import say
+from reports.terminal.streams import failure_of, guard_streams
 from simulate.core.errors import InputError, PomsimError
 from simulate.core.settings import assignments
-from simulate.core.shell import quoted
+from simulate.core.shell import command_text
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -50,6 +52,7 @@ Threads = Annotated[str | None, _option("--threads", "N", "[default: one a core]
 Cluster = Annotated[str | None, _option("--cluster", "ADDRESS", "Play on this Dask scheduler.")]
 Out = Annotated[str | None, _option("--out", "FOLDER", "[default: a new folder under runs/]")]
 Seats = Annotated[str, _option("--seats", "HOW", "rotate, or fixed in the order given.")]
+Seat = Annotated[str | None, _option("--seat", "N", "Show only what this seat knew; 0 is first.")]
 NoReport = Annotated[bool, _option("--no-report", None, "Do not write report.html.")]
 Json = Annotated[bool, _option("--json", None, "Print JSON instead of text.")]
 
@@ -67,7 +70,8 @@ def _play(call: Callable[..., Any], *arguments: Any, given: dict[str, Any], **ow
     except simulate.Interrupted as stop:
         if stop.result.folder:
             print_summary(stop.result.summary, given["as_json"])
-            say(f"Interrupted. To go on: pomsim resume {quoted(str(stop.result.folder))}")
+            command = command_text(["pomsim", "resume", str(stop.result.folder)])
+            say(f"Interrupted. To go on: {command}")
         raise
     print_summary(result.summary, given["as_json"])
     if result.folder and given["no_report"]:
@@ -204,7 +208,8 @@ def tune(
     strategy: Strategy,
     against: Annotated[str, _option("--against", "S", "The strategy in the other seats.")],
     ranges: Annotated[
-        list[str] | None, _option("--range", "K=LOW..HIGH", "A parameter's range; may be repeated.")
+        list[str] | None,
+        _option("--range", "K=LOW..HIGH[:STEP]", "A parameter's range; may be repeated."),
     ] = None,
     trials: Annotated[str, _option("--trials", "N", "How many settings to try.")] = "50",
     games: Annotated[
@@ -269,13 +274,17 @@ def resume(
     games: Annotated[
         str | None, _option("--games", "N", "Extend a run to this many in all.")
     ] = None,
+    trials: Annotated[
+        str | None, _option("--trials", "N", "Extend a tune to this many trials in all.")
+    ] = None,
     threads: Threads = None,
     cluster: Cluster = None,
     no_report: NoReport = False,
     as_json: Json = False,
 ) -> None:
-    """Finish an interrupted command, or extend a run."""
-    _play(simulate.resume, folder, given=locals())
+    """Finish an interrupted command, or extend a run or a tune."""
+    own = {} if trials is None else {"trials": trials}
+    _play(simulate.resume, folder, given=locals(), **own)
 
 
 @app.command()
@@ -290,6 +299,7 @@ def replay(
     out: Annotated[
         Path | None, _option("--out", "FILE", "Where --html writes.  [default: in FOLDER]")
     ] = None,
+    seat: Seat = None,
     as_json: Json = False,
 ) -> None:
     """Show games of a run, move by move."""
@@ -298,12 +308,12 @@ def replay(
     if (html and as_json) or (out and not html):
         raise InputError("--out goes with --html, and --html does not go with --json.")
     if not html:
-        print_games(replays(folder, indexes), as_json)
+        print_games(replays(folder, indexes), as_json, seat)
         return
     from reports.viewer.replays import write_replays
 
     with watched(as_json=True):
-        path = write_replays(replays(folder, indexes), folder, out)
+        path = write_replays(replays(folder, indexes), folder, out, seat)
     print(path)
 
 
@@ -314,6 +324,7 @@ def trace(
     deal: Annotated[str, _option("--deal", "N", "The deal's number under this seed.")] = "0",
     rotation: Annotated[str, _option("--rotation", "N", "Which rotation of its seating.")] = "0",
     seats: Seats = "rotate",
+    seat: Seat = None,
     players: Players = None,
     seed: Seed = None,
     rule: Rules = None,
@@ -322,7 +333,7 @@ def trace(
     """Play one game and show it move by move, with no run folder."""
     own: dict[str, Any] = {"deal": deal, "rotation": rotation, "seats": seats, "players": players}
     own |= {"seed": seed, "rules": assignments("rule", rule or ())}
-    print_games((simulate.trace(game, strategies, **own) for _ in range(1)), as_json)
+    print_games((simulate.trace(game, strategies, **own) for _ in range(1)), as_json, seat)
 
 
 @app.command()
@@ -383,11 +394,16 @@ def _exit_status() -> int:
 def main() -> None:
     # Importing numba makes many objects and no garbage: collecting less often starts sooner.
     gc.set_threshold(100_000)
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    guard_streams()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it saves, like Ctrl-C
     status = _exit_status()
+    failure = failure_of(sys.stdout)
+    # A reader such as `head` closes the pipe when it has had enough, which is no error.
+    if failure and not isinstance(failure, BrokenPipeError):
+        say(f"Error: Cannot write to standard output: {failure.strerror or failure}.")
+        status = status or FAILED
     if status in (FAILED, INTERRUPTED):
         # A kernel may still be running, and would crash as the interpreter frees its code.
-        sys.stdout.flush()
         os._exit(status)
     gc.freeze()
     sys.exit(status)

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from reports.claims import verdict_on
 from reports.palette import NEUTRAL
 from reports.units import Unit
 from simulate.stats.intervals import Estimate
@@ -44,6 +45,8 @@ class Chart:
     name: str  # its key in `reports.figures`
     measure: str  # what the numbers are, in words
     unit: Unit
+    # Who played, in small print, since a chart is often copied without its page.
+    footnote: str = field(default="", kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -77,6 +80,8 @@ class Curves(Chart):
     along: str
     series: Sequence[Series]
     reference: Reference | None = None
+    span: Sequence[float] = ()  # heights that the scale covers, besides the estimates' own
+    upright: Reference | None = None  # a place to mark on the horizontal axis
 
 
 @dataclass(frozen=True)
@@ -101,8 +106,16 @@ class HeatMap(Chart):
     square: bool = False
 
 
+def tile_of(estimate: Estimate | None) -> Tile:
+    """Grey where the estimate was judged too close to call, and a word where there were too few."""
+    if estimate is None:
+        return Tile(None, text="few")
+    return Tile(estimate["mean"], faint=verdict_on(estimate) == 0)
+
+
 def parity(players: int) -> Reference:
     return Reference(1 / players, "fair share")
 
 
 NO_DIFFERENCE = Reference(0, "no difference")
+FILLED_DOTS = "A filled dot is a clear difference, and a hollow one is too close to call."

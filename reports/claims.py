@@ -1,36 +1,66 @@
-"""What intervals allow a sentence to say.
+"""What a report may claim. Sentences, colours and tables all take their verdicts from here.
 
-Looking through many estimates for a striking one would find it by chance, so each claim is
-tested on intervals widened, by Bonferroni's correction, for the number looked at.
+Two steps come before any of them is made. `without_scarce` takes out each average over too few
+cases, and `judged` tests estimates that are looked at together, once, and writes the verdict on
+each. `side` reads it back, so that a word, a tile, a dot and a star cannot disagree.
 """
 
-from collections.abc import Mapping
-from typing import TypeVar
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
 
 from reports.units import Unit
 from reports.wording import listed
-from simulate.stats.intervals import ALPHA, Estimate, t_critical
+from simulate.stats.comparisons import FEWEST_CASES, clear_side, widened
+from simulate.stats.intervals import Estimate
 
 Key = TypeVar("Key")
+Row = Mapping[str, Any]
 
-# Many intervals rest on 32 groups of deals. For the others this errs on the wide side.
-_FREEDOM = 31
-_MOST_NAMED_RIVALS = 2
 _MOST_RIVALS = 10  # with more, naming a favourite would mislead
 
 
-def _ends(estimate: Estimate, among: float) -> tuple[float, float]:
-    factor = t_critical(_FREEDOM, ALPHA / max(among, 1)) / t_critical(_FREEDOM, ALPHA)
-    mean, low, high = estimate["mean"], estimate["low"], estimate["high"]
-    return low - (mean - low) * (factor - 1), high + (high - mean) * (factor - 1)
+def without_scarce(value: Any) -> Any:
+    """A copy of a summary in which each estimate `x` with too few `x_cases` is None."""
+    if isinstance(value, list):
+        return [without_scarce(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        key: None if is_scarce(value, key) else without_scarce(item) for key, item in value.items()
+    }
+
+
+def is_scarce(row: Row, key: str) -> bool:
+    """Whether this estimate had some cases, but too few."""
+    cases = row.get(f"{key}_cases")
+    return isinstance(cases, int) and 0 < cases < FEWEST_CASES
+
+
+def judged(rows: Iterable[Row], *keys: str, among: int | None = None) -> list[Row]:
+    """The rows, with a verdict against zero on their estimates under `keys`.
+
+    `among` is how many estimates are looked at together: by default, all of these.
+    """
+    rows = list(rows)
+    together = among or sum(bool(row.get(key)) for row in rows for key in keys)
+
+    def with_verdict(estimate: Estimate) -> dict[str, Any]:
+        return {**estimate, "side": clear_side(estimate, 0, together)}
+
+    return [{**row, **{k: with_verdict(row[k]) for k in keys if row.get(k)}} for row in rows]
+
+
+def verdict_on(estimate: Mapping[str, Any] | None) -> int | None:
+    """None for an estimate that was not `judged`."""
+    return estimate.get("side") if estimate else None
 
 
 def side(estimate: Estimate | None, reference: float = 0, among: int = 1) -> int:
-    """1 if clearly above the reference, -1 if clearly below, else 0."""
+    """1 if clearly above the reference, -1 if clearly below, else 0. A verdict stands."""
     if estimate is None:
         return 0
-    low, high = _ends(estimate, among)
-    return (low > reference) - (high < reference)
+    verdict = verdict_on(estimate)
+    return clear_side(estimate, reference, among) if verdict is None or reference else verdict
 
 
 def contenders(estimates: Mapping[Key, Estimate], *, lowest: bool = False) -> list[Key]:
@@ -41,7 +71,7 @@ def contenders(estimates: Mapping[Key, Estimate], *, lowest: bool = False) -> li
     """
     sign = -1 if lowest else 1
     ends = {
-        key: sorted(sign * end for end in _ends(estimate, len(estimates) / 2))
+        key: sorted(sign * end for end in widened(estimate, len(estimates) / 2))
         for key, estimate in estimates.items()
     }
     bar = max((low for low, _ in ends.values()), default=0)
@@ -59,5 +89,5 @@ def superlative(
         return f"The {title} is {first}, {figure}."
     if len(rivals) + 1 == len(estimates) or len(rivals) > _MOST_RIVALS:
         return f"These games do not show which is the {title}."
-    others = listed(rivals, "or") if len(rivals) <= _MOST_NAMED_RIVALS else f"{len(rivals)} others"
+    others = listed(rivals, "or")
     return f"The {title} may be {first}, {figure}, but it cannot be told apart from {others}."

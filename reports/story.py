@@ -6,9 +6,11 @@ from typing import Any, Self
 
 from reports.charts import Chart
 from reports.tables import Table
-from reports.wording import counted
+from reports.wording import counted, listed, plural, spans
 
 Summary = Mapping[str, Any]
+
+_MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -26,18 +28,42 @@ class Story:
     brief: list[Table] = field(default_factory=list)  # the tables that a terminal shows
     verbatim: list[tuple[str, str]] = field(default_factory=list)  # (title, text never to wrap)
     asides: list[str] = field(default_factory=list)  # findings for which only a page has room
+    notes: list[str] = field(default_factory=list)  # how the findings were measured
+    played_by: str = ""  # what every finding holds for; `story_of` fills it in
     topic: str = ""  # the page's title, after the game's
 
     def __add__(self, other: Self) -> Self:
         return type(self)(**{name: own + vars(other)[name] for name, own in vars(self).items()})
 
 
+def _table_sizes(summary: Summary) -> list[int]:
+    return sorted(summary.get("axes", {}).get("players", [summary["players"]]))
+
+
 def scope(summary: Summary) -> str:
     """What was played, in one line."""
-    seats = summary.get("axes", {}).get("players", [summary["players"]])
-    players = f"{min(seats)} to {max(seats)}" if len(seats) > 1 else seats[0]
+    sizes = _table_sizes(summary)
     games = f"{counted(summary['games'], 'game')} on {counted(summary['deals'], 'deal')}"
-    return f"{players} players, {games}, seed {summary['seed']}"
+    return f"{spans(sizes)} {plural('player', sizes[-1])}, {games}, seed {summary['seed']}"
+
+
+def played_by(summary: Summary) -> str:
+    """Who played, how many sat at the table, and for how long."""
+    sizes = _table_sizes(summary)
+    held = {row["name"]: row.get("seats_held", 1) for row in summary["strategies"]}
+    if len(held) > _MOST_NAMED:
+        who = f"{len(held)} strategies"
+    elif len(held) == 1:
+        who = f"{next(iter(held))} in every seat"
+    else:
+        who = listed(
+            f"{name} ({seats} seats)" if seats > 1 and len(sizes) == 1 else name
+            for name, seats in held.items()
+        )
+    if opponent := summary.get("field") or summary.get("against"):
+        who = f"{listed(held, 'or')} among {opponent}"
+    games = counted(summary["games"], "game")
+    return f"With {who}, in {games} of {spans(sizes)} {plural('player', sizes[-1])}"
 
 
 def interval_note(summary: Summary) -> str:

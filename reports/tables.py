@@ -2,20 +2,27 @@
 
 import csv
 import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from reports.claims import side
+from reports.claims import is_scarce, verdict_on
 from reports.units import AMOUNT, SHARE, Unit
+from reports.wording import seat_name
 from simulate.core.settings import as_text
+from simulate.stats.comparisons import FEWEST_CASES
 
 Row = Mapping[str, Any]
+
+TOO_FEW = "too few"
+TOO_FEW_NOTE = f'"{TOO_FEW}" marks a cell with fewer than {FEWEST_CASES} cases.'
+_STAR_NOTE = "* Clearly not zero, allowing for the number of comparisons."
 
 
 class Cell(NamedTuple):
     text: str
     interval: str = ""
+    verdict: int | None = None  # see `claims.judged`; a clear one earns a star
 
 
 @dataclass(frozen=True)
@@ -24,8 +31,9 @@ class Column:
     heading: str
     unit: Unit | None = None  # None for a column that says which row this is
     missing: str = "-"
-    starred: bool = False  # a star for an interval without zero, in place of the interval
+    starred: bool = False  # the star alone, without the interval
     names_strategy: bool = False
+    worded: Callable[[Any], str] = as_text  # how a column without a unit is shown, but not saved
 
 
 @dataclass(frozen=True)
@@ -43,16 +51,22 @@ class Table:
         unit = column.unit
         estimates: list[Any] = [value for value in values if isinstance(value, dict)]
         digits = unit.digits_for(estimates) if unit else 0
-        return [_cell(column, value, digits) for value in values]
+        return [_cell(column, row, digits) for row in self.rows[:limit]]
+
+    @property
+    def notes(self) -> list[str]:
+        """Its own note, and the meaning of each mark that it holds."""
+        cells = [cell for column in self.columns for cell in self.cells(column, len(self.rows))]
+        notes = [self.note] if self.note else []
+        if any(cell.verdict for cell in cells):
+            notes.append(_STAR_NOTE)
+        if any(cell.text == TOO_FEW for cell in cells):
+            notes.append(TOO_FEW_NOTE)
+        return notes
 
     def as_csv(self, full_names: Mapping[str, str]) -> str:
         """An estimate `x` becomes `x`, `x_low` and `x_high`. Shares are fractions of 1."""
-        fields: list[tuple[str, str, str | None]] = []
-        for key in (column.key for column in self.columns):
-            if any(isinstance(row.get(key), dict) for row in self.rows):
-                fields += [(key, key, "mean"), *((f"{key}_{e}", key, e) for e in ("low", "high"))]
-            else:
-                fields.append((key, key, None))
+        fields = [field for column in self.columns for field in self._fields(column.key)]
         text = io.StringIO()
         writer = csv.writer(text)
         writer.writerow(_field(name) for name, _, _ in fields)
@@ -63,17 +77,33 @@ class Table:
             writer.writerow(_field(full_names.get(value, value)) for value in values)
         return text.getvalue()
 
+    def _fields(self, key: str) -> Iterator[tuple[str, str, str | None]]:
+        """A column's fields in the CSV file: (heading, key in a row, part of the estimate)."""
+        estimates = [row[key] for row in self.rows if isinstance(row.get(key), dict)]
+        counted = any(f"{key}_cases" in row for row in self.rows)
+        if estimates or counted:
+            yield key, key, "mean"
+            yield from ((f"{key}_{end}", key, end) for end in ("low", "high"))
+        else:
+            yield key, key, None
+        if any(verdict_on(estimate) is not None for estimate in estimates):
+            yield f"{key}_clear", key, "side"
+        if counted:
+            yield f"{key}_cases", f"{key}_cases", None
 
-def _cell(column: Column, value: Any, digits: int) -> Cell:
+
+def _cell(column: Column, row: Row, digits: int) -> Cell:
+    value = row.get(column.key)
     if value is None:
-        return Cell(column.missing)
+        return Cell(TOO_FEW if is_scarce(row, column.key) else column.missing)
     if column.unit is None:
-        return Cell(as_text(value))
+        return Cell(column.worded(value))
     if isinstance(value, int | float):
         return Cell(column.unit.number(value))
     if column.starred:
-        return Cell(column.unit.number(value["mean"]) + ("*" if side(value) else " "))
-    return Cell(column.unit.number(value["mean"], digits), column.unit.interval(value, digits))
+        return Cell(column.unit.number(value["mean"]), verdict=verdict_on(value))
+    interval = column.unit.interval(value, digits)
+    return Cell(column.unit.number(value["mean"], digits), interval, verdict_on(value))
 
 
 def _field(value: Any) -> str:
@@ -87,5 +117,6 @@ def _field(value: Any) -> str:
 
 NAME = Column("name", "Strategy", names_strategy=True)
 STRATEGY = Column("strategy", "Strategy", names_strategy=True)
+SEAT = Column("seat", "Seat", worded=seat_name)
 WIN_SHARE = Column("win_share", "Win share", SHARE)
 SCORE = Column("score", "Score", AMOUNT)

@@ -58,6 +58,16 @@ def negated(estimate: Estimate) -> Estimate:
     return {"mean": -estimate["mean"], "low": -estimate["high"], "high": -estimate["low"]}
 
 
+def summed(estimates: Sequence[Estimate], weights: Sequence[float] = ()) -> Estimate:
+    """A sum, weighted if need be, whose interval holds however its terms are correlated."""
+    terms = list(zip(estimates, weights or [1] * len(estimates), strict=True))
+    return {
+        "mean": sum(estimate["mean"] * weight for estimate, weight in terms),
+        "low": sum(estimate["low"] * weight for estimate, weight in terms),
+        "high": sum(estimate["high"] * weight for estimate, weight in terms),
+    }
+
+
 class _Count(Unit):
     def bare(self, value: float, digits: int | None = None) -> str:
         return f"{value:,.0f}"
@@ -65,6 +75,7 @@ class _Count(Unit):
 
 SHARE = Unit(1, 100, "%")
 SHARE_CHANGE = Unit(1, 100, signed=True, noun="percentage points")
+SHARE_GAP = Unit(1, 100, noun="percentage points")
 AMOUNT = Unit(1)
 FINE_AMOUNT = Unit(2)
 CHANGE = Unit(2, signed=True)

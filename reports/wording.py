@@ -6,7 +6,6 @@ from itertools import groupby
 
 # What could steer a terminal, reorder a line, or make a file invalid.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-_MOST_LISTED = 6
 
 
 def visible(text: str, multiline: bool = False) -> str:
@@ -17,22 +16,29 @@ def visible(text: str, multiline: bool = False) -> str:
 
 def listed(items: Iterable[object], conjunction: str = "and") -> str:
     words = [str(item) for item in items]
-    if len(words) > _MOST_LISTED + 1:
-        words[_MOST_LISTED:] = [f"{len(words) - _MOST_LISTED} others"]
     return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {plural(noun, count)}"
 
 
-def spans(numbers: Sequence[int]) -> str:
+def plural(noun: str, count: int) -> str:
+    return noun if count == 1 else f"{noun}s"
+
+
+def seat_name(seat: int) -> str:
+    """Seats count from 0, which few readers expect."""
+    return f"{seat} (first player)" if seat == 0 else str(seat)
+
+
+def spans(numbers: Sequence[int], conjunction: str = "or") -> str:
     """Rising whole numbers, with each run of three or more as "2 to 5"."""
     words: list[object] = []
     for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         run = [number for _, number in pairs]
         words += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
-    return listed(words, "or")
+    return listed(words, conjunction)
 
 
 def heading(key: str) -> str:

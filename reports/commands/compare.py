@@ -15,7 +15,8 @@ def _verdict(summary: Summary) -> str:
     gap = SHARE_CHANGE.phrase(difference)
     among = f" at a table of {summary['field']}" if summary["field"] else ""
     if verdict == "equal":
-        margin = f"{100 * summary['margin']:g} percentage point{'s' * (summary['margin'] != 0.01)}"
+        points = 100 * summary["margin"]
+        margin = f"{points:g} percentage {'point' if points == 1 else 'points'}"
         return (
             f"{first} and {second} are equal{among}, to within {margin} of win share: the "
             f"difference is {gap}."

@@ -1,23 +1,23 @@
 """`run`: who won, from which seat, and how the games went."""
 
 from reports.charts import Curves, Histograms, Intervals, Mark, Series, parity
-from reports.claims import contenders, side, superlative
-from reports.games import own_story
+from reports.claims import contenders, judged, side, superlative
+from reports.games import own_part, own_story
 from reports.palette import strategy_colours
 from reports.series import by_strategy, series_of
 from reports.story import Section, Story, Summary
-from reports.tables import NAME, SCORE, STRATEGY, WIN_SHARE, Column, Table
-from reports.units import AMOUNT, COUNT, SHARE
-from reports.wording import counted, listed
+from reports.tables import NAME, SCORE, SEAT, STRATEGY, WIN_SHARE, Column, Table
+from reports.units import AMOUNT, COUNT, SHARE, SHARE_GAP
+from reports.wording import counted, listed, seat_name
+from simulate.stats.intervals import Estimate
 
 _LONGEST_TOPIC = 40
-_SEAT = Column("seat", "Seat")
 _PROGRESS = Column("progress", "Turns played, %")
 _SOURCES = {
     "seat": "Seat",
     "strategy": "Strategy",
     "seat and strategy": "Seat and strategy",
-    "luck": "Luck",
+    "luck": "Same seat, same deal",
     "rest": "The rest",
 }
 
@@ -57,15 +57,16 @@ def _precision(summary: Summary) -> Story:
 
 def _winner(summary: Summary) -> str:
     shares = {row["name"]: row["win_share"] for row in summary["strategies"]}
-    title = "strongest strategy" + " in these fixed seats" * summary["fixed_seats"]
+    title = f"strongest strategy{' in these fixed seats' if summary['fixed_seats'] else ''}"
     answer = superlative(title, "a win share", shares, SHARE)
     return f"{answer} A fair share is {SHARE.number(1 / summary['players'])}."
 
 
 def _strategies(summary: Summary) -> Story:
     rows, colours = summary["strategies"], strategy_colours(summary)
-    repeats = len(rows) < summary["players"]
-    columns = [NAME, *[Column("seats_held", "Seats", COUNT)] * repeats, WIN_SHARE, SCORE]
+    columns = [NAME, WIN_SHARE, SCORE]
+    if len(rows) < summary["players"]:
+        columns.insert(1, Column("seats_held", "Seats", COUNT))
     table = Table("strategies", "Strategies", columns, rows)
     if len(rows) == 1:
         return Story(brief=[table])
@@ -81,37 +82,36 @@ def _strategies(summary: Summary) -> Story:
     return Story([_winner(summary)], [section], [table])
 
 
-def _seat_finding(summary: Summary) -> str:
-    shares = {row["seat"]: row["win_share"] for row in summary["seats"]}
-    fair, entrants = 1 / len(shares), summary["strategies"]
-    if summary["fixed_seats"] and len(entrants) > 1:
+def _seat_finding(summary: Summary, gap: Estimate) -> str:
+    if summary["fixed_seats"] and len(summary["strategies"]) > 1:
         return "The seats were fixed, so a seat's advantage cannot be told from its strategy's."
-    opening = f"With {entrants[0]['name']} in every seat, " if len(entrants) == 1 else ""
-    best = contenders(shares)
-    unfair = [seat for seat, share in shares.items() if side(share, fair, len(shares))]
-    if len(best) == 1:
-        claim = f"seat {best[0]} is the best: it wins {SHARE.phrase(shares[best[0]])}, against"
-    elif unfair:
-        wins = listed(f"seat {seat} wins {SHARE.phrase(shares[seat])}" for seat in unfair)
-        claim = f"the seats are not equal: {wins}, against"
-    else:
-        claim = "no seat is shown to win more or less than"
-    sentence = f"{opening}{claim} a fair share of {SHARE.number(fair)}."
-    return sentence[0].upper() + sentence[1:]
+    size = SHARE_GAP.phrase(gap)
+    if not side(gap):
+        return f"The seats are not shown to be unequal: the gap from best to worst is {size}."
+    shares = {row["seat"]: row["win_share"] for row in summary["seats"]}
+    sentences = [f"The seats are not equal: the best wins {size} more than the worst."]
+    for word, lowest in (("best", False), ("worst", True)):
+        seat, *rivals = contenders(shares, lowest=lowest)
+        if not rivals:
+            share = SHARE.phrase(shares[seat])
+            sentences.append(f"Seat {seat_name(seat)} is the {word}, with {share}.")
+    return " ".join(sentences)
 
 
 def _seats(summary: Summary) -> Story:
-    rows = summary["seats"]
-    table = Table("seats", "Seats (seat 0 starts)", [_SEAT, WIN_SHARE, SCORE], rows)
-    marks = [Mark(f"Seat {row['seat']}", row["win_share"]) for row in rows]
+    rows, (gap,) = summary["seats"], judged([{"seat_gap": summary["seat_gap"]}], "seat_gap")
+    table = Table("seats", "Seats", [SEAT, WIN_SHARE, SCORE], rows)
+    column = Column("seat_gap", "Best seat minus worst, % points", SHARE_GAP)
+    marks = [Mark(f"Seat {seat_name(row['seat'])}", row["win_share"]) for row in rows]
     section = Section(
         "Seat advantage",
-        "The win share of each place in the turn order, whoever sits there. A seat whose interval "
-        "is clear of the dashed line has an advantage, or a handicap.",
+        "The win share of each place in the turn order, whoever sits there. Even equal seats show "
+        "some gap from the best to the worst by chance, so they count as unequal only if the "
+        "gap's interval stays above zero.",
         [Intervals("seats", "Win share", SHARE, marks, parity(len(rows)))],
-        [table],
+        [table, Table("seat_gap", "The gap between seats", [column], [gap])],
     )
-    return Story([_seat_finding(summary)], [section], [table])
+    return Story([_seat_finding(summary, gap["seat_gap"])], [section], [table])
 
 
 def _scores(summary: Summary) -> Story:
@@ -127,7 +127,7 @@ def _scores(summary: Summary) -> Story:
     counts.append(Column("share", "Share", SHARE))
     strategies, seats = summary["strategy_scores"], summary["seat_scores"]
     by_seat = [
-        Series(f"Seat {seat}", points)
+        Series(f"Seat {seat_name(seat)}", points)
         for seat, points in series_of(seats, "seat", "score", "share").items()
     ]
     section = Section(
@@ -143,7 +143,7 @@ def _scores(summary: Summary) -> Story:
         [
             Table("overview", "The average game", measures, [overview]),
             Table("strategy_scores", "Scores by strategy", [STRATEGY, *counts], strategies),
-            Table("seat_scores", "Scores by seat", [_SEAT, *counts], seats),
+            Table("seat_scores", "Scores by seat", [SEAT, *counts], seats),
         ],
     )
     finding = (
@@ -161,31 +161,29 @@ def _lead(summary: Summary) -> Story:
     )
     along, fair = "Turns played, % of the game", parity(summary["players"])
     wins = {row["progress"]: row["leader_wins"] for row in leader}
-    charts = [Curves("leader", "How often the leader wins", SHARE, along, [Series("", wins)], fair)]
+    charts = [
+        Curves(
+            "leader", "How often the visible leader wins", SHARE, along, [Series("", wins)], fair
+        )
+    ]
     columns = [
         _PROGRESS,
         Column("sole_leader", "One player leads", SHARE),
         Column("leader_wins", "That player wins", SHARE),
     ]
-    tables = [Table("leader", "The leader's chances", columns, leader)]
+    tables = [Table("leader", "The visible leader's chances", columns, leader)]
     if len(summary["strategies"]) > 1:
         curves = by_strategy(summary, lead, "progress", "leading")
         charts.append(Curves("lead", "How often a strategy leads", SHARE, along, curves, fair))
         columns = [STRATEGY, _PROGRESS, Column("leading", "Leads", SHARE)]
         tables.append(Table("lead", "The lead by strategy", columns, lead))
-    followed = summary["followed_deals"]
-    sample = f" Measured on the first {followed:,} deals." * (followed < summary["deals"])
-    section = Section(
-        "The lead over time",
-        "The leader is judged from what all players can see. The sooner the leader's chance of "
-        f"winning climbs, the earlier games are decided.{sample}",
-        charts,
-        tables,
-    )
-    if not (half_way := wins[50]):
-        return Story(sections=[section])
-    finding = f"A player who leads alone at half-way wins {SHARE.phrase(half_way)} of the time."
-    return Story(sections=[section], asides=[finding])
+    caption = [
+        own_part(summary, "LEADER") or "The leader is judged only from what all players can see.",
+        "A low curve may thus mean that the lead is hidden, and not that the game is still open.",
+    ]
+    if (followed := summary["followed_deals"]) < summary["deals"]:
+        caption.append(f"Measured on the first {followed:,} deals.")
+    return Story(sections=[Section("The visible lead", " ".join(caption), charts, tables)])
 
 
 def _variance(summary: Summary) -> Story:
@@ -193,25 +191,17 @@ def _variance(summary: Summary) -> Story:
     marks = [Mark(_SOURCES[source], share) for source, share in shares.items()]
     rows = [{"source": mark.label, "share": mark.estimate} for mark in marks]
     columns = [Column("source", "Source"), Column("share", "Share", SHARE)]
-    luck = (
-        "Luck is which seat the deal favoured, measured by playing each deal again with the "
-        "strategies in other seats. The rest is how deal and play combine."
-        if "luck" in shares
-        else "Each deal was played once, so the luck of the deal cannot be measured apart."
-    )
+    caption = "How much of the variance in one player's result each source accounts for."
+    if "luck" in shares:
+        caption += (
+            f" “{_SOURCES['luck']}” is the same seat winning again when a deal is replayed with "
+            "the strategies moved round. That grows the more alike the strategies play, so it "
+            "does not measure how much of the game is chance."
+        )
     section = Section(
-        "What decides a game",
-        f"How much of the variance in one player's result each source accounts for. {luck}",
+        "Sources of variance",
+        caption,
         [Intervals("variance", "Share of the variance in winning", SHARE, marks)],
         [Table("variance", "Sources of variance", columns, rows)],
     )
-    first, *others = (
-        (
-            "the luck of the deal" if source == "luck" else f"the {source}",
-            SHARE.phrase(share),
-        )
-        for source, share in shares.items()
-        if source != "rest"
-    )
-    parts = listed([" accounts for ".join(first), *map(" for ".join, others)])
-    return Story(sections=[section], asides=[f"Of the variance in winning, {parts}."])
+    return Story(sections=[section])

@@ -2,8 +2,8 @@
 
 from itertools import combinations
 
-from reports.charts import HeatMap, Intervals, Mark, Tile
-from reports.claims import side, superlative
+from reports.charts import HeatMap, Intervals, Mark, tile_of
+from reports.claims import judged, side, superlative
 from reports.palette import strategy_colours
 from reports.story import Section, Story, Summary
 from reports.tables import NAME, WIN_SHARE, Column, Table
@@ -35,7 +35,7 @@ def _findings(summary: Summary, duels: Duels) -> list[str]:
         losses = f", but loses to {listed(lost_to)}" if lost_to else ""
         findings.append(f"Head to head, {best} is shown to beat {whom}{losses}.")
     pairs = summary["head_to_head"]
-    decided = sum(bool(side(pair["difference"])) for pair in pairs)
+    decided = sum(bool(side(duels[pair["first"], pair["second"]])) for pair in pairs)
     some = f"There is a clear winner in {decided:,} of {counted(len(pairs), 'pair')}."
     findings.append(some if decided else "No pair has a clear winner.")
     return findings
@@ -74,11 +74,10 @@ def _head_to_head(summary: Summary, duels: Duels) -> Story:
             | {key: duels.get((name, rival)) for key, rival in zip(ranks, names, strict=True)}
             for rank, name in zip(ranks, names, strict=True)
         ],
-        note="* A clear difference, allowing for the number of pairs.",
         if_too_wide="The head-to-head matrix does not fit here. The report and --json have it.",
     )
     tiles = {
-        (column, row): Tile(duel["mean"], faint=not side(duel))
+        (column, row): tile_of(duel)
         for row, name in enumerate(names)
         for column, rival in enumerate(names)
         if (duel := duels.get((name, rival)))
@@ -115,8 +114,14 @@ def _head_to_head(summary: Summary, duels: Duels) -> Story:
 
 
 def tell(summary: Summary) -> Story:
-    duels = {(row["first"], row["second"]): row["difference"] for row in summary["head_to_head"]}
-    duels |= {(second, first): negated(lead) for (first, second), lead in duels.items()}
+    pairs = summary["head_to_head"]
+    mirrored = [
+        {"first": row["second"], "second": row["first"], "difference": negated(row["difference"])}
+        for row in pairs
+    ]
+    # These intervals have been widened to hold together already.
+    both_ways = judged(pairs + mirrored, "difference", among=1)
+    duels = {(row["first"], row["second"]): row["difference"] for row in both_ways}
     topic = f"a tournament of {len(summary['strategies'])} strategies"
     opening = Story(_findings(summary, duels), topic=topic)
     return opening + _ratings(summary) + _head_to_head(summary, duels)

@@ -67,18 +67,23 @@ def _cloud(name: str, along: str, places: Sequence[float], best_first: Sequence[
     return Cloud(name, f"Win share by {along}", SHARE, along, dots, NEUTRAL)
 
 
+def _parameters(summary: Summary) -> Table:
+    steps = summary.get("steps", {})
+    columns = [Column("parameter", "Parameter"), Column("start", "Started at")]
+    columns += [Column(key, key.capitalize()) for key in ("chosen", "from", "to")]
+    if any(steps.values()):
+        columns.append(Column("step", "Step"))
+    rows = [
+        {"parameter": name, "from": low, "to": high, "step": steps.get(name)}
+        | {"start": summary["start"][name], "chosen": summary["parameters"][name]}
+        for name, (low, high) in summary["ranges"].items()
+    ]
+    return Table("parameters", "Parameters", columns, rows, essential=True)
+
+
 def _search(summary: Summary) -> Story:
-    trials, names = summary["trials"], list(summary["ranges"])
+    trials, names, ranges = summary["trials"], list(summary["ranges"]), _parameters(summary)
     best_first = sorted(trials, key=lambda trial: -trial["search_share"])
-    ranges = Table(
-        "parameters",
-        "Parameters",
-        [Column(key, key.capitalize()) for key in ("parameter", "chosen", "from", "to")],
-        [
-            {"parameter": name, "from": low, "to": high, "chosen": summary["parameters"][name]}
-            for name, (low, high) in summary["ranges"].items()
-        ],
-    )
     columns = [
         Column("trial", "Trial"),
         Column("search_share", "Win share in the search", SHARE),
@@ -86,10 +91,12 @@ def _search(summary: Summary) -> Story:
     ]
     rows = [t | {f"parameter:{name}": v for name, v in t["values"].items()} for t in trials]
     drawn = _most_telling(names, best_first)
-    choice = (
-        f" Of the {len(names)} parameters, these are the {len(drawn)} in which straying from the "
-        "chosen value went most with losing."
-    )
+    caption = "The same trials by the value that they tried: look for where the dots run high."
+    if len(drawn) < len(names):
+        caption += (
+            f" Of the {len(names)} parameters, these are the {len(drawn)} in which straying from "
+            "the chosen value went most with losing."
+        )
     sections = [
         Section(
             "The search",
@@ -100,8 +107,7 @@ def _search(summary: Summary) -> Story:
         ),
         Section(
             "Each parameter",
-            "The same trials by the value that they tried: look for where the dots run high."
-            + choice * (len(drawn) < len(names)),
+            caption,
             [
                 _cloud(
                     f"parameter_{name}", name, [t["values"][name] for t in best_first], best_first
@@ -115,8 +121,10 @@ def _search(summary: Summary) -> Story:
         f"The search played {counted(len(trials), 'trial')} of "
         f"{counted(summary['trial_games'], 'game')}, all on the same deals."
     ]
-    if len(trials) > 1 and best_first[0] is trials[0]:
-        findings.append("No trial beat the first, which played the starting values.")
+    if summary.get("exhaustive"):
+        findings.append("That covers every setting within the ranges.")
+    if len(trials) > 1 and all(summary["parameters"][n] == summary["start"][n] for n in names):
+        findings.append("No trial beat the starting values.")
     best = summary["full_names"].get(summary["best"], summary["best"])
     return Story(findings, sections, [ranges], [("To play it, use", quoted(best))])
 

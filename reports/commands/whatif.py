@@ -1,10 +1,12 @@
 """`whatif`: what one kind of decision is worth. Each game words its own questions."""
 
+from reports.charts import FILLED_DOTS
+from reports.claims import judged
 from reports.effects import effect_findings, effects_chart, effects_table
 from reports.games import own_story
 from reports.story import Section, Story, Summary
 from reports.tables import Row
-from reports.wording import heading, listed
+from reports.wording import heading
 
 
 def _unworded(summary: Summary) -> Story:
@@ -17,18 +19,25 @@ def _unworded(summary: Summary) -> Story:
 
     rows = summary["pooled"] or summary["cells"]
     table = effects_table(summary, "cells", summary["asks"], rows)
-    caption = "Right of the dashed line, the alternative gains win share."
+    caption = f"Right of the dashed line, the alternative gains win share. {FILLED_DOTS}"
     section = Section("Effects", caption, [effects_chart("effects", rows, label)], [table])
     return Story(effect_findings(rows, lambda row: f"{label(row)}: it"), [section], [table])
 
 
+def _judged(summary: Summary) -> Summary:
+    """One test for all cells, pooled or not, so that the same cases get the same verdict."""
+    among = sum(not row["too_few"] for row in summary["pooled"] + summary["cells"])
+    keys = ("win_share", "score", "win_share_over_played", "reference_over_played")
+    tables = {name: judged(summary[name], *keys, among=among) for name in ("pooled", "cells")}
+    return {**summary, **tables, "comparisons": among}
+
+
 def tell(summary: Summary) -> Story:
-    names = listed(row["name"] for row in summary["strategies"])
+    summary = _judged(summary)
     caveat = Story(
-        [
-            f"The answer holds for the strategies at the table ({names}). With others it may "
-            "differ.",
-            f"Each case plays a game to its end both ways: {summary['contrast']}.",
+        notes=[
+            f"Each case plays a game to its end both ways: {summary['contrast']}. Other "
+            "strategies, or another number of players, may give another answer."
         ],
         topic=summary["asks"][0].lower() + summary["asks"][1:],
     )

@@ -8,7 +8,8 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from reports.charts import Cloud, Curves
+from reports.charts import Cloud, Curves, Reference
+from reports.claims import verdict_on
 from reports.drawing.sheet import (
     DASHED,
     EDGE,
@@ -45,7 +46,7 @@ class _Plot:
         top = LINE + 8 + key_places([label for label, _, _ in key])[1]
         left = 8 + max(text_width(number_text(y, chart.unit)) for y in round_numbers(*limits))
         self.width = WIDTH - left - 8
-        self.sheet = Sheet(top + _HEIGHT + _FOOT)
+        self.sheet = Sheet(top + _HEIGHT + _FOOT, chart.footnote)
         self.sheet.write(EDGE, 7, shortened(chart.measure, WIDTH - 30), weight="bold")
         self.sheet.legend(LINE + 5, key)
         self.sheet.name_axis(left + self.width / 2, chart.along)
@@ -58,6 +59,19 @@ class _Plot:
             self._mark_numbers(places)
         else:
             self._mark_words([as_text(place) for place in places])
+
+    def mark_place(self, place: Reference) -> None:
+        """An upright line, named at its foot on the side that has more room."""
+        self.axes.axvline(place.value, color=INK, linewidth=0.8, linestyle=":")
+        on_right = place.value > sum(self.axes.get_xlim()) / 2
+        self.axes.annotate(
+            place.label,
+            (place.value, 0),
+            (-4 if on_right else 4, 4),
+            self.axes.get_xaxis_transform(),
+            "offset points",
+            ha="right" if on_right else "left",
+        )
 
     def _mark_numbers(self, places: Sequence[float]) -> None:
         limits = padded(places, 0.15 if len(places) < 5 else 0.05)
@@ -79,6 +93,7 @@ def curves(chart: Curves) -> Figure:
     places = list(dict.fromkeys(place for series in chart.series for place in series.points))
     found = [estimate for series in chart.series for estimate in series.points.values() if estimate]
     heights = [end for estimate in found for end in (estimate["low"], estimate["high"])]
+    heights += chart.span
     marked = list(zip(chart.series, cycle(_MARKERS)))
     key = [(series.label, series.colour, marker) for series, marker in marked if series.label]
     if chart.reference:
@@ -87,6 +102,8 @@ def curves(chart: Curves) -> Figure:
     plot = _Plot(chart, places, heights, key)
     if chart.reference:
         plot.axes.axhline(chart.reference.value, **DASHED)
+    if chart.upright:
+        plot.mark_place(chart.upright)
     for number, ((_, points, colour), marker) in enumerate(marked):
         # Words have no order, so their dots stand side by side, unjoined.
         shift = 0 if plot.numeric else 0.1 * (number - (len(marked) - 1) / 2)
@@ -103,8 +120,18 @@ def curves(chart: Curves) -> Figure:
             plot.axes.vlines(xs, lows, highs, colour, linewidth=1.2)
         else:
             plot.axes.fill_between(xs, lows, highs, color=colour, alpha=0.2, linewidth=0)
-        joined = 1.3 * (plot.numeric or not few)
-        plot.axes.plot(xs, means, color=colour, marker=marker * few, markersize=4, linewidth=joined)
+        joined = 1.3 if plot.numeric or not few else 0
+        dots: dict[str, Any] = {
+            "color": colour,
+            "marker": marker,
+            "markersize": 4.5 if few else 2.5,
+        }
+        if not few and all(verdict_on(e) is None for e in points.values()):
+            dots["marker"] = ""
+        plot.axes.plot(xs, means, linewidth=joined, **dots)
+        unclear = {plot.x_of[p] + shift: e["mean"] for p, e in points.items() if verdict_on(e) == 0}
+        if unclear:
+            plot.axes.plot(list(unclear), list(unclear.values()), mfc="white", linewidth=0, **dots)
     return plot.sheet.figure
 
 

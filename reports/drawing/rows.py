@@ -6,6 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from reports.charts import Chart, Histograms, Intervals, Stacks
+from reports.claims import verdict_on
 from reports.drawing.sheet import (
     DASHED,
     EDGE,
@@ -21,10 +22,12 @@ from reports.drawing.sheet import (
     text_width,
 )
 from reports.palette import INK, MUTED, RULE
+from simulate.stats.intervals import Estimate
 
 _SIDE, _FOOT = 14, 32
 _BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 0.8}
 _SHORT_NAME = 70  # names up to this wide stand beside their rows instead
+_NARROWEST = WIDTH - EDGE - _SHORT_NAME - 8 - _SIDE
 
 
 class _Rows:
@@ -46,7 +49,7 @@ class _Rows:
         for name in names:
             height += (8 if beside else LINE * len(name) + 5) + thickness + 6
             self.middles.append(height - 6 - thickness / 2)
-        self.sheet = Sheet(top + height + _FOOT)
+        self.sheet = Sheet(top + height + _FOOT, chart.footnote)
         left = EDGE + widest + 8 if beside else _SIDE
         self.width = WIDTH - left - _SIDE
         self.axes: Axes = self.sheet.axes(left, top, self.width, height)
@@ -61,16 +64,36 @@ class _Rows:
             )
 
 
-def intervals(chart: Intervals) -> Figure:
-    found = [m.estimate for m in chart.marks if m.estimate and m.estimate["mean"] >= chart.floor]
+def _value_text(chart: Intervals, estimate: Estimate, digits: int) -> str:
+    return chart.unit.number(estimate["mean"], digits).replace("-", "−")
+
+
+def _label_side(chart: Intervals, estimate: Estimate) -> int:
+    """Away from the reference line, so that a value never stands on the wrong side of it."""
+    return -1 if chart.reference and estimate["mean"] < chart.reference.value else 1
+
+
+def _limits(chart: Intervals, found: Sequence[Estimate], digits: int) -> tuple[float, float]:
+    """With room for the values beside their intervals."""
     ends = [end for estimate in found for end in (estimate["low"], estimate["high"])]
     if line := chart.reference:
         ends += [line.value - line.margin, line.value + line.margin]
-    low, high = padded(ends)
+    low, high = padded(ends, 0.03)
+    widest = max((text_width(_value_text(chart, e, digits)) for e in found), default=0)
+    left, right = (
+        widest if any(_label_side(chart, e) == side for e in found) else 0 for side in (-1, 1)
+    )
+    point = (high - low) / (_NARROWEST - left - right)
+    return low - left * point, high + right * point
+
+
+def intervals(chart: Intervals) -> Figure:
+    found = [m.estimate for m in chart.marks if m.estimate and m.estimate["mean"] >= chart.floor]
+    line, digits = chart.reference, chart.unit.digits_for(found)
+    low, high = _limits(chart, found, digits)
     labels = [mark.label for mark in chart.marks]
     rows = _Rows(chart, labels, (low, high), 10, top=16 if line else 4)
-    axes, digits = rows.axes, chart.unit.digits_for(found)
-    point = (high - low) / rows.width
+    axes, point = rows.axes, (high - low) / rows.width
     axes.hlines(rows.middles, low, high, RULE, linewidth=0.6, zorder=0)
     if line:
         if line.margin:
@@ -89,20 +112,16 @@ def intervals(chart: Intervals) -> Figure:
         if not estimate:
             write(low, y, "too few cases")
             continue
-        text = chart.unit.number(estimate["mean"], digits).replace("-", "−")
+        text = _value_text(chart, estimate, digits)
         if estimate["mean"] < chart.floor:
             axes.plot(low + 4 * point, y, "<", color=colour, markersize=6)
             write(low + 6 * point, y, f"{text}, off the scale")
             continue
         axes.plot([estimate["low"], estimate["high"]], [y, y], color=colour, linewidth=2)
-        axes.plot(estimate["mean"], y, "o", color=colour, markersize=6, mec="white", mew=0.6)
-        room = (text_width(text) + 6) * point
-        spots = [(estimate["high"], 1), (estimate["low"], -1)]
-        spots = [(x, side) for x, side in spots if low < x + side * room < high + _SIDE * point]
-        if line:  # rather not across it
-            spots.sort(key=lambda spot: 0 <= (line.value - spot[0]) * spot[1] < room + 6 * point)
-        if spots:
-            write(spots[0][0], y, text, spots[0][1])
+        face, edge = ("white", colour) if verdict_on(estimate) == 0 else (colour, "white")
+        axes.plot(estimate["mean"], y, "o", markersize=6.5, mfc=face, mec=edge, mew=0.9)
+        side = _label_side(chart, estimate)
+        write(estimate["high"] if side > 0 else estimate["low"], y, text, side)
     return rows.sheet.figure
 
 

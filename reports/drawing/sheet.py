@@ -4,6 +4,7 @@ matplotlib's own layout passes would double the time that a page takes. Every fi
 wide as a phone, so that its text stays legible there.
 """
 
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -22,6 +23,8 @@ from reports.units import Unit
 WIDTH, EDGE = 340, 4
 FONT, LINE = 9.5, 12
 STYLE = {
+    # By name: a figure that is saved later would look "sans-serif" up in the user's settings.
+    "font.family": "DejaVu Sans",
     "font.size": FONT,
     "text.color": INK,
     "text.parse_math": False,
@@ -39,6 +42,7 @@ STYLE = {
 DASHED: dict[str, Any] = {"color": MUTED, "linewidth": 0.9, "linestyle": (0, (4, 3))}
 _LETTER = 0.58 * FONT
 _SWATCH = 14
+_FOOTNOTE_FONT, _FOOTNOTE_LINE = 8, 10
 
 
 def text_width(text: str) -> float:
@@ -63,7 +67,7 @@ def folded(text: str, width: float = WIDTH - 2 * EDGE) -> list[str]:
 
 
 def number_text(value: float, unit: Unit) -> str:
-    sign = "+" * (unit.signed and value > 1e-12)
+    sign = "+" if unit.signed and value > 1e-12 else ""
     return f"{sign}{round(value * unit.factor, 9):z.10g}{unit.suffix}".replace("-", "−")
 
 
@@ -87,6 +91,8 @@ def round_numbers(low: float, high: float, most: int = 7, whole: bool = False) -
 
 def mark_numbers(axis: Axis, limits: tuple[float, float], unit: Unit, whole: bool = False) -> None:
     ticks = round_numbers(*limits, most=8 if whole else 7, whole=whole)
+    if unit.suffix == "%":  # the room left for labels is no part of the scale
+        ticks = [tick for tick in ticks if -1e-9 < tick < 1 + 1e-9]
     axis.set_ticks(ticks, [number_text(tick, unit) for tick in ticks])
     axis.grid(True)
 
@@ -105,10 +111,16 @@ def key_places(labels: Sequence[str]) -> tuple[list[tuple[float, float]], float]
 
 
 class Sheet:
-    def __init__(self, height: float) -> None:
+    def __init__(self, height: float, footnote: str) -> None:
+        lines = textwrap.wrap(footnote, int((WIDTH - 2 * EDGE) / _LETTER * FONT / _FOOTNOTE_FONT))
+        self._foot = height
+        height += _FOOTNOTE_LINE * len(lines) + 4
         self.figure, self._height = Figure((WIDTH / 72, height / 72)), height
         to_inches = Affine2D().scale(1, -1).translate(0, height).scale(1 / 72)
         self._points = to_inches + self.figure.dpi_scale_trans
+        for number, line in enumerate(lines):
+            y = self._foot + 8 + number * _FOOTNOTE_LINE
+            self.write(EDGE, y, line, color=MUTED, size=_FOOTNOTE_FONT)
 
     def axes(self, left: float, top: float, width: float, height: float) -> Axes:
         bottom = 1 - (top + height) / self._height
@@ -130,7 +142,7 @@ class Sheet:
 
     def name_axis(self, x: float, text: str) -> None:
         """Along the foot of the figure."""
-        self.write(x, self._height - 8, shortened(text, WIDTH - 30), ha="center", color=MUTED)
+        self.write(x, self._foot - 8, shortened(text, WIDTH - 30), ha="center", color=MUTED)
 
     def legend(self, top: float, entries: Sequence[tuple[str, str, str]]) -> None:
         """Each entry is a label, a colour and a marker, or no marker for the dashed line."""

@@ -31,7 +31,7 @@ from reports.palette import INK, MUTED
 _SHADES = 41
 _UNSURE, _EMPTY = "#e4e6e8", "#f7f8f9"
 _WIDEST_NAME = 96
-_SMALLEST_FONT = 7
+_SMALLEST_FONT, _NOTE_FONT = 7, 8.5
 _SCALE_WIDTH = 170
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
@@ -79,7 +79,7 @@ def _lettering(chart: HeatMap, width: float, height: float) -> tuple[Callable[[f
     whole_per_cent = chart.square and chart.unit.suffix
     for digits in (0,) if whole_per_cent else range(chart.unit.digits, -1, -1):
         widest = max((text_width(writer(digits)(value)) for value in values), default=1)
-        size = min(FONT - 0.5, FONT * (width - 5) / widest, height - 2)
+        size = min(FONT - 0.5, FONT * (width - 3) / widest, height - 2)
         if size >= _SMALLEST_FONT and (
             digits or max(map(abs, values), default=0) * chart.unit.factor > 5
         ):
@@ -95,7 +95,7 @@ def heat_map(chart: HeatMap) -> Figure:
     title = folded(chart.measure, WIDTH - 30)
     top = LINE * len(title) + 22 + LINE * bool(chart.across)
     bottom = top + height * len(names)
-    sheet, scale = Sheet(bottom + 36), _Scale(chart)
+    sheet, scale = Sheet(bottom + 36, chart.footnote), _Scale(chart)
     sheet.write_lines(EDGE, 7, title, weight="bold")
     axes = sheet.canvas()
 
@@ -120,13 +120,13 @@ def heat_map(chart: HeatMap) -> Figure:
         if tile.outline:
             outlines[tile.outline].append((x + 1.2, y + 1.2, x + width - 1.2, y + height - 1.2))
         ink = ink_on(colour)
-        if ink == INK and (tile.faint or tile.value is None):
+        if ink == INK and (tile.faint or (tile.value is None and not tile.fill)):
             ink = MUTED
         if text := tile.text if tile.value is None else lettered(tile.value):
-            centre = y + height * (0.64 if chart.square else 0.54)
+            centre = y + height * (0.7 if chart.square else 0.54)
             sheet.write(x + width / 2, centre, text, ha="center", color=ink, size=size)
         if tile.note:
-            sheet.write(x + 3.2, y + 6.8, tile.note, color=ink, size=6.5)
+            sheet.write(x + 3.2, y + 7.6, tile.note, color=ink, size=_NOTE_FONT)
     for colour, boxes in fills.items():
         _paint(axes, boxes, facecolor=colour, edgecolor=colour, linewidth=0.3)
     for colour, boxes in outlines.items():

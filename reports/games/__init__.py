@@ -1,18 +1,22 @@
 """Each game's own part of a report, in the module of its name.
 
-A module offers `run(summary)` for its statistics, and `whatif(summary)` for its questions.
+A module offers `run(summary)` for its statistics, `whatif(summary)` for its questions, and
+`LEADER`, a sentence that says who counts as leading. Each may be left out.
 """
 
 from importlib import import_module
 from importlib.util import find_spec
+from typing import Any
 
 from reports.story import Story, Summary
 
 
-def own_story(summary: Summary) -> Story | None:
-    """None for a game that has no module here."""
+def own_part(summary: Summary, name: str) -> Any:
+    """None if the game has no module here, or the module has no such part."""
     module = f"{__name__}.{summary['game']}"
-    if not find_spec(module):
-        return None
-    story: Story = getattr(import_module(module), summary["command"])(summary)
-    return story
+    return getattr(import_module(module), name, None) if find_spec(module) else None
+
+
+def own_story(summary: Summary) -> Story | None:
+    tell = own_part(summary, summary["command"])
+    return tell(summary) if tell else None

@@ -4,7 +4,6 @@ import html
 import os
 import re
 from base64 import b64encode
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,9 +13,9 @@ from matplotlib.figure import Figure
 from reports.commands import story_of
 from reports.drawing import as_svg, draw
 from reports.names import presentable, renamed
+from reports.pages.layout import paper_parts, placed
 from reports.palette import strategy_colours
-from reports.story import PARTIAL, Section, Story, Summary, interval_note, scope
-from reports.tables import Table
+from reports.story import PARTIAL, Story, Summary, interval_note, scope
 from reports.templating import TEMPLATES
 from reports.viewer.markup import viewer_html
 from reports.wording import counted
@@ -27,9 +26,6 @@ from simulate.engine.folder import REPORT
 
 if TYPE_CHECKING:
     from simulate import Result
-
-_MOST_OPEN_ROWS = 8
-_MOST_COLUMNS_IN_HALF = 6
 
 
 def page(result: "Result") -> str:
@@ -47,7 +43,9 @@ def page(result: "Result") -> str:
         replay=_replay(summary, result.films),
         svg=lambda chart: Markup(as_svg(chart)),
         csv_link=lambda table: _csv_link(table.as_csv(summary["full_names"])),
-        placed=_placed,
+        placed=placed,
+        paper_parts=paper_parts,
+        with_code=_with_code,
         typeset=_typeset,
     )
 
@@ -97,24 +95,17 @@ def _replay(summary: Summary, recordings: dict[str, Any] | None) -> dict[str, An
     return {"viewer": viewer, "sample": counted(recordings["sample"], "game")}
 
 
-def _placed(section: Section) -> Iterator[tuple[Table, str]]:
-    """Each table's place on a page of two columns, so that neither column is left empty."""
-    tables = [table for table in section.tables if table.rows]
-    narrow = [table for table in tables if len(table.columns) <= _MOST_COLUMNS_IN_HALF]
-    beside = narrow[: len(section.charts) % 2]
-    short = [t for t in narrow[len(beside) :] if len(t.rows) <= _MOST_OPEN_ROWS]
-    yield from ((table, "half") for table in beside)
-    for number, table in enumerate(short, 1):
-        yield table, "whole" if number == len(short) and number % 2 else "half"
-    yield from ((table, "folded") for table in tables if table not in beside + short)
-
-
 def _typeset(sentence: str) -> Markup:
     """With true minus signs, and its ranges set back so that the estimates stand out."""
     text = re.sub(r"(?<=[ (])-(?=\d)", "−", html.escape(sentence))
     return Markup(
         re.sub(r"\([+−]?[\d.]+ to [+−]?[\d.]+\)", r'<span class="range">\g<0></span>', text)
     )
+
+
+def _with_code(text: str) -> Markup:
+    """A docstring's `backticks` as code."""
+    return Markup(re.sub(r"`+([^`]+)`+", r"<code>\1</code>", html.escape(text)))
 
 
 def _csv_link(text: str) -> str:

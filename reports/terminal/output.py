@@ -7,6 +7,7 @@ from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Any
 
 from reports.terminal.progress import watching
+from reports.terminal.streams import failure_of
 from reports.wording import visible
 
 if TYPE_CHECKING:
@@ -31,14 +32,17 @@ def print_summary(summary: dict[str, Any], as_json: bool) -> None:
     show(summary, Console())
 
 
-def print_games(games: Iterable["Trace"], as_json: bool) -> None:
+def print_games(games: Iterable["Trace"], as_json: bool, seat: str | None = None) -> None:
     """Each as soon as it has been played. A game in which a strategy failed is the last."""
     results = sys.stdout
     with watched(as_json):
         for number, game in enumerate(games):
-            text = (
-                json.dumps(game.as_json()) if as_json else visible(game.as_text(), multiline=True)
-            )
-            print("\n" * (number > 0 and not as_json) + text, file=results)
+            if as_json:
+                text = json.dumps(game.as_json(seat))
+            else:
+                text = visible(game.as_text(seat), multiline=True)
+            print(f"\n{text}" if number and not as_json else text, file=results)
             if game.fault:
                 raise game.fault
+            if failure_of(results):
+                return

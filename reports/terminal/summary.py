@@ -28,21 +28,27 @@ def show(summary: Summary, console: Console) -> None:
     answer, *findings = story.findings
     if summary["partial"]:
         _say(console, PARTIAL, "bold yellow")
+    if warnings := summary.get("warnings"):
+        count = counted(len(warnings), "warning")
+        _say(console, f"This result comes with {count}: see the report or --json.", "bold yellow")
+    if story.played_by:
+        _say(console, f"{story.played_by}:")
     _say(console, answer, "bold")
     for finding in findings:
         _say(console, finding, bullet="- ")
     for title, text in story.verbatim:
         _show_verbatim(title, text, console)
+    told: set[str] = set()
     for table in story.brief:
         if table.rows:
-            _show_table(table, console)
+            _show_table(table, console, told)
     for label, name in summary["full_names"].items():
         if label != summary.get("best"):  # tune has printed that one to paste
             _show_verbatim(f"{label} stands for", name, console)
     console.print()
     console.print(Text(f"{summary['title']}, {scope(summary)}.", "dim"), soft_wrap=True)
     if any(table.rows for table in story.brief):
-        _say(console, interval_note(summary), "dim")
+        _say(console, " ".join([interval_note(summary), *story.notes]), "dim")
 
 
 def _say(console: Console, text: str, style: str = "", bullet: str = "") -> None:
@@ -71,8 +77,11 @@ class _Strip:
         cells = table.cells(column, _MOST_ROWS)
         brackets = [f" ({cell.interval})" if cell.interval else "" for cell in cells]
         widest = max(map(len, brackets))
+        room_for_star = " " if any(cell.verdict for cell in cells) else ""
         texts = [
-            Text.assemble(cell.text, (bracket.rjust(widest), "dim"))
+            Text.assemble(
+                cell.text, "*" if cell.verdict else room_for_star, (bracket.rjust(widest), "dim")
+            )
             for cell, bracket in zip(cells, brackets, strict=True)
         ]
         return cls(column, texts, max(cell_len(column.heading), *(t.cell_len for t in texts)))
@@ -100,7 +109,8 @@ def _blocks(labels: list[_Strip], numbers: list[_Strip], room: int) -> Iterator[
     yield labels + block
 
 
-def _show_table(table: Table, console: Console) -> None:
+def _show_table(table: Table, console: Console, told: set[str]) -> None:
+    """`told` holds the notes that have been printed, each of which is needed only once."""
     strips = [_Strip.of(table, column) for column in table.columns]
     labels = [strip for strip in strips if not strip.column.unit]
     numbers = [strip for strip in strips if strip.column.unit]
@@ -118,8 +128,10 @@ def _show_table(table: Table, console: Console) -> None:
         console.print(_grid(block), crop=False)
     if (left_out := len(table.rows) - _MOST_ROWS) > 0:
         _say(console, f"The report and --json have {counted(left_out, 'more row')}.", "dim")
-    if table.note:
-        _say(console, table.note, "dim")
+    for note in table.notes:
+        if note not in told:
+            told.add(note)
+            _say(console, note, "dim")
 
 
 def _grid(strips: list[_Strip]) -> Grid:

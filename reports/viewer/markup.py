@@ -1,7 +1,7 @@
 """The replay viewer: recorded games as markup that needs nothing but a browser."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from jinja2.utils import htmlsafe_json_dumps
@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from reports import palette
 from reports.templating import TEMPLATES
+from reports.wording import seat_name
 
 Recording = Mapping[str, Any]
 MOST_BUTTONS = 4  # more games than this are picked from a list
@@ -39,6 +40,8 @@ def viewer_html(
             game_name=game_name,
             palette=palette,
             labels=[_label(recording) for recording in recordings],
+            seats=range(len(recordings[0].get("views", ()))),
+            seat_name=seat_name,
             as_buttons=len(recordings) <= MOST_BUTTONS,
             data=htmlsafe_json_dumps(data, separators=(",", ":")),
         )
@@ -79,14 +82,27 @@ def _packed(recordings: Sequence[Recording]) -> dict[str, Any]:
     def entry(value: Any) -> int:
         return table.setdefault(json.dumps(value), len(table))
 
-    def steps(recording: Recording) -> Iterator[list[int]]:
-        scene = recording["scene"]
-        for step in recording["steps"]:
-            before, scene = scene, scene | step["changes"]
-            edits = map(entry, _edits(before, scene, ()))
-            yield [step["seat"], step["turn"], entry(step["action"]), *edits]
+    def edits(scene: dict[str, Any], changes: Iterable[dict[str, Any]]) -> Iterator[list[int]]:
+        for change in changes:
+            before, scene = scene, scene | change
+            yield [entry(edit) for edit in _edits(before, scene, ())]
 
-    packed = [{**recording, "steps": list(steps(recording))} for recording in recordings]
+    def pack(recording: Recording) -> dict[str, Any]:
+        steps = recording["steps"]
+        by_step = edits(recording["scene"], (step["changes"] for step in steps))
+        return {
+            **recording,
+            "steps": [
+                [step["seat"], step["turn"], entry(step["action"]), *edited]
+                for step, edited in zip(steps, by_step, strict=True)
+            ],
+            "views": [
+                view | {"changes": list(edits(view["scene"], view["changes"]))}
+                for view in recording.get("views", ())
+            ],
+        }
+
+    packed = [pack(recording) for recording in recordings]
     return {"recordings": packed, "table": [json.loads(text) for text in table]}
 
 

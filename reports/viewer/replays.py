@@ -15,7 +15,9 @@ from simulate.engine.trace import Trace
 MOST_GAMES = 200
 
 
-def write_replays(replays: Iterator[Trace], folder: Path, out: Path | None) -> Path:
+def write_replays(
+    replays: Iterator[Trace], folder: Path, out: Path | None, seat: str | None = None
+) -> Path:
     games = list(islice(replays, MOST_GAMES + 1))
     if len(games) > MOST_GAMES:
         raise InputError(f"A page holds at most {MOST_GAMES} games.")
@@ -23,7 +25,7 @@ def write_replays(replays: Iterator[Trace], folder: Path, out: Path | None) -> P
         raise fault
     setup, names = games[0].match.setup, [entrant.name for entrant in games[0].match.entrants]
     short = short_names(names)
-    recordings = renamed([game.as_recording() for game in games], short)
+    recordings = renamed([game.as_recording(seat) for game in games], short)
     colours = colours_for(renamed(names, short))
     page = replay_page(
         setup.game.name, setup.game.title, setup.layout, recordings, colours
@@ -31,6 +33,11 @@ def write_replays(replays: Iterator[Trace], folder: Path, out: Path | None) -> P
     if out:
         write_new(out, page)
         return out
-    name = f"replay-{games[0].index}" + f"-to-{games[-1].index}" * (len(games) > 1) + ".html"
+    name = f"replay-{games[0].index}"
+    if len(games) > 1:
+        name += f"-to-{games[-1].index}"
+    if seat is not None:
+        name += f"-seat-{recordings[0]['seen_by']}"
+    name += ".html"
     Folder(folder).write(name, page)
     return folder / name

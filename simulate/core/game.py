@@ -32,6 +32,9 @@ class Ratio:
     denominators: Counts
     bounds: tuple[float, float] | None = None  # None for a share, from 0 to 1
     scale: int = 1  # numerators count in units of 1/scale
+    # Whether it averages only over cases that may be rare, such as the games in which a gate
+    # closed. The summary then gives their number, and a report makes no claim on too few.
+    conditional: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,18 @@ class Metrics:
     column: Callable[[Any, int, int], int]  # (state, seat, column number)
 
 
+HIDDEN = "hidden"  # stands in a seat's view for a card, or the like, that it cannot see
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A scene, with the move that led to it. The opening has no move."""
+
+    scene: dict[str, Any]
+    mover: int | None = None
+    action: str = ""
+
+
 @dataclass(frozen=True)
 class Notation:
     """A game in words. These run as plain Python, and each takes the setup's layout first."""
@@ -60,6 +75,9 @@ class Notation:
     scene: Callable[[Layout, Any], dict[str, Any]]  # everything on the table, as JSON
     # (layout, scene before or None, scene after) -> the lines to print between two moves
     narrate: Callable[[Layout, dict[str, Any] | None, dict[str, Any]], list[str]]
+    # (layout, moment, seat) -> the moment as that seat knows it, with the same parts in its scene.
+    # Narration and captions are made from what it returns. Without it, a seat's view is refused.
+    seen_by: Callable[[Layout, Moment, int], Moment] | None = None
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,17 @@
-"""One game, move by move, as text, as JSON and for the viewer."""
+"""One game, move by move, as text, as JSON and for the viewer: whole, or as one seat saw it."""
 
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from simulate.core.errors import StrategyError
+from simulate.core.errors import InputError, StrategyError
+from simulate.core.game import Moment
+from simulate.core.settings import whole_number
 from simulate.engine.faults import legal_names
 from simulate.engine.match import Match
 from simulate.engine.table import begin_deal, take_seats
+
+Seat = int | str | None  # None for the view that hides nothing
 
 
 @dataclass
@@ -35,64 +39,109 @@ class Trace:
         lineup = self.match.lineup(self.deal)
         return [lineup[table.slots[seat]].name for seat in range(table.players)]
 
-    @property
-    def _moves(self) -> list[tuple[Any, str]]:
+    def _watcher(self, seat: Seat) -> int | None:
         setup = self.match.setup
-        names = [setup.game.notation.action(setup.layout, action) for action in self.actions]
-        return list(zip(self.states, names, strict=False))
+        if seat is None:
+            return None
+        if not setup.game.notation.seen_by:
+            raise InputError(f"{setup.game.title} does not say what one seat can see.")
+        return whole_number("seat", seat, 0, setup.players - 1)
 
-    @property
-    def _scenes(self) -> list[dict[str, Any]]:
+    def _moments(self) -> list[Moment]:
+        """The opening, and one for each action. One that failed leaves the scene as it was."""
+        notation, layout = self.match.setup.game.notation, self.match.setup.layout
+        scenes = [notation.scene(layout, state) for state in self.states]
+        moves = zip([*scenes[1:], scenes[-1]], self.states, self.actions, strict=False)
+        return [
+            Moment(scenes[0]),
+            *(Moment(after, s.seat, notation.action(layout, action)) for after, s, action in moves),
+        ]
+
+    def _seen(self, moments: list[Moment], seat: int | None) -> list[Moment]:
         setup = self.match.setup
-        return [setup.game.notation.scene(setup.layout, state) for state in self.states]
+        seen_by = setup.game.notation.seen_by
+        if seat is None or not seen_by:
+            return moments
+        return [seen_by(setup.layout, moment, seat) for moment in moments]
 
-    def _record(self, **middle: Any) -> dict[str, Any]:
+    def _record(self, seat: int | None, **middle: Any) -> dict[str, Any]:
         setup = self.match.setup
         head = {"game": setup.game.name, "index": self.index, "rules": setup.options}
+        watcher = {} if seat is None else {"seen_by": seat}
         ending = {"scores": self.scores, "win_shares": self.win_shares}
-        return head | {"seats": self.seats} | middle | ending
+        return head | {"seats": self.seats} | watcher | middle | ending
 
-    def as_json(self) -> dict[str, Any]:
-        setup = self.match.setup
-        steps = [
-            {"seat": state.seat, "action": action, "legal": legal_names(setup, state)}
-            for state, action in self._moves
-        ]
-        return self._record(
-            deal=setup.game.notation.deal(setup.layout, self.states[0]), steps=steps
-        )
-
-    def as_recording(self) -> dict[str, Any]:
-        """For the viewer: the opening scene, and with each step the parts of it that changed."""
-        scenes = self._scenes
+    def as_json(self, seat: Seat = None) -> dict[str, Any]:
+        """A seat's view has no `deal`, nor a rival's legal actions, but the scenes that it saw."""
+        setup, seat = self.match.setup, self._watcher(seat)
+        moments = self._seen(self._moments(), seat)
         steps = [
             {
                 "seat": state.seat,
-                "turn": state.turn,
-                "action": action,
-                "changes": {part: now for part, now in after.items() if now != before[part]},
+                "action": moment.action,
+                "legal": legal_names(setup, state) if seat in (None, state.seat) else None,
             }
-            for (state, action), (before, after) in zip(self._moves, pairwise(scenes), strict=False)
+            for state, moment in zip(self.states, moments[1:], strict=False)
         ]
-        return self._record(scene=scenes[0], steps=steps)
+        if seat is None:
+            deal = setup.game.notation.deal(setup.layout, self.states[0])
+            return self._record(seat, deal=deal, steps=steps)
+        for step, changes in zip(steps, _changes([m.scene for m in moments]), strict=True):
+            step["changes"] = changes
+        return self._record(seat, deal=None, scene=moments[0].scene, steps=steps)
 
-    def as_text(self) -> str:
-        setup, seats, scenes = self.match.setup, self.seats, self._scenes
-        narrate, width = setup.game.notation.narrate, max(map(len, seats))
-        lines = [
-            f"{setup.game.title}, game {self.index} (seed {self.match.seed}, deal {self.deal})"
+    def as_recording(self, seat: Seat = None) -> dict[str, Any]:
+        """For the viewer: the opening scene, and with each step the parts of it that changed.
+
+        The whole game comes with `views`, which say how each seat's view differs from it.
+        """
+        setup, seat = self.match.setup, self._watcher(seat)
+        moments = self._seen(self._moments(), seat)
+        played = zip(self.states, moments[1:], _changes([m.scene for m in moments]), strict=False)
+        steps = [
+            {"seat": state.seat, "turn": state.turn, "action": moment.action, "changes": changes}
+            for state, moment, changes in played
         ]
-        lines += narrate(setup.layout, None, scenes[0])
-        for step, (state, action) in enumerate(self._moves):
+        recording = self._record(seat, scene=moments[0].scene, steps=steps)
+        if seat is None and setup.game.notation.seen_by:
+            views = (self._seen(moments, watcher) for watcher in range(setup.players))
+            recording["views"] = [_overlay(moments, view) for view in views]
+        return recording
+
+    def as_text(self, seat: Seat = None) -> str:
+        setup, seats, seat = self.match.setup, self.seats, self._watcher(seat)
+        moments = self._seen(self._moments(), seat)
+        narrate, width = setup.game.notation.narrate, max(map(len, seats))
+        title = f"{setup.game.title}, game {self.index} (seed {self.match.seed}, deal {self.deal})"
+        lines = [title if seat is None else f"{title}, as seat {seat} saw it"]
+        lines += narrate(setup.layout, None, moments[0].scene)
+        for step, (before, after) in enumerate(pairwise(moments)):
+            state = self.states[step]
             who = f"turn {state.turn:<3} seat {state.seat} {seats[state.seat]:<{width}}"
-            lines.append(f"{step:>4}  {who}  {action}")
-            if step + 1 < len(scenes):
-                told = narrate(setup.layout, scenes[step], scenes[step + 1])
+            lines.append(f"{step:>4}  {who}  {after.action}")
+            if step + 1 < len(self.states):
+                told = narrate(setup.layout, before.scene, after.scene)
                 lines += [f"        {line}" for line in told]
-        for seat, (score, share) in enumerate(zip(self.scores, self.win_shares, strict=True)):
+        for place, (score, share) in enumerate(zip(self.scores, self.win_shares, strict=True)):
             outcome = "" if not share else ", wins" if share == 1 else ", shares the win"
-            lines.append(f"seat {seat} {seats[seat]:<{width}}  scores {score}{outcome}")
+            lines.append(f"seat {place} {seats[place]:<{width}}  scores {score}{outcome}")
         return "\n".join(lines)
 
     def __str__(self) -> str:
         return self.as_text()
+
+
+def _changes(scenes: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [
+        {part: now for part, now in after.items() if now != before[part]}
+        for before, after in pairwise(scenes)
+    ]
+
+
+def _overlay(whole: list[Moment], seen: list[Moment]) -> dict[str, Any]:
+    """The parts of the scene in which a seat's view ever differs, and the actions that do."""
+    pairs = list(zip(whole, seen, strict=True))
+    parts = [p for p in whole[0].scene if any(a.scene[p] != b.scene[p] for a, b in pairs)]
+    scenes = [{part: moment.scene[part] for part in parts} for moment in seen]
+    actions = {str(step): b.action for step, (a, b) in enumerate(pairs[1:]) if a.action != b.action}
+    return {"scene": scenes[0], "changes": _changes(scenes), "actions": actions}

@@ -69,7 +69,7 @@ def replays(folder: str | os.PathLike[str], indexes: Sequence[Index]) -> Iterato
 
 
 def replay(folder: str | os.PathLike[str], *indexes: Index) -> list[Trace]:
-    """Play games of a run again. Each has `as_text()` and `as_json()`."""
+    """Play games of a run again. Each has `as_text(seat=None)` and `as_json(seat=None)`."""
     return list(replays(folder, indexes))
 
 

@@ -17,6 +17,7 @@ from simulate.experiments.shared.experiment import Experiment, described, flags,
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName, flattened
 from simulate.experiments.shared.result import Result
 from simulate.stats.intervals import Estimate, jackknife, mean_interval, share_interval
+from simulate.stats.seat_gap import seat_gap
 from simulate.stats.sequential import is_look, next_look
 
 SEATS = Setting("seats", "rotate", choices=("rotate", "fixed"))
@@ -182,6 +183,7 @@ class Run(Experiment):
                 {"seat": seat} | row
                 for seat, row in enumerate(self._standings("seat", deals, tallies))
             ],
+            "seat_gap": seat_gap(outcomes.seat_wins(tallies, rotations, seats)),
             "overview": [overview],
             "strategy_scores": self._distribution("strategy", names, tallies["strategy_scores"]),
             "seat_scores": self._distribution("seat", range(seats), tallies["seat_scores"]),

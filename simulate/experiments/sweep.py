@@ -20,7 +20,9 @@ from simulate.experiments.shared.experiment import MAX_GAMES, Experiment, descri
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName, flattened
 from simulate.experiments.shared.result import Result
 from simulate.loading.players import Player
-from simulate.stats.intervals import SHARE_BOUNDS, jackknife
+from simulate.stats.comparisons import FEWEST_CASES
+from simulate.stats.intervals import SHARE_BOUNDS, Estimate, jackknife, unchanged_interval
+from simulate.stats.seat_gap import seat_gap, seat_gap_change
 
 
 def sweep(
@@ -175,15 +177,24 @@ class Sweep(Experiment):
             for i in (0, index)
         )
         widest = max(np.ptp(self.matches[i].setup.score_bounds) for i in (0, index)) / 2
-        difference = index and jackknife(
-            lambda sums: outcomes.spread(sums[:3]) - outcomes.spread(sums[3:]),
-            np.hstack([this, first]),
-            bounds=(-widest, widest),
+        level, difference = jackknife(outcomes.spread, this, bounds=(0, widest)), None
+        if index and _is_unchanged(this - first, own[0]):
+            difference = unchanged_interval(level, int(own[0]["deals"].sum()))
+        elif index:
+            difference = jackknife(
+                lambda sums: outcomes.spread(sums[:3]) - outcomes.spread(sums[3:]),
+                np.hstack([this, first]),
+                bounds=(-widest, widest),
+            )
+        return {"score_spread": level, "score_spread_difference": difference}
+
+    def _seat_gap(self, index: int, own: list[Tallies]) -> dict[str, Any]:
+        first, this = (
+            outcomes.seat_wins(own[i], self.matches[i].rotations, self.matches[i].setup.players)
+            for i in (0, index)
         )
-        return {
-            "score_spread": jackknife(outcomes.spread, this, bounds=(0, widest)),
-            "score_spread_difference": difference or None,
-        }
+        difference = seat_gap_change(first, this) if index else None
+        return {"seat_gap": seat_gap(this), "seat_gap_difference": difference}
 
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
         grouped = {name: tally for name, tally in tallies.items() if tally.ndim > 1}
@@ -195,7 +206,10 @@ class Sweep(Experiment):
                 "settings": [
                     {"players": point.match.setup.players, "games": deals * point.match.rotations}
                 ],
-                "strategies": [described(player) for player in self.named],
+                "strategies": [
+                    described(player) | {"seats_held": len(held)}
+                    for player, held in zip(self.named, point.slots, strict=True)
+                ],
                 "seats": [{"seat": seat} for seat in range(point.match.setup.players)],
             }
             label = ", ".join(f"{key}={as_text(value)}" for key, value in point.values.items())
@@ -210,12 +224,17 @@ class Sweep(Experiment):
                     }
                     head = {"setting": label, "values": point.values} | labels[name][place]
                     tables[name].append(head | outcomes.estimated(row | differences, deals))
-            tables["settings"][-1] |= self._spread(index, own)
+            tables["settings"][-1] |= self._spread(index, own) | self._seat_gap(index, own)
         axes = {key: list(dict.fromkeys(p.values[key] for p in self.points)) for key in self.axes}
         return {"axes": axes, **tables}
 
 
-def _difference(this: Ratio, first: Ratio, tallies: Tallies) -> Ratio:
+def _is_unchanged(differences: Any, tallies: Tallies) -> bool:
+    """Whether no group of deals differs, among enough deals to rule out a coincidence."""
+    return tallies["deals"].sum() >= FEWEST_CASES and np.allclose(differences, 0, atol=1e-9)
+
+
+def _difference(this: Ratio, first: Ratio, tallies: Tallies) -> Ratio | Estimate:
     """Both are means over the same deals, so their difference is one too."""
     deals = tallies["deals"]
 
@@ -224,6 +243,11 @@ def _difference(this: Ratio, first: Ratio, tallies: Tallies) -> Ratio:
 
     (low, high), (first_low, first_high) = (r.bounds or SHARE_BOUNDS for r in (this, first))
     gaps = sums_of_deal_means(this) - sums_of_deal_means(first)
+    is_share = high - low <= 1  # whose bounds are close enough to make a narrow interval
+    if not is_share and _is_unchanged(gaps, tallies):
+        level = outcomes.estimate(this, int(deals.sum()))
+        assert level
+        return unchanged_interval(level, int(deals.sum()))
     return replace(
         this,
         numerators=gaps,

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any, Unpack
 
 from simulate.core.errors import StrategyError, unknown
@@ -15,9 +14,8 @@ from simulate.experiments.shared.experiment import Experiment, described, totals
 from simulate.experiments.shared.outcomes import estimated
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName, flattened
 from simulate.experiments.shared.result import Result
+from simulate.stats.comparisons import FEWEST_CASES, crossing
 from simulate.stats.intervals import DIFFERENCE_BOUNDS
-
-FEWEST_CASES = 100
 
 
 def whatif(
@@ -70,6 +68,12 @@ class Whatif(Experiment):
                 sums[:, forks.SHARE_OVER_PLAYED], cases, DIFFERENCE_BOUNDS, WHOLE_WIN
             ),
             "score_over_played": Ratio(sums[:, forks.SCORE_OVER_PLAYED], cases, points),
+            "reference_over_played": Ratio(
+                sums[:, forks.SHARE_OVER_PLAYED] - sums[:, forks.SHARE],
+                cases,
+                DIFFERENCE_BOUNDS,
+                WHOLE_WIN,
+            ),
         }
         too_few = int(cases.sum()) < FEWEST_CASES
         found = dict.fromkeys(ratios) if too_few else estimated(ratios, deals)
@@ -93,7 +97,10 @@ class Whatif(Experiment):
             "contrast": question.contrast,
             "coordinates": coordinates,
             "fewest_cases": FEWEST_CASES,
-            "strategies": [described(entrant) for entrant in self.match.entrants],
+            "strategies": [
+                described(entrant) | {"seats_held": len(held)}
+                for entrant, held in zip(self.match.entrants, self.match.slots, strict=True)
+            ],
             "cells": cells,
             "pooled": pooled,
             "break_even": _break_evens(pooled + cells, coordinates, question.ordered_by),
@@ -104,22 +111,8 @@ def _break_evens(
     rows: list[dict[str, Any]], coordinates: list[str], along: str | None
 ) -> list[dict[str, Any]]:
     """For each line of cells, where the alternative turns from losing win share to gaining it."""
-    lines = defaultdict(list)
-    for row in rows if along else ():
-        if not row["too_few"]:
-            key = tuple((name, row.get(name)) for name in coordinates if name != along)
-            lines[key].append((row[along or ""], row["win_share"]))
-    return [dict(key) | _crossing(line) for key, line in lines.items()]
-
-
-def _crossing(line: list[tuple[int, Any]]) -> dict[str, Any]:
-    losing = [place for place, found in line if found["high"] < 0]
-    gaining = [place for place, found in line if found["low"] > 0]
-    ends = {"loses_up_to": max(losing, default=None), "gains_from": min(gaining, default=None)}
-    if not (losing and gaining and losing[-1] < gaining[0]):
-        return {"break_even": None} | ends
-    means = [(p, found["mean"]) for p, found in line if losing[-1] <= p <= gaining[0]]
-    (left, below), (right, above) = next(
-        pair for pair in pairwise(means) if pair[0][1] < 0 <= pair[1][1]
-    )
-    return {"break_even": left + (right - left) * below / (below - above)} | ends
+    lines, measured = defaultdict(list), [row for row in rows if not row["too_few"]]
+    for row in measured if along else ():
+        key = tuple((name, row.get(name)) for name in coordinates if name != along)
+        lines[key].append((row[along or ""], row["win_share"]))
+    return [dict(key) | crossing(line, among=len(measured)) for key, line in lines.items()]

@@ -74,6 +74,7 @@ def ratio_interval(
     deals: int,
     bounds: Bounds,
     share: bool = False,
+    alpha: float = ALPHA,
 ) -> Estimate | None:
     """Delta-method interval for a ratio of sums kept by group, or None if there was no case.
 
@@ -91,10 +92,10 @@ def ratio_interval(
         return whole_range(ratio, bounds)
     residuals = [t * bottom - b * top for t, b in zip(tops, bottoms, strict=True)]
     variance = (math.hypot(*residuals) / bottom**2) ** 2 * filled / (filled - 1)
-    critical = t_critical(filled - 1, ALPHA)
+    critical = t_critical(filled - 1, alpha)
     if share or variance == 0:
         below, above = _agresti_coull(ratio, variance, critical, bounds)
-        return _with_unseen_outcome(ratio, below, above, min(bottom, deals), bounds, ALPHA)
+        return _with_unseen_outcome(ratio, below, above, min(bottom, deals), bounds, alpha)
     reach = critical * math.sqrt(variance)
     return clipped(ratio, reach, reach, bounds)
 
@@ -123,6 +124,17 @@ def jackknife(
         return _with_unseen_outcome(value, 0.0, 0.0, count, bounds, ALPHA)
     reach = t_critical(count - 1, ALPHA) * math.sqrt((count - 1) * without_each.var())
     return clipped(value, reach, reach, bounds)
+
+
+def unchanged_interval(level: Estimate, deals: int) -> Estimate:
+    """For a paired difference that was zero throughout, in a measure with this estimate.
+
+    A rare deal that differs may have been missed. It is taken to differ as two unrelated deals do,
+    since the measure's bounds, such as the longest possible game, are far too wide a guess.
+    """
+    deviation = (level["high"] - level["low"]) / 2 / t_critical(deals - 1, ALPHA) * math.sqrt(deals)
+    reach = _unseen_chance(deals, ALPHA) * math.sqrt(2) * deviation
+    return {"mean": 0.0, "low": -reach, "high": reach}
 
 
 @lru_cache(maxsize=1024)
@@ -167,6 +179,11 @@ def too_few_deals(total: int, deals: int, scale: float, bounds: Bounds) -> Estim
     return whole_range(int(total) / int(deals) / scale if deals else None, bounds)
 
 
+def _unseen_chance(cases: float, alpha: float) -> float:
+    """How likely an outcome can be, and yet be missing from this many cases."""
+    return -math.expm1(math.log(alpha / 2) / cases)
+
+
 def _with_unseen_outcome(
     mean: float, below: float, above: float, cases: float, bounds: Bounds, alpha: float
 ) -> Estimate:
@@ -175,7 +192,7 @@ def _with_unseen_outcome(
     Added in quadrature, the allowance is the whole interval when nothing varied, makes up for
     the poor variance estimate when a handful of deals did, and then fades away.
     """
-    unseen = -math.expm1(math.log(alpha / 2) / cases)
+    unseen = _unseen_chance(cases, alpha)
     below = math.hypot(below, unseen * (mean - bounds[0]))
     above = math.hypot(above, unseen * (bounds[1] - mean))
     return clipped(mean, below, above, bounds)

@@ -13,6 +13,8 @@ const html = (tag, attributes, ...children) =>
 const svg = (tag, attributes, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+const HIDDEN = "hidden"; // as in simulate/core/game.py
+
 const classes = (...names) => names.filter(Boolean).join(" ");
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const signed = (number) => String(number).replace("-", "−");
@@ -55,7 +57,7 @@ function seatName(recording, seat) {
 function seatPanel({ recording, step }, seat, ...children) {
   const moved = step?.seat === seat;
   return html("div", { class: classes("replay-seat", moved && "replay-mover"), "data-seat": seat },
-    html("p", {}, seatName(recording, seat)), children);
+    html("p", {}, seatName(recording, seat), " ", seat === 0 && html("span", { class: "replay-first" }, "first player")), children);
 }
 
 // A label with its value. `part` names the part of the scene that it shows.

@@ -21,7 +21,22 @@ function framesOf(recording, table) {
   return frames;
 }
 
-function finalScores(recording) {
+// The frames as one seat saw them: its view replaces some parts of each scene, and some actions.
+function framesSeen(frames, view, table) {
+  let parts = view.scene;
+  const seen = [{ ...frames[0], scene: { ...frames[0].scene, ...parts } }];
+  view.changes.forEach((edits, index) => {
+    const { recording, scene, step } = frames[index + 1];
+    const { scene: before, step: previousStep } = seen.at(-1);
+    parts = edited(parts, edits.map((edit) => table[edit]));
+    const action = view.actions[index] ?? step.action;
+    seen.push({ recording, scene: { ...scene, ...parts }, before, previousStep, step: { ...step, action } });
+  });
+  return seen;
+}
+
+function finalScores(frame, renderer) {
+  const { recording } = frame;
   const outcome = (share) => (share === 1 ? "wins" : "shares the win");
   const seats = [...recording.scores.keys()].sort(
     (a, b) => recording.win_shares[b] - recording.win_shares[a] || recording.scores[b] - recording.scores[a]);
@@ -30,7 +45,8 @@ function finalScores(recording) {
     return html("li", { "data-seat": seat, class: share > 0 && "replay-winner" },
       seatName(recording, seat),
       share > 0 && html("em", {}, outcome(share)),
-      html("strong", {}, signed(recording.scores[seat])));
+      html("strong", {}, signed(recording.scores[seat])),
+      html("small", {}, renderer.account(frame, seat)));
   }));
 }
 
@@ -41,7 +57,10 @@ function startViewer(root, makeRenderer) {
   const slider = find("input[type=range]");
   const gameButtons = root.querySelectorAll(".replay-picker button");
   const stepButtons = root.querySelectorAll("[data-go]");
-  let frames, at;
+  const [gameList, watcherList] = [find(".replay-game"), find(".replay-watcher")];
+  let chosen, frames, at;
+  // The seat whose view is chosen, or -1 for the whole game.
+  const watcher = () => (watcherList ? watcherList.selectedIndex - 1 : -1);
 
   const targets = {
     first: () => 0,
@@ -68,7 +87,7 @@ function startViewer(root, makeRenderer) {
     for (const button of stepButtons) button.ariaDisabled = targets[button.dataset.go]() === at;
     find(".replay-position").textContent = `Game ${index}${kind ? ` (${kind})` : ""}, ${position}`;
     find(".replay-move").replaceChildren(...caption(frame));
-    find(".replay-result").replaceChildren(...(at === targets.last() ? [finalScores(frame.recording)] : []));
+    find(".replay-result").replaceChildren(...(at === targets.last() ? [finalScores(frame, renderer)] : []));
     find(".replay-stage").replaceChildren(...renderer.draw(frame));
   }
 
@@ -76,35 +95,79 @@ function startViewer(root, makeRenderer) {
     const name = frame.step && renderer.landmark(frame);
     if (!name) return [];
     const button = html("button", { type: "button" }, name);
-    button.addEventListener("click", () => show(index));
+    button.addEventListener("click", () => go(index));
     return [button];
   }
 
-  function pick(chosen) {
-    frames = framesOf(recordings[chosen], table);
+  function load(game, step) {
+    chosen = game;
+    const recording = recordings[chosen];
+    frames = framesOf(recording, table);
+    if (watcher() >= 0) frames = framesSeen(frames, recording.views[watcher()], table);
+    const seat = recording.seen_by ?? watcher();
+    find(".replay-shown").textContent = seat >= 0
+      ? `Only what seat ${seat} could know is shown.`
+      : "Everything is shown, though no player could see it all.";
     slider.max = targets.last();
     gameButtons.forEach((button, index) => (button.ariaPressed = index === chosen));
+    if (gameList) gameList.selectedIndex = chosen;
     find(".replay-landmarks").replaceChildren(...frames.flatMap(landmarkButton));
-    show(0);
+    show(Math.min(step, targets.last()));
+  }
+
+  // The address holds the place, so that a reload keeps it and a link can point to it.
+  function remember() {
+    const place = new URLSearchParams({ game: recordings[chosen].index, step: at });
+    if (watcher() >= 0) place.set("seat", watcher());
+    try {
+      history.replaceState(null, "", `${location.href.split("#")[0]}#${place}`);
+    } catch {
+      // A sandboxed frame forbids it, and Safari refuses it when the steps come very fast.
+    }
+  }
+
+  function recall() {
+    const place = new URLSearchParams(location.hash.slice(1));
+    const number = (name) => (/^\d+$/.test(place.get(name)) ? Number(place.get(name)) : -1);
+    const game = recordings.findIndex(({ index }) => index === number("game"));
+    if (game < 0) return;
+    if (watcherList) watcherList.selectedIndex = number("seat") + 1 < watcherList.length ? number("seat") + 1 : 0;
+    load(game, Math.max(number("step"), 0));
+    root.focus();
+  }
+
+  function go(step) {
+    show(step);
+    remember();
+  }
+
+  function pick(game, step = 0) {
+    load(game, step);
+    remember();
   }
 
   gameButtons.forEach((button, index) => button.addEventListener("click", () => pick(index)));
-  find("select")?.addEventListener("change", (event) => pick(event.target.selectedIndex));
+  gameList?.addEventListener("change", () => pick(gameList.selectedIndex));
+  watcherList?.addEventListener("change", () => pick(chosen, at));
   for (const button of stepButtons) {
-    button.addEventListener("click", () => show(targets[button.dataset.go]()));
+    button.addEventListener("click", () => go(targets[button.dataset.go]()));
   }
-  slider.addEventListener("input", () => show(slider.valueAsNumber));
+  slider.addEventListener("input", () => go(slider.valueAsNumber));
   root.addEventListener("keydown", (event) => {
     const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
-    if (modified || !keys[event.key] || event.target.matches("select")) return;
+    // A list keeps Home, End and the up and down arrows for choosing.
+    const choosing = event.target.matches("select") && !event.key.startsWith("Arrow");
+    if (modified || !keys[event.key] || choosing) return;
     event.preventDefault();
-    show(targets[keys[event.key]]());
+    go(targets[keys[event.key]]());
   });
+  addEventListener("hashchange", recall);
   // The opening says nothing on paper, so a viewer that is still there prints the end.
   addEventListener("beforeprint", () => {
     if (at > 0) return;
     show(targets.last());
     addEventListener("afterprint", () => show(0), { once: true });
   });
-  pick(0);
+  load(0, 0);
+  recall();
 }

@@ -40,7 +40,9 @@ def lead_tables(
         {
             "progress": stage / loop.STAGES,
             "sole_leader": Ratio(alone[:, stage], games),
-            "leader_wins": Ratio(tallies["lead_won"][:, stage], alone[:, stage], scale=WHOLE_WIN),
+            "leader_wins": Ratio(
+                tallies["lead_won"][:, stage], alone[:, stage], scale=WHOLE_WIN, conditional=True
+            ),
         }
         for stage in stages
     ]
@@ -89,14 +91,14 @@ def variance_table(
                 "rest": 1 - seat / total,
             }
         strategy = held @ (means[3 + seats :] / held - parity) ** 2 / seats
-        # A seat's mean over one deal's rotations holds its luck, and 1/rotations of the rest.
+        # A seat's mean over one deal's rotations holds what repeats, and 1/rotations of the rest.
         between = means[2] / seats / rotations / WHOLE_WIN - parity**2
         rest = (total - strategy - between) * rotations / (rotations - 1)
-        luck = between - seat - rest / rotations
+        repeated = between - seat - rest / rotations
         return {
             "seat": seat / total,
             "strategy": strategy / total,
-            "luck": luck / total,
+            "luck": repeated / total,  # a released name; it does not measure chance
             "rest": rest / total,
         }
 

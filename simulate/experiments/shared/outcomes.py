@@ -11,6 +11,7 @@ from simulate.core.game import MAX_TURNS, WHOLE_WIN, Counts, Ratio, Tallies
 from simulate.engine import loop
 from simulate.engine.match import Played
 from simulate.stats.intervals import SHARE_BOUNDS, Bounds, Estimate, ratio_interval
+from simulate.stats.seat_gap import SeatWins
 
 
 def margins(played: Played) -> NDArray[np.int16]:
@@ -87,5 +88,14 @@ def estimate(ratio: Ratio, deals: int) -> Estimate | None:
 
 
 def estimated(row: dict[str, Any], deals: int) -> dict[str, Any]:
-    """The row with an estimate in place of each Ratio."""
-    return {n: estimate(v, deals) if isinstance(v, Ratio) else v for n, v in row.items()}
+    """The row with an estimate in place of each Ratio, and `x_cases` after a conditional `x`."""
+    found = {}
+    for name, value in row.items():
+        found[name] = estimate(value, deals) if isinstance(value, Ratio) else value
+        if isinstance(value, Ratio) and value.conditional:
+            found[f"{name}_cases"] = int(value.denominators.sum())
+    return found
+
+
+def seat_wins(tallies: Tallies, rotations: int, seats: int) -> SeatWins:
+    return SeatWins(tallies["seat_share"][:, :seats] / (WHOLE_WIN * rotations), tallies["deals"])

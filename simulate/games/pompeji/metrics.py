@@ -6,7 +6,7 @@ that has stood there longest. An escape goes through the open gate nearest to wh
 
 from simulate.compiler.functions import inline
 from simulate.core.bits import count, has, lowest
-from simulate.core.game import Metrics, Ratio, Setup, Tables, Tallies
+from simulate.core.game import Layout, Metrics, Ratio, Setup, Tables, Tallies
 from simulate.core.records import INT8, INT64, Record, Row, array
 from simulate.games.pompeji import state as limits
 from simulate.games.pompeji.actions import OUT, PASS, TARGET
@@ -156,6 +156,13 @@ def _game_tables(setup: Setup, tally: Tallies) -> Tables:
                     closings[:, :, gate] @ range(_LAVA_TURNS),
                     closed_by[:, -1, gate],
                     (1, turns[-1]),
+                    conditional=True,
+                ),
+                # A gate that never closes counts as open for every turn that there could be.
+                "open_turns": Ratio(
+                    games * len(turns) - closed_by[:, turns, gate].sum(axis=1),
+                    games,
+                    (0, len(turns)),
                 ),
             }
             for gate, name in gates
@@ -175,15 +182,35 @@ def _game_tables(setup: Setup, tally: Tallies) -> Tables:
             for turn in turns
         ],
         "squares": [
-            {
-                "square": name,
-                "settled": Ratio(tally["settled"][:, at], games, (0, _most_settlers(setup, at))),
-                "saved": Ratio(tally["settlers_saved"][:, at], tally["settled"][:, at]),
-                "covered": Ratio(tally["covered"][:, at], games),
-            }
-            for name, at in ((name, square(name)) for name in names)
+            {"square": name}
+            | _settlers(setup, tally, [name])
+            | {"covered": Ratio(tally["covered"][:, square(name)], games)}
+            for name in names
+        ],
+        "buildings": [
+            {"building": name} | _settlers(setup, tally, squares)
+            for name, squares in building_squares(board).items()
         ],
     }
+
+
+def _settlers(setup: Setup, tally: Tallies, names: list[str]) -> dict[str, Ratio]:
+    """How many pieces settle on these squares in a game, and the share of them that is saved."""
+    squares, games = [square(name) for name in names], tally["eruption_turn"].sum(axis=1)
+    settled, saved = (tally[key][:, squares].sum(axis=1) for key in ("settled", "settlers_saved"))
+    return {
+        "settled": Ratio(settled, games, (0, sum(_most_settlers(setup, at) for at in squares))),
+        "saved": Ratio(saved, settled, conditional=True),
+    }
+
+
+def building_squares(board: Layout) -> dict[str, list[str]]:
+    """By building number, with the neutral buildings together as one more."""
+    numbered = {
+        number: [name for part in building["parts"] for name in part]
+        for number, building in board["buildings"].items()
+    }
+    return numbered | {"neutral": list(board["neutral"])} if board["neutral"] else numbered
 
 
 def _most_settlers(setup: Setup, at: int) -> int:

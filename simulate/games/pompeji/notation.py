@@ -1,9 +1,10 @@
 """Pompeji in words: the names of actions, and the city as JSON and as text."""
 
+from dataclasses import replace
 from typing import Any
 
 from simulate.core.bits import each
-from simulate.core.game import Notation
+from simulate.core.game import HIDDEN, Moment, Notation
 from simulate.core.records import as_numpy
 from simulate.games.pompeji import state as constants
 from simulate.games.pompeji.actions import OUT, PASS, VERB
@@ -76,6 +77,15 @@ def _scene(board: Board, state: State) -> dict[str, Any]:
     }
 
 
+def _seen_by(_: Board, moment: Moment, seat: int) -> Moment:
+    """Every move is public, and so is a lava tile once drawn. Only the hands are not."""
+    hands = [
+        hand if holder == seat else [HIDDEN] * len(hand)
+        for holder, hand in enumerate(moment.scene["hands"])
+    ]
+    return replace(moment, scene=moment.scene | {"hands": hands})
+
+
 def _picture(board: Board, scene: dict[str, Any]) -> list[str]:
     """Each piece is its seat's number."""
     cells = dict.fromkeys(square_names(board["columns"], board["rows"]), "")
@@ -111,4 +121,4 @@ def _narrate(board: Board, before: dict[str, Any] | None, after: dict[str, Any])
     return lines + tile if after["bag"] < before["bag"] else lines
 
 
-NOTATION = Notation(_action, _deal, _scene, _narrate)
+NOTATION = Notation(_action, _deal, _scene, _narrate, _seen_by)

@@ -89,7 +89,10 @@ def _game_tables(setup: Setup, tally: Tallies) -> Tables:
                 "held": Ratio(held[market], games),
                 "ends_game": Ratio(held[market] - held[market + 1], games),
                 "turn": Ratio(
-                    turns[:, market] @ range(_MOST_TURNS + 1), held[market], (1, _MOST_TURNS)
+                    turns[:, market] @ range(_MOST_TURNS + 1),
+                    held[market],
+                    (1, _MOST_TURNS),
+                    conditional=market > 0,
                 ),
             }
             for market in range(MARKETS)
@@ -114,13 +117,24 @@ def _strategy_tables(setup: Setup, tally: Tallies) -> Tables:
         "sales": [
             {
                 "market": market,
-                "baskets": Ratio(baskets[:, market], tally["ended_at"][:, market:].sum(1), (0, 4)),
-                "value": Ratio(values[:, market] @ range(13), baskets[:, market], (2, 12)),
+                "baskets": Ratio(
+                    baskets[:, market],
+                    tally["ended_at"][:, market:].sum(1),
+                    (0, 4),
+                    conditional=market > 1,
+                ),
+                "value": Ratio(
+                    values[:, market] @ range(13), baskets[:, market], (2, 12), conditional=True
+                ),
             }
             for market in markets
         ],
         "basket_values": [
-            {"market": m, "value": value, "share": Ratio(values[:, m, value], baskets[:, m])}
+            {
+                "market": m,
+                "value": value,
+                "share": Ratio(values[:, m, value], baskets[:, m], conditional=True),
+            }
             for m in markets
             for value in range(2, 13)
         ],
@@ -142,14 +156,18 @@ def _strategy_tables(setup: Setup, tally: Tallies) -> Tables:
             {
                 "taken": Ratio(tally["insurance_taken"], games, (0, 2)),
                 "used": Ratio(tally["insurance_used"], games, (0, 2)),
-                "share_used": Ratio(tally["insurance_used"], tally["insurance_taken"]),
+                "share_used": Ratio(
+                    tally["insurance_used"], tally["insurance_taken"], conditional=True
+                ),
             }
         ],
         "first_market": [
             {
                 "baskets": sold,
                 "share": Ratio(first_games[:, sold], games),
-                "win_share": Ratio(first_wins[:, sold], first_games[:, sold], scale=WHOLE_WIN),
+                "win_share": Ratio(
+                    first_wins[:, sold], first_games[:, sold], scale=WHOLE_WIN, conditional=True
+                ),
             }
             for sold in range(5)
         ],

@@ -1,9 +1,11 @@
 """Pom Pom in words: the names of cards and actions, and the table as JSON and as text."""
 
+from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from simulate.core.bits import each
-from simulate.core.game import Layout, Notation
+from simulate.core.game import HIDDEN, Layout, Moment, Notation
 from simulate.core.records import as_numpy
 from simulate.games.pompom import actions
 from simulate.games.pompom.state import MARKET_CARD, State
@@ -54,6 +56,7 @@ def _scene(_: Layout, state: State) -> dict[str, Any]:
         "row": card_names(state.row),
         "compost": card_names(state.compost),
         "hands": [card_names(fields["hands"][seat]) for seat in seats],
+        "known": [card_names(fields["known"][seat]) for seat in seats],  # taken from the row
         "insurance": fields["insurance"][seats].tolist(),
         "baskets": [
             [
@@ -66,6 +69,27 @@ def _scene(_: Layout, state: State) -> dict[str, Any]:
     }
 
 
+def _seen_by(_: Layout, moment: Moment, seat: int) -> Moment:
+    """Of a rival's hand, only the cards taken from the row, until all are shown for scoring."""
+    scene = moment.scene
+    if scene["phase"] == "over":
+        return moment
+    hands = [
+        hand if holder == seat else known + [HIDDEN] * (len(hand) - len(known))
+        for holder, (hand, known) in enumerate(zip(scene["hands"], scene["known"], strict=True))
+    ]
+    return replace(moment, scene=scene | {"hands": hands})
+
+
+def _drawn(was: list[str], now: list[str], row: list[str]) -> list[str]:
+    """The line for a hand that has gained a card from the pile."""
+    if len(now) <= len(was) or any(card in row for card in now):
+        return []
+    # Several are new where the game ends on the draw, and the whole hand is shown.
+    card, *others = Counter(now) - Counter(was)
+    return ["gets a hidden card" if others or card == HIDDEN else f"gets {card}"]
+
+
 def _narrate(_: Layout, before: dict[str, Any] | None, after: dict[str, Any]) -> list[str]:
     lines = []
     if before is None or before["row"] != after["row"]:
@@ -73,7 +97,7 @@ def _narrate(_: Layout, before: dict[str, Any] | None, after: dict[str, Any]) ->
     if before is None:
         return lines + _holdings(after) * any(after["hands"] + after["baskets"])
     for was, now in zip(before["hands"], after["hands"], strict=True):
-        lines += [f"gets {card}" for card in now if card not in was + before["row"]]
+        lines += _drawn(was, now, before["row"])
     for was, now in zip(before["baskets"], after["baskets"], strict=True):
         lines += [f"for {basket['value']} points" for basket in now if basket not in was]
     if after["markets"] > before["markets"]:
@@ -92,4 +116,4 @@ def _holdings(scene: dict[str, Any]) -> list[str]:
     return lines
 
 
-NOTATION = Notation(lambda _, action: action_name(action), _deal, _scene, _narrate)
+NOTATION = Notation(lambda _, action: action_name(action), _deal, _scene, _narrate, _seen_by)

@@ -207,6 +207,7 @@ function tallies(city, frame, seat) {
   const { scene } = frame;
   const inCity = sum(Object.values(scene.pieces).map((counts) => counts[seat]));
   const card = (number) => {
+    if (number === HIDDEN) return html("span", { class: "pompeji-card", title: "a hidden card" }, "?");
     const { colour } = city.buildings[number];
     return html("span", { class: "pompeji-card", style: `background: ${city.tints.get(colour)}`, title: colour }, number);
   };
@@ -261,10 +262,26 @@ function lossesInWords({ scene, before }) {
   });
 }
 
-function endInWords({ scores, win_shares: shares }) {
+// Why a card's piece does not go into its building, if it does not.
+function cardInWords(city, { scene, before, step, previousStep }) {
+  const [verb, object] = splitAction(step.action);
+  if (verb === "place") {
+    const number = splitAction(previousStep.action)[1];
+    return city.homes.get(object).number !== number && `Card ${number} was wild, so no relatives follow.`;
+  }
+  if (verb !== "card") return false;
+  if (!before.supply[step.seat]) return "It has no piece left to place.";
+  const hasRoom = ([square, home]) => home.number === object && sum(before.pieces[square] ?? []) < home.spaces;
+  if ([...city.homes].some(hasRoom)) return false;
+  const sequel = scene.phase === "place" ? "the card is wild: the piece may go to any free space" : "no piece is placed";
+  return `Building ${object} is full, so ${sequel}.`;
+}
+
+function endInWords({ scene, recording: { scores, win_shares: shares } }) {
   const best = Math.max(...scores);
   const tieBroken = scores.some((score, seat) => score === best && !shares[seat]);
-  return tieBroken ? "The game ends, and fewest lost breaks the tie." : "The game ends.";
+  const ending = scene.bag ? "The game ends early, because no piece is left in the city." : "The game ends with the last lava tile.";
+  return tieBroken ? `${ending} Fewest lost breaks the tie.` : ending;
 }
 
 function makeRenderer(layout) {
@@ -273,13 +290,15 @@ function makeRenderer(layout) {
   const warns = ({ scene, before }) => scene.ad79 && !before.ad79;
   return {
     landmark: (frame) => (erupts(frame) ? "Eruption" : warns(frame) && "AD 79"),
+    account: ({ scene }, seat) => `${counted(scene.saved[seat], "piece")} saved, ${sum(scene.lost[seat])} lost`,
     tell: (frame) => [
       moveInWords(frame),
+      cardInWords(city, frame),
       ...lossesInWords(frame),
       warns(frame) && "AD 79 is drawn.",
       frame.scene.phase === "omen" && "An Omen is drawn.",
       erupts(frame) && "Vesuvius erupts.",
-      frame.scene.phase === "over" && endInWords(frame.recording),
+      frame.scene.phase === "over" && endInWords(frame),
     ].filter(Boolean),
     draw: (frame) => [
       html("div", { class: "pompeji-table" },

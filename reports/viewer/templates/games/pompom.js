@@ -1,16 +1,22 @@
 // Pom Pom: the pile and the row, each seat's hand and baskets, and the compost.
 
 const CALAMITY_SEASONS = { frost: "spring", drought: "summer", hail: "autumn", vole: "winter" };
+const MARKETS = 3;
 const SEASONS = Object.values(CALAMITY_SEASONS);
 
 const spoken = (card) => card.replaceAll("-", " ");
 const newIn = (now, was) => now.filter((card) => !was.includes(card));
+const hiddenIn = (cards) => cards.filter((card) => card === HIDDEN).length;
+const valueOf = (card) => Number(card.split("-")[2] ?? 0);
 
 function seasonOf(card) {
   return CALAMITY_SEASONS[card] ?? card.split("-")[0];
 }
 
 function cardFace(name, changed) {
+  if (name === HIDDEN) {
+    return html("li", { class: classes("pompom-card pompom-back", changed && "replay-changed"), "aria-label": "a hidden card" }, html("b", {}, "?"));
+  }
   const [, kind, value] = name.split("-");
   const season = seasonOf(name);
   const look = classes("pompom-card", `pompom-${season}`, !value && "pompom-calamity", changed && "replay-changed");
@@ -19,9 +25,14 @@ function cardFace(name, changed) {
 }
 
 function cardList(part, names, earlier = names) {
-  const sorted = names.toSorted((a, b) => SEASONS.indexOf(seasonOf(a)) - SEASONS.indexOf(seasonOf(b)));
+  const place = (name) => (name === HIDDEN ? SEASONS.length : SEASONS.indexOf(seasonOf(name)));
+  const sorted = names.toSorted((a, b) => place(a) - place(b));
+  // Hidden cards are alike, so the last of them stands for the one just drawn.
+  const isNew = (name, index) => (name === HIDDEN
+    ? index === names.length - 1 && hiddenIn(names) > hiddenIn(earlier)
+    : !earlier.includes(name));
   return html("ul", { class: "pompom-cards", "data-part": part, "aria-label": part },
-    sorted.map((name) => cardFace(name, !earlier.includes(name))));
+    sorted.map((name, index) => cardFace(name, isNew(name, index))));
 }
 
 function basketList(baskets, earlier = baskets) {
@@ -50,10 +61,34 @@ function holdings(frame, seat) {
   return panel;
 }
 
+// Several cards are new where the game ends on a hidden draw, and the whole hand is shown.
+function drawnCard(now, was) {
+  const cards = newIn(now, was);
+  return cards.length === 1 && cards[0] !== HIDDEN ? spoken(cards[0]) : "a hidden card";
+}
+
+function endInWords({ markets, baskets }) {
+  if (markets === MARKETS) return "The game ends with the third market.";
+  const seats = [...baskets.keys()].filter((seat) => baskets[seat].length === SEASONS.length);
+  const who = seats.length > 1 ? `seats ${seats.join(" and ")} have` : `seat ${seats[0]} has`;
+  return `The game ends early, because ${who} sold all four seasons.`;
+}
+
+function account({ recording, scene }, seat) {
+  const hand = scene.hands[seat];
+  const losses = [
+    [sum(hand.map(valueOf)), "unsold"],
+    [recording.rules.penalty * hand.filter((card) => card in CALAMITY_SEASONS).length, "for calamities"],
+    [recording.rules.penalty * scene.insurance[seat], "for insurance"],
+  ];
+  const sold = sum(scene.baskets[seat].map((basket) => basket.value));
+  return [`${sold} sold`, ...losses.filter(([points]) => points).map((loss) => loss.join(" "))].join(" − ");
+}
+
 function moveInWords({ scene, before, step: { seat, action } }) {
   const [verb, object] = splitAction(action);
   const words = {
-    draw: () => `draws ${newIn(scene.hands[seat], before.hands[seat]).map(spoken)} from the pile`,
+    draw: () => `draws ${drawnCard(scene.hands[seat], before.hands[seat])} from the pile`,
     take: () => `takes ${spoken(object)} from the row`,
     compost: () => `composts ${spoken(object)}`,
     lose: () => (object === "insurance" ? "gives up an insurance" : `loses ${spoken(object)}`),
@@ -71,6 +106,7 @@ function makeRenderer() {
   const landmark = ({ scene, before }) => scene.markets > before.markets && `Market ${scene.markets}`;
   return {
     landmark,
+    account,
     tell(frame) {
       const { scene, before, step } = frame;
       const [verb, card] = splitAction(step.action);
@@ -79,7 +115,7 @@ function makeRenderer() {
         verb === "compost" && card in CALAMITY_SEASONS && `It strikes ${seasonOf(card)} produce.`,
         verb === "agree" && newIn(scene.row, before.row).length && "All agree, and the row is replaced.",
         landmark(frame) && `${landmark(frame)} opens.`,
-        scene.phase === "over" && "The game ends.",
+        scene.phase === "over" && endInWords(scene),
       ].filter(Boolean);
     },
     draw(frame) {
@@ -87,7 +123,7 @@ function makeRenderer() {
       const area = (title, content) => html("div", { class: "pompom-area" }, html("p", {}, title), content);
       const trading = scene.phase === "market" || scene.phase === "offer";
       return [
-        fact("markets", "Markets", trading ? html("b", {}, `market ${scene.markets} is open`) : `${scene.markets} of 3 held`),
+        fact("markets", "Markets", trading ? html("b", {}, `market ${scene.markets} is open`) : `${scene.markets} of ${MARKETS} held`),
         html("div", { class: "pompom-middle" },
           area("Pile", html("div", { class: "pompom-card pompom-pile" }, html("b", { "data-part": "pile" }, scene.pile))),
           area("Row", cardList("row", scene.row, before?.row))),

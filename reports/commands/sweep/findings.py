@@ -1,0 +1,118 @@
+"""A sweep in words: its changes from the largest down, and whether the table is fair."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from reports.claims import side
+from reports.commands.sweep.measures import OVER_FAIR, SCORE, SEAT_GAP, Track
+from reports.story import Summary
+from reports.tables import Row
+from reports.units import SHARE_CHANGE, SHARE_GAP
+from reports.wording import listed, spans
+from simulate.core.settings import as_text
+
+_SLIGHT = 0.02  # of a measure's yardstick
+RANKING = (
+    "Changes are listed from the largest down. A share counts against a fair share, a score "
+    f"against the spread of scores, and the rest against their first value; under {_SLIGHT:.0%} "
+    "of that is slight."
+)
+
+
+class _Change(NamedTuple):
+    size: float
+    track: Track
+    row: Row
+
+
+def _setting(row: Row) -> str:
+    return listed(f"{axis}={as_text(value)}" for axis, value in row["values"].items())
+
+
+def _yardstick(summary: Summary, track: Track) -> float:
+    """What a change is held against, so that changes in different units can be ranked."""
+    if track.measure.change is SHARE_CHANGE:
+        return float(1 / summary["players"])
+    key = "score_spread" if track.measure is SCORE else track.measure.key
+    return abs(summary["settings"][0][key]["mean"]) or 1.0
+
+
+def _largest_change(summary: Summary, track: Track) -> _Change | None:
+    """Of those that are clear."""
+    key = track.measure.change_key
+    if not (clear := [row for row in track.rows if side(row[key])]):
+        return None
+    row = max(clear, key=lambda row: abs(row[key]["mean"]))
+    return _Change(abs(row[key]["mean"]) / _yardstick(summary, track), track, row)
+
+
+def _told(change: _Change) -> str:
+    _, track, row = change
+    measure, first = track.measure, track.rows[0]
+    difference = row[measure.change_key]
+    digits = measure.change.digits_for([difference])  # so that the three numbers add up
+    start, end = (measure.unit.number(at[measure.key]["mean"], digits) for at in (first, row))
+    return (
+        f"Going from {_setting(first)} to {_setting(row)}, {track.phrase} "
+        f"{'rises' if difference['mean'] > 0 else 'falls'} by {measure.change.size(difference)}, "
+        f"from {start} to {end}."
+    )
+
+
+def _fairness(track: Track) -> str:
+    claims = []
+    for sign, word in ((1, "more"), (-1, "less")):
+        if rows := [row for row in track.rows if side(row[OVER_FAIR.key]) == sign]:
+            counts = [row["values"]["players"] for row in rows]
+            where = (
+                f"with {spans(sorted(counts))} players"
+                if len(rows[0]["values"]) == 1
+                else f"in {len(rows)} of the {len(track.rows)} settings"
+            )
+            claims.append(f"{word} than a fair share {where}")
+    if not claims:
+        return f"{track.strategy} is not shown to win more or less than a fair share."
+    return f"{track.strategy} wins {', and '.join(claims)}."
+
+
+def _seats(settings: Sequence[Row]) -> str:
+    unequal = [row for row in settings if side(row[SEAT_GAP.key])]
+    row = max(unequal or settings, key=lambda row: row[SEAT_GAP.key]["mean"])
+    gap = f"{SHARE_GAP.phrase(row[SEAT_GAP.key])} at {_setting(row)}"
+    if not unequal:
+        return f"The seats are not shown to be unequal: the gap from best to worst reaches {gap}."
+    where = f"{len(unequal)} of the {len(settings)} settings"
+    if len(unequal) == len(settings):
+        where = "every setting"
+    return f"The seats are unequal in {where}: the gap from best to worst reaches {gap}."
+
+
+def _phrases(tracks: Sequence[Track], every: Sequence[Track], conjunction: str) -> str:
+    """The strategies' win shares get one name, if all of them are meant."""
+    phrases = [track.phrase for track in tracks]
+    shares = [track.phrase for track in every if track.strategy]
+    if shares and set(shares) <= set(phrases):
+        phrases = ["the win shares", *(phrase for phrase in phrases if phrase not in shares)]
+    return listed(phrases, conjunction)
+
+
+def findings(summary: Summary, tracks: Sequence[Track]) -> list[str]:
+    first, *others = summary["settings"]
+    fairness = [_seats(summary["settings"])]
+    fairness += [_fairness(track) for track in tracks if track.measure is OVER_FAIR]
+    if not others:
+        lone = f"Only {_setting(first)} was played, so there is nothing to compare it with."
+        return [lone, *fairness]
+    compared = [track for track in tracks if track.measure is not OVER_FAIR]
+    found = [_largest_change(summary, track) for track in compared]
+    changes = sorted(filter(None, found), key=lambda change: -change.size)
+    large = [_told(change) for change in changes if change.size >= _SLIGHT]
+    slight = [change.track for change in changes if change.size < _SLIGHT]
+    still = [track for track, change in zip(compared, found, strict=True) if not change]
+    varying, rest = f"Varying {listed(summary['axes'])}", []
+    if slight:
+        rest.append(f"{varying} makes only a slight change to {_phrases(slight, compared, 'and')}.")
+    if still:
+        rest.append(f"{varying} is not shown to change {_phrases(still, compared, 'or')}.")
+    answer, *details = large + rest
+    return [answer, *fairness, *details]

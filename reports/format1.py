@@ -1,0 +1,67 @@
+"""Summaries from run folders of format 1, filled in with what reports now expect.
+
+A summary holds no tallies, so each new estimate is made from the old ones, and its interval errs on
+the wide side. `pomsim resume` on the folder gives the exact ones.
+"""
+
+from copy import deepcopy
+from itertools import permutations
+from typing import Any
+
+from reports.games import own_part
+from reports.story import Summary
+from reports.tables import Row
+from reports.units import negated, summed
+from simulate.stats.comparisons import widened
+from simulate.stats.intervals import Estimate
+from simulate.stats.seat_gap import gap_change_unpaired
+
+
+def upgraded(summary: Summary) -> dict[str, Any]:
+    filled = deepcopy(dict(summary))
+    if filled["command"] == "run" and "seat_gap" not in filled:
+        _run(filled)
+    if filled["command"] == "sweep" and "seat_gap" not in filled["settings"][0]:
+        _sweep(filled)
+    if filled["command"] == "whatif":
+        _whatif(filled)
+    if filled["command"] == "tune" and filled["trials"]:
+        filled.setdefault("start", filled["trials"][0]["values"])
+    return filled
+
+
+def _seat_gap(seats: list[Row]) -> Estimate:
+    shares = [row["win_share"] for row in seats]
+    ends = [widened(share, len(shares)) for share in shares]
+    means = [share["mean"] for share in shares]
+    return {
+        "mean": max(means) - min(means),
+        "low": max(max(low for low, _ in ends) - min(high for _, high in ends), 0),
+        "high": max(one["high"] - other["low"] for one, other in permutations(shares, 2)),
+    }
+
+
+def _run(summary: dict[str, Any]) -> None:
+    summary["seat_gap"] = _seat_gap(summary["seats"])
+    followed = summary["followed_deals"] * summary["rotations"]
+    for row in summary["leader"]:
+        row["leader_wins_cases"] = round(row["sole_leader"]["mean"] * followed)
+    if upgrade := own_part(summary, "upgrade_run"):
+        upgrade(summary)
+
+
+def _sweep(summary: dict[str, Any]) -> None:
+    first, *others = summary["settings"]
+    for row in summary["settings"]:
+        row["seat_gap"] = _seat_gap([s for s in summary["seats"] if s["values"] == row["values"]])
+    for row in others:
+        row["seat_gap_difference"] = gap_change_unpaired(first["seat_gap"], row["seat_gap"])
+    first["seat_gap_difference"] = None
+
+
+def _whatif(summary: dict[str, Any]) -> None:
+    for row in summary["pooled"] + summary["cells"]:
+        if "reference_over_played" not in row:
+            row["reference_over_played"] = row["win_share"] and summed(
+                [row["win_share_over_played"], negated(row["win_share"])]
+            )

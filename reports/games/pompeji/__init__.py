@@ -1,0 +1,17 @@
+"""Pompeji's part of a report."""
+
+from reports.games.pompeji.format1 import upgrade_run
+from reports.games.pompeji.questions import omen, place
+from reports.games.pompeji.statistics import run
+from reports.story import Story, Summary
+
+__all__ = ["LEADER", "run", "upgrade_run", "whatif"]
+
+LEADER = (
+    "The leader here is whoever has most pieces, with a saved one counting double. That ignores "
+    "where in the city the pieces stand."
+)
+
+
+def whatif(summary: Summary) -> Story:
+    return {"place": place, "omen": omen}[summary["question"]](summary)

@@ -1,0 +1,37 @@
+"""The statistics that a summary of format 1 lacks, from those that it has."""
+
+from typing import Any
+
+from reports.tables import Row
+from reports.units import summed
+from simulate.games.pompeji.metrics import building_squares
+from simulate.stats.intervals import Estimate
+
+
+def upgrade_run(summary: dict[str, Any]) -> None:
+    tables, games = summary["statistics"], summary["games"]
+    for gate in tables["gates"]:
+        closed = [row["closed"] for row in tables["gate_turns"] if row["gate"] == gate["gate"]]
+        still_open: list[Estimate] = [
+            {"mean": 1 - by["mean"], "low": 1 - by["high"], "high": 1 - by["low"]} for by in closed
+        ]
+        gate["open_turns"] = summed(still_open)
+        gate["closing_turn_cases"] = round(games * gate["closed"]["mean"])
+    squares = {row["square"]: row for row in tables["squares"]}
+    for row in squares.values():
+        row["saved_cases"] = round(games * row["settled"]["mean"])
+    tables["buildings"] = [
+        {"building": building} | _together([squares[name] for name in names])
+        for building, names in building_squares(summary["layout"]).items()
+    ]
+
+
+def _together(squares: list[Row]) -> dict[str, Any]:
+    settled = [row for row in squares if row["saved"]]
+    cases = sum(row["saved_cases"] for row in settled)
+    weights = [row["saved_cases"] / cases for row in settled]
+    return {
+        "settled": summed([row["settled"] for row in squares]),
+        "saved": summed([row["saved"] for row in settled], weights) if settled else None,
+        "saved_cases": cases,
+    }

@@ -1,0 +1,60 @@
+"""The city as a heat map."""
+
+from collections.abc import Mapping
+from string import ascii_lowercase
+
+from reports.charts import HeatMap, Tile
+from reports.palette import INK
+from reports.story import Summary
+from reports.units import Unit
+
+_STREET, _BUILDING, _VENT = "#f5f2ea", "#ddd3bd", "#6f6660"
+MAP_KEY = (
+    "A gate has a heavy outline; the corner of a square gives its building's number, or n for a "
+    "neutral one."
+)
+
+
+def board_map(
+    board: Summary,
+    name: str,
+    measure: str,
+    unit: Unit,
+    values: Mapping[str, Tile],
+    shades: str = "Blues",
+    centre: float | None = None,
+) -> HeatMap:
+    """A building's square that has no tile in `values` says so, and is not taken for a street."""
+    notes = dict.fromkeys(board["neutral"], "n")
+    for number, building in board["buildings"].items():
+        notes |= {square: number for part in building["parts"] for square in part}
+    vents = {vent["square"] for vent in board["vents"].values()}
+    columns, rows = ascii_lowercase[: board["columns"]], range(1, board["rows"] + 1)
+
+    def tile(square: str) -> Tile:
+        is_gate, is_vent = square in board["gates"], square in vents
+        kind = "vent" if is_vent else "gate" if is_gate else ""
+        found = values.get(square, Tile(None, text="none") if square in notes else Tile(None))
+        return (Tile(None) if is_vent and not found.value else found)._replace(
+            note=notes.get(square, kind),
+            outline=INK if is_gate else None,
+            fill=_VENT if is_vent else _BUILDING if square in notes else _STREET,
+        )
+
+    tiles = {
+        (x, y): tile(f"{column}{row}")
+        for x, column in enumerate(columns)
+        for y, row in enumerate(rows)
+        if f"{column}{row}" not in board["outside"]
+    }
+    return HeatMap(
+        name,
+        measure,
+        unit,
+        list(columns),
+        [str(row) for row in rows],
+        tiles,
+        centre=centre,
+        shades=shades,
+        square=True,
+    )

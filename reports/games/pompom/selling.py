@@ -1,0 +1,223 @@
+"""`whatif sell`: sell a basket now, or keep it?
+
+A cell mixes positions in which selling is plainly right, as when the game ends at this market, with
+others. Selling against keeping then mostly tells how bad the worse rule is. So each rule is also
+held against the players' own choices, and where both lose to those, the choice depends.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from reports.charts import FILLED_DOTS, Curves, HeatMap, Reference, Series, tile_of
+from reports.claims import side
+from reports.effects import EFFECT
+from reports.palette import INK
+from reports.story import Section, Story, Summary
+from reports.tables import TOO_FEW, Column, Row, Table
+from reports.units import AMOUNT, CHANGE, COUNT, SHARE_CHANGE
+from reports.wording import listed, plural, spans
+from simulate.stats.comparisons import crossing
+
+_VALUES = range(2, 13)
+_BASKET_VALUE = "Value of the basket"
+_BETTER_RULES = {-1: "keep", 0: "unclear", 1: "sell"}
+_ALWAYS_SELL = Column("win_share_over_played", "Always sell", SHARE_CHANGE, TOO_FEW)
+_ALWAYS_KEEP = Column("reference_over_played", "Always keep", SHARE_CHANGE, TOO_FEW)
+_BETTER = Column("better_rule", "Better rule", missing=TOO_FEW)
+_DEPENDS = Column("depends", "It depends", worded=lambda depends: "yes" if depends else "")
+_MARKET, _VALUE = Column("market", "Market"), Column("value", "Value")
+_SOLD = Column("already_sold", "Already sold", missing="any")
+_BLUE, _RED = "#2166ac", "#b2182b"  # as on the maps
+_AGAINST_OWN = "against the players' own choices"
+_NOTE = (
+    f"Each rule's change in win share is in percentage points, {_AGAINST_OWN}. It depends where "
+    "both rules clearly lose to those."
+)
+
+
+def _with_advice(row: Row) -> Row:
+    return {
+        **row,
+        _BETTER.key: None if row["too_few"] else _BETTER_RULES[side(row["win_share"])],
+        _DEPENDS.key: side(row[_ALWAYS_SELL.key]) < 0 and side(row[_ALWAYS_KEEP.key]) < 0,
+    }
+
+
+def _baskets(values: Sequence[int]) -> str:
+    return "any basket" if len(values) == len(_VALUES) else f"a basket worth {spans(values)}"
+
+
+def _advice_in_words(rows: Sequence[Row]) -> str:
+    keep, unclear, sell = (
+        [row["value"] for row in rows if row[_BETTER.key] == rule]
+        for rule in _BETTER_RULES.values()
+    )
+    clauses = []
+    choices = (("keep", keep), ("sell", sell))
+    if rules := [f"to {verb} {_baskets(values)}" for verb, values in choices if values]:
+        clauses.append(f"the better rule is {' and '.join(rules)}")
+    if unclear:
+        clauses.append(f"for {_baskets(unclear)} neither rule is shown to be better")
+    said = "; ".join(clauses)
+    if mixed := [row["value"] for row in rows if row[_DEPENDS.key]]:
+        return f"{said}; but for {_baskets(mixed)} the right choice depends on the position"
+    return said
+
+
+def _answer(markets: dict[int, list[Row]]) -> list[str]:
+    alike = defaultdict(list)
+    for market, rows in markets.items():
+        if said := _advice_in_words(rows):
+            alike[said].append(market)
+    sentences = [
+        f"At {plural('market', len(which))} {listed(which)}, {said}."
+        for said, which in alike.items()
+    ]
+    return [" ".join(sentences)] if sentences else []
+
+
+def _cost_of_rules(rows: Sequence[Row]) -> list[str]:
+    """By the example in which even the better rule costs most."""
+    if not (mixed := [row for row in rows if row[_DEPENDS.key]]):
+        return []
+    rules = _ALWAYS_SELL.key, _ALWAYS_KEEP.key
+    row = min(mixed, key=lambda row: max(row[rule]["mean"] for rule in rules))
+    selling, keeping = (SHARE_CHANGE.size(row[rule]) for rule in rules)
+    return [
+        "Where it depends, the players' own choices beat both fixed rules. With a basket worth "
+        f"{row['value']} at market {row['market']}, always selling costs {selling} of win share, "
+        f"and always keeping {keeping}."
+    ]
+
+
+def _break_evens(rows: Sequence[Row], among: int) -> list[Row]:
+    """Made here, by the test of the other exhibits, since format 1 saved them by another."""
+    lines = defaultdict(list)
+    for row in rows:
+        if row["win_share"]:
+            lines[row["market"], row.get("already_sold")].append((row["value"], row["win_share"]))
+    found = [
+        {"market": market, "already_sold": sold} | crossing(line, among)
+        for (market, sold), line in lines.items()
+    ]
+    return sorted(found, key=lambda row: row["market"])
+
+
+def _break_even_in_words(point: Row) -> str:
+    told = (
+        f"At market {point['market']}, always selling and always keeping break even at a value "
+        f"of about {point['crosses_at']:.1f}"
+    )
+    if point["gains_from"] is None:
+        return f"{told}, but selling is not shown to be better above it."
+    if point["loses_up_to"] is None:
+        return f"{told}, but keeping is not shown to be better below it."
+    return f"{told}."
+
+
+def _curves(market: int, rows: Sequence[Row], crosses_at: float | None) -> Curves:
+    return Curves(
+        f"sell_{market}",
+        f"Market {market}: change in win share, % points",
+        SHARE_CHANGE,
+        _BASKET_VALUE,
+        [
+            Series(rule.heading, {row["value"]: row[rule.key] for row in rows}, colour)
+            for rule, colour in ((_ALWAYS_SELL, _BLUE), (_ALWAYS_KEEP, _RED))
+        ],
+        Reference(0, "own choices"),
+        upright=Reference(crosses_at, f"break-even {crosses_at:.1f}") if crosses_at else None,
+    )
+
+
+def _map(market: int, cells: Sequence[Row]) -> HeatMap:
+    tiles = {
+        (cell["value"] - _VALUES[0], cell["already_sold"]): tile_of(cell["win_share"])._replace(
+            outline=INK if cell[_DEPENDS.key] else None
+        )
+        for cell in cells
+        if cell["market"] == market
+    }
+    return HeatMap(
+        f"sell_{market}_by_sold",
+        f"Market {market}: {EFFECT.lower()}",
+        SHARE_CHANGE,
+        columns=[str(value) for value in _VALUES],
+        rows=[str(sold) for sold in range(max(sold for _, sold in tiles) + 1)],
+        tiles=tiles,
+        across=_BASKET_VALUE,
+        down="Sold",
+        centre=0,
+    )
+
+
+def _table(name: str, title: str, rows: Sequence[Row], *labels: Column) -> Table:
+    columns = [
+        *labels,
+        Column("cases", "Cases", COUNT),
+        _ALWAYS_SELL,
+        _ALWAYS_KEEP,
+        Column("win_share", "Sell minus keep", SHARE_CHANGE, TOO_FEW),
+        Column("score", "The same in score", CHANGE, TOO_FEW),
+        _BETTER,
+        _DEPENDS,
+    ]
+    return Table(name, title, columns, rows, _NOTE)
+
+
+def sell(summary: Summary) -> Story:
+    pooled, cells = ([_with_advice(row) for row in summary[name]] for name in ("pooled", "cells"))
+    markets = defaultdict(list)
+    for row in pooled:
+        markets[row["market"]].append(row)
+    points = _break_evens(pooled + cells, summary["comparisons"])
+    crossed = {p["market"]: p for p in points if p["already_sold"] is None and p["crosses_at"]}
+    break_even = Table(
+        "break_even",
+        "Always selling against always keeping",
+        [
+            _MARKET,
+            _SOLD,
+            Column("loses_up_to", "Worse up to", COUNT),
+            Column("crosses_at", "Break-even", AMOUNT),
+            Column("gains_from", "Better from", COUNT),
+        ],
+        points,
+    )
+    curves = [
+        _curves(market, rows, crossed.get(market, {}).get("crosses_at"))
+        for market, rows in markets.items()
+        if not all(row["too_few"] for row in rows)
+    ]
+    sections = [
+        Section(
+            "Sell or keep",
+            f"What each fixed rule does to the win share, {_AGAINST_OWN}. The higher curve is the "
+            "better rule, and where both lie below the dashed line the choice depends on the "
+            "position. Keeping is forced even when the game ends at this market, and a strategy "
+            f"plays on as usual after a choice that it would never make. {FILLED_DOTS}",
+            curves,
+            [break_even, _table("pooled", "By market and value", pooled, _MARKET, _VALUE)],
+        ),
+        Section(
+            "By baskets already sold",
+            "Always selling minus always keeping, by how many baskets the player has sold before. "
+            "Blue says sell and red says keep, but an outline says that both rules lose to the "
+            "players' own choices. Grey is too close to call, and “few” had too few cases. Each "
+            "market has its own scale.",
+            [_map(market, cells) for market in markets],
+            [_table("cells", "Every cell", cells, _MARKET, _SOLD, _VALUE)],
+        ),
+    ]
+    brief = [
+        Table(
+            f"sell_{market}",
+            f"Market {market}",
+            [_VALUE, _BETTER, _DEPENDS, _ALWAYS_SELL, _ALWAYS_KEEP],
+            rows,
+            _NOTE,
+        )
+        for market, rows in markets.items()
+    ]
+    findings = _answer(markets) + _cost_of_rules(pooled)
+    return Story(findings + [_break_even_in_words(p) for p in crossed.values()], sections, brief)

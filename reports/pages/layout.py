@@ -1,0 +1,31 @@
+"""Where a page puts its tables, on the screen and on paper."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from reports.story import Section
+from reports.tables import Column, Table
+
+_MOST_OPEN_ROWS = 8
+_MOST_COLUMNS_IN_HALF = 6
+_MOST_COLUMNS_ON_PAPER = 10
+_MOST_REPEATED_COLUMNS = 3
+
+
+def placed(section: Section) -> Iterator[tuple[Table, str]]:
+    """Each table's place on a page of two columns, so that neither column is left empty."""
+    tables = [table for table in section.tables if table.rows]
+    narrow = [table for table in tables if len(table.columns) <= _MOST_COLUMNS_IN_HALF]
+    beside = narrow[: len(section.charts) % 2]
+    short = [t for t in narrow[len(beside) :] if t.essential or len(t.rows) <= _MOST_OPEN_ROWS]
+    yield from ((table, "half") for table in beside)
+    for number, table in enumerate(short, 1):
+        yield table, "whole" if number == len(short) and number % 2 else "half"
+    yield from ((table, "folded") for table in tables if table not in beside + short)
+
+
+def paper_parts(table: Table) -> list[list[Column]]:
+    """The columns in groups that fit a sheet, each led by those that say which row it is."""
+    labels = list(takewhile(lambda c: not c.unit, table.columns[:_MOST_REPEATED_COLUMNS]))
+    others, step = table.columns[len(labels) :], _MOST_COLUMNS_ON_PAPER - len(labels)
+    return [[*labels, *others[start : start + step]] for start in range(0, len(others), step)]

@@ -118,4 +118,4 @@ def parity(players: int) -> Reference:
 
 
 NO_DIFFERENCE = Reference(0, "no difference")
-FILLED_DOTS = "A filled dot is a clear difference, and a hollow one is too close to call."
+FILLED_DOTS = "Against a line at zero, a filled dot is clear of it, and a hollow one is not."

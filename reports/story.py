@@ -60,8 +60,10 @@ def played_by(summary: Summary) -> str:
             f"{name} ({seats} seats)" if seats > 1 and len(sizes) == 1 else name
             for name, seats in held.items()
         )
-    if opponent := summary.get("field") or summary.get("against"):
-        who = f"{listed(held, 'or')} among {opponent}"
+    if field := summary.get("field"):
+        who = f"{listed(held, 'or')} among {field}"
+    if against := summary.get("against"):
+        who = f"{summary['strategies'][-1]['name']} among {against}"
     games = counted(summary["games"], "game")
     return f"With {who}, in {games} of {spans(sizes)} {plural('player', sizes[-1])}"
 

@@ -1,10 +1,15 @@
 import json
+import os
+import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+import cli
 import simulate
+from tests.conftest import COMMAND
 
 
 def test_a_run_prints_its_summary_and_writes_a_folder(pomsim, here):
@@ -113,6 +118,62 @@ def test_bad_input_takes_two_lines_at_most_and_writes_nothing(pomsim, here, word
     assert "\x1b" not in done.stderr
     assert not done.stdout
     assert not list(here.iterdir())
+
+
+def run_into(output):
+    command = [*COMMAND, "run", "pompom", "greedy", "--games", "9", "--out", "run"]
+    done = subprocess.run(command, stdout=output, stderr=subprocess.PIPE, text=True, timeout=300)
+    assert Path("run/report.html").exists() and "Report: " in done.stderr
+    assert "Traceback" not in done.stderr and "Exception" not in done.stderr
+    return done
+
+
+def test_a_reader_that_leaves_early_costs_no_report(here):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "w") as pipe:
+        assert run_into(pipe).returncode == 0
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_a_full_disk_is_an_error_that_costs_no_report(here):
+    with Path("/dev/full").open("w") as full:
+        done = run_into(full)
+    assert done.returncode == 1
+    assert done.stderr.endswith("Cannot write to standard output: No space left on device.\n")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot catch SIGTERM")
+def test_sigterm_saves_the_work_like_ctrl_c(pomsim, write):
+    write(f"""
+        import os
+        games = []
+
+        @strategy(pompom, compiled=False)
+        def mine(view, params, rng):
+            if view.turn == 1:
+                games.append(0)
+                if len(games) == 200:
+                    os.kill(os.getpid(), {int(signal.SIGTERM)})
+            return pompom.nth_legal(view, 0)
+    """)
+    done = pomsim("run", "pompom", "my.py::mine", "--games", "1e9", "--out", "a b", status=130)
+    assert done.stdout.startswith("Partial result") and "pomsim resume 'a b'" in done.stderr
+    assert simulate.load("a b")["games"] > 0
+
+
+@pytest.mark.parametrize(("words", "passed"), [([], None), (["--trials", "80"], "80")])
+def test_resume_passes_trials_on_only_when_given(monkeypatch, words, passed):
+    given = {}
+
+    def resume(folder, **options):
+        given.update(options)
+        raise simulate.InputError("enough")
+
+    monkeypatch.setattr(simulate, "resume", resume)
+    monkeypatch.setattr(sys, "argv", ["pomsim", "resume", "run", *words])
+    assert cli._exit_status() == 2
+    assert given.get("trials") == passed and ("trials" in given) == bool(words)
 
 
 def test_version_and_completion(pomsim):

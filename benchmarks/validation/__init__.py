@@ -3,9 +3,9 @@
 Prints a table, and exits with status 1 if any study misses its target.
 """
 
-from benchmarks.validation import played, synthetic
+from benchmarks.validation import played, seats, synthetic
 
-STUDIES = [*synthetic.STUDIES, *played.STUDIES]
+STUDIES = [*synthetic.STUDIES, *seats.STUDIES, *played.STUDIES]
 
 
 def main() -> int:

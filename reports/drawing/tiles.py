@@ -79,7 +79,7 @@ def _lettering(chart: HeatMap, width: float, height: float) -> tuple[Callable[[f
     whole_per_cent = chart.square and chart.unit.suffix
     for digits in (0,) if whole_per_cent else range(chart.unit.digits, -1, -1):
         widest = max((text_width(writer(digits)(value)) for value in values), default=1)
-        size = min(FONT - 0.5, FONT * (width - 3) / widest, height - 2)
+        size = min(FONT - 0.5, FONT * (width - (3 if chart.square else 5)) / widest, height - 2)
         if size >= _SMALLEST_FONT and (
             digits or max(map(abs, values), default=0) * chart.unit.factor > 5
         ):

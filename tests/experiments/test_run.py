@@ -48,6 +48,39 @@ def test_distributions_and_overview_equal_the_kept_rows(result):
     assert shown == [np.sort(margins)[500], margins.min(), margins.max()]
 
 
+def test_the_seat_gap_is_the_best_seat_minus_the_worst(result):
+    shares = result.kept_games().groupby("seat")["win_share"].mean()
+    gap = result["seat_gap"]
+    assert gap["mean"] == pytest.approx(shares.max() - shares.min())
+    assert gap["mean"] - 0.02 < gap["low"] < gap["mean"] < gap["high"] < gap["mean"] + 0.02
+
+
+def test_a_sweep_has_the_seat_gap_and_no_wide_interval_round_an_exact_zero():
+    """greedy ignores the penalty, so its games keep their length."""
+    sweep = simulate.sweep("pompom", "greedy", vary={"penalty": "3,4"}, games=1000, seed=1)
+    first, second = sweep["settings"]
+    assert first["seat_gap"] == simulate.run("pompom", "greedy", games=1000, seed=1)["seat_gap"]
+    gaps = second["seat_gap"]["mean"] - first["seat_gap"]["mean"]
+    assert second["seat_gap_difference"]["mean"] == pytest.approx(gaps)
+    turns = second["turns_difference"]
+    assert turns["mean"] == 0 and 0 < turns["high"] == -turns["low"] < 0.1
+
+
+def test_buildings_and_open_gates_are_those_of_the_replays(here):
+    result = simulate.run("pompeji", "greedy", games=12, seed=1, out="run")
+    settled, open_turns = 0, 0
+    for game in simulate.replay("run", range(12)):
+        moves = [step["action"] for step in game.as_json()["steps"]]
+        settled += sum(
+            move in ("place a2", "place b2", "relative a2", "relative b2") for move in moves
+        )
+        closing = game.states[moves.index("lava f1")] if "lava f1" in moves else None
+        open_turns += closing.turn - closing.eruption_turn - 1 if closing else 45
+    building = result.buildings.set_index("building").loc["1"]
+    assert building["saved_cases"] == settled == pytest.approx(12 * building["settled"])
+    assert result.gates.set_index("gate").loc["f1", "open_turns"] == pytest.approx(open_turns / 12)
+
+
 def test_the_half_way_leader_is_the_one_in_the_replays(here):
     result = simulate.run("pompom", "greedy", "rusher", "patient", games=150, seed=1, out="run")
     won = []
@@ -94,7 +127,7 @@ def test_the_variance_goes_to_whatever_decides(source, winning_seat):
     assert shares == pytest.approx(dict.fromkeys(shares, 0) | {source: 1}, abs=0.01)
 
 
-def test_luck_is_left_out_where_deals_are_played_once():
+def test_repeats_are_left_out_where_deals_are_played_once():
     assert list(simulate.run("pompom", "greedy", games=100).variance["source"]) == ["seat", "rest"]
 
 

@@ -1,5 +1,4 @@
 import simulate
-from simulate.experiments.whatif import _crossing
 
 
 def measured(result, table="cells"):
@@ -54,12 +53,8 @@ def test_an_omen_has_another_rival_only_from_three_players():
     assert len(compared(3)) == 3
 
 
-def test_a_break_even_needs_evidence_on_both_sides():
-    def line(*means):
-        return [
-            (value, {"mean": m, "low": m - 1, "high": m + 1}) for value, m in enumerate(means, 2)
-        ]
-
-    assert _crossing(line(-3, -0.5, 1.5)) == {"break_even": 3.25, "loses_up_to": 2, "gains_from": 4}
-    assert _crossing(line(-0.5, 0.5, 2))["break_even"] is None
-    assert _crossing(line(-2, 2, -2))["break_even"] is None
+def test_each_arm_is_held_against_the_game_as_it_was_played():
+    """greedy sells whatever it can, so keeping loses to its own play all that selling gains."""
+    for row in measured(simulate.whatif("pompom", "sell", "greedy", games=2000, seed=1), "pooled"):
+        assert row["win_share_over_played"]["mean"] == 0
+        assert row["reference_over_played"]["mean"] == -row["win_share"]["mean"]

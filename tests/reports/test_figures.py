@@ -1,5 +1,6 @@
 """`reports.figures`, and the statistics that each page must hold."""
 
+import io
 import re
 
 import matplotlib as mpl
@@ -7,7 +8,7 @@ import pytest
 
 import reports
 import simulate
-from tests.reports.results import page_of, result_of
+from tests.reports.results import estimate, page_of, result_of
 
 pytestmark = pytest.mark.xdist_group("reports")
 
@@ -35,6 +36,26 @@ def test_the_users_matplotlib_settings_neither_matter_nor_change():
         assert mpl.rcParams["font.size"] == 30 and mpl.rcParams["text.parse_math"]
 
 
+def test_a_figure_saved_later_keeps_its_font():
+    def saved():
+        picture = io.BytesIO()
+        reports.figures(result_of("compare"))["win_shares"].savefig(picture, format="rgba")
+        return picture.getvalue()
+
+    plain = saved()
+    with mpl.rc_context({"font.sans-serif": ["DejaVu Serif"]}):
+        assert saved() == plain
+
+
+@pytest.mark.parametrize("mean", [-0.3, -0.004, 0.004, 0.3])
+def test_a_value_stands_on_its_own_side_of_the_reference_line(mean):
+    summary = result_of("compare").summary | {"difference": estimate(mean, 0.02)}
+    (axes,) = reports.figures(simulate.Result(summary))["difference"].axes
+    (label,) = (text for text in axes.texts if text.get_text() != "no difference")
+    box = label.get_window_extent().transformed(axes.transData.inverted())
+    assert box.x0 * mean > 0 and box.x1 * mean > 0
+
+
 @pytest.mark.parametrize("kind", ["run", "run of pompeji"])
 def test_every_statistic_of_the_game_has_its_table(kind):
     offered = set(re.findall(r'download="(\w+)\.csv"', page_of(kind)))
@@ -50,6 +71,7 @@ def test_a_tuning_run_of_many_parameters_draws_those_that_matter():
     changes = {
         "ranges": {name: [0, 9] for name in names},
         "parameters": trials[0]["values"],
+        "start": trials[0]["values"],
         "trials": trials,
     }
     figures = reports.figures(simulate.Result(result_of("tune").summary | changes))

@@ -1,5 +1,6 @@
 """The sentences claim what the intervals support, and no more."""
 
+import re
 from copy import deepcopy
 
 import pytest
@@ -8,7 +9,7 @@ import reports
 import simulate
 from reports.claims import contenders, side
 from reports.units import SHARE, SHARE_CHANGE
-from tests.reports.results import estimate, findings_of, interrupted, printed, result_of
+from tests.reports.results import estimate, findings_of, interrupted, page_of, printed, result_of
 
 pytestmark = pytest.mark.xdist_group("reports")
 
@@ -47,15 +48,21 @@ def test_a_winner_is_named_only_when_it_stands_clear(reach, answer):
 
 
 @pytest.mark.parametrize(
-    ("means", "claim"),
+    ("means", "gap", "claim"),
     [
-        ([0.24, 0.28, 0.24, 0.24], "Seat 1 is the best"),
-        ([0.26, 0.26, 0.26, 0.22], "The seats are not equal: seat 3 wins 22.0%"),
-        ([0.261, 0.25, 0.245, 0.244], "No seat is shown to win more or less"),
+        (
+            [0.251, 0.288, 0.248, 0.213],
+            0.075,
+            "Seat 1 is the best, with 28.8% (27.8 to 29.8). Seat 3",
+        ),
+        ([0.28, 0.24, 0.24, 0.24], 0.04, "Seat 0 (first player) is the best"),
+        ([0.26, 0.26, 0.26, 0.22], 0.04, "more than the worst. Seat 3 is the worst"),
+        ([0.261, 0.25, 0.245, 0.244], 0.017, "The seats are not shown to be unequal"),
     ],
 )
-def test_a_seat_is_called_better_only_when_it_is_shown_to_be(means, claim):
-    assert claim in said(with_estimates("run", "seats", "win_share", means, 0.01))
+def test_seats_are_called_unequal_only_when_their_gap_is_clear(means, gap, claim):
+    summary = with_estimates("run", "seats", "win_share", means, 0.01)
+    assert claim in said(summary | {"seat_gap": estimate(gap, 0.02)})
 
 
 def test_fixed_seats_claim_nothing_about_seats():
@@ -63,9 +70,10 @@ def test_fixed_seats_claim_nothing_about_seats():
     assert "in these fixed seats is greedy" in text and "is the best" not in text
 
 
-def test_luck_is_left_out_where_no_deal_was_repeated():
-    assert "luck" in said(result_of("run").summary)
-    assert "luck" not in said(result_of("self-play").summary)
+def test_neither_luck_nor_the_leader_is_a_finding():
+    assert not re.search("luck|lead|variance", said(result_of("run").summary), re.IGNORECASE)
+    shown = re.sub(r'href="[^"]*"', "", page_of("run"))
+    assert "luck" not in shown.lower() and "ignores the cards in hand" in shown
 
 
 def test_one_game_concludes_nothing():
@@ -94,10 +102,21 @@ def test_a_circle_is_told():
 
 
 def test_a_sweep_tells_what_moved_from_what_did_not():
-    answer, *details = findings_of(result_of("sweep").summary)
-    assert "the mean score" in answer and "length" not in answer
-    assert any(line.startswith("At penalty=2, the mean score falls by") for line in details)
-    assert details[-1].startswith("No change is shown in") and "length" in details[-1]
+    answer, seats, *details = findings_of(result_of("sweep").summary)
+    assert answer.startswith("Going from penalty=0 to penalty=2, ") and "seats" in seats
+    assert "is not shown to change" in details[-1] and "length" in details[-1]
+
+
+def test_a_sweep_ranks_its_changes_and_leads_with_none_that_is_slight():
+    summary = deepcopy(result_of("sweep").summary)
+    for row in summary["settings"] + summary["strategies"]:
+        row |= {key: estimate(0, 1) for key in row if key.endswith("_difference") and row[key]}
+    last = summary["settings"][-1]
+    last["score_difference"] = estimate(-0.037, 0.001)
+    assert findings_of(summary)[0].endswith("makes only a slight change to the mean score.")
+    last |= {"turns_difference": estimate(3, 0.1), "margin_difference": estimate(20, 0.1)}
+    answer, _, second, *_ = findings_of(summary)
+    assert "winning margin rises by 20" in answer and "length rises by 3" in second
 
 
 def test_a_sweep_of_players_measures_wins_against_each_tables_fair_share():
@@ -125,23 +144,44 @@ def test_an_interrupted_search_claims_no_strength():
     assert "win_shares" not in reports.figures(result)
 
 
-def test_selling_advice_covers_only_the_clear_values():
+def selling(effect, cost=lambda row: 0):
+    """`effect` is selling minus keeping, and the better of them loses `cost` to own choices."""
     summary = deepcopy(result_of("sell").summary)
     for row in summary["pooled"]:
-        row["win_share"] = estimate((row["value"] - 7) / 100 if row["market"] == 1 else 0.2, 0.01)
-    assert findings_of(summary)[0] == (
-        "At market 1, it pays to keep a basket worth 2 to 5, and to sell a basket worth 9 to 12. "
-        "At markets 2 and 3, it pays to sell any basket."
+        row["too_few"], row["win_share"] = False, estimate(effect(row), 0.009)
+        row["win_share_over_played"] = estimate(min(effect(row), 0) - cost(row), 0.009)
+        row["reference_over_played"] = estimate(min(-effect(row), 0) - cost(row), 0.009)
+    return findings_of(summary)
+
+
+def test_selling_advice_covers_only_the_clear_values():
+    assert selling(lambda row: (row["value"] - 7) / 100 if row["market"] == 1 else 0.2) == [
+        "At market 1, the better rule is to keep a basket worth 2 to 5 and to sell a basket worth "
+        "9 to 12. At markets 2 and 3, the better rule is to sell any basket.",
+        "Neither rule is shown to be better at market 1 for a basket worth 6 to 8.",
+        "At market 1, always selling and always keeping break even at a value of about 7.0.",
+    ]
+
+
+def test_a_break_even_is_told_where_the_curves_cross_even_if_one_side_is_unclear():
+    told = selling(lambda row: (row["value"] - 10.5) / 100 if row["market"] == 1 else 0.2)[-1]
+    assert told.endswith("about 10.5, but selling is not shown to be better above it.")
+
+
+def test_a_rule_that_beats_only_a_worse_rule_is_not_plain_advice():
+    answer, example = selling(
+        lambda row: 0.34, lambda r: 0.02 * ((r["market"], r["value"]) == (2, 4))
     )
+    assert "for a basket worth 4 the right choice depends on the position" in answer
+    assert "always selling costs 2.0" in example and "always keeping 36.0" in example
 
 
 def test_effects_are_told_by_how_clear_they_are():
     summary = with_estimates("omen", "cells", "win_share", [0.011, -0.05, 0], 0.01)
-    clear, marginal, none, caveat, _ = findings_of(summary)
+    clear, marginal, none = findings_of(summary)
     assert "costs 5.0 percentage points (4.0 to 6.0)" in clear
     assert "no clear difference" in marginal and "may be chance" in marginal
     assert "no clear difference" in none and "may be chance" not in none
-    assert "holds for the strategies at the table (greedy)" in caveat
 
 
 def test_too_few_cases_are_marked_and_not_guessed():

@@ -115,3 +115,27 @@ def test_writing_needs_a_place_that_can_be_written(here):
     (here / "file").touch()
     with pytest.raises(simulate.PomsimError, match="Cannot write"):
         reports.write(result_of("compare"), "file/report.html")
+
+
+def test_a_phone_says_which_tables_have_more_columns(open_page):
+    page = open_page(page_of("sell"), width=390)
+    page.get_by_text("Every cell").click()
+    wide, narrow = (
+        page.locator(f".data:has([download='{n}.csv'])") for n in ("cells", "break_even")
+    )
+    wide.locator(".more-columns").wait_for()
+    assert narrow.locator(".more-columns").is_hidden()
+
+
+def test_a_maps_lettering_is_legible_on_a_phone(open_page):
+    chart = open_page(page_of("run of pompeji"), width=390).get_by_label("Settlers who are saved")
+    pixels = (
+        "t => t.map((one) => parseFloat(getComputedStyle(one).fontSize) * one.getScreenCTM().a)"
+    )
+    assert min(chart.locator("text").evaluate_all(pixels)) >= 8.4
+
+
+def test_backticks_in_a_description_become_code(open_page):
+    page = open_page(page_of("run"))
+    assert "`" not in page.inner_text("body")
+    assert "sell_at" in page.locator("#record .aside code").all_inner_texts()

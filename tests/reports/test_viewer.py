@@ -1,8 +1,9 @@
 """The replay viewer, driven as a reader would drive it."""
 
 import json
+import re
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import pytest
 
@@ -249,8 +250,11 @@ def test_many_games_are_picked_from_a_list_and_stay_small(watch, game):
     layout, recordings = recorded(game)[0], [trace.as_recording() for trace in traces]
     assert len(replay_page(game, "Title", layout, recordings)) < 300_000  # so 200 fit in 3 MB
     page = watch(game, recordings)
-    page.get_by_role("combobox").press("End")
+    page.get_by_label("Game to watch").press("End")
     assert step_shown(page) == 0
+    for key, step in (("ArrowRight", 1), ("ArrowLeft", 0)):
+        page.keyboard.press(key)
+        assert step_shown(page) == step
     assert_draws_every_scene(page, game, recordings[-1])
 
 
@@ -325,3 +329,61 @@ def test_a_game_without_a_renderer_shows_its_scene_as_text(open_page):
 
 def test_no_recordings_make_no_viewer():
     assert viewer_html("pompom", {}, []) == ""
+
+
+def test_the_address_keeps_the_game_the_step_and_the_seat(browser, tmp_path):
+    (tmp_path / "page.html").write_text(replay_page("pompom", "T", *recorded("pompom")), "utf-8")
+    with browser.new_page() as page:
+        page.goto((tmp_path / "page.html").as_uri() + "#game=x&step=-1")
+        page.get_by_role("button", name="Closest").click()
+        page.get_by_label("Show").select_option("What seat 2 saw")
+        go_to(page, 30)
+        before = page.inner_text(".replay")
+        assert page.url.endswith(f"#game={recorded('pompom')[1][1]['index']}&step=30&seat=2")
+        page.reload()
+        assert page.inner_text(".replay") == before
+
+
+def test_a_phone_keeps_the_controls_and_the_caption_in_sight(watch):
+    page = watch("pompom", width=390)
+    go_to(page, 60)
+    page.locator("[data-part=compost]").scroll_into_view_if_needed()
+    assert page.evaluate("scrollY") > 400
+    for part in (".replay-controls", ".replay-move"):
+        assert 0 <= page.locator(part).bounding_box()["y"] < 200
+
+
+def test_an_early_end_and_each_final_score_are_explained(watch):
+    traces = (simulate.trace("pompom", "greedy", players=2, deal=n, seed=1) for n in range(50))
+    recording = next(
+        r for r in (t.as_recording() for t in traces) if scenes_of(r)[-1]["markets"] < 3
+    )
+    for shown, ending in (
+        (recording, "sold all four seasons"),
+        (first_recording("pompom"), "third"),
+    ):
+        page = watch("pompom", [shown])
+        page.keyboard.press("End")
+        assert ending in page.inner_text(".replay-move")
+        for seat, score in enumerate(shown["scores"]):
+            account = page.inner_text(f".replay-result [data-seat='{seat}'] small")
+            sold, *losses = map(int, re.findall(r"\d+", account))
+            assert sold - sum(losses) == score
+
+
+def test_a_wild_card_is_explained(watch):
+    trace = simulate.trace("pompeji", "greedy", seed=1, rules={"wild_cards": True})
+    recording, layout = trace.as_recording(), trace.match.setup.layout
+    actions = [step["action"].split() for step in recording["steps"]]
+    at, number = next(
+        (at, card[1])
+        for at, (card, place) in enumerate(pairwise(actions))
+        if place[0] == "place" and place[1] not in str(layout["buildings"][card[1]]["parts"])
+    )
+    page = watch("pompeji", [recording], layout)
+    go_to(page, 1)
+    assert "wild" not in page.inner_text(".replay-move")
+    go_to(page, at + 1)
+    assert f"Building {number} is full, so the card is wild" in page.inner_text(".replay-move")
+    go_to(page, at + 2)
+    assert f"Card {number} was wild" in page.inner_text(".replay-move")

@@ -90,7 +90,7 @@ def with_verdicts(summary: Summary) -> Summary:
         bool(row[key]) for name, keys in shown.items() for row in summary[name] for key in keys
     )
     tables = {name: judged(summary[name], *keys, among=among) for name, keys in shown.items()}
-    tables["settings"] = judged(tables["settings"], SEAT_GAP.key)
+    tables["settings"] = judged(judged(tables["settings"], SEAT_GAP.key), FIRST_SEAT.key)
     if "players" in summary["axes"]:
         tables["strategies"] = judged(map(_with_over_fair, tables["strategies"]), OVER_FAIR.key)
     return {**summary, **tables}

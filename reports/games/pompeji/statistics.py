@@ -161,10 +161,19 @@ def _closings(summary: Summary) -> Story:
 def _buildings(summary: Summary) -> Story:
     rows = summary["statistics"]["buildings"]
     table = Table(
-        "buildings", "Buildings", [Column("building", "Building"), _SETTLED, _SAVED], rows
+        "buildings",
+        "Buildings",
+        [Column("building", "Building"), _SETTLED, _SAVED],
+        rows,
+        essential=True,
     )
     measured = [row for row in rows if row["saved"]]
-    marks = [Mark(row["building"].capitalize(), row["saved"]) for row in measured]
+    marks = [
+        Mark(
+            f"Building {row['building']}" if row["building"].isdigit() else "Neutral", row["saved"]
+        )
+        for row in measured
+    ]
     section = Section(
         "The buildings",
         "The share of the pieces settled in each building, by any player, that get out. It is not "
@@ -176,7 +185,9 @@ def _buildings(summary: Summary) -> Story:
     story = Story(sections=[section], brief=[table])
     numbered = [row for row in rows if row["building"].isdigit()]
     if len(saved := {row["building"]: row["saved"] for row in numbered if row["saved"]}) > 1:
-        story.findings.append(superlative("safest building", "a survival rate", saved, SHARE))
+        story.findings.append(
+            superlative("safest numbered building", "a survival rate", saved, SHARE)
+        )
     if empty := [row["building"] for row in numbered if not row["saved_cases"]]:
         which = f"{plural('building', len(empty))} {listed(empty, 'or')}"
         story.findings.append(f"No piece ever settled in {which}.")

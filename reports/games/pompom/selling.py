@@ -47,33 +47,35 @@ def _baskets(values: Sequence[int]) -> str:
     return "any basket" if len(values) == len(_VALUES) else f"a basket worth {spans(values)}"
 
 
+def _values(rows: Sequence[Row], column: Column, wanted: object) -> list[int]:
+    return [row["value"] for row in rows if row[column.key] == wanted]
+
+
 def _advice_in_words(rows: Sequence[Row]) -> str:
-    keep, unclear, sell = (
-        [row["value"] for row in rows if row[_BETTER.key] == rule]
-        for rule in _BETTER_RULES.values()
-    )
-    clauses = []
-    choices = (("keep", keep), ("sell", sell))
-    if rules := [f"to {verb} {_baskets(values)}" for verb, values in choices if values]:
-        clauses.append(f"the better rule is {' and '.join(rules)}")
-    if unclear:
-        clauses.append(f"for {_baskets(unclear)} neither rule is shown to be better")
-    said = "; ".join(clauses)
-    if mixed := [row["value"] for row in rows if row[_DEPENDS.key]]:
-        return f"{said}; but for {_baskets(mixed)} the right choice depends on the position"
-    return said
+    choices = ((verb, _values(rows, _BETTER, verb)) for verb in ("keep", "sell"))
+    rules = " and ".join(f"to {verb} {_baskets(values)}" for verb, values in choices if values)
+    clauses = [f"the better rule is {rules}"] if rules else []
+    if mixed := _values(rows, _DEPENDS, True):
+        clauses.append(f"for {_baskets(mixed)} the right choice depends on the position")
+    return ", but ".join(clauses)
 
 
 def _answer(markets: dict[int, list[Row]]) -> list[str]:
-    alike = defaultdict(list)
+    """The advice, and then what it leaves open."""
+    alike, unclear = defaultdict(list), []
     for market, rows in markets.items():
         if said := _advice_in_words(rows):
             alike[said].append(market)
-    sentences = [
+        if values := _values(rows, _BETTER, "unclear"):
+            unclear.append(f"at market {market} for {_baskets(values)}")
+    advice = " ".join(
         f"At {plural('market', len(which))} {listed(which)}, {said}."
         for said, which in alike.items()
-    ]
-    return [" ".join(sentences)] if sentences else []
+    )
+    findings = [advice] if advice else []
+    if unclear:
+        findings.append(f"Neither rule is shown to be better {', or '.join(unclear)}.")
+    return findings
 
 
 def _cost_of_rules(rows: Sequence[Row]) -> list[str]:

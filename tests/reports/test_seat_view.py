@@ -74,7 +74,8 @@ def test_the_switch_shows_what_a_page_for_that_seat_does(open_page, game):
     trace = played(game)
     whole, own = open_page(page_with(trace)), open_page(page_with(trace, 1))
     every_frame = """steps => Array.from({length: steps + 1}, () => {
-      const shown = [".replay-move", ".replay-stage"].map((s) => document.querySelector(s).innerHTML);
+      const parts = document.querySelectorAll(".replay-move, .replay-stage");
+      const shown = [...parts].map((part) => part.innerHTML);
       document.querySelector("[data-go=next]").click();
       return shown;
     })"""
@@ -102,5 +103,5 @@ def test_the_commands_take_a_seat(pomsim, here):
     (recording,) = data["recordings"]
     assert path.name == "replay-0-seat-0.html" and not recording["views"]
     assert recording["scene"]["hands"][1:] == [["hidden"] * 4] * 3
-    with pytest.raises(simulate.InputError, match="seat .* 0 to 3"):
+    with pytest.raises(simulate.InputError, match=r"seat .* 0 to 3"):
         trace.as_text(seat=4)

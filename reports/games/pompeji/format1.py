@@ -1,10 +1,10 @@
 """The statistics that a summary of format 1 lacks, from those that it has."""
 
+from itertools import chain
 from typing import Any
 
 from reports.tables import Row
 from reports.units import summed
-from simulate.games.pompeji.metrics import building_squares
 from simulate.stats.intervals import Estimate
 
 
@@ -20,9 +20,13 @@ def upgrade_run(summary: dict[str, Any]) -> None:
     squares = {row["square"]: row for row in tables["squares"]}
     for row in squares.values():
         row["saved_cases"] = round(games * row["settled"]["mean"])
+    board = summary["layout"]
+    homes = {number: chain(*building["parts"]) for number, building in board["buildings"].items()}
+    if board["neutral"]:
+        homes["neutral"] = board["neutral"]
     tables["buildings"] = [
         {"building": building} | _together([squares[name] for name in names])
-        for building, names in building_squares(summary["layout"]).items()
+        for building, names in homes.items()
     ]
 
 

@@ -52,12 +52,14 @@ def _values(rows: Sequence[Row], column: Column, wanted: object) -> list[int]:
 
 
 def _advice_in_words(rows: Sequence[Row]) -> str:
-    choices = ((verb, _values(rows, _BETTER, verb)) for verb in ("keep", "sell"))
+    choices = [(verb, _values(rows, _BETTER, verb)) for verb in ("keep", "sell")]
     rules = " and ".join(f"to {verb} {_baskets(values)}" for verb, values in choices if values)
     clauses = [f"the better rule is {rules}"] if rules else []
     if mixed := _values(rows, _DEPENDS, True):
-        clauses.append(f"for {_baskets(mixed)} the right choice depends on the position")
-    return ", but ".join(clauses)
+        same = [mixed] == [values for _, values in choices if values]
+        which = "" if same else f"for {_baskets(mixed)} "
+        clauses.append(f"{which}the right choice depends on the position")
+    return ", though ".join(clauses)
 
 
 def _answer(markets: dict[int, list[Row]]) -> list[str]:

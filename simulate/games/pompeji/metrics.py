@@ -189,7 +189,7 @@ def _game_tables(setup: Setup, tally: Tallies) -> Tables:
         ],
         "buildings": [
             {"building": name} | _settlers(setup, tally, squares)
-            for name, squares in building_squares(board).items()
+            for name, squares in _building_squares(board).items()
         ],
     }
 
@@ -204,7 +204,7 @@ def _settlers(setup: Setup, tally: Tallies, names: list[str]) -> dict[str, Ratio
     }
 
 
-def building_squares(board: Layout) -> dict[str, list[str]]:
+def _building_squares(board: Layout) -> dict[str, list[str]]:
     """By building number, with the neutral buildings together as one more."""
     numbered = {
         number: [name for part in building["parts"] for name in part]

@@ -248,7 +248,8 @@ def test_keys_go_only_to_the_viewer_that_has_the_focus(open_page):
 def test_many_games_are_picked_from_a_list_and_stay_small(watch, game):
     traces = [simulate.trace(game, *LINEUPS[game], deal=deal, seed=1) for deal in range(20)]
     layout, recordings = recorded(game)[0], [trace.as_recording() for trace in traces]
-    assert len(replay_page(game, "Title", layout, recordings)) < 300_000  # so 200 fit in 3 MB
+    ten, twenty = (len(replay_page(game, "Title", layout, recordings[:n])) for n in (10, 20))
+    assert twenty + 18 * (twenty - ten) < 3_000_000  # the size of 200 games
     page = watch(game, recordings)
     page.get_by_label("Game to watch").press("End")
     assert step_shown(page) == 0

@@ -280,7 +280,7 @@ function cardInWords(city, { scene, before, step, previousStep }) {
 function endInWords({ scene, recording: { scores, win_shares: shares } }) {
   const best = Math.max(...scores);
   const tieBroken = scores.some((score, seat) => score === best && !shares[seat]);
-  const ending = scene.bag ? "The game ends early, because no piece is left in the city." : "The game ends with the last lava tile.";
+  const ending = scene.bag ? "The game ends before the last lava tile, because no piece is left in the city." : "The game ends with the last lava tile.";
   return tieBroken ? `${ending} Fewest lost breaks the tie.` : ending;
 }
 

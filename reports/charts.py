@@ -35,7 +35,8 @@ class Tile(NamedTuple):
     value: float | None
     note: str = ""  # small print in the corner
     text: str = ""  # stands in for a missing value
-    faint: bool = False
+    faint: bool = False  # too close to call
+    clear: bool = False  # judged to differ from the centre, and so tinted however little it does
     outline: str | None = None
     fill: str | None = None  # for a tile without a value
 
@@ -110,7 +111,8 @@ def tile_of(estimate: Estimate | None) -> Tile:
     """Grey where the estimate was judged too close to call, and a word where there were too few."""
     if estimate is None:
         return Tile(None, text="few")
-    return Tile(estimate["mean"], faint=verdict_on(estimate) == 0)
+    verdict = verdict_on(estimate)
+    return Tile(estimate["mean"], faint=verdict == 0, clear=bool(verdict))
 
 
 def parity(players: int) -> Reference:

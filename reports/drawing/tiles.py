@@ -29,6 +29,7 @@ from reports.drawing.sheet import (
 from reports.palette import INK, MUTED
 
 _SHADES = 41
+_LEAST_TINT = 4  # shades from the white centre
 _UNSURE, _EMPTY = "#e4e6e8", "#f7f8f9"
 _WIDEST_NAME = 96
 _SMALLEST_FONT, _NOTE_FONT = 7, 8.5
@@ -41,6 +42,7 @@ class _Scale:
     def __init__(self, chart: HeatMap) -> None:
         values = [*chart.span, *(t.value for t in chart.tiles.values() if t.value is not None)]
         self.low, self.high = min(values, default=0), max(values, default=0)
+        self._two_sided = chart.centre is not None
         shades, start, stop = colormaps[chart.shades], 0.06, 0.92
         if chart.centre is not None:
             reach = max(self.high - chart.centre, chart.centre - self.low)
@@ -57,9 +59,12 @@ class _Scale:
     def colour(self, tile: Tile) -> str:
         if tile.value is None:
             return tile.fill or _EMPTY
-        return (
-            _UNSURE if tile.faint else self.colours[round(self.place(tile.value) * (_SHADES - 1))]
-        )
+        if tile.faint:
+            return _UNSURE
+        shade, middle = round(self.place(tile.value) * (_SHADES - 1)), _SHADES // 2
+        if tile.clear and self._two_sided and abs(shade - middle) < _LEAST_TINT:
+            shade = middle + (_LEAST_TINT if self.place(tile.value) > 0.5 else -_LEAST_TINT)
+        return self.colours[shade]
 
 
 def _paint(axes: Axes, boxes: Sequence[Box], **style: Any) -> None:

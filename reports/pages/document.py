@@ -109,5 +109,6 @@ def _with_code(text: str) -> Markup:
 
 
 def _csv_link(text: str) -> str:
-    # Without the byte order mark, Excel takes the file for a local code page.
-    return "data:text/csv;base64," + b64encode(text.encode("utf-8-sig")).decode()
+    # Excel needs a byte order mark to read UTF-8, but other readers take it for part of a heading.
+    encoding = "ascii" if text.isascii() else "utf-8-sig"
+    return "data:text/csv;base64," + b64encode(text.encode(encoding)).decode()

@@ -8,6 +8,9 @@ import pytest
 
 import reports
 import simulate
+from reports.charts import HeatMap, tile_of
+from reports.drawing import draw
+from reports.units import SHARE_CHANGE
 from tests.reports.results import estimate, page_of, result_of
 
 pytestmark = pytest.mark.xdist_group("reports")
@@ -54,6 +57,13 @@ def test_a_value_stands_on_its_own_side_of_the_reference_line(mean):
     (label,) = (text for text in axes.texts if text.get_text() != "no difference")
     box = label.get_window_extent().transformed(axes.transData.inverted())
     assert box.x0 * mean > 0 and box.x1 * mean > 0
+
+
+def test_a_small_but_clear_effect_is_visibly_blue():
+    tiles = {(0, 0): tile_of(estimate(0.001, 0) | {"side": 1})}
+    chart = HeatMap("map", "", SHARE_CHANGE, ["a"], ["1"], tiles, centre=0, span=[-1, 1])
+    red, _, blue, _ = draw(chart).axes[0].patches[0].get_facecolor()
+    assert blue - red > 0.08
 
 
 @pytest.mark.parametrize("kind", ["run", "run of pompeji"])

@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64decode
 
 import pytest
 
@@ -84,3 +85,10 @@ def test_short_names_stay_distinct():
         "patient (35 parameters) #2",
         "…er/folder/folder/my.py::mine",
     ]
+
+
+@pytest.mark.parametrize(("name", "start"), [("plain", b"name,"), ("grüne", b"\xef\xbb\xbfname,")])
+def test_a_csv_file_has_a_byte_order_mark_only_where_it_needs_one(name, start):
+    page = reports.page(calling("compare", "greedy", name))
+    content = b64decode(re.search(r'"strategies.csv" href="[^,]*,([^"]*)', page)[1])
+    assert content.startswith(start) and name.encode() in content

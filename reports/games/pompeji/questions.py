@@ -20,7 +20,7 @@ def place(summary: Summary) -> Story:
         "The worth of each square",
         "What settling one relative on a square does to the win share, against passing. Blue is a "
         "gain and red a loss; grey is too close to call, “few” had too few cases, and on “none” "
-        f"no relative could ever go. {MAP_KEY}",
+        f"there was never room for a relative. {MAP_KEY}",
         [board_map(summary["layout"], "place", EFFECT, SHARE_CHANGE, tiles, centre=0)],
         [table],
     )

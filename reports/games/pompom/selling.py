@@ -10,7 +10,6 @@ from collections.abc import Sequence
 
 from reports.charts import FILLED_DOTS, Curves, HeatMap, Reference, Series, tile_of
 from reports.claims import side
-from reports.effects import EFFECT
 from reports.palette import INK
 from reports.story import Section, Story, Summary
 from reports.tables import TOO_FEW, Column, Row, Table
@@ -144,7 +143,7 @@ def _map(market: int, cells: Sequence[Row]) -> HeatMap:
     }
     return HeatMap(
         f"sell_{market}_by_sold",
-        f"Market {market}: {EFFECT.lower()}",
+        f"Market {market}: selling minus keeping, % points",
         SHARE_CHANGE,
         columns=[str(value) for value in _VALUES],
         rows=[str(sold) for sold in range(max(sold for _, sold in tiles) + 1)],
@@ -196,10 +195,11 @@ def sell(summary: Summary) -> Story:
     sections = [
         Section(
             "Sell or keep",
-            f"What each fixed rule does to the win share, {_AGAINST_OWN}. The higher curve is the "
-            "better rule, and where both lie below the dashed line the choice depends on the "
-            "position. Keeping is forced even when the game ends at this market, and a strategy "
-            f"plays on as usual after a choice that it would never make. {FILLED_DOTS}",
+            f"What a fixed rule for one basket does to the win share, {_AGAINST_OWN}. The higher "
+            "curve is the better rule, and where both lie below the dashed line the choice "
+            "depends on the position. Keeping is forced even when the game ends at this market, "
+            "and a strategy plays on as usual after a choice that it would never make. "
+            f"{FILLED_DOTS}",
             curves,
             [break_even, _table("pooled", "By market and value", pooled, _MARKET, _VALUE)],
         ),

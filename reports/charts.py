@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from reports.claims import verdict_on
 from reports.palette import NEUTRAL
 from reports.units import Unit
 from simulate.stats.intervals import Estimate
@@ -34,7 +35,8 @@ class Tile(NamedTuple):
     value: float | None
     note: str = ""  # small print in the corner
     text: str = ""  # stands in for a missing value
-    faint: bool = False
+    faint: bool = False  # too close to call
+    clear: bool = False  # judged to differ from the centre, and so tinted however little it does
     outline: str | None = None
     fill: str | None = None  # for a tile without a value
 
@@ -44,6 +46,8 @@ class Chart:
     name: str  # its key in `reports.figures`
     measure: str  # what the numbers are, in words
     unit: Unit
+    # Who played, in small print, since a chart is often copied without its page.
+    footnote: str = field(default="", kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -77,6 +81,8 @@ class Curves(Chart):
     along: str
     series: Sequence[Series]
     reference: Reference | None = None
+    span: Sequence[float] = ()  # heights that the scale covers, besides the estimates' own
+    upright: Reference | None = None  # a place to mark on the horizontal axis
 
 
 @dataclass(frozen=True)
@@ -101,8 +107,17 @@ class HeatMap(Chart):
     square: bool = False
 
 
+def tile_of(estimate: Estimate | None) -> Tile:
+    """Grey where the estimate was judged too close to call, and a word where there were too few."""
+    if estimate is None:
+        return Tile(None, text="few")
+    verdict = verdict_on(estimate)
+    return Tile(estimate["mean"], faint=verdict == 0, clear=bool(verdict))
+
+
 def parity(players: int) -> Reference:
     return Reference(1 / players, "fair share")
 
 
 NO_DIFFERENCE = Reference(0, "no difference")
+FILLED_DOTS = "Against a line at zero, a filled dot is clear of it, and a hollow one is not."

@@ -2,6 +2,7 @@
 
 import json
 import re
+from base64 import b64decode
 
 import pytest
 
@@ -20,8 +21,8 @@ def calling(kind, old, new):
     """The result as if a strategy had another name."""
     result = result_of(kind)
     text = json.dumps([result.summary, result.films]).replace(f'"{old}"', json.dumps(new))
-    summary, films = json.loads(text)
-    return simulate.Result(summary, films=films)
+    summary, recordings = json.loads(text)
+    return simulate.Result(summary, films=recordings)
 
 
 def test_a_users_file_name_and_docstring_stay_text(open_page, download_csv, write):
@@ -84,3 +85,10 @@ def test_short_names_stay_distinct():
         "patient (35 parameters) #2",
         "…er/folder/folder/my.py::mine",
     ]
+
+
+@pytest.mark.parametrize(("name", "start"), [("plain", b"name,"), ("grüne", b"\xef\xbb\xbfname,")])
+def test_a_csv_file_has_a_byte_order_mark_only_where_it_needs_one(name, start):
+    page = reports.page(calling("compare", "greedy", name))
+    content = b64decode(re.search(r'"strategies.csv" href="[^,]*,([^"]*)', page)[1])
+    assert content.startswith(start) and name.encode() in content

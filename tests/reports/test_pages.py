@@ -48,14 +48,14 @@ def test_a_page_is_whole_offline_and_fits_a_phone_and_paper(open_page, kind):
 @pytest.mark.parametrize("kind", ["run", "run of pompeji"])
 def test_the_viewer_steps_to_the_recorded_final_scores(open_page, kind):
     page = open_page(page_of(kind))
-    for film in result_of(kind).films["games"]:
-        page.get_by_role("button", name=film["kind"].capitalize()).click()
+    for recording in result_of(kind).films["games"]:
+        page.get_by_role("button", name=recording["kind"].capitalize()).click()
         page.keyboard.press("End")
         shown = [
             page.inner_text(f".replay-result [data-seat='{seat}'] strong").replace("−", "-")
-            for seat in range(len(film["seats"]))
+            for seat in range(len(recording["seats"]))
         ]
-        assert list(map(int, shown)) == film["scores"]
+        assert list(map(int, shown)) == recording["scores"]
 
 
 def test_a_csv_file_holds_the_summarys_numbers(open_page, download_csv):
@@ -115,3 +115,27 @@ def test_writing_needs_a_place_that_can_be_written(here):
     (here / "file").touch()
     with pytest.raises(simulate.PomsimError, match="Cannot write"):
         reports.write(result_of("compare"), "file/report.html")
+
+
+def test_a_phone_says_which_tables_have_more_columns(open_page):
+    page = open_page(page_of("sell"), width=390)
+    page.get_by_text("Every cell").click()
+    wide, narrow = (
+        page.locator(f".data:has([download='{n}.csv'])") for n in ("cells", "break_even")
+    )
+    wide.locator(".more-columns").wait_for()
+    assert narrow.locator(".more-columns").is_hidden()
+
+
+def test_a_maps_lettering_is_legible_on_a_phone(open_page):
+    chart = open_page(page_of("run of pompeji"), width=390).get_by_label("Settlers who are saved")
+    pixels = (
+        "t => t.map((one) => parseFloat(getComputedStyle(one).fontSize) * one.getScreenCTM().a)"
+    )
+    assert min(chart.locator("text").evaluate_all(pixels)) >= 8.4
+
+
+def test_backticks_in_a_description_become_code(open_page):
+    page = open_page(page_of("run"))
+    assert "`" not in page.inner_text("body")
+    assert "sell_at" in page.locator("#record .aside code").all_inner_texts()

@@ -1,0 +1,114 @@
+"""A result as one HTML file that needs nothing else, or as its figures."""
+
+import html
+import os
+import re
+from base64 import b64encode
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import Markup
+from matplotlib.figure import Figure
+
+from reports.commands import story_of
+from reports.drawing import as_svg, draw
+from reports.names import presentable, renamed
+from reports.pages.layout import paper_parts, placed
+from reports.palette import strategy_colours
+from reports.story import PARTIAL, Story, Summary, interval_note, scope
+from reports.templating import TEMPLATES
+from reports.viewer.markup import viewer_html
+from reports.wording import counted
+from simulate.core.errors import InputError, PomsimError
+from simulate.core.files import write_atomically
+from simulate.core.settings import as_text
+from simulate.engine.folder import REPORT
+
+if TYPE_CHECKING:
+    from simulate import Result
+
+
+def page(result: "Result") -> str:
+    """The whole report, from the stored results alone."""
+    summary, story = _read(result)
+    return TEMPLATES.get_template("pages/page.html").render(
+        summary=summary,
+        story=story,
+        scope=scope(summary),
+        partial=PARTIAL if summary["partial"] else "",
+        interval_note=interval_note(summary),
+        colours=strategy_colours(summary),
+        descriptions={row["name"]: row["description"] for row in summary["strategies"]},
+        rules=_rules(summary),
+        replay=_replay(summary, result.films),
+        svg=lambda chart: Markup(as_svg(chart)),
+        csv_link=lambda table: _csv_link(table.as_csv(summary["full_names"])),
+        placed=placed,
+        paper_parts=paper_parts,
+        with_code=_with_code,
+        typeset=_typeset,
+    )
+
+
+def write(result: "Result", path: str | os.PathLike[str] | None = None) -> Path:
+    """Save the page, by default as report.html in the result's folder."""
+    if path is not None:
+        target = Path(path)
+    elif result.folder:
+        target = result.folder / REPORT
+    else:
+        raise InputError("This result has no folder, so give the report a path.")
+    if not target.name:
+        raise InputError(f"The report needs the name of a file, not {str(target)!r}.")
+    content = page(result).encode()
+    try:
+        write_atomically(target, content)
+    except OSError as error:
+        raise PomsimError(f"Cannot write {target}: {error.strerror or error}.") from None
+    return target
+
+
+def figures(result: "Result") -> dict[str, Figure]:
+    """Each chart of the page, by name."""
+    _, story = _read(result)
+    return {chart.name: draw(chart) for section in story.sections for chart in section.charts}
+
+
+def _read(result: "Result") -> tuple[Summary, Story]:
+    if result.summary["command"] == "check":
+        raise InputError("A check has no report: its summary says all that it found.")
+    summary = presentable(result.summary)
+    return summary, story_of(summary)
+
+
+def _rules(summary: Summary) -> dict[str, str]:
+    rules = {"players": summary["players"], **summary["rules"]}
+    return {name: as_text(value) for name, value in rules.items()}
+
+
+def _replay(summary: Summary, recordings: dict[str, Any] | None) -> dict[str, Any] | None:
+    if not (recordings and recordings["games"]):
+        return None
+    short = {name: label for label, name in summary["full_names"].items()}
+    games, colours = renamed(recordings["games"], short), strategy_colours(summary)
+    viewer = viewer_html(summary["game"], summary["layout"], games, colours)
+    return {"viewer": viewer, "sample": counted(recordings["sample"], "game")}
+
+
+def _typeset(sentence: str) -> Markup:
+    """With true minus signs, and its ranges set back so that the estimates stand out."""
+    text = re.sub(r"(?<=[ (])-(?=\d)", "−", html.escape(sentence))
+    return Markup(
+        re.sub(r"\([+−]?[\d.]+ to [+−]?[\d.]+\)", r'<span class="range">\g<0></span>', text)
+    )
+
+
+def _with_code(text: str) -> Markup:
+    """A docstring's `backticks` as code."""
+    return Markup(re.sub(r"`+([^`]+)`+", r"<code>\1</code>", html.escape(text)))
+
+
+def _csv_link(text: str) -> str:
+    # Excel needs a byte order mark to read UTF-8, but other readers take it for part of a heading.
+    encoding = "ascii" if text.isascii() else "utf-8-sig"
+    return "data:text/csv;base64," + b64encode(text.encode(encoding)).decode()

@@ -21,6 +21,8 @@ from simulate.core.settings import assignments
 from simulate.core.shell import command_text
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+# Before 0.27.2, typer has no public name for the errors of a command line.
+_UsageError: Any = getattr(typer, "TyperException", typer.BadParameter.__base__)
 
 app = typer.Typer(
     help="Monte Carlo strategy analysis for the tabletop games Pom Pom and Pompeji.\n\n"
@@ -386,7 +388,7 @@ def _exit_status() -> int:
     except PomsimError as error:
         say(f"Error: {error}")
         return BAD_INPUT if isinstance(error, InputError) else FAILED
-    except typer.TyperException as error:
+    except _UsageError as error:
         say(f"Error: {error.format_message()}\nSee `pomsim --help`.")
         return BAD_INPUT
 

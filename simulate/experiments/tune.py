@@ -29,7 +29,6 @@ from simulate.experiments.shared.experiment import (
     described,
     flags,
     totals,
-    versions,
 )
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
 from simulate.experiments.shared.result import Result
@@ -185,10 +184,7 @@ class Tune(Experiment):
         return [tuple(row) for row in saved.tallies["values"][:begun].tolist()]
 
     def versions(self) -> dict[str, str]:
-        return versions() | {"optuna": version("optuna")}
-
-    def summary(self, progress: Progress, compile_seconds: float) -> dict[str, Any]:
-        return super().summary(progress, compile_seconds) | {"versions": self.versions()}
+        return super().versions() | {"optuna": version("optuna")}
 
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
         seats, finished = self.setup.players, min(deals // self.block, self.trials)

@@ -12,12 +12,11 @@ from types import ModuleType
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from simulate.compiler.diagnosis import is_users_file
-from simulate.compiler.functions import is_ours
-from simulate.compiler.reach import reach
+from simulate.compiler.reach import globals_read, reach
 from simulate.core.errors import InputError
+from simulate.core.origins import is_ours, is_users_file
 from simulate.kit.strategy import Strategy
-from simulate.loading.scripts import functions_behind, globals_read_by
+from simulate.loading.scripts import functions_behind
 from simulate.loading.sources import Sources
 
 
@@ -99,7 +98,7 @@ def _ingredients(strategy: Strategy) -> Iterator[tuple[str, str]]:
         # Not the byte code, which depends on what else was compiled along with the function.
         constants = tuple(value for value in code.co_consts if not inspect.iscode(value))
         yield f"{code.co_qualname} in {file}", reach(code.co_names, constants).fingerprint
-        for name in globals_read_by(code):
+        for name in sorted(globals_read(code)):
             value = function.__globals__.get(name)
             values = {name: value}
             if isinstance(value, ModuleType):

@@ -8,18 +8,17 @@ import __future__
 
 import ast
 import builtins
-import dis
 import io
 import random
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 
 import numpy as np
 
-from simulate.compiler.reach import reach
+from simulate.compiler.reach import globals_read, reach
 from simulate.kit.strategy import Strategy
 from simulate.loading.watch import FILE_CHANGES, PRIVATE_PREFIX, RUN, Refused
 
@@ -44,7 +43,7 @@ class Script:
             try:
                 exec(code, vars(module))
             except (Exception, SystemExit, Refused) as error:
-                self.failures[error] = set(_names_in(code, "STORE_NAME"))
+                self.failures[error] = set(globals_read(code, "STORE_NAME"))
                 met_a_run = isinstance(error, Refused) and error.event == RUN
             may_stop = is_main and not self.line and (met_a_run or self.may_start_runs)
             if may_stop and self.is_whole(module):
@@ -100,19 +99,10 @@ def functions_behind(strategy: Strategy) -> list[FunctionType]:
     return functions
 
 
-def globals_read_by(code: CodeType) -> Iterator[str]:
-    yield from _names_in(code, "LOAD_GLOBAL")
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from globals_read_by(constant)
-
-
-def _names_in(code: CodeType, operation: str) -> Iterator[str]:
-    return (step.argval for step in dis.get_instructions(code) if step.opname == operation)
-
-
 def _unbound_names(strategy: Strategy) -> Iterator[str]:
     for function in functions_behind(strategy):
         if function.__module__.startswith(PRIVATE_PREFIX):
             bound = function.__globals__.keys() | vars(builtins).keys()
-            yield from (name for name in globals_read_by(function.__code__) if name not in bound)
+            yield from (
+                name for name in sorted(globals_read(function.__code__)) if name not in bound
+            )

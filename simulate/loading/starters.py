@@ -12,7 +12,8 @@ from simulate.loading.catalog import built_in, find_game
 def write_starter(name: str, path: Path) -> str:
     game = find_game(name)
     if path.suffix.lower() == ".json":
-        raise InputError(f"A strategy is a .py file. For a board: pomsim export {game.name} {path}")
+        export = f"pomsim export {game.name} {quoted(str(path))}"
+        raise InputError(f"A strategy is a .py file. For a board: {export}")
     if not path.suffix and not path.is_dir():
         path = path.with_suffix(".py")
     # The starter lies beside the strategy that it hands its other decisions to.

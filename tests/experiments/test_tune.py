@@ -175,6 +175,7 @@ def test_a_search_that_began_with_repeats_ends_alike_and_adds_none(here, stop_at
 def test_resume_says_when_it_has_nothing_to_add_or_optuna_has_changed(here):
     tune(2, ranges={"sell_at": "6..7"}, out="run")
     manifest = json.loads(Path("run/manifest.json").read_text())
+    assert manifest["versions"]["optuna"] == version("optuna")
     edit_manifest(versions=manifest["versions"] | {"optuna": "1.0"})
     for trials, said in ((9, "began with Optuna 1.0"), (10, "no trial is added")):
         with listening(notices := Notices()):

@@ -74,7 +74,7 @@ def test_a_long_name_is_shortened_but_given_once_in_full(open_page, download_csv
 
 def test_a_tuned_strategy_is_printed_whole_to_paste_and_short_in_the_answer():
     summary = calling("tune", result_of("tune")["best"], LONG).summary
-    assert printed(summary).splitlines().count(LONG) == 1
+    assert printed(summary).splitlines().count(f'"{LONG}"') == 1
     assert findings_of(summary)[0].startswith("The search chose patient (35 parameters), which")
 
 

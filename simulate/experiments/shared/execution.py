@@ -15,7 +15,7 @@ from simulate.engine.driver import Driver
 from simulate.engine.folder import FILMS, SUMMARY, Folder
 from simulate.engine.job import Chunk, Progress
 from simulate.engine.pools import MAX_THREADS, Pool, ThreadPool, available_cores, interruptibly
-from simulate.experiments.shared.experiment import Experiment, versions
+from simulate.experiments.shared.experiment import Experiment
 from simulate.experiments.shared.request import Options, Request
 from simulate.experiments.shared.result import Result
 from simulate.loading.watch import is_repeating_a_script
@@ -71,6 +71,7 @@ def open_pool(experiment: Experiment, options: Mapping[str, Any]) -> Pool:
 def timed_compile(experiment: Experiment) -> float:
     began = time.perf_counter()
     interruptibly(experiment.compile)
+    experiment.warnings  # noqa: B018 - told now, not after a long run
     return time.perf_counter() - began
 
 
@@ -78,7 +79,7 @@ def save_manifest(experiment: Experiment, folder: Folder) -> None:
     code = {
         "rules_version": experiment.game.version,
         "fingerprints": experiment.fingerprints(),
-        "versions": versions(),
+        "versions": experiment.versions(),
     }
     request = experiment.request
     folder.save_manifest(request.as_manifest() | code, request.sources.saved_files)

@@ -152,8 +152,11 @@ class Experiment(ABC):
             "digest": f"{int(tallies['digest'][0]) % 2**64:016x}",
             "timing": {"compile_seconds": compile_seconds, "play_seconds": progress.play_seconds},
             "repeat": self.command_line(),
-            "versions": versions(),
+            "versions": self.versions(),
         }
+
+    def versions(self) -> dict[str, str]:
+        return versions()
 
     def is_partial(self, progress: Progress) -> bool:
         return self.stage(progress) is not None

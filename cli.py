@@ -42,12 +42,14 @@ def _option(name: str, metavar: str | None, help: str) -> Any:
 
 
 _STRATEGY = "greedy, patient:sell_at=9 or my.py::name"
-Game = Annotated[str, _argument("GAME", "pompom or pompeji.")]
+Game = Annotated[str, _argument("GAME", "pompom, pompeji, a classic, or your file: mine.py.")]
 Strategy = Annotated[str, _argument("STRATEGY", f"Such as {_STRATEGY}.")]
 Lineup = Annotated[list[str], _argument("STRATEGY...", f"One a seat, or one for all: {_STRATEGY}.")]
 Folder = Annotated[Path, _argument("FOLDER", "A run folder.")]
 Games = Annotated[str | None, _option("--games", "N", "Such as 1e6 or 1M.  [default: 100,000]")]
-Players = Annotated[str | None, _option("--players", "N", "Seats at the table.  [default: 4]")]
+Players = Annotated[
+    str | None, _option("--players", "N", "Seats at the table.  [default: the game's]")
+]
 Seed = Annotated[str | None, _option("--seed", "N", "Drawn and shown if absent.")]
 Rules = Annotated[list[str] | None, _option("--rule", "K=V", "A rule option; may be repeated.")]
 Threads = Annotated[str | None, _option("--threads", "N", "[default: one a core]")]
@@ -208,7 +210,9 @@ def sweep(
 def tune(
     game: Game,
     strategy: Strategy,
-    against: Annotated[str, _option("--against", "S", "The strategy in the other seats.")],
+    against: Annotated[
+        str | None, _option("--against", "S", "The strategy in the other seats.")
+    ] = None,
     ranges: Annotated[
         list[str] | None,
         _option("--range", "K=LOW..HIGH[:STEP]", "A parameter's range; may be repeated."),
@@ -235,7 +239,10 @@ def tune(
 def whatif(
     game: Game,
     question: Annotated[
-        str, _argument("QUESTION", "sell or insure in Pom Pom; place or omen in Pompeji.")
+        str,
+        _argument(
+            "QUESTION", "actions in any game; sell or insure in Pom Pom; place or omen in Pompeji."
+        ),
     ],
     strategies: Lineup,
     games: Games = None,

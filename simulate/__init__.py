@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from simulate.core.errors import InputError, PomsimError, StrategyError
+    from simulate.core.errors import GameError, InputError, PomsimError, StrategyError
     from simulate.core.rng import Rng
     from simulate.experiments.check import check
     from simulate.experiments.compare import compare
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from simulate.kit.strategy import Strategy, ranged, scorer, strategy
 
 __all__ = [
+    "GameError",
     "InputError",
     "Interrupted",
     "PomsimError",
@@ -51,7 +52,7 @@ __all__ = [
 
 # Any other name is a game, or a command in the module of its own name.
 _HOMES = {
-    "core.errors": ("InputError", "PomsimError", "StrategyError"),
+    "core.errors": ("GameError", "InputError", "PomsimError", "StrategyError"),
     "core.rng": ("Rng",),
     "kit.strategy": ("Strategy", "ranged", "scorer", "strategy"),
     "experiments.shared.execution": ("Interrupted",),

@@ -1,15 +1,15 @@
 """The random player, for any game."""
 
-from types import ModuleType
 from typing import Any
 
 from simulate import Rng, Strategy, strategy
+from simulate.kit import count_legal, nth_legal
 
 
-def random_player(game: ModuleType) -> Strategy:
+def random_player(game: Any) -> Strategy:
     @strategy(game)
     def random(view: Any, params: Any, rng: Rng) -> Any:
         """Picks uniformly among the legal actions."""
-        return game.nth_legal(view, rng.below(game.count_legal(view)))
+        return nth_legal(view, rng.below(count_legal(view)))
 
     return random

@@ -7,16 +7,18 @@ from numba.core import cgutils, types
 
 from simulate.compiler.lowerings import BYTES, I64, Lowering, lowers
 from simulate.compiler.references import address_in, refer_to, reference, require
+from simulate.core.addresses import Move
+from simulate.core.kinds import Repeated
 
 _ZERO = ir.IntType(8)(0)
 
 
 @lowers("read at")
-def _read_at(kind: Any, writable: bool, address: Any) -> Lowering:
+def _read_at(kind: Any, writable: bool, checked: bool, address: Any) -> Lowering:
     def emit(context: Any, builder: Any, values: Any) -> Any:
         return refer_to(builder, builder.inttoptr(values[0], BYTES))
 
-    return reference(kind, writable)(types.int64), emit
+    return reference(kind, writable, checked=checked)(types.int64), emit
 
 
 @lowers("allocate")
@@ -43,7 +45,24 @@ def _inside(kind: Any, record: Any, offset: Any) -> Lowering:
     def emit(context: Any, builder: Any, values: Any) -> Any:
         return refer_to(builder, builder.gep(address_in(builder, values[0]), [values[1]]))
 
-    return reference(kind, writable=True)(record, types.int64), emit
+    return reference(kind, writable=True, checked=isinstance(kind, Repeated))(
+        record, types.int64
+    ), emit
+
+
+@lowers("copy within")
+def _copy_within(moves: tuple[Move, ...], record: Any, index: Any) -> Lowering:
+    def emit(context: Any, builder: Any, values: Any) -> Any:
+        def at(offset: int, stride: int) -> Any:
+            shifted = builder.add(I64(offset), builder.mul(values[1], I64(stride)))
+            return builder.gep(address_in(builder, values[0]), [shifted], inbounds=True)
+
+        for move in moves:
+            ends = at(move.target, move.target_stride), at(move.source, move.source_stride)
+            cgutils.raw_memcpy(builder, *ends, I64(move.size), 1)
+        return context.get_dummy_value()
+
+    return types.none(record, types.int64), emit
 
 
 @lowers("address of")

@@ -23,7 +23,6 @@ from simulate.compiler.references import (
     store,
 )
 from simulate.core import records
-from simulate.core.errors import suggestion
 from simulate.core.records import methods_of
 
 
@@ -39,9 +38,7 @@ class _Attributes(AttributeTemplate):
             return types.BoundFunction(template_of(methods[name]), held)
         if name.startswith("__"):
             return None
-        known = [known for known in (*fields, *methods) if not known.startswith("_")]
-        hint = getattr(held.kind, "_hints", {}).get(name) or suggestion(name, known)
-        raise errors.TypingError(f"{held} has no {name!r}. {hint}")
+        raise errors.TypingError(records.missing_message(held.kind, name))
 
 
 @lower_getattr_generic(RecordReference)

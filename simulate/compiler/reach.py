@@ -18,9 +18,9 @@ import numpy as np
 
 from simulate.core.game import Game
 from simulate.core.kinds import Pointer, Repeated
-from simulate.core.marks import Namespace
+from simulate.core.marks import Namespace, Numbered
 from simulate.core.origins import is_ours, is_users_file
-from simulate.core.records import Constant, Record, methods_of
+from simulate.core.records import Constant, ConstantRow, Record, methods_of
 
 # Numba has its own versions of these libraries' functions.
 _KNOWN_TO_NUMBA = {"llvmlite", "numba", "numpy", "scipy", *sys.stdlib_module_names}
@@ -92,6 +92,8 @@ class _Walk:
             yield holder.__name__
             if holder.__name__.partition(".")[0] in _KNOWN_TO_NUMBA:
                 return
+        elif isinstance(holder, Numbered):
+            yield len(holder)
         for name in filter(vars(holder).__contains__, names):
             yield name
             yield from self.describe(vars(holder)[name], names)
@@ -144,9 +146,9 @@ class _Walk:
         elif isinstance(value, CodeType):
             yield value.co_code, value.co_names, value.co_varnames, value.co_exceptiontable
             yield from self.describe(value.co_consts)
-        elif isinstance(value, Constant):
+        elif isinstance(value, Constant | ConstantRow):
             yield hashlib.sha256(bytes(value)).digest()
-            yield from self.describe(type(value))
+            yield from self.describe(getattr(value, "_kind", type(value)))
         elif isinstance(value, tuple):
             yield len(value), getattr(value, "_fields", None)
             for item in value:

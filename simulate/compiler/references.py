@@ -18,8 +18,7 @@ from simulate.compiler.tracebacks import emit_failure
 from simulate.compiler.wide import wide
 from simulate.core import kinds
 from simulate.core.kinds import Kind, NumpyArray, Pointer, Repeated, Scalar
-from simulate.core.marks import Namespace
-from simulate.core.records import Constant, Record
+from simulate.core.records import Constant, ConstantRow, Record, name_of
 
 _LOADED_AS = {kinds.FLOAT: types.float64, kinds.BOOL: types.boolean, kinds.WIDE: wide}
 
@@ -45,12 +44,6 @@ class Reference(types.Type):
         if isinstance(kind, Pointer):
             return reference(kind.target, self.writable and not self.checked)
         return reference(kind, self.writable, self.owned, self.checked)
-
-
-def name_of(kind: Any) -> str:
-    if isinstance(kind, Repeated):
-        return kind.methods.__name__ if kind.methods else "array"
-    return str(kind.__name__)
 
 
 class RecordReference(Reference):
@@ -114,9 +107,9 @@ def _type_of_constant(value: Constant, _: Any) -> Any:
     return reference(type(value))
 
 
-@typeof_impl.register(Namespace)
-def _type_of_namespace(value: Namespace, _: Any) -> Any:
-    return types.Module(value)
+@typeof_impl.register(ConstantRow)
+def _type_of_table(value: ConstantRow[Any], _: Any) -> Any:
+    return reference(value._kind)
 
 
 @lower_constant(Reference)

@@ -2,19 +2,19 @@
 
 import ctypes
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from simulate.core.kinds import INT16
+from simulate.core.kinds import INT16, Kind
 from simulate.core.marks import primitive
-from simulate.core.records import Memory, Record, Row, allocate
+from simulate.core.records import Memory, Record, Row, allocate, memory_at
 
 R = TypeVar("R", bound=Record)
 
 
-def reader(kind: type[R], writable: bool = False) -> Callable[[int], R]:
+def reader(kind: type[R], writable: bool = False, checked: bool = False) -> Callable[[int], R]:
     """A function that sees the memory at an address as a `kind`."""
 
-    @primitive("read at", kind, writable)
+    @primitive("read at", kind, writable, checked)
     def at(address: int) -> R:
         return kind._at(address, writable=writable)
 
@@ -47,14 +47,35 @@ def alias(kind: type[R], what: str, writable: bool = True) -> Callable[[Any], R]
     return aliased
 
 
-def inside(kind: type[R]) -> Callable[[Record, int], R]:
+def inside(kind: Kind) -> Callable[[Record, int], Any]:
     """A function that sees a writable `kind` at an offset from a record."""
 
     @primitive("inside", kind)
-    def at(record: Record, offset: int) -> R:
-        return kind._at(record._address + offset, record._owner, writable=True)
+    def at(record: Record, offset: int) -> Any:
+        return memory_at(kind, record._address + int(offset), record._owner, writable=True)
 
     return at
+
+
+class Move(NamedTuple):
+    """Bytes to copy within a record. An offset grows by its stride for each step of an index."""
+
+    target: int
+    source: int
+    size: int
+    target_stride: int = 0
+    source_stride: int = 0
+
+
+def copier(moves: tuple[Move, ...]) -> Callable[[Record, int], None]:
+    @primitive("copy within", moves)
+    def copy_within(record: Record, index: int) -> None:
+        for move in moves:
+            target = record._address + move.target + index * move.target_stride
+            source = record._address + move.source + index * move.source_stride
+            ctypes.memmove(target, source, move.size)
+
+    return copy_within
 
 
 @primitive("address of")

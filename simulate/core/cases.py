@@ -12,9 +12,11 @@ MAX_ALTERNATIVES = 128
 
 
 class Cases(Record):
-    """The comparisons open at one decision. An alternative is a number below MAX_ALTERNATIVES."""
+    """The comparisons open at one decision. An alternative is whatever `force` takes."""
 
     size: int
+    chosen: int  # the action that the strategy is about to play
+    key: int  # a random number of this decision's own
     cell: Row[int] = array(INT64, MAX_ALTERNATIVES)
     alternative: Row[int] = array(INT64, MAX_ALTERNATIVES)
     reference: Row[int] = array(INT64, MAX_ALTERNATIVES)
@@ -37,6 +39,7 @@ class Question:
     cells: int
     cases: Callable[[Any, Cases], None]  # (state, cases); must compile
     force: Callable[[Any, int, Rng], None]  # (state, alternative, rng); must compile
-    label: Callable[[int], dict[str, Any]]  # a cell's coordinates
+    label: Callable[[dict[str, Any], int], dict[str, Any]]  # (layout, cell) -> its coordinates
     pooled_over: str | None = None  # the coordinate to sum over for the headline table
     ordered_by: str | None = None  # the coordinate along which to look for a break-even point
+    default_games: int = 100_000

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Self
 
 
 class PomsimError(Exception):
@@ -12,11 +13,29 @@ class InputError(PomsimError, ValueError):
     """The request cannot be carried out as given. No game was played."""
 
 
-class StrategyError(PomsimError):
+class Fault(PomsimError):
+    """Something went wrong in the middle of a game."""
+
+    kind = "error"  # or "illegal action", "write to the view" or "no legal action"
+    account = ""  # what happened and where
+    position: str | None = None  # the table at that moment, as text
+
+    def repeated_by(self, command: str) -> Self:
+        """The same fault, with the command that shows it again as its last line."""
+        self.args = (f"{self.account}\nReproduce: {command}",)
+        return self
+
+
+class StrategyError(Fault):
     """A strategy raised an exception or chose an illegal action."""
 
-    kind = "error"  # or "illegal action", or "write to the view"
-    position: str | None = None  # the table at that moment, as text
+
+class GameError(Fault):
+    """A game's own rules raised an exception, or left a seat with no legal action."""
+
+
+class NoLegalAction(RuntimeError):
+    """Raised within a game's rules, and reported as a GameError."""
 
 
 class DoesNotCompile(InputError):

@@ -1,8 +1,11 @@
 """The contract between a game and everything that plays it."""
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +15,8 @@ from simulate.core.records import Record
 from simulate.core.rng import Rng
 from simulate.core.settings import Setting
 
-MAX_SEATS = 6
-MAX_TURNS = 512
-OVER = 0  # the phase of a finished game
-WHOLE_WIN = 60  # divisible by any number of tied winners, so win shares add up exactly
+# What `--keep-games` has for every game. A metric cannot take one of these names.
+COLUMNS = "game", "deal", "seat", "strategy", "score", "win_share", "turns"
 
 Counts = NDArray[np.int64]
 Tallies = dict[str, Counts]
@@ -64,6 +65,7 @@ class Moment:
     scene: dict[str, Any]
     mover: int | None = None
     action: str = ""
+    number: int = -1  # of the action
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,35 @@ class Notation:
 
 
 @dataclass(frozen=True)
+class Measure:
+    """One of an author's metrics."""
+
+    name: str
+    description: str
+    by_seat: bool
+    value: Callable[[Any, int], float]  # (finished state, seat); NaN where it does not apply
+    written: Any  # the author's function
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What the players are after."""
+
+    # "win": one side wins. "score": each seeks its own score, as with chips or a high score.
+    # "together": all win or all lose, as does one who plays alone.
+    aim: Literal["win", "score", "together"] = "win"
+    lowest_wins: bool = False
+    teams: int = 0  # seat s is in team s % teams
+    scored: bool = True  # False if a score only says who won
+    competitive: bool = True  # False if the players have no rivals
+
+    @property
+    def sign(self) -> int:
+        """What to multiply a score by, so that more is better."""
+        return -1 if self.lowest_wins else 1
+
+
+@dataclass(frozen=True)
 class Setup:
     """A game with its player count and every option settled."""
 
@@ -89,17 +120,24 @@ class Setup:
     options: dict[str, Any]
     start: Any  # the state before any chance: all that the players and the options settle
     score_bounds: tuple[int, int]
-    layout: Layout = field(default_factory=dict)  # the board, if any, as JSON
+    layout: Layout  # the board or the fields, as JSON
+    outcome: Outcome
     given: dict[str, Any] = field(default_factory=dict)  # the options that the user set
+    named: str = ""  # the GAME text that gives this game in a command
 
     @property
     def rules(self) -> Any:
         return self.start.rules
 
+    @property
+    def sides(self) -> int:
+        """How many teams, or else players, there are."""
+        return self.outcome.teams or self.players
+
 
 @dataclass(frozen=True, eq=False)
 class Game:
-    """A state machine over one record.
+    """A state machine over one record. The kit makes it from what an author has written.
 
     `view` is the prefix of `state` that holds what the deciding seat knows, so handing a strategy
     its view copies nothing. Functions from `deal` to `standing` must compile.
@@ -108,11 +146,13 @@ class Game:
     name: str
     title: str
     version: int  # goes up when the same seed and strategies would play another game
-    players: range
+    players: Sequence[int]
+    default_players: int
     options: Mapping[str, Setting]
     set_up: Callable[[int, dict[str, Any], ReadFile], Setup]  # (players, given options, files)
     view: type[Any]
     state: type[Any]
+    action_count: int  # every action is a number below this
     deal: Callable[[Any, Rng], None]  # (a copy of the set-up's start, rng)
     # (state with only its view filled in, rng, inference): deal the unseen rest; see `sample_world`
     deal_unseen: Callable[[Any, Rng, float], None]
@@ -124,26 +164,58 @@ class Game:
     winners: Callable[[Any], int]  # the set of seats that win, or would if the game ended now
     share: Callable[[Any, int], float]  # a seat's part of the win
     payoff: Callable[[Any, int], float]  # what a seat plays for
-    standing: Callable[[Any, int], int]  # from public facts alone; the highest leads
+    standing: Callable[[Any, int], int] | None  # the highest leads
+    is_cooperative: bool  # each winner has a whole win, not a part of one
+    teams: int
+    max_turns: int
+    max_steps: int  # a game that takes so many is stopped, and scored as it stands
     metrics: Metrics
+    measures: tuple[Measure, ...]
     notation: Notation
-    questions: Mapping[str, Question] = field(default_factory=dict)
-    variants: tuple[dict[str, Any], ...] = ({},)  # options under which `check` tries a strategy
-    aliases: tuple[str, ...] = ()
-    board_file: Callable[[], bytes] | None = None  # what `pomsim export` writes
-    compiled: bool = True
+    questions: Mapping[str, Question]
+    variants: tuple[dict[str, Any], ...]  # options under which `check` tries it
+    aliases: tuple[str, ...]
+    board_file: Callable[[], bytes] | None  # what `pomsim export` writes
+    compiled: bool
+    unsampled: tuple[str, ...]  # concealed fields that a sampled world could not fill in
+    family: str | None  # the game whose own report sections and drawings fit this one
+    base: "Game | None"  # what it is a variant of
+    written: Mapping[str, Any]  # the author's functions, by role
+    module: dict[str, Any]  # the globals of the file that declares it
+    declaration: Any  # the kit's object
 
-    def __post_init__(self) -> None:
-        self.view._game = self
+    @property
+    def seat_room(self) -> int:
+        """The length of tallies by seat. Released games and their folders have 6."""
+        return max(self.players[-1], 6)
+
+    @property
+    def whole_win(self) -> int:
+        """Divisible by any number of tied winners, so that win shares add up exactly."""
+        return math.lcm(*range(1, self.seat_room + 1))
+
+    def lineage(self) -> Iterator["Game"]:
+        """Itself, then what it is a variant of, and so on."""
+        game: Game | None = self
+        while game:
+            yield game
+            game = game.base
+
+    @cached_property
+    def _identity(self) -> tuple[Any, ...]:
+        file = self.module.get("__file__")
+        return self.name, file and Path(file).name, self.view.dtype, self.action_count
+
+    def is_same(self, other: "Game") -> bool:
+        """A file makes its game twice if the user's program imports it, and a run loads it too."""
+        return self is other or self._identity == other._identity
 
     def descends_from(self, other: "Game") -> bool:
-        return self is other
-
-    def adapt(self, choose: Any, base: "Game") -> Any:
-        return choose
+        return any(game.is_same(other) for game in self.lineage())
 
 
 def contract_of(game: Any) -> Game:
+    """Of a game's module, of the kit's object, or of a contract."""
     found: Game = getattr(game, "GAME", game)
     return found
 

@@ -74,3 +74,10 @@ def publish_helpers(namespace: dict[str, Any]) -> None:
 
 class Namespace:
     """Compiled code reads this object's attributes as constants, as it does a module's."""
+
+
+class Numbered(Namespace):
+    """A namespace that is also the numbers from 0, for `len` and `for`."""
+
+    def __len__(self) -> int:
+        raise NotImplementedError

@@ -6,7 +6,7 @@ copies them too, and a strategy finds its own through its view, however it was c
 
 import ctypes
 from collections.abc import Callable, Iterator
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from simulate.core.addresses import address_of, clear_bytes, copy_bytes, copy_into, inside, size_of
 from simulate.core.marks import inline
@@ -16,11 +16,14 @@ MAX_SEATS = 8
 
 
 class Position(Record):
+    _game: ClassVar[Any]  # whose class this is
     players: int
     seat: int  # who decides now
     turn: int  # turns begun so far; the first is 1
     _memory_size: int  # the bytes that each seat has for memories
     over: bool
+    _unfinished: bool  # it was stopped at its limit of steps
+    _replaced: bool  # a choice that a variant forbids was replaced by a legal one
     _dealt: bool  # by the rules, not by hand, so that compiled code can trust every field
 
     @classmethod

@@ -11,11 +11,12 @@ import ctypes
 import inspect
 import operator
 from collections.abc import Iterator, Mapping
-from functools import cache
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
+from simulate.core.errors import suggestion
 from simulate.core.kinds import (
     BOOL,
     INT16,
@@ -66,11 +67,11 @@ class Memory:
             values.flags.writeable = self._writable
             return values
         if not isinstance(kind, Pointer):
-            return _memory_at(kind, address, self._owner, self._writable)
+            return memory_at(kind, address, self._owner, self._writable)
         if not (address := ctypes.c_int64.from_address(address).value):
             raise ValueError(f"this {type(self).__name__} is from no game, so it has no rules")
         is_shared = isinstance(kind.target, type) and issubclass(kind.target, Shared)
-        return _memory_at(kind.target, address, self._owner, self._writable and not is_shared)
+        return memory_at(kind.target, address, self._owner, self._writable and not is_shared)
 
     def _write(self, kind: Kind, offset: int, value: Any) -> None:
         if not self._writable:
@@ -119,7 +120,7 @@ def _address_for(kind: Pointer, value: Any) -> int:
     return address
 
 
-def _memory_at(kind: Any, address: int, owner: object, writable: bool) -> Any:
+def memory_at(kind: Any, address: int, owner: object, writable: bool) -> Any:
     if isinstance(kind, Repeated):
         return (kind.methods or Row)(kind, address, owner, writable)
     return kind._at(address, owner, writable)
@@ -127,7 +128,7 @@ def _memory_at(kind: Any, address: int, owner: object, writable: bool) -> Any:
 
 def from_bytes(kind: Kind, content: bytes, writable: bool = False) -> Any:
     """A record or a row with memory of its own."""
-    return _memory_at(kind, *allocate(kind.dtype.itemsize, content), writable)
+    return memory_at(kind, *allocate(kind.dtype.itemsize, content), writable)
 
 
 class Row(Memory, Generic[T]):
@@ -193,6 +194,12 @@ class Row(Memory, Generic[T]):
         return repr(list(self))
 
 
+class ConstantRow(Row[T]):
+    """A table that compiled code may use as a global. It is compiled in by value."""
+
+    __slots__ = ()
+
+
 class Record(Memory):
     """Subclass and annotate. A subclass's fields follow its parent's, so the parent is a prefix."""
 
@@ -200,12 +207,18 @@ class Record(Memory):
     dtype: ClassVar[np.dtype[Any]] = np.dtype([])
     _fields: ClassVar[dict[str, tuple[Kind, int]]] = {}
     _fixed: ClassVar[frozenset[str]] = frozenset()  # fields that only the constructor sets
+    _hints: ClassVar[dict[str, str]] = {}  # what to say of a name that it might be expected to have
     _checked: ClassVar[bool] = False  # compiled code checks each index and value that it writes
 
     def __init_subclass__(cls) -> None:
         # Start after the parent's padding too, or hidden fields could lie within a view's bytes.
         size, cls._fields = cls.dtype.itemsize, dict(cls._fields)
+        for name in vars(cls).get("_dropped", ()):  # a parent's fields that would mislead here
+            del cls._fields[name]
+            setattr(cls, name, property(partial(_refuse, name=name)))
         for name, annotation in inspect.get_annotations(cls, eval_str=True).items():
+            if getattr(annotation, "__origin__", None) is ClassVar:
+                continue
             kind: Any = vars(cls).get(name) or SCALARS.get(annotation, annotation)
             size += -size % kind.dtype.alignment
             cls._fields[name] = kind, size
@@ -243,13 +256,18 @@ class Record(Memory):
         copy: Self = from_bytes(cls, ctypes.string_at(address, cls.dtype.itemsize))
         return copy
 
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            raise AttributeError(missing_message(type(self), name))
+
     def __setattr__(self, name: str, value: Any) -> None:
         if name in self._fixed:
             raise ReadOnlyError(fixed_message(name))
         if name not in self._fields and name not in Memory.__slots__:
             if not self._writable:
                 raise ReadOnlyError
-            raise AttributeError(f"{type(self).__name__} has no field {name!r}")
+            raise AttributeError(missing_message(type(self), name))
         object.__setattr__(self, name, value)
 
     def __bytes__(self) -> bytes:
@@ -303,8 +321,24 @@ class Constant(Record):
     """A record that compiled code may use as a global. It is compiled in by value."""
 
 
+def missing_message(kind: Any, name: str) -> str:
+    known = (n for n in (*getattr(kind, "_fields", ()), *methods_of(kind)) if not n.startswith("_"))
+    hint = getattr(kind, "_hints", {}).get(name) or suggestion(name, known)
+    return f"{name_of(kind)} has no {name!r}. {hint}"
+
+
+def name_of(kind: Any) -> str:
+    if isinstance(kind, Repeated):
+        return kind.methods.__name__ if kind.methods else "array"
+    return str(kind.__name__)
+
+
 def fixed_message(name: str) -> str:
     return f"{name} is settled before the game, and cannot be changed"
+
+
+def _refuse(record: Record, name: str) -> None:
+    raise AttributeError(missing_message(type(record), name))
 
 
 def _accessor(kind: Kind, offset: int) -> property:
@@ -332,6 +366,6 @@ def record_class(
     return type(name, (parent,), {"__annotations__": dict(kinds), "__slots__": (), **attributes})
 
 
-def as_numpy(record: Record) -> Any:
+def as_numpy(record: Any) -> Any:
     """A copy of the record as a NumPy structured scalar, for reading whole arrays at once."""
     return np.frombuffer(bytes(record), record.dtype)[0]

@@ -61,6 +61,34 @@ class Setting:
         return text
 
 
+class SeatSetting(Setting):
+    """A value for each seat, as in 0/1/2/2, or one for all."""
+
+    @property
+    def allowed(self) -> str:
+        return f"{super().allowed} for each seat"
+
+    def parse(self, value: object) -> Any:
+        values = self._values(value)
+        texts = [f"{v:g}" if isinstance(v, float) else as_text(v) for v in values]
+        return "/".join(texts) if len(values) > 1 else values[0]
+
+    def _values(self, value: object) -> list[Any]:
+        parts = value if isinstance(value, list | tuple) else str(value).split("/")
+        if not parts:
+            raise InputError(f"{self.name} needs a value for each seat, as in 0/1/2/2.")
+        return [Setting.parse(self, str(part).replace("½", ".5")) for part in parts]
+
+    def by_seat(self, value: object, players: int) -> list[Any]:
+        values = self._values(value)
+        if len(values) not in (1, players):
+            raise InputError(
+                f"{self.name}={value} has {len(values)} values, but there are {players} players. "
+                "Give one for each seat, or one for all."
+            )
+        return values * (players // len(values))
+
+
 def _decimal(name: str, value: object) -> Decimal:
     text = str(value).strip().lower().replace("−", "-")
     if _GROUPED.fullmatch(text):

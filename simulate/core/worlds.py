@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any, cast
 
 from simulate.core.addresses import alias, allocator, clear, copy_into
+from simulate.core.errors import InputError
 from simulate.core.game import Game, game_of
 from simulate.core.marks import F, inline, primitive
 from simulate.core.position import copy_own_memories, copy_position, forget, memories_size
@@ -78,6 +79,11 @@ def _by_game(declared: F) -> F:
     """Call the function of the same name in the game that the first argument is from."""
 
     def resolve(game: Game) -> Callable[..., Any]:
+        if declared.__name__ == "sample_world" and game.unsampled:
+            raise InputError(
+                f"Search cannot play {game.title}, as it has no way to guess "
+                f"{', '.join(game.unsampled)}. Write a function under @game.sample that does."
+            )
         return _functions_of(game)[declared.__name__]
 
     @functools.wraps(declared)

@@ -1,14 +1,18 @@
 """Say what failed or stalled, where, and how to see it again."""
 
+import inspect
+import linecache
+import textwrap
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from simulate.core.errors import StrategyError
+from simulate.core.errors import Fault, GameError, NoLegalAction, StrategyError
 from simulate.core.failures import Frame, frames_of
-from simulate.core.game import Setup
+from simulate.core.game import Game, Setup
+from simulate.core.marks import is_rule
 from simulate.core.origins import is_users_file
 from simulate.core.policy import NO_ACTION
 from simulate.core.records import ReadOnlyError
@@ -18,6 +22,7 @@ from simulate.engine.table import Table
 from simulate.loading.players import Player
 
 STALL_SECONDS = 5
+_MOST_LEGAL_SHOWN = 120
 running_calls: set["KernelCall"] = set()  # in this process
 
 
@@ -36,16 +41,26 @@ def rule_flags(given: dict[str, Any]) -> list[str]:
     return [word for n, v in given.items() for word in ("--rule", f"{n}={as_text(v)}")]
 
 
-def raised(error: BaseException) -> str:
+def raised(error: BaseException, frame: Frame | None = None) -> str:
     """As in "raised IndexError: too far (my.py, line 7)"."""
     text = f"raised {type(error).__name__}: {error}".removesuffix(": ")
-    if frame := _users_frame(error):
+    if frame := frame or _users_frame(error):
         return f"{text} ({Path(frame.file).name}, line {frame.line})"
     return text
 
 
 def _users_frame(error: BaseException) -> Frame | None:
     return next((f for f in reversed(frames_of(error)) if is_users_file(f.file)), None)
+
+
+def _likely_cause(game: Game, error: BaseException, rule: str) -> Frame:
+    """For a fault that the kit finds after an author's function has returned: that function."""
+    roles = {"deal": ["setup"], "apply": ["apply", "reveal"], "score": ["score"]}.get(rule, [])
+    roles = ["legal"] if isinstance(error, NoLegalAction) else [*roles, "legal"]
+    code = next(game.written[role] for role in roles if role in game.written).__code__
+    lines, first = inspect.getsourcelines(code) if linecache.getlines(code.co_filename) else ([], 1)
+    decorators = next((n for n, line in enumerate(lines) if line.lstrip().startswith("def ")), 0)
+    return Frame(code.co_filename, first + decorators, code.co_name)
 
 
 @dataclass(eq=False)
@@ -56,6 +71,7 @@ class KernelCall:
     lineup: Callable[[int], list[Player]]  # of a deal
     table: Table
     state: Any
+    dealt: Any
     _last_move: tuple[bytes, float] = field(default=(b"", 0.0))
 
     @property
@@ -63,15 +79,26 @@ class KernelCall:
         return self.lineup(self.table.deal)[self.table.slots[self.state.seat]]
 
     @property
-    def place(self) -> str:
-        index = self.table.deal * self.table.rotations + self.table.rotation
-        title = self.setup.game.title
-        return f"{title} game {index}, seat {self.state.seat}, step {self.table.step}"
+    def _index(self) -> int:
+        return self.table.deal * self.table.rotations + self.table.rotation
+
+    def _place(self, step: int) -> str:
+        return f"{self.setup.game.title} game {self._index}, seat {self.state.seat}, step {step}"
+
+    @property
+    def stall_warning(self) -> str:
+        who = f"The rules of {self.setup.game.title} have"
+        if self.table.action == NO_ACTION:
+            who = f"{self.player.name} has"
+        return (
+            f"{who} not answered for {STALL_SECONDS} seconds ({self._place(self.table.step)}). "
+            "It may be in an endless loop; Ctrl-C stops the run."
+        )
 
     @property
     def command(self) -> str:
         table = self.table
-        words = ["pomsim", "trace", self.setup.game.name]
+        words = ["pomsim", "trace", self.setup.named]
         words += [player.name for player in self.lineup(table.deal)]
         words += ["--seed", str(table.seed), "--deal", str(table.deal)]
         if table.rotation:
@@ -80,24 +107,62 @@ class KernelCall:
             words += ["--seats", "fixed"]
         return command_text(words + rule_flags(self.setup.given))
 
-    def fault(self, error: BaseException | None) -> StrategyError:
-        """`error` is what the strategy raised, or None if its action was illegal."""
-        setup, kind = self.setup, "illegal action"
+    def fault(self, error: BaseException | None) -> Fault:
+        """`error` is what was raised, or None if the strategy's action was illegal."""
+        rules = (
+            [f.function for f in frames_of(error) if is_rule(f.file, f.function)] if error else []
+        )
+        found = self._in_rules(error, rules) if error and rules else self._in_strategy(error)
+        return found.repeated_by(self.command)
+
+    def _in_strategy(self, error: BaseException | None) -> Fault:
+        setup, fault = self.setup, StrategyError()
+        fault.kind = "illegal action"
         if error:
             what = raised(error)
-            kind = "write to the view" if isinstance(error, ReadOnlyError) else "error"
+            fault.kind = "write to the view" if isinstance(error, ReadOnlyError) else "error"
         elif self.table.action == NO_ACTION:
             what = "returned None instead of an action"
         else:
-            action = setup.game.notation.action(setup.layout, self.table.action)
-            what = f"chose an illegal action: {action}"
-        fault = StrategyError(
-            f"{self.player.name} {what}\n"
-            f"Where: {self.place}\n"
-            f"Legal actions: {', '.join(legal_names(setup, self.state))}\n"
-            f"Reproduce: {self.command}"
+            what = f"chose an illegal action: {self._action}"
+        legal = legal_names(setup, self.state)
+        if len(legal) > _MOST_LEGAL_SHOWN:
+            legal[_MOST_LEGAL_SHOWN:] = [f"and {len(legal) - _MOST_LEGAL_SHOWN:,} more"]
+        fault.account = (
+            f"{self.player.name} {what}\nWhere: {self._place(self.table.step)}\n"
+            f"Legal actions: {', '.join(legal)}"
         )
-        fault.kind, fault.position = kind, position_text(setup, self.state)
+        fault.position = position_text(setup, self.state)
+        return fault
+
+    @property
+    def _action(self) -> str:
+        return self.setup.game.notation.action(self.setup.layout, self.table.action)
+
+    def _in_rules(self, error: BaseException, rules: list[str]) -> Fault:
+        """`rules` names the kit's functions that the error came through, the outermost first."""
+        game, table, state = self.setup.game, self.table, self.state
+        if rules[0] == "deal":
+            where, state = f"{game.title} deal {table.deal}, in the set-up", self.dealt
+        elif table.action == NO_ACTION:
+            where = f"{self._place(table.step)}, in a world sampled from this position"
+        elif rules[0] == "apply":
+            where = f"{game.title} game {self._index}, step {table.step - 1}, on {self._action}"
+        else:
+            where = f"{game.title} game {self._index}, after {table.step:,} steps"
+        frame = _users_frame(error) or _likely_cause(game, error, rules[-1])
+        source = linecache.getline(frame.file, frame.line).strip()
+        fault = GameError()
+        fault.kind = "no legal action" if isinstance(error, NoLegalAction) else "error"
+        fault.position = position_text(self.setup, state)
+        lines = (
+            f"The rules of {game.title} {raised(error, frame)}",
+            f"    {source}",
+            f"Where: {where}",
+        )
+        fault.account = "\n".join(
+            [*lines, "The position:", textwrap.indent(fault.position, "    ")]
+        )
         return fault
 
     def is_stalled(self) -> bool:
@@ -109,9 +174,5 @@ class KernelCall:
 
 def stall_warnings() -> dict[str, str]:
     """By strategy, for each that has not answered since calls to this STALL_SECONDS ago."""
-    return {
-        call.player.name: f"{call.player.name} has not answered for {STALL_SECONDS} seconds "
-        f"({call.place}). It may be in an endless loop; Ctrl-C stops the run."
-        for call in running_calls.copy()
-        if call.is_stalled()
-    }
+    stalled = (call for call in running_calls.copy() if call.is_stalled())
+    return {call.player.name: call.stall_warning for call in stalled}

@@ -11,24 +11,33 @@ import numpy as np
 
 from simulate.compiler.convention import Kernel
 from simulate.core.addresses import reader
-from simulate.core.bits import count, has, only
 from simulate.core.cases import MAX_ALTERNATIVES, Cases, Question
-from simulate.core.game import MAX_SEATS, WHOLE_WIN, Counts, Game
+from simulate.core.game import Counts, Game
 from simulate.core.kinds import INT64, Repeated, array, pointer
 from simulate.core.marks import inline
-from simulate.core.position import copy_position
+from simulate.core.position import MAX_SEATS, copy_position
 from simulate.core.records import Record, Row
-from simulate.core.rng import Rng, start_stream, subkey, wrapping_add
+from simulate.core.rng import Rng, start_stream, subkey
 from simulate.core.stepping import stepper_of
 from simulate.engine.loop import DONE, ILLEGAL
 from simulate.engine.match import Match, game_kernel
-from simulate.engine.table import GROUPS, Table, ask_mover, dealer_for, fork_key, game_key
+from simulate.engine.table import (
+    GROUPS,
+    Table,
+    ask_mover,
+    count_game,
+    dealer_for,
+    fork_key,
+    game_key,
+)
 
 # What a cell sums: the alternative minus the reference, and minus the game as it was played.
 CASES, SHARE, SCORE, SHARE_OVER_PLAYED, SCORE_OVER_PLAYED, SUMS = range(6)
 
 
 class Ending(Record):
+    alternative: int
+    is_known: bool
     share: int
     score: int
 
@@ -41,7 +50,8 @@ class Forks(Record):
     saved_streams: Row[Rng] = array(Rng, MAX_SEATS)
     cases: Cases
     played: Row[Ending] = array(Ending, MAX_SEATS)
-    endings: Row[Ending] = array(Ending, MAX_ALTERNATIVES)
+    tried: int
+    endings: Row[Ending] = array(Ending, 2 * MAX_ALTERNATIVES)
 
 
 def _fork_loop(game: Game, question: Question) -> Callable[[int, int], int]:
@@ -51,7 +61,7 @@ def _fork_loop(game: Game, question: Question) -> Callable[[int, int], int]:
         reader(game.state, True),
     )
     (deal, start_game), play_on = dealer_for(game), stepper_of(game).play_on
-    score, winners, cell_count = game.score, game.winners, question.cells
+    score, share, whole_win, cell_count = game.score, game.share, game.whole_win, question.cells
     list_cases, force = question.cases, question.force
 
     @inline
@@ -63,36 +73,37 @@ def _fork_loop(game: Game, question: Question) -> Callable[[int, int], int]:
         return play_on(state, ask_mover, count_step, (table, forks))
 
     def note(ending: Ending, state: Any, seat: int) -> None:
-        ending.share = WHOLE_WIN // count(winners(state)) if has(winners(state), seat) else 0
-        ending.score = score(state, seat)
+        ending.share = int(whole_win * share(state, seat) + 0.5)
+        ending.score, ending.is_known = score(state, seat), True
 
     def explore(table: Table, forks: Forks, state: Any) -> bool:
         saved, cases = state_at(forks.saved_state), forks.cases
         seat, step, action, key = state.seat, table.step, table.action, fork_key(table)
         copy_position(saved, state)
         forks.saved_streams = table.streams
-        tried = only(-1)
+        forks.tried = 0
         for index in range(cases.size):
             for alternative in (cases.alternative[index], cases.reference[index]):
-                if has(tried, alternative):
+                if _ending_after(forks, alternative).is_known:
                     continue
-                tried |= only(alternative)
                 start_stream(table.chance, key)
                 force(state, alternative, table.chance)
                 if not finish(table, forks, state):
                     return False
-                note(forks.endings[alternative], state, seat)
+                note(_ending_after(forks, alternative), state, seat)
                 copy_position(state, saved)
                 table.streams, table.step, table.action = forks.saved_streams, step, action
             sums = forks.cells[(table.deal & GROUPS - 1) * cell_count + cases.cell[index]]
-            forced = forks.endings[cases.alternative[index]]
-            _add_case(sums, forced, forks.endings[cases.reference[index]], forks.played[seat])
+            forced = _ending_after(forks, cases.alternative[index])
+            _add_case(
+                sums, forced, _ending_after(forks, cases.reference[index]), forks.played[seat]
+            )
         return True
 
     def fork(context: tuple[Table, Forks], state: Any, action: int) -> bool:
         """The strategy has answered first, so that forcing its own choice changes nothing."""
         table, forks = context
-        forks.cases.size = 0
+        forks.cases.size, forks.cases.chosen, forks.cases.key = 0, action, fork_key(table)
         list_cases(state, forks.cases)
         if forks.cases.size and not explore(table, forks, state):
             return False
@@ -108,8 +119,7 @@ def _fork_loop(game: Game, question: Question) -> Callable[[int, int], int]:
         for seat in range(table.players):
             note(forks.played[seat], state, seat)
             digest = subkey(digest, forks.played[seat].score)
-        table.digest = wrapping_add(table.digest, digest)
-        table.decisions += table.step
+        count_game(table, state, digest)
         return play_on(start_game(table, rotation), ask_mover, fork, (table, forks))
 
     def study_deals(table_address: int, forks_address: int) -> int:
@@ -122,6 +132,17 @@ def _fork_loop(game: Game, question: Question) -> Callable[[int, int], int]:
         return DONE
 
     return study_deals
+
+
+def _ending_after(forks: Forks, alternative: int) -> Ending:
+    """Each alternative is played out once at a decision, however many cases it is in."""
+    for index in range(forks.tried):
+        if forks.endings[index].alternative == alternative:
+            return forks.endings[index]
+    ending = forks.endings[forks.tried]
+    ending.alternative, ending.is_known = alternative, False
+    forks.tried += 1
+    return ending
 
 
 def _add_case(sums: Row[int], forced: Ending, reference: Ending, played: Ending) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from simulate.core.bits import either
 from simulate.core.game import Game
 from simulate.core.kinds import INT16, array
-from simulate.core.marks import inline
+from simulate.core.marks import inline, primitive
 from simulate.core.records import Record, Row
 from simulate.engine.table import Table
 
@@ -33,8 +33,15 @@ def leaders_at(lead: Leaders, turn: int) -> int:
     return lead.slots[max(min(turn // lead.stride, lead.notes - 1), 0)]
 
 
+@primitive("nothing")
+def _note_nothing(lead: Leaders, table: Table, state: Any) -> None:
+    pass
+
+
 def leader_noter(game: Game) -> Callable[[Leaders, Table, Any], None]:
     standing = game.standing
+    if not standing:
+        return _note_nothing
 
     def note_leaders(lead: Leaders, table: Table, state: Any) -> None:
         if lead.notes == _ROOM:  # keep every other note, and from now on take half as many

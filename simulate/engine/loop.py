@@ -6,15 +6,16 @@ from typing import Any
 
 from simulate.core.addresses import clear, reader
 from simulate.core.bits import count, either, has
-from simulate.core.game import MAX_SEATS, WHOLE_WIN, Game
-from simulate.core.kinds import INT16, Repeated, pointer
-from simulate.core.marks import inline
+from simulate.core.game import Game, Measure
+from simulate.core.kinds import FLOAT, INT16, INT64, Repeated, pointer
+from simulate.core.marks import inline, primitive
+from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record, Row
-from simulate.core.rng import subkey, wrapping_add
+from simulate.core.rng import subkey
 from simulate.core.stepping import stepper_of
 from simulate.engine.leaders import STAGES as STAGES
 from simulate.engine.leaders import Leaders, follow, leader_noter, leaders_at
-from simulate.engine.table import GROUPS, Table, ask_mover, dealer_for, game_key
+from simulate.engine.table import GROUPS, Table, ask_mover, count_game, dealer_for, game_key
 
 DONE, ILLEGAL = 0, 1
 # The planes of `Output.seats`. A game's own columns follow them.
@@ -32,8 +33,10 @@ class Output(Record):
     columns: int  # how many of the game's own columns to write
     followed: int  # in how many of the deals, from the first, to note the lead
     seats: Row[int] = pointer(_NUMBERS)  # [plane, rotation, seat or slot, deal]
-    turns: Row[int] = pointer(_NUMBERS)  # [rotation, deal]
+    turns: Row[int] = pointer(Repeated(INT64, 0))  # [rotation, deal]
     leaders: Row[int] = pointer(_NUMBERS)  # [stage, rotation, followed deal]: a set of slots
+    measured: Row[float] = pointer(Repeated(FLOAT, 0))  # [metric, rotation, seat, deal]
+    measures: bool  # whether to write those
     game_tallies: int  # the address of [group]
     seat_tallies: int  # the address of [group, slot]
     lead: Leaders
@@ -43,9 +46,9 @@ class Output(Record):
 def play_loop(game: Game) -> Callable[[int, int], int]:
     """The kernel `(table address, output address) -> DONE or ILLEGAL` for this game."""
     table_at, output_at = reader(Table, True), reader(Output, True)
-    notes_at, observe = reader(game.metrics.notes, True), game.metrics.observe
+    notes_at, observe = _tally_reader(game, game.metrics.notes), game.metrics.observe
     tally_at, tally_size = (
-        reader(game.metrics.game_tally, True),
+        _tally_reader(game, game.metrics.game_tally),
         game.metrics.game_tally.dtype.itemsize,
     )
     (deal, start_game), play_on = dealer_for(game), stepper_of(game).play_on
@@ -78,17 +81,46 @@ def play_loop(game: Game) -> Callable[[int, int], int]:
     return play_deals
 
 
+def _tally_reader(game: Game, kind: type[Record]) -> Callable[[int], Any]:
+    """A variant may lead to values that its base game's statistics have no room for."""
+    return reader(kind, writable=True, checked=game.state._checked)
+
+
+@primitive("nothing")
+def _no_measures(state: Any, seat: int, values: Row[float], place: int, plane: int) -> None:
+    pass
+
+
+def _measure_writer(measures: tuple[Measure, ...]) -> Callable[..., None]:
+    if not measures:
+        return _no_measures
+    value, write_others = measures[0].value, _measure_writer(measures[1:])
+
+    @inline
+    def write(state: Any, seat: int, values: Row[float], place: int, plane: int) -> None:
+        values[place] = value(state, seat)
+        write_others(state, seat, values, place + plane, plane)
+
+    return write
+
+
 def _result_writer(game: Game) -> Callable[[Table, Output, Any, Any, int, int], None]:
     metrics, score, winners_of = game.metrics, game.score, game.winners
-    seat_tally_at, seat_size = reader(metrics.seat_tally, True), metrics.seat_tally.dtype.itemsize
+    seat_tally_at, seat_size = (
+        _tally_reader(game, metrics.seat_tally),
+        metrics.seat_tally.dtype.itemsize,
+    )
     tally_game, tally_seat, column_value = metrics.tally_game, metrics.tally_seat, metrics.column
+
+    whole_win, is_cooperative = game.whole_win, game.is_cooperative
+    write_measures = _measure_writer(game.measures)
 
     def write_down(
         table: Table, output: Output, tally: Any, state: Any, rotation: int, index: int
     ) -> None:
         group = table.deal & GROUPS - 1
         winners = winners_of(state)
-        winning_share = WHOLE_WIN // count(winners)
+        winning_share = whole_win if is_cooperative else whole_win // max(count(winners), 1)
         plane = output.rotations * table.players * output.deals
         start = rotation * table.players * output.deals + index
         digest = game_key(table)
@@ -104,13 +136,14 @@ def _result_writer(game: Game) -> Callable[[Table, Output, Any, Any, int, int], 
             for column in range(output.columns):
                 value = column_value(state, seat, column)
                 output.seats[(PLANES + column) * plane + by_seat] = value
+            if output.measures:
+                write_measures(state, seat, output.measured, by_seat, plane)
             own = seat_tally_at(output.seat_tallies + (group * MAX_SEATS + slot) * seat_size)
             tally_seat(own, state, seat, share)
             digest = subkey(digest, points)
         tally_game(tally, state, winners)
         output.turns[rotation * output.deals + index] = state.turn
-        table.digest = wrapping_add(table.digest, digest)
-        table.decisions += table.step
+        count_game(table, state, digest)
         if index < output.followed:
             for stage in range(STAGES):
                 place = (stage * output.rotations + rotation) * output.followed + index

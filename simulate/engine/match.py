@@ -9,10 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulate.compiler.convention import Kernel
+from simulate.compiler.diagnosis import CompileError
 from simulate.compiler.kernel import is_switched_off, load_kernel
 from simulate.compiler.reach import Reach, reach
-from simulate.core.game import MAX_SEATS, Counts, Game, Setup
+from simulate.core.game import Counts, Game, Setup
+from simulate.core.origins import is_ours
 from simulate.core.policy import Policy, callee_of
+from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record
 from simulate.engine import loop
 from simulate.engine.faults import KernelCall, running_calls
@@ -26,12 +29,15 @@ class Played:
 
     first_deal: int
     planes: NDArray[np.int16]
-    turns: NDArray[np.int16]
+    turns: NDArray[np.int64]
+    measured: NDArray[np.float64]
     leaders: NDArray[np.int16]
     game_tallies: NDArray[Any]
     seat_tallies: NDArray[Any]
     digest: int
     decisions: int
+    unfinished: int
+    replaced: int
     last_state: Record
 
     def by_group(self, values: NDArray[Any]) -> Counts:
@@ -60,7 +66,12 @@ def game_kernel(game: Game, entry: Callable[[int, int], int]) -> Kernel:
     """A loop over the game's rules: compiled, unless the rules are to run as plain Python."""
     if not game.compiled or is_switched_off():
         return Kernel(entry, address=0)
-    return load_kernel(entry, _reach(game, entry))
+    try:
+        return load_kernel(entry, _reach(game, entry))
+    except CompileError as error:
+        advice = "To run it as plain Python, add compiled=False to the game's declaration."
+        function = game.written.get("score" if "a score is" in error.cause else "legal")
+        raise error.explained(game.title, function or game.written["legal"], advice) from None
 
 
 @cache
@@ -100,9 +111,13 @@ class Match:
     def policies(self) -> list[Policy]:
         return [entrant.policy for entrant in self.entrants]
 
-    def compile(self) -> None:
-        self.policies  # noqa: B018 - strategies first, so that a mistake in one shows at once
-        _play_kernel(self.setup.game)
+    def compile(self, batches: bool = True) -> None:
+        """What the user wrote first, so that a mistake shows at once, and under the right name."""
+        if not all(map(is_ours, self.setup.game.written.values())):
+            _play_kernel(self.setup.game)
+        self.policies  # noqa: B018 - compiles the strategies
+        if batches:
+            _play_kernel(self.setup.game)
 
     def play(
         self,
@@ -110,16 +125,18 @@ class Match:
         stop: int,
         *,
         columns: bool = False,
+        measures: bool = False,
         follow_until: int = 0,
         rotation: int | None = None,
         policies: Sequence[Policy] | None = None,
     ) -> Played:
-        metrics, deals = self.setup.game.metrics, stop - start
+        game, metrics, deals = self.setup.game, self.setup.game.metrics, stop - start
         rotations = self.rotations if rotation is None else 1
         extra = len(metrics.columns) * columns
-        followed = min(max(follow_until - start, 0), deals)
+        followed = min(max(follow_until - start, 0), deals) if game.standing else 0
         planes = np.empty((loop.PLANES + extra, rotations, self.setup.players, deals), np.int16)
-        turns = np.empty((rotations, deals), np.int16)
+        turns = np.empty((rotations, deals), np.int64)
+        measured = np.empty((len(game.measures) if measures else 0, *planes.shape[1:]))
         leaders = np.empty((loop.STAGES, rotations, followed), np.int16)
         game_tallies = np.zeros(GROUPS, metrics.game_tally.dtype)
         seat_tallies = np.zeros((GROUPS, MAX_SEATS), metrics.seat_tally.dtype)
@@ -132,13 +149,16 @@ class Match:
             followed=followed,
             seats=planes,
             turns=turns,
+            measured=measured,
+            measures=measures,
             leaders=leaders,
             game_tallies=game_tallies.ctypes.data,
             seat_tallies=seat_tallies.ctypes.data,
         )
         call = self.call_kernel(_play_kernel(self.setup.game).call, output, policies)
-        totals = call.table.digest, call.table.decisions, call.state
-        return Played(start, planes, turns, leaders, game_tallies, seat_tallies, *totals)
+        table = call.table
+        totals = table.digest, table.decisions, table.unfinished, table.replaced, call.state
+        return Played(start, planes, turns, measured, leaders, game_tallies, seat_tallies, *totals)
 
     def table(self, policies: Sequence[Policy] | None = None) -> Table:
         lineups = np.zeros((len(self.lineups), MAX_SEATS), np.int64)
@@ -148,6 +168,8 @@ class Match:
             players=self.setup.players,
             rotations=self.rotations,
             shuffled=self.shuffled,
+            sides=self.setup.sides,
+            seat_room=self.setup.game.seat_room,
             lineup_count=len(lineups),
             lineups=lineups,
             entrants=np.frombuffer(b"".join(map(bytes, policies or self.policies)), Policy.dtype),
@@ -170,7 +192,7 @@ class Match:
         table, notes = self.table(policies), self.setup.game.metrics.notes()
         table.start, table.dealt, table.state = start._address, dealt._address, state._address
         table.notes = notes._address
-        call = KernelCall(self.setup, self.lineup, table, state)
+        call = KernelCall(self.setup, self.lineup, table, state, dealt)
         running_calls.add(call)
         try:
             status = kernel(table._address, output._address)

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from simulate.compiler.convention import python_kernel
-from simulate.core.errors import StrategyError
-from simulate.core.game import WHOLE_WIN
+from simulate.core.errors import Fault
 from simulate.core.policy import Callee, Policy, callee_of, make_policy
 from simulate.core.rng import Rng
 from simulate.engine import loop
@@ -32,7 +31,7 @@ def intercepted(match: Match, intercept: Intercept) -> list[Policy]:
 
 
 def record_game(match: Match, deal: int, rotation: int) -> Trace:
-    """If a strategy fails, the trace ends there and holds the fault."""
+    """If a strategy or a rule fails, the trace ends there and holds the fault."""
     found = Trace(match, deal, rotation)
 
     def record(policy: Policy, state: Any, rng: Rng) -> int:
@@ -45,10 +44,14 @@ def record_game(match: Match, deal: int, rotation: int) -> Trace:
         played = interruptibly(
             lambda: match.play(deal, deal + 1, rotation=rotation, policies=recorders)
         )
-    except StrategyError as fault:
+    except Fault as fault:
+        if not found.states:
+            raise
         found.fault = fault
         return found
     found.states.append(played.last_state)
     found.scores = played.planes[loop.SEAT_SCORE].ravel().tolist()
-    found.win_shares = (played.planes[loop.SEAT_SHARE].ravel() / WHOLE_WIN).tolist()
+    found.win_shares = (
+        played.planes[loop.SEAT_SHARE].ravel() / match.setup.game.whole_win
+    ).tolist()
     return found

@@ -9,7 +9,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from simulate.core.game import WHOLE_WIN
 from simulate.engine import loop
 from simulate.engine.match import Match, Played
 
@@ -23,15 +22,20 @@ def to_parquet(match: Match, played: Played) -> bytes:
     games = np.arange(deals * rotations).repeat(seats) + played.first_deal * rotations
     entrants = np.array(match.lineups[0], np.int8)[planes[loop.SEAT_SLOT]]
     names = [entrant.name for entrant in match.entrants]
+    turns_type = np.int16 if match.setup.game.max_turns < 2**15 else np.int32
     columns = {
         "game": games,
         "deal": games // rotations,
         "seat": np.tile(np.arange(seats, dtype=np.int16), deals * rotations),
         "strategy": pa.DictionaryArray.from_arrays(entrants, names),
         "score": planes[loop.SEAT_SCORE],
-        "win_share": planes[loop.SEAT_SHARE] / WHOLE_WIN,
-        "turns": played.turns.T.ravel().repeat(seats),
+        "win_share": planes[loop.SEAT_SHARE] / match.setup.game.whole_win,
+        "turns": played.turns.T.ravel().repeat(seats).astype(turns_type),
         **dict(zip(match.setup.game.metrics.columns, planes[loop.PLANES :], strict=True)),
+        **{
+            measure.name: values.transpose(2, 0, 1).ravel()
+            for measure, values in zip(match.setup.game.measures, played.measured, strict=True)
+        },
     }
     content = io.BytesIO()
     pq.write_table(

@@ -5,13 +5,13 @@ from functools import cache
 from typing import Any
 
 from simulate.core.addresses import copy_into, reader
-from simulate.core.game import MAX_SEATS, Game
+from simulate.core.game import Game
 from simulate.core.kinds import INT64, Repeated, array, pointer
 from simulate.core.marks import inline
-from simulate.core.policy import Policy
-from simulate.core.position import forget
+from simulate.core.policy import NO_ACTION, Policy
+from simulate.core.position import MAX_SEATS, forget
 from simulate.core.records import Record, Row
-from simulate.core.rng import Rng, shuffle, start_stream, subkey
+from simulate.core.rng import Rng, shuffle, start_stream, subkey, wrapping_add
 
 GROUPS = 32  # tallies are kept by deal number modulo this, for intervals over deals
 
@@ -29,6 +29,8 @@ class Table(Record):
     players: int
     rotations: int
     shuffled: bool
+    sides: int  # teams, or else players; partners sit so many seats apart
+    seat_room: int
     lineup_count: int  # deal d is played by line-up d modulo this
     lineups: Row[Row[int]] = pointer(Repeated(Repeated(INT64, MAX_SEATS), 0))
     entrants: Row[Policy] = pointer(Repeated(Policy, 0))
@@ -42,6 +44,8 @@ class Table(Record):
     action: int
     digest: int
     decisions: int
+    unfinished: int  # games stopped at their limit of steps
+    replaced: int  # games in which a choice that a variant forbids was replaced
     chance: Rng
     order: Row[int] = array(INT64, MAX_SEATS)
     slots: Row[int] = array(INT64, MAX_SEATS)  # this and the next two run by seat
@@ -52,11 +56,14 @@ class Table(Record):
 def begin_deal(table: Table, deal: int) -> None:
     """Draw the seating order, and leave `table.chance` ready to deal the cards."""
     table.deal = deal
-    for slot in range(table.players):
+    table.rotation = table.step = 0
+    for slot in range(table.sides):
         table.order[slot] = slot
     if table.shuffled:
         start_stream(table.chance, subkey(subkey(table.seed, deal), _SEATING))
-        shuffle(table.order, 0, table.players, table.chance)
+        shuffle(table.order, 0, table.sides, table.chance)
+    for slot in range(table.sides, table.players):
+        table.order[slot] = table.order[slot - table.sides] + table.sides
     start_stream(table.chance, subkey(subkey(table.seed, deal), _CARDS))
 
 
@@ -70,7 +77,9 @@ def take_seats(table: Table, rotation: int) -> None:
         slot = table.order[place if place < table.players else place - table.players]
         table.slots[seat] = slot
         table.policies[seat] = table.entrants[lineup[slot]]
-        start_stream(table.streams[seat], subkey(key, _FIRST_SEAT + MAX_SEATS * rotation + seat))
+        start_stream(
+            table.streams[seat], subkey(key, _FIRST_SEAT + table.seat_room * rotation + seat)
+        )
 
 
 @cache
@@ -98,15 +107,24 @@ def dealer_for(game: Game) -> tuple[Callable[[Table, int], None], Callable[[Tabl
 def ask_mover(context: Any, state: Any) -> int:
     """Decide for `stepping`, whose context starts with the table."""
     table: Table = context[0]
+    table.action = NO_ACTION
     action = table.policies[state.seat](state, table.streams[state.seat])
     table.action = action
     return action
 
 
+@inline
+def count_game(table: Table, state: Any, digest: int) -> None:
+    table.digest = wrapping_add(table.digest, digest)
+    table.decisions += table.step
+    table.unfinished += state._unfinished
+    table.replaced += state._replaced
+
+
 def fork_key(table: Table) -> int:
     """A key for this decision of this game."""
     key = subkey(subkey(table.seed, table.deal), _FORKS)
-    return subkey(key, MAX_SEATS * table.step + table.rotation)
+    return subkey(key, table.seat_room * table.step + table.rotation)
 
 
 def game_key(table: Table) -> int:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from simulate.core.errors import InputError, StrategyError
+from simulate.core.errors import Fault, InputError
 from simulate.core.game import Moment
 from simulate.core.settings import whole_number
 from simulate.engine.faults import legal_names
@@ -25,7 +25,7 @@ class Trace:
     actions: list[int] = field(default_factory=list)
     scores: list[int] = field(default_factory=list)
     win_shares: list[float] = field(default_factory=list)
-    fault: StrategyError | None = None
+    fault: Fault | None = None
 
     @property
     def index(self) -> int:
@@ -54,7 +54,7 @@ class Trace:
         moves = zip([*scenes[1:], scenes[-1]], self.states, self.actions, strict=False)
         return [
             Moment(scenes[0]),
-            *(Moment(after, s.seat, notation.action(layout, action)) for after, s, action in moves),
+            *(Moment(after, s.seat, notation.action(layout, a), a) for after, s, a in moves),
         ]
 
     def _seen(self, moments: list[Moment], seat: int | None) -> list[Moment]:

@@ -1,56 +1,33 @@
 """Does compiled code do what its Python does? Nobody can list numba's differences, so try both."""
 
 import io
-import json
 import pickle
 import random
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import wait
+from collections.abc import Iterator, Sequence
 from contextlib import closing, nullcontext, redirect_stdout
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from simulate.compiler import cache
-from simulate.compiler.kernel import cache_key
+from simulate.compiler.kernel import is_switched_off
 from simulate.core.game import Setup
+from simulate.core.origins import is_shipped
 from simulate.core.policy import NO_ACTION, Policy, users_code_as_python
 from simulate.core.position import own_memories
 from simulate.core.records import as_numpy, from_bytes
 from simulate.core.rng import Rng
+from simulate.engine.differences import Difference, remembered
 from simulate.engine.faults import position_text, raised
-from simulate.engine.match import Match
-from simulate.engine.pools import DaemonThreads
+from simulate.engine.match import Match, rules_reach
+from simulate.engine.rule_twins import compare_rules
 from simulate.engine.sampling import Decision, Watchdog, gather, kind_of, spread
 from simulate.kit.strategy import MEMORY_LAYOUTS
 from simulate.loading.players import Player
 
-KIND = "differs from Python"
 _QUICK_SECONDS, _QUICK_DEALS = 0.3, 8
-_PATIENCE_SECONDS = 5  # beyond this the compiled form is stuck, which the run will report
-
-
-@dataclass(frozen=True)
-class Difference:
-    name: str
-    where: str
-    compiled: str
-    python: str
-    position: str
-
-    @property
-    def message(self) -> str:
-        return (
-            f"{self.name} does not play as its Python does, so its results may be wrong.\n"
-            f"Where: {self.where}\nCompiled, it {self.compiled}\nAs Python, it {self.python}\n"
-            "Add compiled=False to run the Python."
-        )
-
-    def as_warning(self) -> dict[str, str]:
-        return {"kind": KIND, "message": f"{self.message}\nThe position:\n{self.position}"}
 
 
 @dataclass(frozen=True)
@@ -152,22 +129,10 @@ def find_difference(
         return next(filter(None, found), None)
 
 
-def _remembered(fingerprint: str, look: Callable[[], Difference | None]) -> Difference | None:
-    key = cache_key(fingerprint)
-    if (known := cache.read(key, cache.COMPARISON)) is not None:
-        saved = json.loads(known)
-        return Difference(**saved) if saved else None
-    with closing(DaemonThreads(1)) as thread, redirect_stdout(io.StringIO()):
-        future = thread.call(look)
-        if not wait([future], _PATIENCE_SECONDS).done:
-            return None
-    found: Difference | None = future.result()
-    cache.write(key, json.dumps(found and asdict(found)).encode(), cache.COMPARISON)
-    return found
-
-
 def known_differences(matches: Sequence[Match]) -> Iterator[Difference]:
-    """For each of the user's compiled strategies, in the first match that has it."""
+    """For the user's compiled rules, and each compiled strategy in the first match that has it."""
+    if found := _quick_look_at_rules(matches[0]):
+        yield found
     tried = set()
     for match in matches:
         for player in (part for entrant in match.entrants for part in _users_compiled(entrant)):
@@ -179,8 +144,19 @@ def known_differences(matches: Sequence[Match]) -> Iterator[Difference]:
                     yield replace(found, name=player.name)
 
 
+def _quick_look_at_rules(match: Match) -> Difference | None:
+    setup, game = match.setup, match.setup.game
+    functions = (*game.written.values(), *(measure.written for measure in game.measures))
+    if all(map(is_shipped, functions)) or not game.compiled or is_switched_off():
+        return None
+    match.compile()
+    situation = rules_reach(game).fingerprint, setup.players, setup.options
+    look = partial(compare_rules, replace(match, seed=0), _QUICK_DEALS, _QUICK_SECONDS)
+    return remembered(repr(situation), look)
+
+
 def _quick_look(setup: Setup, player: Player) -> Difference | None:
     situation = player.fingerprint, setup.players, setup.options, setup.layout
-    return _remembered(
+    return remembered(
         repr(situation), lambda: _compare(setup, player, 0, _QUICK_DEALS, _QUICK_SECONDS)
     )

@@ -10,7 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from simulate.core.errors import PomsimError, StrategyError
+from simulate.core.errors import Fault, PomsimError
 from simulate.engine.job import Chunk, Job, Progress, timed_chunk
 
 Rebuild = Callable[[str], Job]  # from a job's description
@@ -50,7 +50,7 @@ class Witness:
     def holds_for(self, job: Job) -> bool:
         try:
             return int(job.chunk(0, self.deals, self.detail).tallies["digest"][0]) == self.digest
-        except StrategyError:
+        except Fault:
             return False
 
 
@@ -74,7 +74,7 @@ def work(order: Order, start: int, stop: int, detail: Any) -> Chunk | PomsimErro
     try:
         job = _jobs.get(order.key) or _take_on(order)
         return timed_chunk(job, start, stop, detail) if job else None
-    except StrategyError as error:
+    except Fault as error:
         return error
     except PomsimError as error:
         return PomsimError(f"On the worker {_address()}: {error}")

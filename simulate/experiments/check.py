@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Any, Unpack
 
-from simulate.core.errors import DoesNotCompile, StrategyError
+from simulate.core.errors import DoesNotCompile, Fault
 from simulate.core.settings import as_text, whole_number
-from simulate.engine import twins
+from simulate.engine import differences, twins
 from simulate.engine.pools import interruptibly
 from simulate.engine.sharing import changed_outside_memory
 from simulate.experiments.run import Run
 from simulate.experiments.shared.execution import check_options, execute
-from simulate.experiments.shared.experiment import DEFAULT_PLAYERS, MAX_GAMES, described, versions
+from simulate.experiments.shared.experiment import MAX_GAMES, described, versions
 from simulate.experiments.shared.request import (
     GameName,
     GameOptions,
@@ -48,7 +48,9 @@ class _Check:
         self.workers = {"threads": options.get("threads"), "cluster": options.get("cluster")}
         self.player = request.roster().player(str(request.arguments["strategies"][0]))
         given, rules = request.arguments["players"], request.arguments["rules"]
-        self.seats = self._run([self.player.name], given or DEFAULT_PLAYERS, rules, 1).setup.players
+        self.seats = self._run(
+            [self.player.name], given or self.game.default_players, rules, 1
+        ).setup.players
         self.tables = [
             (seats, variant | rules)
             for seats in (self.game.players if given is None else [self.seats])
@@ -67,7 +69,7 @@ class _Check:
         """None if the strategy failed, which is then on the list of problems."""
         try:
             result = execute(run, workers or self.workers)
-        except StrategyError as error:
+        except Fault as error:
             self._report(error.kind, str(error), error.position)
             return None
         self.played, self.deals = self.played + result["games"], self.deals + result["deals"]
@@ -107,7 +109,7 @@ class _Check:
             )
         )
         if found:
-            self._report(twins.KIND, found.message, found.position)
+            self._report(differences.KIND, found.message, found.position)
         return not found
 
     def _speed(self) -> dict[str, float] | None:
@@ -191,5 +193,5 @@ class _Trial(Run):
 
     warnings = []  # noqa: RUF012
 
-    def films(self, tallies: Any) -> Any:
+    def recordings(self, tallies: Any) -> Any:
         return None

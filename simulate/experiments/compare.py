@@ -4,16 +4,18 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from simulate.core.game import WHOLE_WIN, Tallies
+from simulate.core.errors import InputError
+from simulate.core.game import Tallies
 from simulate.core.settings import real_number
 from simulate.engine import loop
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
 from simulate.experiments.shared.execution import execute
-from simulate.experiments.shared.experiment import Experiment, described, flags, totals
+from simulate.experiments.shared.experiment import Experiment, described, flags, lone_among, totals
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
 from simulate.experiments.shared.result import Result
-from simulate.stats.intervals import Estimate, mean_and_variance
+from simulate.kit.outcomes import MAX_SCORE
+from simulate.stats.intervals import Estimate, mean_and_variance, signed
 from simulate.stats.sequential import (
     asymptotic_sequence,
     confidence_sequence,
@@ -35,7 +37,10 @@ def compare(
     alpha: float | str = 0.05,
     **options: Unpack[Options],
 ) -> Result:
-    """Each of two strategies alone among the other, or among `field`, on the same deals."""
+    """Each of two strategies alone among the other, or among `field`, on the same deals.
+
+    Where the score is the aim, it decides, and `margin` is in points.
+    """
     own = {"strategies": [first, second], "field": field, "margin": margin, "alpha": alpha}
     return execute(Compare(Request.new("compare", game, options, **own)), options)
 
@@ -49,15 +54,21 @@ class Compare(Experiment):
         self.rivals = first, second = self.players(self.arguments["strategies"])
         field = self.arguments["field"]
         self.field = None if field is None else self.roster.player(field)
-        self.margin = real_number("margin", self.arguments["margin"], 0, 0.5)
         self.alpha = real_number("alpha", self.arguments["alpha"], 1e-9, 0.5)
         self.setup = self.set_up()
-        self.seats = self.setup.players
-        arms = [(first, self.field or second), (second, self.field or first)]
-        if self.seats == 2 and not self.field:
+        self.seats, outcome = self.setup.players, self.setup.outcome
+        widest = MAX_SCORE if outcome.aim == "score" else 0.5
+        self.margin = real_number("margin", self.arguments["margin"], 0, widest)
+        if self.field and self.seats == 1:
+            raise InputError("--field makes no sense for one player, who has nobody to sit among.")
+        # Without rivals, each plays with partners of its own kind.
+        self.among = [second, first] if outcome.competitive else [first, second]
+        self.among = [self.field or others for others in self.among]
+        arms = list(zip(self.rivals, self.among, strict=True))
+        if self.setup.sides == 2 and outcome.competitive and not self.field:
             del arms[1]  # the same games as the first arm
         self.matches = [
-            Match.of(self.setup, [lone] + [others] * (self.seats - 1), self.seed)
+            Match.of(self.setup, lone_among(self.setup, lone, others), self.seed)
             for lone, others in arms
         ]
         self.plan(self.seats * len(arms))
@@ -70,17 +81,26 @@ class Compare(Experiment):
     def stage(self, progress: Progress) -> Stage | None:
         if progress.deals >= self.deals:
             return None
-        if is_look(progress.deals):
-            difference = self._share(DIFFERENCE, progress.deals, progress.tallies)
-            if verdict(difference, self.margin) != "undecided":
-                return None
+        if (
+            is_look(progress.deals)
+            and self._verdict(progress.deals, progress.tallies) != "undecided"
+        ):
+            return None
         return Stage(min(next_look(progress.deals), self.deals))
+
+    def _verdict(self, deals: int, tallies: Tallies) -> str:
+        outcome = self.setup.outcome
+        if outcome.aim == "score":
+            return verdict(
+                signed(self._score(DIFFERENCE, deals, tallies), outcome.sign), self.margin
+            )
+        return verdict(self._share(DIFFERENCE, deals, tallies), self.margin)
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         arms = [match.play(start, stop) for match in self.matches]
         tallies = totals(*arms)
         for name, plane in (("share", loop.SLOT_SHARE), ("score", loop.SLOT_SCORE)):
-            first = arms[0].planes[plane, :, 0]
+            first = arms[0].planes[plane, :, 0].astype(np.int64)
             second = arms[-1].planes[plane, :, 2 - len(arms)]
             by_game = np.array([first, second, first - second], np.int64)
             by_deal = by_game.sum(axis=1)
@@ -91,14 +111,16 @@ class Compare(Experiment):
 
     def _share(self, which: int, deals: int, tallies: Tallies) -> Estimate:
         total, squares = int(tallies["share"][which]), int(tallies["share_squares"][which])
-        scale = WHOLE_WIN * self.seats
+        # A team's share of the win is that of its members together.
+        scale = self.game.whole_win * self.setup.sides
+        parity = self.game.whole_win
         if which == DIFFERENCE:
             return confidence_sequence(total, squares, deals, scale=scale, alpha=self.alpha)
         # The sequence is tightest round zero, so measure from parity: one whole win a deal.
-        moved = total - deals * WHOLE_WIN, squares - 2 * WHOLE_WIN * total + deals * WHOLE_WIN**2
+        moved = total - deals * parity, squares - 2 * parity * total + deals * parity**2
         found = confidence_sequence(*moved, deals, scale=scale, alpha=self.alpha)
         mean, low, high = (
-            min(max(value + 1 / self.seats, 0.0), 1.0)
+            min(max(value + 1 / self.setup.sides, 0.0), 1.0)
             for value in (found["mean"], found["low"], found["high"])
         )
         return {"mean": mean, "low": low, "high": high}
@@ -113,12 +135,13 @@ class Compare(Experiment):
         """Against a fresh deal for every game, at the same precision. None if it cannot be told."""
         if deals < 2:
             return None
-        share, games = tallies["share"], deals * self.seats
+        name = "score" if self.setup.outcome.aim == "score" else "share"
+        share, games = tallies[name], deals * self.seats
         paired = mean_and_variance(
-            share[DIFFERENCE], tallies["share_squares"][DIFFERENCE], deals, self.seats
+            share[DIFFERENCE], tallies[f"{name}_squares"][DIFFERENCE], deals, self.seats
         )[1]
         unpaired = sum(
-            mean_and_variance(share[which], tallies["share_game_squares"][which], games, 1)[1]
+            mean_and_variance(share[which], tallies[f"{name}_game_squares"][which], games, 1)[1]
             for which in ((FIRST, SECOND) if len(self.matches) == 2 else (DIFFERENCE,))
         )
         return round(self.games_in(deals) * (unpaired / paired - 1)) if paired else None
@@ -126,7 +149,7 @@ class Compare(Experiment):
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
         difference = self._share(DIFFERENCE, deals, tallies)
         return {
-            "verdict": verdict(difference, self.margin),
+            "verdict": self._verdict(deals, tallies),
             "difference": difference,
             "score_difference": self._score(DIFFERENCE, deals, tallies),
             "field": self.field.name if self.field else None,
@@ -136,7 +159,7 @@ class Compare(Experiment):
             "strategies": [
                 described(rival)
                 | {
-                    "among": (self.field or self.rivals[1 - which]).name,
+                    "among": self.among[which].name,
                     "win_share": self._share(which, deals, tallies),
                     "score": self._score(which, deals, tallies),
                 }

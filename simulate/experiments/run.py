@@ -5,22 +5,24 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from simulate.core.game import WHOLE_WIN, Counts, Tables, Tallies
+from simulate.core.game import Counts, Tables, Tallies
 from simulate.core.settings import Setting, real_number
 from simulate.engine import loop
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match, Played
 from simulate.engine.recording import record_game
-from simulate.experiments.shared import lead, outcomes
+from simulate.experiments.shared import lead, metrics, outcomes
 from simulate.experiments.shared.execution import execute
 from simulate.experiments.shared.experiment import Experiment, described, flags, totals
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName, flattened
 from simulate.experiments.shared.result import Result
+from simulate.kit.outcomes import MAX_SCORE
 from simulate.stats.intervals import Estimate, jackknife, mean_interval, share_interval
 from simulate.stats.seat_gap import seat_gap
 from simulate.stats.sequential import is_look, next_look
 
 SEATS = Setting("seats", "rotate", choices=("rotate", "fixed"))
+MOST_STEPS_SHOWN = 2000  # a longer game would bloat the report; `replay` shows it
 SAMPLE_GAMES = 1000  # the viewer's games are chosen among the first so many
 
 
@@ -34,7 +36,8 @@ def run(
 ) -> Result:
     """Play a batch: one strategy for each seat, or a single one against itself.
 
-    With `precision`, play until every win share's interval reaches no further than that either way.
+    With `precision`, play until every win share's interval reaches no further than that either way,
+    or every score's where the score is the aim.
     """
     own = {"seats": seats, "precision": precision, "keep_games": bool(keep_games)}
     request = Request.new("run", game, options, strategies=flattened(strategies), **own)
@@ -50,7 +53,8 @@ class Run(Experiment):
         self.matches, self.slots = [self.match], self.match.slots
         self.precision = self.arguments["precision"]
         if self.precision is not None:
-            self.precision = real_number("precision", self.precision, 1e-5, 0.5)
+            widest = MAX_SCORE if self.setup.outcome.aim == "score" else 0.5
+            self.precision = real_number("precision", self.precision, 1e-5, widest)
             self.stops_early = True
             if self.arguments["games"] is None:
                 self.games = 10**11  # enough for the finest precision
@@ -61,7 +65,7 @@ class Run(Experiment):
         words = [player.name for player in self.given] + flags(
             seats=seats, precision=self.precision
         )
-        return words + ["--keep-games"] * self.arguments["keep_games"]
+        return [*words, "--keep-games"] if self.arguments["keep_games"] else words
 
     def stage(self, progress: Progress) -> Stage | None:
         if self.precision is None or progress.deals >= self.deals:
@@ -75,21 +79,26 @@ class Run(Experiment):
 
     def _reach(self, deals: int, tallies: Tallies) -> float:
         rows = self._standings("strategy", deals, tallies) + self._standings("seat", deals, tallies)
-        shares = [row["win_share"] for row in rows]
+        shares = [
+            row["score" if self.setup.outcome.aim == "score" else "win_share"] for row in rows
+        ]
         return max(max(e["high"] - e["mean"], e["mean"] - e["low"]) for e in shares)
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         keep = self.arguments["keep_games"]
-        played = self.match.play(start, stop, columns=keep, follow_until=lead.FOLLOWED_DEALS)
-        tallies = totals(played) | outcomes.game_tallies(played) | self._histograms(played)
-        tallies |= lead.lead_tallies(played, self.slots) | self._own_tallies(played)
+        followed = lead.FOLLOWED_DEALS if self._has_leaders else 0
+        played = self.match.play(start, stop, columns=keep, measures=True, follow_until=followed)
+        tallies = totals(played) | outcomes.game_tallies(played, self.setup)
+        tallies |= self._histograms(played) | self._own_tallies(played)
+        tallies |= lead.lead_tallies(played, self.slots, self.game.whole_win)
+        tallies |= metrics.metric_tallies(played, self.game.measures, self.slots)
         for name, values in outcomes.per_deal(played, self.slots).items():
             tallies[name] = played.by_group(values)
-            tallies[f"{name}_squares"] = played.by_group(np.square(values))
+            tallies[f"{name}_squares"] = played.by_group(np.square(values, dtype=np.int64))
         # One more than each margin, so that a game not yet played is told from a tie.
         tallies["sample"] = np.zeros(SAMPLE_GAMES, np.int64)
         if len(open_places := tallies["sample"][start * self.match.rotations :]):
-            sample = outcomes.margins(played).T.ravel()[: len(open_places)]
+            sample = self._decisiveness(played).T.ravel()[: len(open_places)]
             open_places[: len(sample)] = sample + 1
         if not keep:
             return Chunk(start, stop, tallies)
@@ -97,13 +106,35 @@ class Run(Experiment):
 
         return Chunk(start, stop, tallies, to_parquet(self.match, played))
 
+    @property
+    def _is_for_a_winner(self) -> bool:
+        return self.setup.outcome.aim == "win"
+
+    @property
+    def _has_leaders(self) -> bool:
+        return bool(self.game.standing) and self._is_for_a_winner and not self.game.teams
+
+    def _decisiveness(self, played: Played) -> Any:
+        """What the viewer's games are ranked by, from 0, as [rotation, deal]."""
+        outcome, (low, high) = self.setup.outcome, self.setup.score_bounds
+        if outcome.competitive and outcome.scored:
+            return outcomes.margins(played, self.setup)
+        if outcome.competitive:
+            return played.turns.clip(0)
+        scores = played.planes[loop.SEAT_SCORE, :, 0].astype(np.int64)
+        has_won = (played.planes[loop.SEAT_SHARE, :, 0] > 0) & (outcome.aim == "together")
+        return (high - scores if outcome.lowest_wins else scores - low) + has_won * (high - low)
+
     def _histograms(self, played: Played) -> Tallies:
         low, high = self.setup.score_bounds
 
         def counts(plane: int) -> Counts:
             scores = played.planes[plane].swapaxes(0, 1)
             return np.array(
-                [np.bincount((s - low).ravel(), minlength=high - low + 1) for s in scores]
+                [
+                    np.bincount(s.ravel().astype(np.intp) - low, minlength=high - low + 1)
+                    for s in scores
+                ]
             )
 
         by_seat = counts(loop.SEAT_SCORE)
@@ -128,7 +159,9 @@ class Run(Experiment):
         bounds, rotations = self.setup.score_bounds, self.match.rotations
         return [
             {
-                "win_share": share_interval(*moments("share", i), scale=n * rotations * WHOLE_WIN),
+                "win_share": share_interval(
+                    *moments("share", i), scale=n * rotations * self.game.whole_win
+                ),
                 "score": mean_interval(*moments("score", i), scale=n * rotations, bounds=bounds),
             }
             for i, n in enumerate(held)
@@ -140,11 +173,10 @@ class Run(Experiment):
         low = self.setup.score_bounds[0]
         return [
             {key: label, "score": low + offset, "count": count, "share": count / total}
-            for label, row, total in zip(
-                labels, counts.tolist(), counts.sum(1).tolist(), strict=True
+            for label, row, total in zip(labels, counts, counts.sum(1).tolist(), strict=True)
+            for offset, count in zip(
+                np.flatnonzero(row).tolist(), row[row > 0].tolist(), strict=True
             )
-            for offset, count in enumerate(row)
-            if count
         ]
 
     def _statistics(self, deals: int, tallies: Tallies) -> Tables:
@@ -162,12 +194,12 @@ class Run(Experiment):
         seats, rotations = self.setup.players, self.match.rotations
         low, high = self.setup.score_bounds
         names = [entrant.name for entrant in self.match.entrants]
-        overview = outcomes.estimated(
-            outcomes.game_ratios(tallies, rotations, seats, (low, high)), deals
-        )
+        overview = outcomes.estimated(outcomes.game_ratios(tallies, rotations, self.setup), deals)
         columns = outcomes.spread_columns(tallies, rotations * seats)
         overview["score_spread"] = jackknife(outcomes.spread, columns, bounds=(0, (high - low) / 2))
         strategies = self._standings("strategy", deals, tallies)
+        measured = metrics.metric_rows(tallies, self.game.measures, names, seats)
+        whole_win = self.game.whole_win
         return {
             "rotations": rotations,
             "fixed_seats": not self.match.shuffled,
@@ -183,24 +215,44 @@ class Run(Experiment):
                 {"seat": seat} | row
                 for seat, row in enumerate(self._standings("seat", deals, tallies))
             ],
-            "seat_gap": seat_gap(outcomes.seat_wins(tallies, rotations, seats)),
+            "teams": [
+                outcomes.team_head(team, self.setup) | outcomes.estimated(ratios, deals)
+                for team, ratios in enumerate(outcomes.team_ratios(tallies, rotations, self.setup))
+            ],
+            "seat_gap": seat_gap(outcomes.seat_wins(tallies, rotations, self.setup)),
             "overview": [overview],
             "strategy_scores": self._distribution("strategy", names, tallies["strategy_scores"]),
             "seat_scores": self._distribution("seat", range(seats), tallies["seat_scores"]),
-            **lead.lead_tables(tallies, names, self.slots, deals),
-            "variance": lead.variance_table(tallies, self.slots, rotations),
+            **(
+                lead.lead_tables(tallies, names, self.slots, deals, whole_win)
+                if self._has_leaders
+                else lead.NO_LEADERS
+            ),
+            "variance": lead.variance_table(tallies, self.slots, rotations, whole_win)
+            if self._is_for_a_winner
+            else [],
+            **{
+                name: [outcomes.estimated(row, deals) for row in rows]
+                for name, rows in measured.items()
+            },
             "statistics": self._statistics(deals, tallies),
         }
 
-    def films(self, tallies: Tallies) -> dict[str, Any]:
+    def recordings(self, tallies: Tallies) -> dict[str, Any]:
         margins = np.trim_zeros(tallies["sample"])
         order = np.argsort(margins, kind="stable").tolist()
-        chosen = {"typical": order[len(order) // 2], "closest": order[0], "largest win": order[-1]}
+        outcome = self.setup.outcome
+        least, most = ("closest", "largest win") if outcome.scored else ("shortest", "longest")
+        if not outcome.competitive:
+            least, most = "worst", "best"
+        chosen = {"typical": order[len(order) // 2], least: order[0], most: order[-1]}
         traces = {
             k: record_game(self.match, *divmod(i, self.match.rotations)) for k, i in chosen.items()
         }
         # A strategy that does not repeat itself can fail now, though it did not in the run.
         games = [
-            {"kind": k} | found.as_recording() for k, found in traces.items() if not found.fault
+            {"kind": k} | found.as_recording()
+            for k, found in traces.items()
+            if not found.fault and len(found.actions) <= MOST_STEPS_SHOWN
         ]
         return {"sample": len(margins), "games": games}

@@ -9,19 +9,26 @@ from typing import Any, Unpack
 import numpy as np
 
 from simulate.core.errors import InputError, unknown
-from simulate.core.game import MAX_SEATS, WHOLE_WIN, Ratio, Tallies
+from simulate.core.game import Ratio, Tallies
 from simulate.core.settings import as_text, find_setting, join_commas
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
-from simulate.experiments.shared import outcomes
+from simulate.experiments.shared import metrics, outcomes
 from simulate.experiments.shared.axes import axis_values, require_small_grid
 from simulate.experiments.shared.execution import execute
-from simulate.experiments.shared.experiment import MAX_GAMES, Experiment, described, totals
+from simulate.experiments.shared.experiment import (
+    MAX_GAMES,
+    Experiment,
+    described,
+    lone_among,
+    totals,
+)
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName, flattened
 from simulate.experiments.shared.result import Result
+from simulate.loading.catalog import require_option_applies
 from simulate.loading.players import Player
 from simulate.stats.comparisons import FEWEST_CASES
-from simulate.stats.intervals import SHARE_BOUNDS, Estimate, jackknife, unchanged_interval
+from simulate.stats.intervals import SHARE_BOUNDS, Bounds, Estimate, jackknife, unchanged_interval
 from simulate.stats.seat_gap import seat_gap, seat_gap_change
 
 
@@ -61,6 +68,8 @@ class Sweep(Experiment):
             dict(zip(self.axes, values, strict=True)) for values in product(*self.axes.values())
         )
         self.points = [self._point(values) for values in grid]
+        if len({point.match.setup.outcome.competitive for point in self.points}) > 1:
+            raise InputError("A game alone has another aim than one with rivals. Sweep them apart.")
         if len({repr(point.values) for point in self.points}) < len(self.points):
             raise InputError("--vary lists the same value twice.")
         self.matches = [point.match for point in self.points]
@@ -84,9 +93,13 @@ class Sweep(Experiment):
         for player in self.named:
             if key in player.strategy.parameters and key not in self.game.options:
                 raise InputError(f"To vary that parameter, write {player.strategy.name}.{key}.")
+        require_option_applies(self.game, key)
         known = {"players": None} | dict(self.game.options)
         option = find_setting("--vary key", key, known).name  # type: ignore[arg-type]
-        if option in self.set_up(self.game.players[0]).given:
+        if option in (
+            find_setting(f"option of {self.game.title}:", name, self.game.options).name
+            for name in self.arguments["rules"]
+        ):
             raise InputError(f"{option} is given to both --rule and --vary.")
         return option
 
@@ -111,7 +124,7 @@ class Sweep(Experiment):
         try:
             if "players" in texts:
                 setup = self.set_up(texts["players"], **rules)
-                lineup = self.given[:1] + self.given[-1:] * (setup.players - 1)
+                lineup = lone_among(setup, self.given[0], self.given[-1])
             else:
                 setup, lineup = self.seat(self.given, **rules)
         except InputError as error:
@@ -130,12 +143,14 @@ class Sweep(Experiment):
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         by_point, sums = [], []
         for point in self.points:
-            played = point.match.play(start, stop)
-            tallies = outcomes.game_tallies(played)
+            played = point.match.play(start, stop, measures=True)
+            tallies = outcomes.game_tallies(played, point.match.setup)
             for name, values in outcomes.per_deal(played, point.slots).items():
                 tallies[name] = np.pad(
-                    played.by_group(values), ((0, 0), (0, MAX_SEATS - len(values)))
+                    played.by_group(values), ((0, 0), (0, self.game.seat_room - len(values)))
                 )
+            measured = metrics.metric_tallies(played, self.game.measures, point.slots)
+            tallies |= metrics.padded(measured, self.game.seat_room)
             by_point.append(tallies)
             sums.append(totals(played))
         stacked = {name: np.array([tallies[name] for tallies in by_point]) for name in by_point[0]}
@@ -145,12 +160,12 @@ class Sweep(Experiment):
 
     def _measures(self, point: _Point, tallies: Tallies) -> dict[str, list[dict[str, Ratio]]]:
         setup, rotations = point.match.setup, point.match.rotations
-        games = tallies["deals"] * rotations
+        games, whole_win = tallies["deals"] * rotations, self.game.whole_win
 
         def standing(kind: str, index: int, held: int) -> dict[str, Ratio]:
             return {
                 "win_share": Ratio(
-                    tallies[f"{kind}_share"][:, index], games * held, scale=WHOLE_WIN
+                    tallies[f"{kind}_share"][:, index], games * held, scale=whole_win
                 ),
                 "score": Ratio(
                     tallies[f"{kind}_score"][:, index], games * held, setup.score_bounds
@@ -158,11 +173,18 @@ class Sweep(Experiment):
             }
 
         parity = 1 / setup.players
-        surplus = tallies["seat_share"][:, 0] - games * (WHOLE_WIN // setup.players)
-        advantage = Ratio(surplus, games, (-parity, 1 - parity), WHOLE_WIN)
-        overall = outcomes.game_ratios(tallies, rotations, setup.players, setup.score_bounds)
+        surplus = tallies["seat_share"][:, 0] - games * (whole_win // setup.players)
+        advantage = Ratio(surplus, games, (-parity, 1 - parity), whole_win)
+        overall = outcomes.game_ratios(tallies, rotations, setup)
         return {
-            "settings": [{"seat_advantage": advantage} | overall],
+            "settings": [
+                {"seat_advantage": advantage} | overall if setup.outcome.competitive else overall
+            ],
+            "teams": outcomes.team_ratios(tallies, rotations, setup),
+            "metrics": [
+                {"value": metrics.whole_game_ratio(tallies, index, measure)}
+                for index, measure in enumerate(self.game.measures)
+            ],
             "strategies": [
                 standing("strategy", i, len(held)) for i, held in enumerate(point.slots)
             ],
@@ -190,7 +212,7 @@ class Sweep(Experiment):
 
     def _seat_gap(self, index: int, own: list[Tallies]) -> dict[str, Any]:
         first, this = (
-            outcomes.seat_wins(own[i], self.matches[i].rotations, self.matches[i].setup.players)
+            outcomes.seat_wins(own[i], self.matches[i].rotations, self.matches[i].setup)
             for i in (0, index)
         )
         difference = seat_gap_change(first, this) if index else None
@@ -209,6 +231,15 @@ class Sweep(Experiment):
                 "strategies": [
                     described(player) | {"seats_held": len(held)}
                     for player, held in zip(self.named, point.slots, strict=True)
+                ],
+                "teams": [
+                    outcomes.team_head(team, point.match.setup) for team in range(self.game.teams)
+                ],
+                "metrics": [
+                    metrics.metric_head(measure, row["value"])
+                    for measure, row in zip(
+                        self.game.measures, measures[index]["metrics"], strict=True
+                    )
                 ],
                 "seats": [{"seat": seat} for seat in range(point.match.setup.players)],
             }
@@ -234,7 +265,23 @@ def _is_unchanged(differences: Any, tallies: Tallies) -> bool:
     return tallies["deals"].sum() >= FEWEST_CASES and np.allclose(differences, 0, atol=1e-9)
 
 
-def _difference(this: Ratio, first: Ratio, tallies: Tallies) -> Ratio | Estimate:
+def _difference_of_ratios(this: Ratio, first: Ratio, bounds: Bounds) -> Estimate | None:
+    """For means over those games only in which a metric applies."""
+    if not (this.denominators.any() and first.denominators.any()):
+        return None
+    columns = np.column_stack(
+        [this.numerators, this.denominators, first.numerators, first.denominators]
+    )
+    return jackknife(
+        lambda sums: (sums[0] / sums[1] - sums[2] / sums[3]) / this.scale, columns, bounds=bounds
+    )
+
+
+def _covers_every_deal(ratio: Ratio, deals: Any) -> bool:
+    return bool(np.array_equal(ratio.denominators * deals.sum(), deals * ratio.denominators.sum()))
+
+
+def _difference(this: Ratio, first: Ratio, tallies: Tallies) -> Ratio | Estimate | None:
     """Both are means over the same deals, so their difference is one too."""
     deals = tallies["deals"]
 
@@ -242,6 +289,10 @@ def _difference(this: Ratio, first: Ratio, tallies: Tallies) -> Ratio | Estimate
         return ratio.numerators / ratio.scale * deals / np.maximum(ratio.denominators, 1)
 
     (low, high), (first_low, first_high) = (r.bounds or SHARE_BOUNDS for r in (this, first))
+    if this.conditional and not all(
+        r.denominators.any() and _covers_every_deal(r, deals) for r in (this, first)
+    ):
+        return _difference_of_ratios(this, first, (low - first_high, high - first_low))
     gaps = sums_of_deal_means(this) - sums_of_deal_means(first)
     is_share = high - low <= 1  # whose bounds are close enough to make a narrow interval
     if not is_share and _is_unchanged(gaps, tallies):
@@ -254,4 +305,5 @@ def _difference(this: Ratio, first: Ratio, tallies: Tallies) -> Ratio | Estimate
         denominators=deals,
         bounds=(low - first_high, high - first_low),
         scale=1,
+        conditional=False,
     )

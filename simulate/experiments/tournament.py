@@ -6,7 +6,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from simulate.core.errors import InputError
-from simulate.core.game import WHOLE_WIN, Tallies
+from simulate.core.game import Tallies
 from simulate.engine import loop
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
@@ -14,7 +14,7 @@ from simulate.experiments.shared.execution import execute
 from simulate.experiments.shared.experiment import Experiment, described, totals
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName, flattened
 from simulate.experiments.shared.result import Result
-from simulate.stats.intervals import Estimate, share_interval
+from simulate.stats.intervals import Estimate, mean_interval, share_interval
 from simulate.stats.lineups import balanced_lineups
 from simulate.stats.ratings import find_circles, fit_ratings, head_to_head
 
@@ -26,7 +26,10 @@ def tournament(
     *strategies: StrategyName | Sequence[StrategyName],
     **options: Unpack[Options],
 ) -> Result:
-    """Rate strategies on the Elo scale. `games` is the total, rounded up to whole rounds."""
+    """Rate strategies on the Elo scale, or by their chips in a game for chips.
+
+    `games` is the total, rounded up to whole rounds.
+    """
     request = Request.new("tournament", game, options, strategies=flattened(strategies))
     return execute(Tournament(request), options)
 
@@ -44,18 +47,29 @@ class Tournament(Experiment):
         for index, entrant in enumerate(self.entrants):
             if (twin := seen.setdefault(entrant.identity, index)) != index:
                 raise InputError(f"{texts[twin]} and {texts[index]} are the same strategy.")
-        setup = self.set_up()
-        self.seats = setup.players
+        self.setup = setup = self.set_up()
+        if not setup.outcome.competitive:
+            raise InputError(
+                f"A tournament makes no sense in {self.game.title}, where nobody has a rival. "
+                "`pomsim compare` tells which of two strategies does better."
+            )
+        self.seats = setup.sides  # a team plays as one entrant
         self.lineups = balanced_lineups(len(self.entrants), self.seats)
-        self.matches = [Match(setup, self.entrants, self.lineups.tolist(), self.seed, self.seats)]
+        self.members = setup.players // setup.sides
+        seated = np.tile(self.lineups, self.members).tolist()
+        self.matches = [Match(setup, self.entrants, seated, self.seed, self.seats)]
         self.plan(self.seats, multiple=len(self.lineups))
+
+    @property
+    def _is_for_chips(self) -> bool:
+        return self.setup.outcome.aim == "score"
 
     def words(self) -> list[str]:
         return [entrant.name for entrant in self.entrants]
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         played = self.matches[0].play(start, stop)
-        shares = played.planes[loop.SLOT_SHARE]
+        shares = played.planes[loop.SLOT_SHARE, :, : self.seats] * self.members
         winners = (shares > 0).sum(axis=1)
         ties = [(winners == size).sum(axis=0) for size in range(1, self.seats + 1)]
         # Pad to whole rounds, in each of which every line-up has one deal.
@@ -64,33 +78,56 @@ class Tournament(Experiment):
         vectors = np.pad(np.vstack([shares.sum(axis=0, dtype=np.int64), *ties]), padding)
         rounds = vectors.reshape(2 * self.seats, vectors.shape[1] // count, count)
         sums = {"sums": rounds.sum(axis=1).T, "products": np.einsum("irl,jrl->lij", rounds, rounds)}
+        if self._is_for_chips:
+            by_deal = played.planes[loop.SLOT_SCORE].sum(axis=0, dtype=np.int64)
+            chips = np.pad(by_deal, padding).reshape(self.seats, rounds.shape[1], count)
+            sums |= {
+                "chips": chips.sum(axis=1).T,
+                "chip_products": np.einsum("irl,jrl->lij", chips, chips),
+            }
         return Chunk(start, stop, totals(played) | sums)
 
-    def _win_share(self, entrant: int, dealt: Any, tallies: Tallies) -> Estimate:
-        """For each seat held, over the deals in which the entrant sat."""
+    def _moments(self, entrant: int, dealt: Any, sums: Any, products: Any) -> tuple[int, int, int]:
+        """For each seat held, times a whole win, over the deals in which the entrant sat."""
         total = squares = deals = 0
         for lineup in np.flatnonzero((self.lineups == entrant).any(axis=1)):
             own = np.flatnonzero(self.lineups[lineup] == entrant)
-            weight = WHOLE_WIN // len(own)
-            total += weight * int(tallies["sums"][lineup, own].sum())
-            squares += weight**2 * int(tallies["products"][lineup][np.ix_(own, own)].sum())
+            weight = self.game.whole_win // len(own)
+            total += weight * int(sums[lineup, own].sum())
+            squares += weight**2 * int(products[lineup][np.ix_(own, own)].sum())
             deals += int(dealt[lineup])
-        return share_interval(total, squares, deals, scale=WHOLE_WIN**2 * self.seats)
+        return total, squares, deals
+
+    def _standing(self, entrant: int, dealt: Any, tallies: Tallies) -> dict[str, Estimate]:
+        whole_win = self.game.whole_win
+        shares = self._moments(entrant, dealt, tallies["sums"], tallies["products"])
+        found = {"win_share": share_interval(*shares, scale=whole_win**2 * self.seats)}
+        if self._is_for_chips:
+            chips = self._moments(entrant, dealt, tallies["chips"], tallies["chip_products"])
+            found["score"] = mean_interval(
+                *chips, scale=whole_win * self.seats, bounds=self.setup.score_bounds
+            )
+        return found
 
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
         count, names = len(self.lineups), [entrant.name for entrant in self.entrants]
         dealt = deals // count + (np.arange(count) < deals % count)
         data = self.lineups, dealt, tallies["sums"], tallies["products"], len(names)
-        ratings, pairs = fit_ratings(*data), head_to_head(*data)
-        ranked = sorted(range(len(names)), key=lambda index: -ratings[index]["mean"])
+        rows = [self._standing(index, dealt, tallies) for index in range(len(names))]
+        pairs = {}
+        if not self._is_for_chips:  # who ends with the most says little of who gains the most
+            ratings = fit_ratings(*data, units=self.game.whole_win)
+            rows = [{"rating": rating} | row for rating, row in zip(ratings, rows, strict=True)]
+            pairs = head_to_head(*data, units=self.game.whole_win)
+        by = "score" if self._is_for_chips else "rating"
+        ranked = sorted(range(len(names)), key=lambda index: -rows[index][by]["mean"])
         return {
             "lineups": count,
             "strategies": [
                 described(self.entrants[index])
                 | {
                     "rank": rank,
-                    "rating": ratings[index],
-                    "win_share": self._win_share(index, dealt, tallies),
+                    **rows[index],
                     "games": int(dealt @ (self.lineups == index).any(axis=1)) * self.seats,
                 }
                 for rank, index in enumerate(ranked, 1)

@@ -14,7 +14,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from simulate.core.errors import InputError
-from simulate.core.game import WHOLE_WIN, Tallies
+from simulate.core.game import Tallies
 from simulate.core.rng import subkey
 from simulate.core.settings import whole_number
 from simulate.engine import loop
@@ -25,9 +25,11 @@ from simulate.engine.pools import Pool
 from simulate.experiments.shared.execution import execute
 from simulate.experiments.shared.experiment import (
     MAX_GAMES,
+    TOTALS,
     Experiment,
     described,
     flags,
+    lone_among,
     totals,
 )
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
@@ -44,12 +46,15 @@ def tune(
     game: GameName,
     strategy: StrategyName,
     *,
-    against: StrategyName,
+    against: StrategyName | None = None,
     ranges: Mapping[str, Any] | None = None,
     trials: int | str = 50,
     **options: Unpack[Options],
 ) -> Result:
     """Find the parameters that win most, alone among `against`. `games` is for each trial.
+
+    Where the score is the aim, it seeks the best score. Without rivals, `against` may be left out:
+    the strategy then plays every seat.
 
     `ranges` adds to or narrows the declared ones, as in {"sell_at": (4, 10)} or, in steps of 2,
     (4, 10, 2). A parameter that is given with the strategy stays fixed. No setting is played twice,
@@ -62,9 +67,11 @@ def tune(
 class Tune(Experiment):
     def __init__(self, request: Request) -> None:
         super().__init__(request)
-        self.start, self.against = self.players(
-            [*self.arguments["strategies"], self.arguments["against"]]
+        (self.start,), others = (
+            self.players(self.arguments["strategies"]),
+            self.arguments["against"],
         )
+        self.against = None if others is None else self.roster.player(str(others))
         self.ranges = ranges_of(self.start, self.arguments["ranges"])
         self.first_setting = [r.first(self.start.values[name]) for name, r in self.ranges.items()]
         self.settings = prod(r.size for r in self.ranges.values())
@@ -77,6 +84,8 @@ class Tune(Experiment):
         if self.repeats is not None:
             self.trials = min(self.asked, self.settings + self.repeats)
         self.setup = self.set_up()
+        if self.setup.outcome.competitive and not self.against:
+            raise InputError("Give --against, the strategy for the other seats.")
         self.matches = [self._match(self.start)]
         self.plan(self.setup.players)
         self.block = self.deals
@@ -84,8 +93,16 @@ class Tune(Experiment):
         if self.games * self.trials > MAX_GAMES:
             raise InputError(f"That makes more than the limit of {MAX_GAMES:,} games in all.")
 
+    @property
+    def _aim(self) -> tuple[int, int]:
+        """The plane to make the most of, and its sign."""
+        outcome = self.setup.outcome
+        return (loop.SLOT_SCORE, outcome.sign) if outcome.aim == "score" else (loop.SLOT_SHARE, 1)
+
     def _match(self, player: Player) -> Match:
-        return Match.of(self.setup, [player] + [self.against] * (self.setup.players - 1), self.seed)
+        return Match.of(
+            self.setup, lone_among(self.setup, player, self.against or player), self.seed
+        )
 
     def _named(self, values: Any) -> dict[str, Any]:
         return {n: r.kind(v) for (n, r), v in zip(self.ranges.items(), values, strict=True)}
@@ -94,7 +111,10 @@ class Tune(Experiment):
         return self.roster.changed(self.start, self._named(values))
 
     def words(self) -> list[str]:
-        words = [self.start.name, *flags(against=self.against.name, trials=self.asked)]
+        words = [
+            self.start.name,
+            *flags(against=self.against and self.against.name, trials=self.asked),
+        ]
         for name in map(self.start.strategy.parameter, self.arguments["ranges"]):
             words += ["--range", f"{name.name}={self.ranges[name.name]}"]
         return words
@@ -144,7 +164,8 @@ class Tune(Experiment):
         match = self._match(self._player(detail))
         if trial < self.trials:
             arms = [match.play(first, first + stop - start)]
-            wins[trial] = arms[0].planes[loop.SLOT_SHARE, :, 0].sum(dtype=np.int64)
+            plane, sign = self._aim
+            wins[trial] = sign * arms[0].planes[plane, :, 0].sum(dtype=np.int64)
         else:
             first += self.block
             arms = [arm.play(first, first + stop - start) for arm in (match, self.matches[0])]
@@ -168,7 +189,7 @@ class Tune(Experiment):
             again = Stage(first + saved.deals - searched, tallies["values"][-1].tolist())
             driver = Driver(_OneStage(self, again), pool, Progress(first), None, lambda *_: None)
             driver.run()
-            for name in ("digest", "decisions"):
+            for name in tallies.keys() & TOTALS:
                 tallies[name] = tallies[name] - driver.progress.tallies[name]
         tallies["fresh"] = np.zeros_like(tallies["fresh"])
         tallies["wins"] = np.pad(tallies["wins"][:begun], (0, self.trials - begun))
@@ -192,7 +213,7 @@ class Tune(Experiment):
         values, wins = tallies["values"], tallies["wins"][:finished]
         best = self._player(values[wins.argmax()]) if finished else self.start
         shares, scores = ([(*m, fresh_deals) for m in rows.T.tolist()] for rows in tallies["fresh"])
-        scale, bounds = WHOLE_WIN * seats, self.setup.score_bounds
+        scale, bounds = self.game.whole_win * self.setup.sides, self.setup.score_bounds
         rows = [
             described(player)
             | {
@@ -202,12 +223,19 @@ class Tune(Experiment):
             }
             for which, role, player in ((TUNED, "tuned", best), (START, "given", self.start))
         ]
+        plane, sign = self._aim
+        key, unit = (
+            ("search_score", sign * seats) if plane == loop.SLOT_SCORE else ("search_share", scale)
+        )
         return {
             "best": best.name,
             "parameters": {name: best.values[name] for name in self.ranges},
-            "against": self.against.name,
+            "against": self.against.name if self.against and seats > 1 else None,
             "win_share": rows[TUNED]["win_share"],
             "improvement": difference_interval(*shares[GAIN], scale=scale),
+            "score_improvement": mean_interval(
+                *scores[GAIN], scale=seats, bounds=(bounds[0] - bounds[1], bounds[1] - bounds[0])
+            ),
             "fresh_games": fresh_deals * seats,
             "trial_games": self.block * seats,
             "ranges": {name: [r.low, r.high] for name, r in self.ranges.items()},
@@ -220,7 +248,7 @@ class Tune(Experiment):
                 {
                     "trial": n,
                     "values": self._named(values[n]),
-                    "search_share": won / self.block / scale,
+                    key: won / self.block / unit,
                 }
                 for n, won in enumerate(wins.tolist())
             ],

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, Unpack
 
-from simulate.core.errors import StrategyError, unknown
-from simulate.core.game import WHOLE_WIN, Counts, Ratio, Tallies
+from simulate.core.errors import Fault, unknown
+from simulate.core.game import Counts, Ratio, Tallies
 from simulate.engine import forks
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
@@ -15,7 +15,7 @@ from simulate.experiments.shared.outcomes import estimated
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName, flattened
 from simulate.experiments.shared.result import Result
 from simulate.stats.comparisons import FEWEST_CASES, crossing
-from simulate.stats.intervals import DIFFERENCE_BOUNDS
+from simulate.stats.intervals import DIFFERENCE_BOUNDS, signed
 
 
 def whatif(
@@ -36,6 +36,8 @@ class Whatif(Experiment):
         if self.name not in self.game.questions:
             raise unknown(f"question for {self.game.title}:", self.name, self.game.questions)
         self.question = self.game.questions[self.name]
+        if self.arguments["games"] is None:
+            self.games = self.question.default_games
         self.given = self.players(self.arguments["strategies"])
         self.setup, lineup = self.seat(self.given)
         self.match = Match.of(self.setup, lineup, self.seed, "rotate")
@@ -46,33 +48,32 @@ class Whatif(Experiment):
         return [self.name, *(player.name for player in self.given)]
 
     def compile(self) -> None:
-        self.match.policies  # noqa: B018 - compiles the strategies
+        self.match.compile(batches=False)
         forks.fork_kernel(self.game, self.question)
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         try:
             cells, table = forks.play_forks(self.match, self.question, start, stop)
-        except StrategyError as error:
+        except Fault as fault:
             # It may have failed in a fork, which tracing the game would never reach.
-            what = str(error).rpartition("Reproduce: ")[0]
-            raise StrategyError(f"{what}Reproduce: {self.command_line()}") from None
+            raise fault.repeated_by(self.command_line()) from None
         return Chunk(start, stop, totals(table) | {"cells": cells})
 
     def _row(self, label: dict[str, Any], sums: Counts, deals: int) -> dict[str, Any]:
         cases, (low, high) = sums[:, forks.CASES], self.setup.score_bounds
         points = low - high, high - low
         ratios = {
-            "win_share": Ratio(sums[:, forks.SHARE], cases, DIFFERENCE_BOUNDS, WHOLE_WIN),
+            "win_share": Ratio(sums[:, forks.SHARE], cases, DIFFERENCE_BOUNDS, self.game.whole_win),
             "score": Ratio(sums[:, forks.SCORE], cases, points),
             "win_share_over_played": Ratio(
-                sums[:, forks.SHARE_OVER_PLAYED], cases, DIFFERENCE_BOUNDS, WHOLE_WIN
+                sums[:, forks.SHARE_OVER_PLAYED], cases, DIFFERENCE_BOUNDS, self.game.whole_win
             ),
             "score_over_played": Ratio(sums[:, forks.SCORE_OVER_PLAYED], cases, points),
             "reference_over_played": Ratio(
                 sums[:, forks.SHARE_OVER_PLAYED] - sums[:, forks.SHARE],
                 cases,
                 DIFFERENCE_BOUNDS,
-                WHOLE_WIN,
+                self.game.whole_win,
             ),
         }
         too_few = int(cases.sum()) < FEWEST_CASES
@@ -82,15 +83,17 @@ class Whatif(Experiment):
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
         question, sums = self.question, tallies["cells"].swapaxes(0, 1)
         met = [cell for cell in range(question.cells) if sums[cell, :, forks.CASES].any()]
-        cells = [self._row(question.label(cell), sums[cell], deals) for cell in met]
+        cells = [
+            self._row(question.label(self.setup.layout, cell), sums[cell], deals) for cell in met
+        ]
         pools = defaultdict(list)
         for cell in met if question.pooled_over else ():
-            label = question.label(cell)
+            label = question.label(self.setup.layout, cell)
             pools[tuple((k, v) for k, v in label.items() if k != question.pooled_over)].append(cell)
         pooled = [
             self._row(dict(key), sums[pools[key]].sum(axis=0), deals) for key in sorted(pools)
         ]
-        coordinates = list(question.label(0))
+        coordinates = list(question.label(self.setup.layout, 0))
         return {
             "question": self.name,
             "asks": question.help,
@@ -103,16 +106,19 @@ class Whatif(Experiment):
             ],
             "cells": cells,
             "pooled": pooled,
-            "break_even": _break_evens(pooled + cells, coordinates, question.ordered_by),
+            "break_even": self._break_evens(pooled + cells, coordinates),
         }
 
-
-def _break_evens(
-    rows: list[dict[str, Any]], coordinates: list[str], along: str | None
-) -> list[dict[str, Any]]:
-    """For each line of cells, where the alternative turns from losing win share to gaining it."""
-    lines, measured = defaultdict(list), [row for row in rows if not row["too_few"]]
-    for row in measured if along else ():
-        key = tuple((name, row.get(name)) for name in coordinates if name != along)
-        lines[key].append((row[along or ""], row["win_share"]))
-    return [dict(key) | crossing(line, among=len(measured)) for key, line in lines.items()]
+    def _break_evens(
+        self, rows: list[dict[str, Any]], coordinates: list[str]
+    ) -> list[dict[str, Any]]:
+        """For each line of cells, where the alternative turns from a loss to a gain."""
+        along, outcome = self.question.ordered_by, self.setup.outcome
+        lines, measured = defaultdict(list), [row for row in rows if not row["too_few"]]
+        for row in measured if along else ():
+            key = tuple((name, row.get(name)) for name in coordinates if name != along)
+            gain = (
+                signed(row["score"], outcome.sign) if outcome.aim == "score" else row["win_share"]
+            )
+            lines[key].append((row[along or ""], gain))
+        return [dict(key) | crossing(line, among=len(measured)) for key, line in lines.items()]

@@ -1,1 +1,55 @@
-"""What the author of a game or a strategy writes with."""
+"""What the author of a game or a variant writes with. docs/games.md describes it."""
+
+from simulate.core.worlds import (
+    copy_world,
+    count_legal,
+    is_legal,
+    is_over,
+    nth_legal,
+    payoff,
+    play,
+    play_out,
+    sample_world,
+    score,
+    seeded_rng,
+    win_share,
+)
+from simulate.kit.actions import Actions, action
+from simulate.kit.cards import Cards
+from simulate.kit.fields import array, choice, grid, hidden, number, option, per_seat, private, zone
+from simulate.kit.game import Game, Variant
+from simulate.kit.names import EMPTY, SEATS, Names
+from simulate.kit.state import State
+
+__all__ = [
+    "EMPTY",
+    "SEATS",
+    "Actions",
+    "Cards",
+    "Game",
+    "Names",
+    "State",
+    "Variant",
+    "action",
+    "array",
+    "choice",
+    "copy_world",
+    "count_legal",
+    "grid",
+    "hidden",
+    "is_legal",
+    "is_over",
+    "nth_legal",
+    "number",
+    "option",
+    "payoff",
+    "per_seat",
+    "play",
+    "play_out",
+    "private",
+    "sample_world",
+    "score",
+    "seeded_rng",
+    "win_share",
+    "zone",
+]

@@ -69,3 +69,18 @@ def python_entry_for(game: Game, params: type[Record], choose: Choose) -> Decide
         return as_action(answer)
 
     return entry
+
+
+def kept_legal(game: Game, entry: Decide) -> Decide:
+    """For a strategy in a variant that it does not know: a forbidden choice becomes random."""
+    view_at = reader(game.view, writable=True)
+    count_legal, nth_legal, is_legal = game.count_legal, game.nth_legal, game.is_legal
+
+    def adapted(view_address: int, params: int, rng: int) -> int:
+        action, view = entry(view_address, params, rng), view_at(view_address)
+        if is_legal(view, action) or view.over:
+            return action
+        view._replaced = True
+        return nth_legal(view, _rng_at(rng).below(count_legal(view)))
+
+    return adapted

@@ -1,29 +1,145 @@
 """Who has won a finished game, and what that is worth to each seat."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from simulate.core.bits import count, either, has
+from simulate.core.failures import failing
+from simulate.core.marks import inline, primitive, rule
+from simulate.kit.hooks import Hooks, zero
 
-BySeat = Callable[[Any, int], int]
-_BELOW_ALL = -(2**62)
+BySeat = Callable[[Any, int], Any]
+MAX_SCORE = 30_000
+_out_of_bounds = failing(ValueError, "the score {0} is outside the game's `scores`")
+_too_large = failing(
+    ValueError, f"the score {{0}} is beyond the limit of {MAX_SCORE:,}; count in tens or hundreds"
+)
 
 
-def best_seats(score: BySeat, tie_break: BySeat) -> Callable[[Any], int]:
+@dataclass(frozen=True)
+class Judging:
+    """What a game says about its end."""
+
+    hooks: Hooks
+    outcome: str  # "highest", "lowest", "chips" or "cooperative"
+    teams: int
+    bounds: tuple[int, int] | None  # of the game's own score, if they are to be checked
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.outcome == "lowest" else 1
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    score: BySeat
+    winners: Callable[[Any], int]
+    share: BySeat
+    payoff: BySeat
+    standing: BySeat
+
+
+@primitive("whole number", "a score")
+def _whole(points: Any) -> int:
+    if not hasattr(points, "__index__") and type(points).__name__ != "bool":
+        raise TypeError(f"a score is a whole number, not {points!r}")
+    return int(points)
+
+
+def _scorer(judging: Judging) -> BySeat:
+    points_of = judging.hooks.score or judging.hooks.won
+    # In a race the head start has gone on the track, and so is in the score already.
+    per_point = 0 if judging.hooks.head_start else judging.sign
+    low, high = judging.bounds or (-MAX_SCORE, MAX_SCORE)
+    refuse = _out_of_bounds if judging.bounds else _too_large
+    assert points_of
+
+    @rule
+    @inline
+    def score(state: Any, seat: int) -> int:
+        points = _whole(points_of(state, seat))
+        if not low <= points <= high:
+            refuse(points)
+        return points + per_point * (int(state._half_points[seat]) >> 1)
+
+    return score
+
+
+def _best_seats(judging: Judging, score: BySeat) -> Callable[[Any], int]:
+    sign, teams, tie_break = judging.sign, judging.teams, judging.hooks.tie_break
+
+    @inline
+    def own_points(state: Any, seat: int) -> Any:
+        return 2 * sign * score(state, seat) + (state._half_points[seat] & 1)
+
+    @inline
+    def own_rank(state: Any, seat: int) -> Any:
+        return own_points(state, seat), tie_break(state, seat)
+
+    def team_rank(state: Any, seat: int) -> Any:
+        """A team has the sum of its members' points, and the best of their tie-breaks."""
+        points, tie = own_rank(state, seat % teams)
+        for member in range(seat % teams + teams, state.players, teams):
+            points += own_points(state, member)
+            if tie_break(state, member) > tie:
+                tie = tie_break(state, member)
+        return points, tie
+
+    rank_of = team_rank if teams else own_points if tie_break is zero else own_rank
+
+    @rule
     def winners(state: Any) -> int:
-        best, seats = _BELOW_ALL, 0
-        for seat in range(state.players):
-            rank = 256 * score(state, seat) + tie_break(state, seat)
+        best, seats = rank_of(state, 0), 1
+        for seat in range(1, state.players):
+            rank = rank_of(state, seat)
             seats = either(rank > best, 0, seats) | either(rank >= best, 1 << seat, 0)
-            best = max(best, rank)
+            best = rank if rank > best else best
         return seats
 
     return winners
 
 
-def shared_equally(winners: Callable[[Any], int]) -> Callable[[Any, int], float]:
+def _outright(judging: Judging) -> Callable[[Any], int]:
+    won, teams, is_cooperative = judging.hooks.won, judging.teams, judging.outcome == "cooperative"
+    assert won
+
+    @rule
+    def winners(state: Any) -> int:
+        everybody, seats = (1 << state.players) - 1, 0
+        for seat in range(state.players):
+            if won(state, seat):
+                for member in range(state.players):
+                    is_partner = teams > 0 and (member - seat) % max(teams, 1) == 0
+                    seats |= either(member == seat or is_partner, 1 << member, 0)
+        if is_cooperative or state.players == 1:
+            return either(seats != 0, everybody, 0)
+        return seats or everybody  # nobody has won, which is a draw
+
+    return winners
+
+
+def verdicts_of(judging: Judging) -> Verdicts:
+    score, hooks, sign, teams = _scorer(judging), judging.hooks, judging.sign, judging.teams
+    winners = _outright(judging) if hooks.won else _best_seats(judging, score)
+    is_cooperative, standing_of = judging.outcome == "cooperative", hooks.standing or zero
+    seeks_score = not hooks.won and judging.outcome in ("chips", "cooperative")
+    seeks_score_alone = not hooks.won
+
     def share(state: Any, seat: int) -> float:
         seats = winners(state)
-        return has(seats, seat) / count(seats)
+        if not has(seats, seat):
+            return 0.0
+        return 1.0 if is_cooperative else 1 / count(seats)
 
-    return share
+    def payoff(state: Any, seat: int) -> float:
+        if seeks_score or (seeks_score_alone and state.players == 1):
+            return float(sign * score(state, seat))
+        return share(state, seat) * (state.players // teams if teams else 1)
+
+    @rule
+    @inline
+    def standing(state: Any, seat: int) -> int:
+        return sign * _whole(standing_of(state, seat))
+
+    return Verdicts(score, winners, share, payoff, standing)

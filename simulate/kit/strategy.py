@@ -130,9 +130,12 @@ class Strategy(Linked):
         return [other.strategy for other in self._in(self.game).delegates]
 
     def _in(self, game: Game) -> "Binding":
+        if game in self._bindings:
+            return self._bindings[game]
         if not game.descends_from(self.game):
             raise InputError(f"{self.name} plays {self.game.title}, not {game.title}.")
-        return self._bindings.setdefault(game, Binding(self, game))
+        self._bindings[game] = Binding(self, game)
+        return self._bindings[game]
 
     def _symbol_in(self, game: Game) -> str:
         return f"pomsim_{self._in(game).fingerprint}"
@@ -156,14 +159,18 @@ class Binding:
     @cached_property
     def _choose(self) -> entries.Choose:
         strategy = self.strategy
-        body = (
-            entries.best_scoring(self.game, strategy._body) if strategy._scores else strategy._body
-        )
-        return body if self.game is strategy.game else self.game.adapt(body, strategy.game)
+        if strategy._scores:
+            return entries.best_scoring(self.game, strategy._body)
+        choose: entries.Choose = strategy._body
+        return choose
+
+    def _adapted(self, entry: Decide) -> Decide:
+        is_at_home = self.game.is_same(self.strategy.game)
+        return entry if is_at_home else entries.kept_legal(self.game, entry)
 
     @cached_property
     def _entry(self) -> Decide:
-        return entries.entry_for(self.game, self.strategy._params, self._choose)
+        return self._adapted(entries.entry_for(self.game, self.strategy._params, self._choose))
 
     @cached_property
     def reach(self) -> Reach:
@@ -233,7 +240,9 @@ class Binding:
 
     @cached_property
     def _as_python(self) -> Decide:
-        return entries.python_entry_for(self.game, self.strategy._params, self._choose)
+        return self._adapted(
+            entries.python_entry_for(self.game, self.strategy._params, self._choose)
+        )
 
     @cached_property
     def _kernel(self) -> Kernel:
@@ -254,7 +263,8 @@ class Binding:
 def _decorator(
     game: Any, defaults: dict[str, Any], compiled: bool, scores: bool
 ) -> Callable[[Callable[..., Any]], Strategy]:
-    if not isinstance(getattr(game, "GAME", None), Game):
+    # A kit's game is not finished here: its file may go on to mark more of its functions.
+    if not (hasattr(type(game), "GAME") or isinstance(contract_of(game), Game)):
         raise InputError("Name the game first, as in @strategy(pompom).")
     return lambda function: Strategy(game, function, defaults, compiled, scores)
 

@@ -1,16 +1,24 @@
-"""Games and built-in strategies, found through entry points, as another package's would be."""
+"""Games and their own strategies: from a user's file, or through any package's entry points."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
-from importlib.metadata import EntryPoints, entry_points
+from importlib.metadata import EntryPoint, EntryPoints, entry_points
 from types import ModuleType
+from typing import Any
 
-from simulate.core.errors import InputError, unknown
-from simulate.core.game import Game, Setup
+from simulate import kit
+from simulate.core.errors import InputError, suggestion, unknown
+from simulate.core.game import Game, Setup, contract_of
 from simulate.core.settings import find_setting, whole_number
+from simulate.kit.starts import START_POINTS
 from simulate.kit.strategy import Strategy
 from simulate.loading.sources import Sources
+
+_GAME_FILE = re.compile(r"(.+\.py)(?:\s*::\s*(.*))?|(.+?)::(.*)", re.IGNORECASE | re.DOTALL)
+_ANY_GAME = "any_game"  # the entry point of strategies that are made for whichever game asks
+_FIRST_CLASS = "pompom", "pompeji"
 
 
 @cache
@@ -22,44 +30,139 @@ def _entry_points() -> EntryPoints:
 
 
 def game_names() -> list[str]:
-    return sorted(_entry_points().select(group="pomsim.games").names, reverse=True)
+    names = _entry_points().select(group="pomsim.games").names
+    return [*_FIRST_CLASS, *sorted(names - {*_FIRST_CLASS})]
 
 
-def find_game(game: str | ModuleType) -> Game:
-    if isinstance(game, ModuleType):
-        game = game.__name__.rpartition(".")[2]
-    plain = "".join(filter(str.isalnum, game)).lower()
-    entries = _entry_points().select(group="pomsim.games")
-    # The exact name first, so that the usual case imports one game only.
-    for entry in sorted(entries, key=lambda entry: entry.name != plain):
-        found: Game = entry.load().GAME
-        if plain in (found.name, *found.aliases):
-            return found
-    raise unknown("game", game, game_names())
+def _plain(name: str) -> str:
+    return "".join(filter(str.isalnum, name)).lower()
 
 
-def strategies_in(module: ModuleType) -> dict[str, Strategy]:
-    return {name: value for name, value in vars(module).items() if isinstance(value, Strategy)}
+def _loaded(entry: EntryPoint) -> Any:
+    try:
+        return entry.load()
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise InputError(f"The installed {entry.name} ({entry.value}) fails: {cause}") from None
+
+
+def is_game_file(text: str) -> bool:
+    return bool(_GAME_FILE.fullmatch(text.strip()))
+
+
+def find_game(game: object, sources: Sources | None = None) -> Game:
+    """From GAME text, from a game's module, or from the kit's object."""
+    if isinstance(game, kit.Game | ModuleType):
+        return _declared(game, getattr(game, "__name__", ""), "")
+    if not isinstance(game, str):
+        raise InputError(f"Give a game's name, its file or its Game, not {game!r}.")
+    if found := _GAME_FILE.fullmatch(game.strip()):
+        path, name = found[1] or found[3], (found[2] or found[4] or "").strip()
+        return _declared((sources or Sources()).load(path), path, name)
+    if not _installed_as(game) and (sources or Sources()).exists(f"{game}.py"):
+        raise InputError(f"Unknown game {game!r}. For your file, write {game}.py.")
+    entry = _entry_points().select(group="pomsim.games")[installed_name(game)]
+    return _declared(_loaded(entry), entry.value, "")
+
+
+def _installed_as(text: str) -> str | None:
+    exact = (name for name in game_names() if _plain(name) == _plain(text))
+    aliased = (name for name in _FIRST_CLASS if _plain(text) in find_game(name).aliases)
+    return next(exact, None) or next(aliased, None)
+
+
+def installed_name(text: str) -> str:
+    """Letter case, spaces and hyphens are forgiven."""
+    if name := _installed_as(text):
+        return name
+    raise unknown("game", text, game_names())
+
+
+def _declared(holder: Any, where: str, name: str) -> Game:
+    if isinstance(holder, kit.Game) or (isinstance(vars(holder).get("GAME"), Game) and not name):
+        return contract_of(holder)
+    games = {n: value for n, value in vars(holder).items() if isinstance(value, kit.Game)}
+    own = {n: game for n, game in games.items() if game._definition.module is vars(holder)}
+    if name:
+        games = {game._definition.name: game for game in games.values()} | games
+        if name not in games:
+            raise InputError(f"There is no game {name!r} in {where}. {suggestion(name, games)}")
+        return games[name].GAME
+    chosen = {game._definition.name: game for game in (own or games).values()}
+    if len(chosen) != 1:
+        example = f"Name one, as in {where}::{next(iter(chosen))}." if chosen else _HOW_TO_START
+        raise InputError(f"{where} defines {len(chosen) or 'no'} games. {example}")
+    return chosen.popitem()[1].GAME
+
+
+_HOW_TO_START = "`pomsim new game FILE` writes one. A strategy goes after the game's name."
+
+
+def strategies_in(names: Mapping[str, Any]) -> dict[str, Strategy]:
+    return {name: value for name, value in names.items() if isinstance(value, Strategy)}
 
 
 @cache
+def _installed_for(game: Game) -> dict[str, Strategy]:
+    """Those of installed packages, after any of the generic ones that they lack."""
+    found = dict(_installed_for(game.base)) if game.base and game.family else {}
+    for entry in _entry_points().select(group="pomsim.strategies"):
+        if any(_plain(entry.name) == _plain(member.name) for member in game.lineage()):
+            loaded = _loaded(entry)
+            held = (
+                {loaded.name: loaded}
+                if isinstance(loaded, Strategy)
+                else strategies_in(vars(loaded))
+            )
+            listed = (name for name in getattr(loaded, "__all__", held) if name in held)
+            found |= {name: held[name] for name in listed if game.descends_from(held[name].game)}
+    if game.family:
+        return found
+    entries = _entry_points().select(group="pomsim.strategies", name=_ANY_GAME)
+    generic = (player for entry in entries for player in _loaded(entry)(game.declaration))
+    return {player.name: player for player in generic} | found
+
+
 def built_in(game: Game) -> dict[str, Strategy]:
-    found: dict[str, Strategy] = {}
-    for entry in _entry_points().select(group="pomsim.strategies", name=game.name):
-        module = entry.load()
-        held = strategies_in(module)
-        found |= {name: held[name] for name in getattr(module, "__all__", held) if name in held}
-    return found
+    """The strategies that are known by their names alone, those in the game's file included."""
+    beside = {
+        name.lower(): strategy
+        for member in reversed(list(game.lineage()))
+        for name, strategy in strategies_in(member.module).items()
+        if not name.startswith("_") and game.descends_from(strategy.game)
+    }
+    return _installed_for(game) | beside if beside else _installed_for(game)
+
+
+def decorator_argument(game: Game) -> str:
+    """What a strategy's decorator names this game by."""
+    return game.name if game.family == game.name else "game"
+
+
+def _counts(players: Any) -> str:
+    first, last = players[0], players[-1]
+    if len(players) > 2 and len(players) == last - first + 1:
+        return f"{first} to {last} players"
+    *others, final = map(str, players)
+    return (
+        f"{', '.join(others)} or {final} players" if others else f"{final} player{'s' * (last > 1)}"
+    )
 
 
 def set_up(game: Game, players: object, rules: Mapping[str, object], sources: Sources) -> Setup:
     seats = whole_number("players", players, -(2**62), 2**62)
     if seats not in game.players:
-        first, last = game.players[0], game.players[-1]
-        raise InputError(f"{game.title} is for {first} to {last} players, not {seats}.")
+        raise InputError(f"{game.title} is for {_counts(game.players)}, not {seats}.")
     given = {}
     for name, value in rules.items():
+        require_option_applies(game, name)
         option = find_setting(f"option of {game.title}:", name, game.options)
         given[option.name] = option.parse(value)
-    setup = game.set_up(seats, given, sources.read)
-    return replace(setup, given=given)
+    return replace(game.set_up(seats, given, sources.read), given=given, named=game.name)
+
+
+def require_option_applies(game: Game, name: str) -> None:
+    if _plain(name) == _plain(START_POINTS.name) and START_POINTS.name not in game.options:
+        raise InputError(
+            f"{game.title} is not won on points, so start_points makes no sense in it."
+        )

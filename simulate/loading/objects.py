@@ -1,4 +1,4 @@
-"""The files behind a strategy that was given as an object.
+"""The files behind a strategy or a game that was given as an object.
 
 Its module was loaded before anybody watched, so it is loaded once more to see what it reads.
 """
@@ -15,9 +15,12 @@ from weakref import WeakKeyDictionary
 from simulate.compiler.reach import globals_read, reach
 from simulate.core.errors import InputError
 from simulate.core.origins import is_ours, is_users_file
+from simulate.kit import Game
 from simulate.kit.strategy import Strategy
 from simulate.loading.scripts import functions_behind
 from simulate.loading.sources import Sources
+
+Given = Strategy | Game
 
 
 @dataclass(frozen=True)
@@ -27,17 +30,21 @@ class _Copy:
 
 
 # An object keeps what it has read, so its first copy stays right when the files change.
-_copies: WeakKeyDictionary[Strategy, dict[tuple[str, int | None], _Copy]] = WeakKeyDictionary()
+_copies: WeakKeyDictionary[Given, dict[tuple[str, int | None], _Copy]] = WeakKeyDictionary()
 
 
-def origin_of(strategy: Strategy) -> dict[str, Any] | None:
+def origin_of(given: Given) -> dict[str, Any] | None:
     """Where to find it again, as the manifest says it, or None if it has no file."""
-    module = sys.modules.get(strategy.__module__)
-    file = getattr(module, "__file__", None)
-    if not (file and Path(file).is_file() and getattr(module, strategy.name, 0) is strategy):
+    if isinstance(given, Game):
+        namespace = given._definition.module
+        name = next((name for name, value in namespace.items() if value is given), "")
+    else:
+        namespace, name = getattr(sys.modules.get(given.__module__), "__dict__", {}), given.name
+    file = namespace.get("__file__")
+    if not (file and Path(file).is_file() and namespace.get(name) is given):
         return None
-    origin = {"file": file, "name": strategy.name, "script": strategy.__module__ == "__main__"}
-    return origin | {"line": _running_line(vars(module))}
+    origin = {"file": file, "name": name, "script": namespace["__name__"] == "__main__"}
+    return origin | {"line": _running_line(namespace)}
 
 
 def _running_line(namespace: dict[str, Any]) -> int | None:
@@ -50,11 +57,11 @@ def _running_line(namespace: dict[str, Any]) -> int | None:
     return None
 
 
-def gather_files(strategy: Strategy, origin: dict[str, Any], sources: Sources) -> Iterator[str]:
-    """Add the strategy's source and data to a run's files, and yield any warnings."""
-    copies, key = _copies.setdefault(strategy, {}), (sources.base, origin["line"])
+def gather_files(given: Given, origin: dict[str, Any], sources: Sources) -> Iterator[str]:
+    """Add its source and data to a run's files, and yield any warnings."""
+    copies, key = _copies.setdefault(given, {}), (sources.base, origin["line"])
     if key not in copies:
-        copies[key] = _load_again(strategy, origin, sources.base)
+        copies[key] = _load_again(given, origin, sources.base)
     copy, disk = copies[key], Sources(base=sources.base)
     for path, content in copy.sources.files.items():
         if path in copy.sources.data:
@@ -63,34 +70,34 @@ def gather_files(strategy: Strategy, origin: dict[str, Any], sources: Sources) -
             sources.files.setdefault(path, content)
         if disk.peek(path) not in (content, None):
             yield (
-                f"{path} has changed since {strategy.name} was imported, which still plays as it "
+                f"{path} has changed since {origin['name']} was imported, which still plays as it "
                 "did. Import it afresh to use the change."
             )
     sources.left_out |= copy.sources.left_out
     if copy.problem:
         yield (
-            f"Loading {Path(origin['file']).name} again does not give the {strategy.name} that is "
+            f"Loading {Path(origin['file']).name} again does not give the {origin['name']} that is "
             f"playing, so replay, resume and a cluster may refuse this run: {copy.problem}"
         )
 
 
-def _load_again(strategy: Strategy, origin: dict[str, Any], base: str) -> _Copy:
+def _load_again(given: Given, origin: dict[str, Any], base: str) -> _Copy:
     sources = Sources(base=base)
     sources.expect_object(origin["file"], origin["name"], origin["line"])
     try:
         again = getattr(sources.load(origin["file"]), origin["name"])
     except InputError as error:
         return _Copy(sources, str(error))
-    if not isinstance(again, Strategy):
-        return _Copy(sources, "it is not a strategy there.")
-    ours, theirs = dict(_ingredients(strategy)), dict(_ingredients(again))
+    if not isinstance(again, type(given)):
+        return _Copy(sources, "it is something else there.")
+    ours, theirs = dict(_ingredients(given)), dict(_ingredients(again))
     differing = [name for name in ours if ours[name] != theirs.get(name)]
     return _Copy(sources, f"{differing[0]} differs." if differing else None)
 
 
-def _ingredients(strategy: Strategy) -> Iterator[tuple[str, str]]:
+def _ingredients(given: Given) -> Iterator[tuple[str, str]]:
     """A hash of each function of the user's that it calls, and of each value that those read."""
-    for function in functions_behind(strategy):
+    for function in functions_behind(given):
         code = function.__code__
         if is_ours(function) or not is_users_file(code.co_filename):
             continue

@@ -18,6 +18,8 @@ def describe_games(name: str | None) -> list[dict[str, Any]]:
             "name": game.name,
             "title": game.title,
             "players": [game.players[0], game.players[-1]],
+            "player_counts": list(game.players),
+            "default_players": game.default_players,
             "options": [
                 _setting(option) | {"help": option.help} for option in game.options.values()
             ],
@@ -30,6 +32,7 @@ def describe_games(name: str | None) -> list[dict[str, Any]]:
                 for name, strategy in built_in(game).items()
             ],
             "questions": [{"name": n, "help": q.help} for n, q in game.questions.items()],
+            "metrics": [{"name": m.name, "description": m.description} for m in game.measures],
         }
         for game in map(find_game, [name] if name else game_names())
     ]

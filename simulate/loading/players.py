@@ -12,7 +12,7 @@ from simulate.core.game import Game
 from simulate.core.policy import Policy
 from simulate.core.settings import as_text, assignments, join_assignments, split_commas
 from simulate.kit.strategy import Binding, Strategy
-from simulate.loading.catalog import built_in, strategies_in
+from simulate.loading.catalog import built_in, decorator_argument, strategies_in
 from simulate.loading.sources import Sources
 
 _FILE = re.compile(r"(?!\w\w+\s*:\s*[\w-]+\s*=)(.+?)::(.*)", re.DOTALL)
@@ -130,7 +130,7 @@ class Roster:
     def _defined_in(self, path: str) -> dict[str, Strategy]:
         """The file's own strategies first, then those it imports."""
         module = self.sources.load(path)
-        held = strategies_in(module).items()
+        held = strategies_in(vars(module)).items()
         return dict(sorted(held, key=lambda item: item[1].__module__ != module.__name__))
 
     def _from_file(self, path: str, name: str) -> Strategy:
@@ -138,5 +138,7 @@ class Roster:
         if name in known:
             return known[name]
         if callable(getattr(self.sources.load(path), name, None)):
-            raise InputError(f"{name} in {path} needs @strategy({self.game.name}) above it.")
+            raise InputError(
+                f"{name} in {path} needs @strategy({decorator_argument(self.game)}) above it."
+            )
         raise unknown(f"strategy in {path}:", name, known)

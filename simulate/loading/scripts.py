@@ -19,6 +19,7 @@ from types import FunctionType, ModuleType
 import numpy as np
 
 from simulate.compiler.reach import globals_read, reach
+from simulate.kit import Game
 from simulate.kit.strategy import Strategy
 from simulate.loading.watch import FILE_CHANGES, PRIVATE_PREFIX, RUN, Refused
 
@@ -62,7 +63,7 @@ class Script:
         missing: list[str] = []
         for name in self.names:
             found = getattr(module, name, None)
-            missing += _unbound_names(found) if isinstance(found, Strategy) else [name]
+            missing += _unbound_names(found) if isinstance(found, Strategy | Game) else [name]
         return missing
 
     def cause_of_missing(self, name: str) -> BaseException | None:
@@ -88,9 +89,11 @@ def undisturbed() -> Iterator[None]:
         np.random.set_state(numpy_state)
 
 
-def functions_behind(strategy: Strategy) -> list[FunctionType]:
-    """Its own function and those that it calls, through other strategies too."""
-    strategies, functions = [strategy], []
+def functions_behind(given: Strategy | Game) -> list[FunctionType]:
+    """Its own functions and those that they call, through other strategies too."""
+    if isinstance(given, Game):
+        return reach(tuple(given._definition.written.values()), into_libraries=False).functions
+    strategies, functions = [given], []
     for current in strategies:
         defaults = tuple(parameter.default for parameter in current.parameters.values())
         reached = reach(current.function, defaults, into_libraries=False)
@@ -99,8 +102,8 @@ def functions_behind(strategy: Strategy) -> list[FunctionType]:
     return functions
 
 
-def _unbound_names(strategy: Strategy) -> Iterator[str]:
-    for function in functions_behind(strategy):
+def _unbound_names(given: Strategy | Game) -> Iterator[str]:
+    for function in functions_behind(given):
         if function.__module__.startswith(PRIVATE_PREFIX):
             bound = function.__globals__.keys() | vars(builtins).keys()
             yield from (

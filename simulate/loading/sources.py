@@ -66,7 +66,7 @@ class Sources(Store):
                 raise self._blame(path, cause)
             if name in script.names:
                 raise InputError(
-                    f"{path} does not define the strategy {name} when it is imported. Define it "
+                    f"{path} does not define {name} when it is imported. Define it "
                     "at the top level, above the `__main__` guard."
                 )
         return module

@@ -32,10 +32,15 @@ class Strengths(NamedTuple):
 
 
 def fit_strengths(
-    lineups: Integers, deals: Integers, totals: Integers, products: Integers, entrants: int
+    lineups: Integers,
+    deals: Integers,
+    totals: Integers,
+    products: Integers,
+    entrants: int,
+    win_units: int = WIN_UNITS,
 ) -> Strengths:
     """Fit the model to at least one deal, with sandwich variances that treat deals as units."""
-    model = _Model(lineups, deals, totals, products, entrants)
+    model = _Model(lineups, deals, totals, products, entrants, win_units)
     parameters = model.most_probable_parameters()
     means, information = model.moments(parameters)
 
@@ -66,6 +71,7 @@ class _Model:
         totals: Integers,
         products: Integers,
         entrants: int,
+        win_units: int,
     ) -> None:
         self.seats = seats = lineups.shape[1]
         self.size = entrants + seats - 1
@@ -74,7 +80,7 @@ class _Model:
 
         # The count of games with one winner follows from the other counts.
         kept = np.delete(np.arange(2 * seats), seats)
-        units = np.where(kept < seats, WIN_UNITS, 1)
+        units = np.where(kept < seats, win_units, 1)
         self.totals: Floats = totals[:, kept] / units
         self.products: Floats = products[:, kept][:, :, kept] / np.outer(units, units)
         self.outcomes = _outcomes(seats)[:, kept]

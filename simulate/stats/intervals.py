@@ -169,6 +169,12 @@ def clipped(mean: float, below: float, above: float, bounds: Bounds) -> Estimate
     }
 
 
+def signed(estimate: Estimate, sign: int) -> Estimate:
+    """The estimate as it is, or for a sign of -1, that of its negative."""
+    low, high = sorted((sign * estimate["low"], sign * estimate["high"]))
+    return {"mean": sign * estimate["mean"], "low": low, "high": high}
+
+
 def whole_range(mean: float | None, bounds: Bounds) -> Estimate:
     """The interval of all possible values; without a mean, its middle stands in."""
     return clipped(sum(bounds) / 2 if mean is None else mean, math.inf, math.inf, bounds)

@@ -5,7 +5,7 @@ The tallies of L line-ups of P slots are:
 - `lineups[L, P]`: the entrant in each slot. An entrant may hold several.
 - `deals[L]`: how many deals each line-up played, each in all P rotations.
 - `totals[L, 2P]`: the sum of each deal's vector, which holds each slot's win share in
-  sixtieths over the deal's games, then how many of those games had 1, 2, ..., P winners.
+  `units` of a win over the deal's games, then how many of those games had 1, 2, ..., P winners.
 - `products[L, 2P, 2P]`: the sum of each deal's vector times its transpose.
 """
 
@@ -35,7 +35,12 @@ ANY_RATING = (MEAN_RATING - 3000, MEAN_RATING + 3000)
 
 
 def fit_ratings(
-    lineups: Integers, deals: Integers, totals: Integers, products: Integers, entrants: int
+    lineups: Integers,
+    deals: Integers,
+    totals: Integers,
+    products: Integers,
+    entrants: int,
+    units: int = WIN_UNITS,
 ) -> list[Estimate]:
     """Each entrant's Davidson-Luce rating on the Elo scale, with a 95% interval over deals.
 
@@ -44,7 +49,7 @@ def fit_ratings(
     """
     if not deals.any():
         return [whole_range(None, ANY_RATING) for _ in range(entrants)]
-    strengths = fit_strengths(lineups, deals, totals, products, entrants)
+    strengths = fit_strengths(lineups, deals, totals, products, entrants, units)
     return [
         _rating(strength, variance, int(deals[(lineups == entrant).any(axis=1)].sum()))
         for entrant, (strength, variance) in enumerate(zip(*strengths, strict=True))
@@ -52,7 +57,12 @@ def fit_ratings(
 
 
 def head_to_head(
-    lineups: Integers, deals: Integers, totals: Integers, products: Integers, entrants: int
+    lineups: Integers,
+    deals: Integers,
+    totals: Integers,
+    products: Integers,
+    entrants: int,
+    units: int = WIN_UNITS,
 ) -> dict[Pair, Estimate]:
     """For each i < j who met: i's win share per seat held minus j's, at the tables they shared.
 
@@ -75,7 +85,7 @@ def head_to_head(
             total[pair] += sum(weight * wins[slot] for slot, weight in contrast)
             squares[pair] += sum(u * v * cross[a][b] for a, u in contrast for b, v in contrast)
             shared[pair] += int(deals[row])
-    scale = WIN_UNITS * seats * whole
+    scale = units * seats * whole
     return {
         pair: difference_interval(
             total[pair], squares[pair], shared[pair], scale=scale, alpha=ALPHA / len(shared)

@@ -88,6 +88,7 @@ def test_an_entry_that_cannot_be_restored_is_compiled_afresh(pomsim, own_cache, 
     before = set((here / "cache").iterdir())
     digest, _ = outcome(pomsim(*RUN, env=own_cache))
     (entry,) = set((here / "cache").glob("*.kernel")) - before
+    simulate.run("pompom", "my.py::mine", games=1)  # the entry names its module
     needed, parts = pickle.loads(entry.read_bytes()[32:])
     for content in (pickle.dumps((needed, parts[:-1])), pickle.dumps((["no_such_symbol"], parts))):
         entry.write_bytes(hashlib.sha256(content).digest() + content)

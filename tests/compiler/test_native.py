@@ -133,7 +133,7 @@ def test_a_subclass_starts_after_its_parents_padding():
     class Child(Parent):
         secret: bool
 
-    assert Child.fields["secret"][1] >= Parent.dtype.itemsize
+    assert Child._fields["secret"][1] >= Parent.dtype.itemsize
 
 
 def test_the_portable_path_plays_the_same_games(pomsim):

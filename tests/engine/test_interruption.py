@@ -156,7 +156,7 @@ def test_an_endless_strategy_is_named_and_ctrl_c_still_works(write, compiled):
         "run", "pompom", "greedy", "my.py::endless", "--seed", 1, "--json", "--out", "run"
     )
     try:
-        warning = next(line for line in process.stderr if "my.py" in line)
+        warning = next(line for line in process.stderr if "has not answered" in line)
         process.send_signal(signal.SIGINT)
         output, messages = process.communicate(timeout=60)
     finally:

@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 import simulate
-from simulate.core.addresses import copy_into
 from simulate.engine.recording import record_game
 from simulate.experiments.run import Run
 from simulate.experiments.shared.request import Request
@@ -33,9 +32,7 @@ def view_bytes(game, state):
 
 
 def writable_copy(game, state):
-    copy = game.state()
-    copy_into(copy, state)
-    return copy
+    return game.state._with_memories(bytes(state), b"", writable=True)
 
 
 def assert_matches_file(text, path):

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from simulate.core.errors import InputError, PomsimError, StrategyError, unknown
+from simulate.core.errors import Fault, InputError, PomsimError, unknown
 from simulate.core.listener import listener
 from simulate.core.settings import whole_number
 from simulate.engine.driver import Driver
@@ -107,7 +107,7 @@ def execute(experiment: Experiment, options: Mapping[str, Any]) -> Result:
             save_manifest(experiment, folder)
         try:
             return play(experiment, pool, Progress(), folder, compile_seconds)
-        except StrategyError:
+        except Fault:
             # So that the same --out works once the strategy is mended.
             if folder and not folder.has_progress:
                 folder.empty_out()
@@ -124,11 +124,13 @@ def play(
     keeper = _Keeper(experiment, folder)
     driver = Driver(experiment, pool, progress, folder, keeper.after_chunk)
 
-    def conclude(with_films: bool) -> Result:
+    def conclude(with_recordings: bool) -> Result:
         if folder:
             folder.save_progress(driver.progress)
         summary = experiment.summary(driver.progress, compile_seconds)
-        films = experiment.films(driver.progress.tallies) if with_films else None
+        for warning in summary["warnings"][len(experiment.warnings) :]:
+            listener().notice(f"Warning: {warning['message']}")
+        films = experiment.recordings(driver.progress.tallies) if with_recordings else None
         if folder:
             if summary["command"] == "run":
                 folder.write_json(FILMS, films)
@@ -138,11 +140,11 @@ def play(
     try:
         try:
             driver.run()
-            return conclude(with_films=True)
+            return conclude(with_recordings=True)
         except KeyboardInterrupt:
-            raise Interrupted(conclude(with_films=False)) from None
+            raise Interrupted(conclude(with_recordings=False)) from None
     except PomsimError as error:
-        if folder and not isinstance(error, StrategyError):
+        if folder and not isinstance(error, Fault):
             raise PomsimError(f"{error}\nSaved work is safe. {folder.how_to_resume}") from None
         raise
 

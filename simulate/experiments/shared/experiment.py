@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import asdict, replace
 from functools import cached_property
 from importlib.metadata import version
 from platform import python_version
@@ -11,10 +12,10 @@ import numpy as np
 
 from simulate.compiler.kernel import is_switched_off
 from simulate.core.errors import InputError
-from simulate.core.game import Setup, Tallies
+from simulate.core.game import Game, Setup, Tallies
 from simulate.core.listener import listener
 from simulate.core.settings import as_text, whole_number
-from simulate.core.shell import command_text
+from simulate.core.shell import command_text, quoted
 from simulate.engine.faults import rule_flags
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match, rules_reach
@@ -23,8 +24,8 @@ from simulate.experiments.shared.request import Request
 from simulate.loading.catalog import set_up
 from simulate.loading.players import Player
 
+TOTALS = "digest", "decisions", "unfinished", "replaced"
 MAX_GAMES = 10**12
-DEFAULT_PLAYERS = 4
 _MOST_GAMES_A_CHUNK = 2**16
 
 
@@ -47,20 +48,23 @@ class Experiment(ABC):
 
     def set_up(self, players: object = None, **changes: object) -> Setup:
         given = self.arguments["players"] if players is None else players
-        seats = DEFAULT_PLAYERS if given is None else given
-        return set_up(self.game, seats, self.arguments["rules"] | changes, self.request.sources)
+        seats = self.game.default_players if given is None else given
+        setup = set_up(self.game, seats, self.arguments["rules"] | changes, self.request.sources)
+        return replace(setup, named=self.request.game_text)
 
     def players(self, texts: Sequence[object]) -> list[Player]:
         if not texts:
-            raise InputError(f"Name a strategy. `pomsim list {self.game.name}` shows them.")
+            raise InputError(
+                f"Name a strategy. `pomsim list {quoted(self.request.game_text)}` shows them."
+            )
         return [self.roster.player(str(text)) for text in texts]
 
     def seat(self, players: list[Player], **changes: object) -> tuple[Setup, list[Player]]:
-        """One strategy for each seat, or a single one for all of them."""
-        if len(players) == 1:
-            setup = self.set_up(**changes)
-            return setup, players * setup.players
+        """One strategy for each seat, one for each team, or a single one for all."""
         given = self.arguments["players"]
+        if len(players) in (1, self.game.teams):
+            setup = self.set_up(**changes)
+            return setup, players * (setup.players // len(players))
         if given is not None and self.set_up(**changes).players != len(players):
             raise InputError(
                 f"{given} players need as many strategies, or one for all, not {len(players)}."
@@ -120,7 +124,7 @@ class Experiment(ABC):
     def words(self) -> list[str]:
         """The command's own part of its command line."""
 
-    def films(self, tallies: Tallies) -> dict[str, Any] | None:
+    def recordings(self, tallies: Tallies) -> dict[str, Any] | None:
         """Games for the report's viewer."""
         return None
 
@@ -128,7 +132,7 @@ class Experiment(ABC):
         return deals * self.games_per_deal
 
     def command_line(self) -> str:
-        words = ["pomsim", self.request.command, self.game.name, *self.words()]
+        words = ["pomsim", self.request.command, self.request.game_text, *self.words()]
         words += flags(players=self.arguments["players"], games=self.games, seed=self.seed)
         return command_text(words + rule_flags(self.arguments["rules"]))
 
@@ -139,6 +143,8 @@ class Experiment(ABC):
             "command": self.request.command,
             "game": self.game.name,
             "title": self.game.title,
+            "family": self.game.family,
+            "outcome": asdict(setup.outcome),
             "players": setup.players,
             "rules": setup.options,
             "seed": self.seed,
@@ -147,7 +153,9 @@ class Experiment(ABC):
             "decisions": int(tallies["decisions"][0]),
             "partial": self.is_partial(progress),
             **self.results(progress.deals, tallies),
-            "warnings": self.warnings,
+            "unfinished": int(tallies.get("unfinished", [0])[0]),
+            "warnings": self.warnings
+            + play_warnings(self.game, tallies, self.games_in(progress.deals)),
             "layout": setup.layout,
             "digest": f"{int(tallies['digest'][0]) % 2**64:016x}",
             "timing": {"compile_seconds": compile_seconds, "play_seconds": progress.play_seconds},
@@ -175,6 +183,28 @@ def versions() -> dict[str, str]:
     }
 
 
+def play_warnings(game: Game, tallies: Tallies, games: int) -> list[dict[str, str]]:
+    """Of the games that did not go by the rules and the strategies alone."""
+    texts = {
+        "unfinished": f"were stopped at the limit of {game.max_steps:,} steps, and scored as they "
+        "stood. If they would have ended, give the game a larger max_steps.",
+        "replaced": "had a strategy of the base game choose what this variant forbids. A legal "
+        "action was drawn at random in its place, so that strategy plays below its best.",
+    }
+    kinds = {"unfinished": "does not end", "replaced": "forbidden choice"}
+    counts = {name: int(tallies.get(name, [0])[0]) for name in texts}
+    return [
+        {"kind": kinds[name], "message": f"{count:,} of {games:,} games {texts[name]}"}
+        for name, count in counts.items()
+        if count
+    ]
+
+
+def lone_among(setup: Setup, lone: Player, others: Player) -> list[Player]:
+    """A line-up with one player, or one team, among others."""
+    return [others if slot % setup.sides else lone for slot in range(setup.players)]
+
+
 def flags(**values: object) -> list[str]:
     """Command-line options for the values that are not None."""
     given = {name: value for name, value in values.items() if value is not None}
@@ -182,10 +212,10 @@ def flags(**values: object) -> list[str]:
 
 
 def totals(*sources: Any) -> Tallies:
-    """The two tallies that every chunk has, from anything with a digest and decisions."""
+    """The tallies that every chunk has, from a table or from what was played at one."""
     return {
         name: np.array([getattr(source, name) for source in sources]).sum(keepdims=True)
-        for name in ("digest", "decisions")
+        for name in TOTALS
     }
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulate.core.game import WHOLE_WIN, Ratio, Tallies
+from simulate.core.game import Ratio, Tallies
 from simulate.engine import loop
 from simulate.engine.match import Played
 from simulate.experiments.shared.outcomes import estimated
@@ -14,14 +14,15 @@ from simulate.stats.intervals import SHARE_BOUNDS, jackknife
 
 # Following the lead slows a game down, and this many deals show it to within a point.
 FOLLOWED_DEALS = 10_000
+NO_LEADERS = {"followed_deals": 0, "leader": [], "lead": []}
 
 
-def lead_tallies(played: Played, slots: Sequence[Sequence[int]]) -> Tallies:
+def lead_tallies(played: Played, slots: Sequence[Sequence[int]], whole_win: int) -> Tallies:
     leaders = played.leaders  # [stage, rotation, deal]
     shares = played.planes[loop.SLOT_SHARE, :, :, : leaders.shape[2]].swapaxes(0, 1)
     leading = np.array([leaders >> slot & 1 for slot in range(len(shares))])
     tied = leading.sum(axis=0, dtype=np.int16)
-    lead = (leading * (WHOLE_WIN // tied)).sum(axis=2)
+    lead = (leading * (whole_win // np.maximum(tied, 1))).sum(axis=2)
     by_deal = {
         "lead_games": np.full(leaders.shape[2], leaders.shape[1]),
         "lead_held": np.array([lead[list(held)].sum(axis=0) for held in slots]),
@@ -32,7 +33,11 @@ def lead_tallies(played: Played, slots: Sequence[Sequence[int]]) -> Tallies:
 
 
 def lead_tables(
-    tallies: Tallies, names: Sequence[str], slots: Sequence[Sequence[int]], deals: int
+    tallies: Tallies,
+    names: Sequence[str],
+    slots: Sequence[Sequence[int]],
+    deals: int,
+    whole_win: int,
 ) -> dict[str, Any]:
     games, alone = tallies["lead_games"], tallies["lead_alone"]
     stages = range(1, loop.STAGES)
@@ -41,7 +46,7 @@ def lead_tables(
             "progress": stage / loop.STAGES,
             "sole_leader": Ratio(alone[:, stage], games),
             "leader_wins": Ratio(
-                tallies["lead_won"][:, stage], alone[:, stage], scale=WHOLE_WIN, conditional=True
+                tallies["lead_won"][:, stage], alone[:, stage], scale=whole_win, conditional=True
             ),
         }
         for stage in stages
@@ -51,7 +56,7 @@ def lead_tables(
             "strategy": name,
             "progress": stage / loop.STAGES,
             "leading": Ratio(
-                tallies["lead_held"][:, index, stage], games * len(slots[index]), scale=WHOLE_WIN
+                tallies["lead_held"][:, index, stage], games * len(slots[index]), scale=whole_win
             ),
         }
         for index, name in enumerate(names)
@@ -66,7 +71,7 @@ def lead_tables(
 
 
 def variance_table(
-    tallies: Tallies, slots: Sequence[Sequence[int]], rotations: int
+    tallies: Tallies, slots: Sequence[Sequence[int]], rotations: int, whole_win: int
 ) -> list[dict[str, Any]]:
     """Shares of the variance of one player's win share in one game. See docs/methods.md."""
     held = np.array([len(own) for own in slots])
@@ -82,8 +87,8 @@ def variance_table(
     )
 
     def parts(sums: NDArray[np.float64]) -> dict[str, float]:
-        means, parity = sums / sums[0] / rotations / WHOLE_WIN, 1 / seats
-        total = means[1] / seats / WHOLE_WIN - parity**2
+        means, parity = sums / sums[0] / rotations / whole_win, 1 / seats
+        total = means[1] / seats / whole_win - parity**2
         seat = np.mean((means[3 : 3 + seats] - parity) ** 2)
         if rotations == 1:
             return {
@@ -92,7 +97,7 @@ def variance_table(
             }
         strategy = held @ (means[3 + seats :] / held - parity) ** 2 / seats
         # A seat's mean over one deal's rotations holds what repeats, and 1/rotations of the rest.
-        between = means[2] / seats / rotations / WHOLE_WIN - parity**2
+        between = means[2] / seats / rotations / whole_win - parity**2
         rest = (total - strategy - between) * rotations / (rotations - 1)
         repeated = between - seat - rest / rotations
         return {

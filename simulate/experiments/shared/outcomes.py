@@ -7,20 +7,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulate.core.game import MAX_TURNS, WHOLE_WIN, Counts, Ratio, Tallies
+from simulate.core.game import Counts, Ratio, Setup, Tallies
 from simulate.engine import loop
 from simulate.engine.match import Played
-from simulate.stats.intervals import SHARE_BOUNDS, Bounds, Estimate, ratio_interval
+from simulate.stats.intervals import SHARE_BOUNDS, Estimate, ratio_interval
 from simulate.stats.seat_gap import SeatWins
 
 
-def margins(played: Played) -> NDArray[np.int16]:
-    """The best score minus the second best, as [rotation, deal]."""
-    scores = played.planes[loop.SEAT_SCORE].swapaxes(0, 1)
+def margins(played: Played, setup: Setup) -> NDArray[np.int32]:
+    """The best side's score against the second best, as [rotation, deal]."""
+    scores = setup.outcome.sign * played.planes[loop.SEAT_SCORE].swapaxes(0, 1).astype(np.int32)
+    if not setup.outcome.competitive:
+        return np.zeros(scores[0].shape, np.int32)
+    if setup.outcome.teams:  # the mean, as partners often have the same score
+        members = setup.players // setup.sides
+        scores = scores.reshape(members, setup.sides, *scores.shape[1:]).sum(axis=0) // members
     best, second = np.maximum(*scores[:2]), np.minimum(*scores[:2])
     for score in scores[2:]:
         best, second = np.maximum(best, score), np.maximum(second, np.minimum(best, score))
-    margin: NDArray[np.int16] = best - second
+    margin: NDArray[np.int32] = best - second
     return margin
 
 
@@ -39,29 +44,57 @@ def per_deal(played: Played, slots: Sequence[Sequence[int]]) -> dict[str, NDArra
     }
 
 
-def game_tallies(played: Played) -> Tallies:
+def game_tallies(played: Played, setup: Setup) -> Tallies:
     """What describes the games as a whole, by group of deals."""
     scores, shares = played.planes[loop.SEAT_SCORE], played.planes[loop.SEAT_SHARE]
+    sole_win = setup.game.whole_win * setup.sides // setup.players
     by_deal = {
         "deals": np.ones(played.turns.shape[1], np.int8),
-        "turns": played.turns.sum(axis=0, dtype=np.int32),
-        "ties": (shares.max(axis=1) < WHOLE_WIN).sum(axis=0, dtype=np.int32),
-        "margin": margins(played).sum(axis=0, dtype=np.int32),
+        "turns": played.turns.sum(axis=0),
+        "ties": (shares.max(axis=1) < sole_win).sum(axis=0, dtype=np.int32),
+        "margin": margins(played, setup).sum(axis=0, dtype=np.int32),
         "score": scores.sum(axis=(0, 1), dtype=np.int32),
-        "score_squares": np.square(scores, dtype=np.int32).sum(axis=(0, 1), dtype=np.int32),
-        "share_squares": np.square(shares).sum(axis=(0, 1), dtype=np.int32),
+        "score_squares": np.square(scores, dtype=np.int32).sum(axis=(0, 1), dtype=np.int64),
+        "share_squares": np.square(shares, dtype=np.int32).sum(axis=(0, 1), dtype=np.int32),
     }
     return {name: played.by_group(values) for name, values in by_deal.items()}
 
 
-def game_ratios(tallies: Tallies, rotations: int, seats: int, scores: Bounds) -> dict[str, Ratio]:
-    games = tallies["deals"] * rotations
-    return {
-        "score": Ratio(tallies["score"], games * seats, scores),
-        "turns": Ratio(tallies["turns"], games, (0, MAX_TURNS)),
-        "tie_rate": Ratio(tallies["ties"], games),
-        "margin": Ratio(tallies["margin"], games, (0, scores[1] - scores[0])),
+def game_ratios(tallies: Tallies, rotations: int, setup: Setup) -> dict[str, Ratio]:
+    games, (low, high) = tallies["deals"] * rotations, setup.score_bounds
+    ratios = {
+        "score": Ratio(tallies["score"], games * setup.players, (low, high)),
+        "turns": Ratio(tallies["turns"], games, (0, setup.game.max_turns)),
     }
+    if setup.outcome.aim == "together":
+        ratios["win_rate"] = Ratio(tallies["seat_share"][:, 0], games, scale=setup.game.whole_win)
+    if setup.outcome.competitive:
+        ratios["tie_rate"] = Ratio(tallies["ties"], games)
+        ratios["margin"] = Ratio(tallies["margin"], games, (0, high - low))
+    return ratios
+
+
+def team_ratios(tallies: Tallies, rotations: int, setup: Setup) -> list[dict[str, Ratio]]:
+    """A team's win share is that of its seats together."""
+    games, teams = tallies["deals"] * rotations, setup.outcome.teams
+    seats = [slice(team, setup.players, teams) for team in range(teams)]
+    return [
+        {
+            "win_share": Ratio(
+                tallies["seat_share"][:, own].sum(1), games, scale=setup.game.whole_win
+            ),
+            "score": Ratio(
+                tallies["seat_score"][:, own].sum(1),
+                games * setup.players // teams,
+                setup.score_bounds,
+            ),
+        }
+        for own in seats
+    ]
+
+
+def team_head(team: int, setup: Setup) -> dict[str, Any]:
+    return {"team": team, "seats": list(range(team, setup.players, setup.outcome.teams))}
 
 
 def spread_columns(tallies: Tallies, seat_games_per_deal: int) -> Counts:
@@ -97,5 +130,8 @@ def estimated(row: dict[str, Any], deals: int) -> dict[str, Any]:
     return found
 
 
-def seat_wins(tallies: Tallies, rotations: int, seats: int) -> SeatWins:
-    return SeatWins(tallies["seat_share"][:, :seats] / (WHOLE_WIN * rotations), tallies["deals"])
+def seat_wins(tallies: Tallies, rotations: int, setup: Setup) -> SeatWins:
+    """Of each team, where there are teams."""
+    shares = tallies["seat_share"][:, : setup.players]
+    by_side = shares.reshape(len(shares), -1, setup.sides).sum(axis=1)
+    return SeatWins(by_side / (setup.game.whole_win * rotations), tallies["deals"])

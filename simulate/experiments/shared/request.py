@@ -7,24 +7,34 @@ import secrets
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from types import ModuleType
 from typing import Any, TypedDict
 
 import numpy as np
 
+from simulate import kit
 from simulate.core.errors import InputError
 from simulate.core.game import Game
 from simulate.core.listener import listener
 from simulate.core.settings import as_text, join_assignments, whole_number
 from simulate.kit.strategy import Strategy
 from simulate.loading import store
-from simulate.loading.catalog import built_in, find_game
+from simulate.loading.catalog import (
+    built_in,
+    decorator_argument,
+    find_game,
+    game_names,
+    installed_name,
+    is_game_file,
+    strategies_in,
+)
 from simulate.loading.objects import gather_files, origin_of
 from simulate.loading.players import Roster
 from simulate.loading.sources import Sources
 from simulate.loading.watch import RUN
 
-GameName = str | ModuleType
+GameName = str | os.PathLike[str] | ModuleType | kit.Game
 StrategyName = str | Strategy | tuple[str | Strategy, Mapping[str, Any]]
 MAX_SEED = 2**63 - 1
 
@@ -52,9 +62,9 @@ class Request:
     command: str
     arguments: dict[str, Any]
     sources: Sources = field(default_factory=Sources)
-    # Strategies given as objects, by label: where each one's source is, if anywhere.
+    # Strategies and a game given as objects, by label: where each one's source is, if anywhere.
     objects: dict[str, dict[str, Any] | None] = field(default_factory=dict)
-    live: dict[str, Strategy] = field(default_factory=dict)
+    live: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def new(cls, command: str, game: GameName, options: Mapping[str, Any], **own: Any) -> "Request":
@@ -62,7 +72,7 @@ class Request:
         sys.audit(RUN)  # a script that is being loaded for its strategies stops here
         seed = options.get("seed")
         arguments = {
-            "game": find_game(game).name,
+            "game": "",
             "players": options.get("players"),
             "games": options.get("games"),
             "seed": secrets.randbelow(10**9)
@@ -74,12 +84,43 @@ class Request:
             if name in ("rules", "vary", "ranges") and not isinstance(given, Mapping):
                 raise InputError(f"{name} must be a dict of names and values, not {given!r}.")
         request = cls(command, arguments)
+        arguments["game"] = request._name_game(game)
         request.arguments = request._plain(arguments | own)
         return request
 
-    @property
+    def _name_game(self, given: GameName) -> str:
+        """The text by which the game is found again."""
+        given = os.fspath(given) if isinstance(given, os.PathLike) else given
+        found = find_game(given, self.sources)
+        if isinstance(given, str):
+            return given.strip() if is_game_file(given) else installed_name(given)
+        if found.name in game_names() and find_game(found.name) is found:
+            return found.name
+        label = f"the game {found.name}"
+        self.live[label], self.objects[label] = found.declaration, origin_of(found.declaration)
+        return label
+
+    @cached_property
     def game(self) -> Game:
-        return find_game(self.arguments["game"])
+        named = self.arguments["game"]
+        return find_game(self._object(named) if named in self.objects else named, self.sources)
+
+    @property
+    def game_text(self) -> str:
+        """The GAME of a command that repeats this one."""
+        named: str = self.arguments["game"]
+        if named not in self.objects:
+            return named
+        origin = self.objects[named]
+        return f"{origin['file']}::{origin['name']}" if origin else self.game.name
+
+    def _object(self, label: str) -> Any:
+        if label not in self.live:
+            self.require_source(label)
+            source = self.objects[label]
+            assert source
+            self.live[label] = getattr(self.sources.load(source["file"]), source["name"])
+        return self.live[label]
 
     def _plain(self, value: Any) -> Any:
         if isinstance(value, Strategy):
@@ -101,7 +142,7 @@ class Request:
             return value
         if callable(value):
             name = getattr(value, "__name__", "The function")
-            raise InputError(f"{name} needs @strategy({self.game.name}) above it.")
+            raise InputError(f"{name} needs @strategy({decorator_argument(self.game)}) above it.")
         raise InputError(f"Cannot use {value!r} as an argument of {self.command}.")
 
     def _label(self, strategy: Strategy) -> str:
@@ -131,12 +172,8 @@ class Request:
             listener().notice(warning)
 
     def roster(self) -> Roster:
-        for label, source in self.objects.items():
-            if label not in self.live:
-                self.require_source(label)
-                assert source
-                self.live[label] = getattr(self.sources.load(source["file"]), source["name"])
-        return Roster(self.game, self.sources, self.live)
+        given = {label: self._object(label) for label in self.objects}
+        return Roster(self.game, self.sources, strategies_in(given))
 
     def require_source(self, label: str) -> None:
         if self.objects[label] is None:

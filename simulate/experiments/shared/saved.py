@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from simulate.core.errors import InputError, StrategyError
+from simulate.core.errors import Fault, InputError
 from simulate.core.listener import listener
 from simulate.engine.folder import MANIFEST, SUMMARY, Folder
 from simulate.engine.job import Progress
@@ -71,7 +71,7 @@ def require_same_play(
             lambda: experiment.chunk(0, progress.witness_deals, experiment.first_detail())
         )
         alike = chunk.tallies["digest"][0] == progress.witness_digest
-    except StrategyError:
+    except Fault:
         alike = False
     if alike:
         return

@@ -1,5 +1,7 @@
 """Pompeji for strategy authors: phases, actions, squares, and questions to ask of a view."""
 
+from typing import TYPE_CHECKING
+
 from simulate.core.bits import count, each, has, highest, lowest, only
 from simulate.core.marks import publish_helpers
 from simulate.core.worlds import (
@@ -61,8 +63,12 @@ from simulate.games.pompeji.state import (
     SIDE,
     TO,
     VICTIM,
-    View,
 )
+
+if TYPE_CHECKING:
+    from simulate.games.pompeji.state import View
+else:
+    View = GAME.view
 
 __all__ = [
     "CARD",

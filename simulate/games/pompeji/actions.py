@@ -4,7 +4,7 @@
 and one each for `pass` and `to out`. An action is its target plus the phase as a verb.
 """
 
-from simulate.core.bits import count, has, nth, only
+from simulate.core.bits import count, either, has, nth, only
 from simulate.core.marks import inline
 from simulate.games.pompeji import state
 from simulate.games.pompeji.state import View
@@ -13,6 +13,7 @@ VERB = 128
 TARGET = VERB - 1
 OUTSIDE, PASS = 125, 126
 OUT = VERB * state.TO + OUTSIDE
+ACTION_COUNT = OUT + 1
 
 
 def card(building: int) -> int:
@@ -74,7 +75,7 @@ def choices(view: View) -> int:
 @inline
 def choose(view: View, chosen: int) -> int:
     """This phase's action for one of `choices(view)`."""
-    return chosen + (chosen != PASS) * VERB * view.phase
+    return either(chosen == PASS, PASS, VERB * view.phase + chosen)
 
 
 def count_legal(view: View) -> int:
@@ -95,3 +96,23 @@ def nth_legal(view: View, index: int) -> int:
 def is_legal(view: View, action: int) -> bool:
     """Whether this action may be played now."""
     return has(view.legal, action & TARGET) & (action == choose(view, action & TARGET))
+
+
+@inline
+def forbid_all(view: View) -> None:
+    view.legal = 0
+
+
+@inline
+def allow_targets(view: View, targets: int) -> None:
+    view.legal |= targets
+
+
+def allow(view: View, action: int) -> None:
+    if action != choose(view, action & TARGET):
+        raise ValueError("this action does not belong to this phase")
+    view.legal |= only(action & TARGET)
+
+
+def forbid(view: View, action: int) -> None:
+    view.legal &= ~only(action & TARGET)

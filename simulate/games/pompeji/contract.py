@@ -1,19 +1,21 @@
-"""Pompeji as the engine sees it."""
+"""Pompeji as a game of the kit, with its own actions, sampling, statistics and words."""
 
 import json
 from importlib.resources import files
 from typing import Any
 
 from simulate.core.errors import InputError
-from simulate.core.game import Game, ReadFile, Setup
+from simulate.core.game import ReadFile
 from simulate.games.pompeji import actions, dealing, rules
 from simulate.games.pompeji.metrics import METRICS
 from simulate.games.pompeji.notation import NOTATION
 from simulate.games.pompeji.options import EDITIONS, OPTIONS, STANDARD_BOARD, resolve
-from simulate.games.pompeji.questions import QUESTIONS
-from simulate.games.pompeji.state import SET_ASIDE, State, View
+from simulate.games.pompeji.questions import questions
+from simulate.games.pompeji.state import SET_ASIDE, Pompeji
 from simulate.games.pompeji.tables import build_rules
-from simulate.kit.outcomes import best_seats, shared_equally
+from simulate.kit import Game
+from simulate.kit.overrides import Configured, Overrides
+from simulate.kit.spaces import ActionSpace
 
 
 def _standard_board() -> bytes:
@@ -28,7 +30,7 @@ def _board(name: str, read: ReadFile) -> dict[str, Any]:
     return parse_board(read(name), name)
 
 
-def _set_up(players: int, given: dict[str, Any], read: ReadFile) -> Setup:
+def _configure(players: int, given: dict[str, Any], read: ReadFile) -> Configured:
     options = resolve(players, given)
     board = _board(options["board"], read)
     record = build_rules(players, options, board)
@@ -38,45 +40,47 @@ def _set_up(players: int, given: dict[str, Any], read: ReadFile) -> Setup:
             f"The board {options['board']} has too few 'cards' for eruption_window="
             f"{record.eruption_window}: with {record.omens} Omens, {lower_deck} lie under AD 79."
         )
-    return Setup(
-        GAME,
-        players,
-        options,
-        State(players=players, turn=1, rules=record, _dealt=True),
-        (0, options["pieces"]),
-        board,
-    )
+    return Configured(options, {"rules": record}, (0, options["pieces"]), board)
 
 
-_winners = best_seats(rules.score, rules.tie_break)
-GAME = Game(
-    name="pompeji",
-    title="Pompeji",
-    aliases=("pompeii",),
-    version=1,
+game = Game(
+    "pompeji",
+    Pompeji,
     players=range(2, 5),
-    options=OPTIONS,
-    set_up=_set_up,
-    view=View,
-    state=State,
-    deal=dealing.deal,
-    deal_unseen=dealing.deal_unseen,
-    count_legal=actions.count_legal,
-    nth_legal=actions.nth_legal,
-    is_legal=actions.is_legal,
-    apply=rules.apply,
-    score=rules.score,
-    winners=_winners,
-    share=shared_equally(_winners),
-    payoff=shared_equally(_winners),
-    standing=rules.standing,
-    metrics=METRICS,
-    notation=NOTATION,
-    questions=QUESTIONS,
-    variants=(
-        *({"edition": edition} for edition in EDITIONS),
-        {"one_bend": True, "dual_vents": True, "pieces": 60, "omens": 12, "opening_tiles": 0},
-        {"pieces": 1, "eruption_window": 0, "omens": 12, "opening_tiles": 20},
+    default_players=4,
+    overrides=Overrides(
+        space=ActionSpace(
+            size=actions.ACTION_COUNT,
+            name=NOTATION.action,
+            count_legal=actions.count_legal,
+            nth_legal=actions.nth_legal,
+            is_legal=actions.is_legal,
+            forbid_all=actions.forbid_all,
+            allow=actions.allow,
+            forbid=actions.forbid,
+            allow_all=actions.allow_targets,
+        ),
+        options=OPTIONS,
+        configure=_configure,
+        deal_unseen=dealing.deal_unseen,
+        notation=NOTATION,
+        metrics=METRICS,
+        questions=questions,
+        trials=(
+            *({"edition": edition} for edition in EDITIONS),
+            {"one_bend": True, "dual_vents": True, "pieces": 60, "omens": 12, "opening_tiles": 0},
+            {"pieces": 1, "eruption_window": 0, "omens": 12, "opening_tiles": 20},
+        ),
+        aliases=("pompeii",),
+        board_file=_standard_board,
+        max_turns=512,
+        trusted=True,
     ),
-    board_file=_standard_board,
 )
+game.setup(dealing.deal)
+game.legal(rules.legal)
+game.apply(rules.apply)
+game.score(rules.score)
+game.tie_break(rules.tie_break)
+game.standing(rules.standing)
+GAME = game.GAME

@@ -1,9 +1,9 @@
 """All of Pompeji's chance: a new deal, or a new deal of what a seat cannot see."""
 
 from simulate.core.rng import Rng, shuffle
-from simulate.games.pompeji.settling import ask_for_card
 from simulate.games.pompeji.state import (
     AD79,
+    CARD,
     ERUPTION,
     HAND,
     MAX_BUILDING,
@@ -26,7 +26,7 @@ def deal(state: State, rng: Rng) -> None:
         state.supply[seat] = rules.pieces
     _deal_cards(state, -1, rng)
     _fill_bag(state, rng)
-    ask_for_card(state)
+    state.phase = CARD
 
 
 def deal_unseen(state: State, rng: Rng, inference: float) -> None:

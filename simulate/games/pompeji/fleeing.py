@@ -1,19 +1,19 @@
 """The rules from the eruption on: laying lava, running for the gates, and the end."""
 
-from simulate.core.bits import each, has, only
-from simulate.core.game import OVER
+from simulate.core.bits import each, either, has, only
 from simulate.core.marks import inline
 from simulate.games.pompeji.actions import OUTSIDE, PASS
-from simulate.games.pompeji.grid import around, connected, within, within_one_bend
-from simulate.games.pompeji.pieces import ask, inhabited, lift, next_turn, put
+from simulate.games.pompeji.grid import around, connected, only_if, within, within_one_bend
+from simulate.games.pompeji.pieces import inhabited, lift, next_turn, put
 from simulate.games.pompeji.state import (
     BURIED,
     CUT_OFF,
     FROM,
-    HAND,
     LAVA,
     LEFT_BEHIND,
     MAX_SYMBOLS,
+    NO_CARD,
+    OVER,
     SEATS,
     SIDE,
     TO,
@@ -47,9 +47,8 @@ def walk(view: View, square: int, steps: int) -> int:
 
 def erupt(state: State) -> None:
     state.eruption_turn = state.turn
-    for slot in range(HAND):
-        state.hand[slot] = 0
-    for seat in range(SEATS):
+    for seat in range(state.players):
+        state.hands[seat].fill(NO_CARD)
         state.supply[seat] = 0
     _end_turn(state)
 
@@ -66,26 +65,30 @@ def _end_turn(state: State) -> None:
         if _asks_about_tile(state, tile) or _asks_for_piece(state):
             return
     _lose_all_on(state, inhabited(state), LEFT_BEHIND)
-    state.over = True
-    ask(state, OVER, 0)
+    state.phase, state.over = OVER, True
+
+
+def playable_sides(view: View) -> int:
+    """The set of those symbols of the dual tile in hand that have a square to go on."""
+    sides = 0
+    for symbol in each(view.rules.sides[view.tile]):
+        sides |= either(lava_squares(view, symbol) != 0, 1 << symbol, 0)
+    return sides
 
 
 @inline
 def _asks_about_tile(state: State, tile: int) -> bool:
-    if tile < MAX_SYMBOLS:
-        choose_side(state, tile)
-    else:
-        sides = 0
-        for symbol in each(state.rules.sides[tile]):
-            sides |= (lava_squares(state, symbol) != 0) << symbol
-        ask(state, SIDE, sides)
-    return state.legal != 0
+    """A tile with nowhere to go is discarded."""
+    if tile >= MAX_SYMBOLS:
+        state.phase = SIDE
+        return playable_sides(state) != 0
+    choose_side(state, tile)
+    return lava_squares(state, tile) != 0
 
 
 @inline
 def choose_side(state: State, symbol: int) -> None:
-    state.symbol = symbol
-    ask(state, LAVA, lava_squares(state, symbol))
+    state.symbol, state.phase = symbol, LAVA
 
 
 @inline
@@ -114,11 +117,15 @@ def _lose_all_on(state: State, squares: int, cause: int) -> None:
 
 
 @inline
+def movable(view: View) -> int:
+    return view.occupied[view.seat] & ~view.barred
+
+
+@inline
 def _asks_for_piece(state: State) -> bool:
-    movable = state.occupied[state.seat] & ~state.barred
-    opening = state.turn - state.eruption_turn <= state.rules.opening_tiles
-    ask(state, FROM, movable | only(PASS))
-    return (movable != 0) & (state.moves_made < 2) & (not opening)
+    is_opening = state.turn - state.eruption_turn <= state.rules.opening_tiles
+    state.phase = FROM
+    return (movable(state) != 0) & (state.moves_made < 2) & (not is_opening)
 
 
 @inline
@@ -127,7 +134,7 @@ def destinations(view: View, square: int) -> int:
     steps = view.crowd[square]
     near = walk(view, square, steps - 1)  # from these it still has a step left
     far = walk(view, square, steps) if view.rules.one_bend else near | around(near) & view.open
-    return far & ~only(square) | only(OUTSIDE if near & view.rules.gates else -1)
+    return far & ~only(square) | only_if(near & view.rules.gates != 0, OUTSIDE)
 
 
 @inline
@@ -136,7 +143,7 @@ def pick_up(state: State, square: int) -> None:
         _end_turn(state)
     else:
         state.square = square
-        ask(state, TO, destinations(state, square))
+        state.phase = TO
 
 
 @inline
@@ -152,7 +159,7 @@ def put_down(state: State, square: int) -> None:
     else:
         put(state, seat, square)
         spent = (state.pieces[seat][square] == 1) & (not may_move_again)
-        state.barred = only(square if spent else -1)
+        state.barred = only_if(spent, square)
     state.moves_made += 1
     if not _asks_for_piece(state):
         _end_turn(state)

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from simulate.core.bits import WideSet, as_wide
+from simulate.core.bits import WideSet, as_wide, either, only
 from simulate.core.marks import inline
 
 NO_SQUARES = WideSet(0)
@@ -28,6 +28,12 @@ def square_name(number: int) -> str:
     """The name of a square. For plain Python only."""
     row, column = divmod(number, STRIDE)
     return f"{chr(ord('a') + column)}{row + 1}"
+
+
+@inline
+def only_if(condition: bool, member: int) -> int:
+    """The set of one square or target, or the empty set."""
+    return only(either(condition, member, -1))
 
 
 @inline

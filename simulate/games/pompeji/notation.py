@@ -55,9 +55,9 @@ def _scene(board: Board, state: State) -> dict[str, Any]:
     fields, seats = as_numpy(state), state.players
     inhabited = fields["crowd"].nonzero()[0].tolist()
     pieces = fields["pieces"][:seats, inhabited].T.tolist()
-    hands = [] if state.eruption_turn else fields["hands"][:seats].tolist()
+    hands = [] if state.eruption_turn else [list(hand) for hand in state.hands]
     return {
-        "phase": _PHASES[state.phase],
+        "phase": "over" if state.over else _PHASES[state.phase],
         "seat": state.seat,
         "erupted": bool(state.eruption_turn),
         "ad79": state.ad79_drawn,

@@ -1,19 +1,14 @@
-"""What both halves of the game do: put pieces down, take them up, and ask the next question."""
+"""What both halves of the game do: put pieces down, take them up, and pass the turn on."""
 
 from simulate.core.bits import only
 from simulate.core.marks import inline
+from simulate.games.pompeji.grid import only_if
 from simulate.games.pompeji.state import State, View
 
 
 @inline
-def ask(state: State, phase: int, legal: int) -> None:
-    state.phase, state.legal = phase, legal
-
-
-@inline
 def next_turn(state: State) -> None:
-    state.turn += 1
-    state.seat = (state.seat + 1) * (state.seat + 1 < state.players)
+    state.end_turn()
     state.barred = 0
 
 
@@ -28,7 +23,7 @@ def put(state: State, seat: int, square: int) -> None:
 def lift(state: State, seat: int, square: int) -> None:
     state.pieces[seat][square] -= 1
     state.crowd[square] -= 1
-    state.occupied[seat] ^= only(square if state.pieces[seat][square] == 0 else -1)
+    state.occupied[seat] &= ~only_if(state.pieces[seat][square] == 0, square)
 
 
 @inline

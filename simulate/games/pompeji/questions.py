@@ -3,11 +3,11 @@
 from simulate.core.bits import each
 from simulate.core.cases import Cases, Question, add_case
 from simulate.core.rng import Rng
-from simulate.games.pompeji.actions import PASS, choices, choose, omen, victim
+from simulate.games.pompeji.actions import PASS, choices, choose, is_legal, omen, victim
 from simulate.games.pompeji.grid import SQUARES, square_name
 from simulate.games.pompeji.queries import leader
-from simulate.games.pompeji.rules import apply
 from simulate.games.pompeji.state import OMEN, RELATIVE, State
+from simulate.kit.moves import Moves
 
 _LEADER, _OTHER = 0, 1
 _OMEN_CELLS = (
@@ -18,13 +18,9 @@ _OMEN_CELLS = (
 
 
 def _relatives(state: State, cases: Cases) -> None:
-    if state.phase == RELATIVE:
+    if state.phase == RELATIVE and is_legal(state, PASS):
         for square in each(choices(state)):
             add_case(cases, square, square, PASS)
-
-
-def _settle(state: State, alternative: int, rng: Rng) -> None:
-    apply(state, choose(state, alternative))
 
 
 def _other_rivals(state: State) -> int:
@@ -43,30 +39,36 @@ def _omens(state: State, cases: Cases) -> None:
             add_case(cases, 2, _LEADER, _OTHER)
 
 
-def _strike(state: State, alternative: int, rng: Rng) -> None:
-    if alternative == PASS:
-        apply(state, PASS)
-        return
-    seat = leader(state) if alternative == _LEADER else rng.pick(_other_rivals(state))
-    apply(state, omen(rng.pick(state.occupied[seat])))
-    apply(state, victim(seat))
+def questions(moves: Moves) -> dict[str, Question]:
+    apply, play = moves.apply, moves.play
 
+    def settle(state: State, alternative: int, rng: Rng) -> None:
+        apply(state, choose(state, alternative))
 
-QUESTIONS = {
-    "place": Question(
-        help="What is a piece on each square worth?",
-        contrast="settling a relative on the square, against passing, which gives up the rest too",
-        cells=SQUARES,
-        cases=_relatives,
-        force=_settle,
-        label=lambda cell: {"square": square_name(cell)},
-    ),
-    "omen": Question(
-        help="Should an Omen strike the leader, another rival, or nobody?",
-        contrast="striking a rival on one of their squares at random, against the alternative",
-        cells=len(_OMEN_CELLS),
-        cases=_omens,
-        force=_strike,
-        label=lambda cell: dict(zip(("strike", "against"), _OMEN_CELLS[cell], strict=True)),
-    ),
-}
+    def strike(state: State, alternative: int, rng: Rng) -> None:
+        if alternative == PASS:
+            play(state, PASS)
+            return
+        seat = leader(state) if alternative == _LEADER else rng.pick(_other_rivals(state))
+        play(state, omen(rng.pick(state.occupied[seat])))
+        play(state, victim(seat))
+
+    return {
+        "place": Question(
+            help="What is a piece on each square worth?",
+            contrast="settling a relative on the square, against passing, which gives up the "
+            "rest too",
+            cells=SQUARES,
+            cases=_relatives,
+            force=settle,
+            label=lambda _, cell: {"square": square_name(cell)},
+        ),
+        "omen": Question(
+            help="Should an Omen strike the leader, another rival, or nobody?",
+            contrast="striking a rival on one of their squares at random, against the alternative",
+            cells=len(_OMEN_CELLS),
+            cases=_omens,
+            force=strike,
+            label=lambda _, cell: dict(zip(("strike", "against"), _OMEN_CELLS[cell], strict=True)),
+        ),
+    }

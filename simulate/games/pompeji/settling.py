@@ -1,15 +1,17 @@
 """The rules before the eruption: cards, pieces, relatives and Omens."""
 
-from simulate.core.bits import each, has, only
+from simulate.core.bits import each, either, has, only
 from simulate.core.marks import inline
 from simulate.games.pompeji.actions import PASS
 from simulate.games.pompeji.fleeing import erupt
-from simulate.games.pompeji.pieces import ask, inhabited, lift, next_turn, put
+from simulate.games.pompeji.grid import only_if
+from simulate.games.pompeji.pieces import lift, next_turn, put
 from simulate.games.pompeji.state import (
     AD79,
     CARD,
     ERUPTION,
     HAND,
+    NO_CARD,
     OMEN,
     OMEN_CARD,
     PLACE,
@@ -35,31 +37,48 @@ def relatives_for(view: View, square: int) -> int:
 
 
 @inline
-def ask_for_card(state: State) -> None:
-    state.hand = state.hands[state.seat]
-    hand = state.hand
-    ask(state, CARD, 1 << hand[0] | 1 << hand[1] | 1 << hand[2] | 1 << hand[3])
+def cards_in_hand(view: View) -> int:
+    """As a set of building numbers."""
+    cards = 0
+    for card in view.hand:
+        cards |= 1 << card
+    return cards
+
+
+@inline
+def homes_for_piece(view: View) -> int:
+    """Where the card just played lets a piece settle."""
+    free = view.rules.home[view.card] & view.room
+    return view.room if view.rules.wild_cards and not free else free
+
+
+@inline
+def homes_for_relative(view: View) -> int:
+    return view.rules.kin[view.card] & view.room & ~view.barred
+
+
+def seats_on(view: View, square: int) -> int:
+    seats = 0
+    for seat in range(SEATS):
+        seats |= either(view.pieces[seat][square] > 0, 1 << seat, 0)
+    return seats
 
 
 @inline
 def _replace_card(state: State, old: int, new: int) -> None:
     hand, slot = state.hands[state.seat], 0
     for index in range(HAND):
-        slot = index if hand[index] == old else slot
+        slot = either(hand[index] == old, index, slot)
     hand[slot] = new
-    state.hand[slot] = new
 
 
 @inline
 def play_card(state: State, card: int) -> None:
-    _replace_card(state, card, 0)
+    _replace_card(state, card, NO_CARD)
     state.card = card
     state.played[card] += 1
-    free = state.rules.home[card] & state.room
-    if state.rules.wild_cards and not free:
-        free = state.room
-    if free and state.supply[state.seat]:
-        ask(state, PLACE, free | only(-1 if state.rules.must_place else PASS))
+    if homes_for_piece(state) and state.supply[state.seat]:
+        state.phase = PLACE
     else:
         draw(state)
 
@@ -69,7 +88,7 @@ def _settle(state: State, square: int) -> None:
     put(state, state.seat, square)
     state.supply[state.seat] -= 1
     state.in_city[state.seat] += 1
-    state.room ^= only(square if state.crowd[square] == state.rules.capacity[square] else -1)
+    state.room &= ~only_if(state.crowd[square] == state.rules.capacity[square], square)
 
 
 @inline
@@ -99,9 +118,8 @@ def bring_relative(state: State, square: int) -> None:
 
 @inline
 def _ask_for_relative(state: State) -> None:
-    free = state.rules.kin[state.card] & state.room & ~state.barred
-    if state.relatives_left and state.supply[state.seat] and free:
-        ask(state, RELATIVE, free | only(PASS))
+    if state.relatives_left and state.supply[state.seat] and homes_for_relative(state):
+        state.phase = RELATIVE
     else:
         state.relatives_left = 0
         draw(state)
@@ -115,23 +133,20 @@ def draw(state: State) -> None:
     card = state.deck[state.deck_size]
     if card == OMEN_CARD:
         state.omens_drawn += 1
-        ask(state, OMEN, inhabited(state) | only(PASS))
+        state.phase = OMEN
     elif card == ERUPTION:
         erupt(state)
     else:
-        _replace_card(state, 0, card)
+        _replace_card(state, NO_CARD, card)
         next_turn(state)
-        ask_for_card(state)
+        state.phase = CARD
 
 
 def aim_omen(state: State, square: int) -> None:
     if square == PASS:
         draw(state)
-        return
-    state.square, seats = square, 0
-    for seat in range(SEATS):
-        seats |= (state.pieces[seat][square] > 0) << seat
-    ask(state, VICTIM, seats)
+    else:
+        state.square, state.phase = square, VICTIM
 
 
 def sacrifice(state: State, seat: int) -> None:

@@ -1,11 +1,13 @@
-"""The board and options as kernels read them, what a seat knows, and the whole game."""
+"""The board and options as kernels read them, and the game's fields."""
 
+from typing import TYPE_CHECKING, TypeAlias
+
+from simulate import kit
 from simulate.core.kinds import INT8, INT16, WIDE, array, pointer, wide
-from simulate.core.position import Position
 from simulate.core.records import Row, Shared
 from simulate.games.pompeji.grid import SQUARES
 
-CARD, PLACE, RELATIVE, OMEN, VICTIM, SIDE, LAVA, FROM, TO = range(1, 10)
+OVER, CARD, PLACE, RELATIVE, OMEN, VICTIM, SIDE, LAVA, FROM, TO = range(10)
 TO_OMEN, BURIED, CUT_OFF, LEFT_BEHIND = range(4)  # how a piece is lost
 
 SEATS = 4
@@ -21,7 +23,7 @@ MAX_DUAL_TILES = 8  # tile kinds are the symbols, and after MAX_SYMBOLS the dual
 MAX_TILES = 100
 MAX_GATES = 12
 TILE_KINDS = MAX_SYMBOLS + MAX_DUAL_TILES
-OMEN_CARD, AD79, ERUPTION = -1, -2, -3
+NO_CARD, OMEN_CARD, AD79, ERUPTION = 0, -1, -2, -3
 FAR = 127  # the distance of a square that has no way to a gate
 
 
@@ -61,7 +63,7 @@ class Rules(Shared):
     tiles: Row[int] = array(INT8, TILE_KINDS)
 
 
-class View(Position):
+class Pompeji(kit.State):
     phase: int
     rules: Rules = pointer(Rules)
     legal: int = wide()  # see `actions`
@@ -82,7 +84,6 @@ class View(Position):
     symbol: int  # its side to be laid
     moves_made: int
     ad79_drawn: bool
-    hand: Row[int] = array(INT8, HAND)  # building numbers; 0 for the card just played
     played: Row[int] = array(INT8, MAX_BUILDING + 1)
     bag: Row[int] = array(INT8, TILE_KINDS)
     supply: Row[int] = array(INT8, SEATS)
@@ -93,9 +94,15 @@ class View(Position):
     lost: Row[Row[int]] = array(INT8, SEATS, 4)  # by cause
     pieces: Row[Row[int]] = array(INT8, SEATS, SQUARES)
     crowd: Row[int] = array(INT16, SQUARES)
+    # Building numbers, with NO_CARD for the one just played.
+    hands: Row[Row[int]] = kit.private(array(INT8, HAND), mine="hand")
+    # The top card is at deck_size - 1, and the next tile at tiles_left - 1.
+    deck: Row[int] = kit.hidden(array(INT8, MAX_CARDS + MAX_OMENS + 2))
+    bag_order: Row[int] = kit.hidden(array(INT8, MAX_TILES + MAX_DUAL_TILES))
+    if TYPE_CHECKING:
+        hand: Row[int]
 
 
-class State(View):
-    hands: Row[Row[int]] = array(INT8, SEATS, HAND)
-    deck: Row[int] = array(INT8, MAX_CARDS + MAX_OMENS + 2)  # the top card is at deck_size - 1
-    bag_order: Row[int] = array(INT8, MAX_TILES + MAX_DUAL_TILES)  # the next is at tiles_left - 1
+# For annotations. The kit makes the real classes: a view has no `hands`, `deck` or `bag_order`.
+State: TypeAlias = Pompeji
+View: TypeAlias = Pompeji

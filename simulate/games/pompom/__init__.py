@@ -1,5 +1,7 @@
 """Pom Pom for strategy authors: phases, actions, cards, and questions to ask of a view."""
 
+from typing import TYPE_CHECKING
+
 from simulate.core.bits import count, each, has, highest, lowest
 from simulate.core.marks import publish_helpers
 from simulate.core.worlds import (
@@ -57,6 +59,7 @@ from simulate.games.pompom.cards import (
     worth,
 )
 from simulate.games.pompom.contract import GAME as GAME
+from simulate.games.pompom.house import deal_card, leave_out, offer_first_to
 from simulate.games.pompom.notation import action_name, card_names
 from simulate.games.pompom.queries import (
     baskets_sold,
@@ -71,7 +74,12 @@ from simulate.games.pompom.queries import (
     wanted,
 )
 from simulate.games.pompom.rules import standing
-from simulate.games.pompom.state import CALAMITY, MARKET, OFFER, TURN, VOTE, View
+from simulate.games.pompom.state import CALAMITY, MARKET, OFFER, TURN, VOTE
+
+if TYPE_CHECKING:
+    from simulate.games.pompom.state import View
+else:
+    View = GAME.view
 
 __all__ = [
     "AGREE",
@@ -111,6 +119,7 @@ __all__ = [
     "count",
     "count_legal",
     "dead_cards",
+    "deal_card",
     "discarded",
     "each",
     "fruit",
@@ -121,10 +130,12 @@ __all__ = [
     "is_legal",
     "is_over",
     "least_valuable",
+    "leave_out",
     "lose",
     "lowest",
     "most_valuable",
     "nth_legal",
+    "offer_first_to",
     "partners",
     "play",
     "play_out",

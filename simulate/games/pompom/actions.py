@@ -6,7 +6,7 @@ action is its slot plus a verb, so that `take(card)` never passes for `compost(c
 
 from simulate.core.bits import count, has, nth
 from simulate.core.marks import inline
-from simulate.games.pompom.cards import INSURANCE
+from simulate.games.pompom.cards import INSURANCE, just
 from simulate.games.pompom.state import CALAMITY, MARKET, TURN, View
 
 FIRST_SALE = 53
@@ -16,6 +16,7 @@ _FROM_ROW = 128
 _VERB = 256
 TAKE, COMPOST, LOSE = _VERB * TURN + _FROM_ROW, _VERB * TURN, _VERB * CALAMITY
 SELL = _VERB * MARKET + FIRST_SALE
+ACTION_COUNT = SELL + 4
 
 
 def take(card: int) -> int:
@@ -55,7 +56,24 @@ def season_sold(action: int) -> int:
 
 
 @inline
+def slot_of(action: int) -> int:
+    return action & SLOT
+
+
+@inline
+def sales(seasons: int) -> int:
+    """The slots that sell a set of seasons."""
+    return seasons << FIRST_SALE
+
+
+@inline
+def season_in(slot: int) -> int:
+    return slot - FIRST_SALE
+
+
+@inline
 def _action_in(view: View, slot: int) -> int:
+    """A word stands for itself. Other slots get the phase's verb, and a mark if in the row."""
     return slot + (slot < DRAW) * (_VERB * view.phase + _FROM_ROW * (view.row >> (slot & SLOT) & 1))
 
 
@@ -77,3 +95,23 @@ def nth_legal(view: View, index: int) -> int:
 def is_legal(view: View, action: int) -> bool:
     """Whether this action may be played now."""
     return has(view.legal, action & SLOT) & (action == _action_in(view, action & SLOT))
+
+
+@inline
+def forbid_all(view: View) -> None:
+    view.legal = 0
+
+
+@inline
+def allow_slots(view: View, slots: int) -> None:
+    view.legal |= slots
+
+
+def allow(view: View, action: int) -> None:
+    if action != _action_in(view, slot_of(action)):
+        raise ValueError("this action does not belong to this phase, or to where its card is")
+    view.legal |= just(slot_of(action))
+
+
+def forbid(view: View, action: int) -> None:
+    view.legal &= ~just(slot_of(action))

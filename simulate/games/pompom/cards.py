@@ -5,17 +5,30 @@ vegetables of one season. The calamities are cards 48 to 51, in the order of the
 """
 
 from simulate.core.bits import count, highest, lowest
+from simulate.core.marks import inline
 
 SPRING, SUMMER, AUTUMN, WINTER = SEASONS = (0, 1, 2, 3)
 FROST, DROUGHT, HAIL, VOLE = 48, 49, 50, 51
 INSURANCE = 52
 CARD_COUNT = 52
+ALL_SEASONS = 0b1111
 
 PRODUCE = (1 << 48) - 1
 CALAMITIES = 0b1111 << FROST
 _ONES = 0x041041041041  # the 1 of each suit
 FRUIT = 0x001001001001 * 0b111111
 VEGETABLES = FRUIT << 6
+
+
+@inline
+def just(member: int) -> int:
+    """The set of one card, slot or season."""
+    return 1 << member
+
+
+@inline
+def just_if(condition: bool, member: int) -> int:
+    return int(condition) << member
 
 
 def fruit(season: int, value: int) -> int:
@@ -62,6 +75,22 @@ def basket_value(cards: int, season: int) -> int:
     """What this season's best basket in `cards` sells for, or 0 if there is none."""
     best, other = best_fruit(cards, season), best_veg(cards, season)
     return (best + other) * (best * other > 0)
+
+
+@inline
+def best_basket(cards: int, season: int) -> int:
+    """The highest fruit and the highest vegetable of a season in which `cards` has both."""
+    return just(fruit(season, best_fruit(cards, season))) | just(
+        veg(season, best_veg(cards, season))
+    )
+
+
+@inline
+def basket_seasons(cards: int) -> int:
+    """The set of seasons in which `cards` has both a fruit and a vegetable."""
+    # Adding a full suit carries into the seventh bit just where the suit is not empty.
+    paired = ((cards & FRUIT) + FRUIT) & ((cards >> 6 & FRUIT) + FRUIT) & 0x040040040040
+    return (paired >> 6 | paired >> 17 | paired >> 28 | paired >> 39) & ALL_SEASONS
 
 
 def worth(cards: int) -> int:

@@ -1,56 +1,61 @@
-"""Pom Pom as the engine sees it."""
+"""Pom Pom as a game of the kit, with its own actions, sampling, statistics and words."""
 
 from typing import Any
 
-from simulate.core.game import Game, ReadFile, Setup
+from simulate.core.game import ReadFile
 from simulate.games.pompom import actions, dealing, rules
 from simulate.games.pompom.metrics import METRICS
 from simulate.games.pompom.notation import NOTATION
 from simulate.games.pompom.options import OPTIONS, score_bounds
-from simulate.games.pompom.questions import QUESTIONS
-from simulate.games.pompom.state import Rules, State, View
-from simulate.kit.outcomes import best_seats, shared_equally
+from simulate.games.pompom.questions import questions
+from simulate.games.pompom.state import PomPom, Rules
+from simulate.kit import Game
+from simulate.kit.overrides import Configured, Overrides
+from simulate.kit.spaces import ActionSpace
 
 
-def _set_up(players: int, given: dict[str, Any], read: ReadFile) -> Setup:
+def _configure(players: int, given: dict[str, Any], read: ReadFile) -> Configured:
     options = {name: option.default for name, option in OPTIONS.items()} | given
-    record = Rules(players=players, **options)
-    return Setup(
-        GAME,
-        players,
-        options,
-        State(players=players, turn=0, rules=record, _dealt=True),
-        score_bounds(options["penalty"]),
-    )
+    values = {"rules": Rules(players=players, **options)}
+    return Configured(options, values, score_bounds(options["penalty"]))
 
 
-_winners = best_seats(rules.score, rules.tie_break)
-GAME = Game(
-    name="pompom",
+game = Game(
+    "pompom",
+    PomPom,
     title="Pom Pom",
-    version=1,
     players=range(2, 7),
-    options=OPTIONS,
-    set_up=_set_up,
-    view=View,
-    state=State,
-    deal=dealing.deal,
-    deal_unseen=dealing.deal_unseen,
-    count_legal=actions.count_legal,
-    nth_legal=actions.nth_legal,
-    is_legal=actions.is_legal,
-    apply=rules.apply,
-    score=rules.score,
-    winners=_winners,
-    share=shared_equally(_winners),
-    payoff=shared_equally(_winners),
-    standing=rules.standing,
-    metrics=METRICS,
-    notation=NOTATION,
-    questions=QUESTIONS,
-    variants=(
-        {},
-        {"row_size": 1, "cut_jitter": 5, "penalty": 0, "early_end": False},
-        {"row_size": 6, "cut_jitter": 0, "penalty": 20, "refresh": False, "insurance": False},
+    default_players=4,
+    overrides=Overrides(
+        space=ActionSpace(
+            size=actions.ACTION_COUNT,
+            name=NOTATION.action,
+            count_legal=actions.count_legal,
+            nth_legal=actions.nth_legal,
+            is_legal=actions.is_legal,
+            forbid_all=actions.forbid_all,
+            allow=actions.allow,
+            forbid=actions.forbid,
+            allow_all=actions.allow_slots,
+        ),
+        options=OPTIONS,
+        configure=_configure,
+        deal_unseen=dealing.deal_unseen,
+        notation=NOTATION,
+        metrics=METRICS,
+        questions=questions,
+        trials=(
+            {},
+            {"row_size": 1, "cut_jitter": 5, "penalty": 0, "early_end": False},
+            {"row_size": 6, "cut_jitter": 0, "penalty": 20, "refresh": False, "insurance": False},
+        ),
+        max_turns=512,
+        trusted=True,
     ),
 )
+game.setup(dealing.deal)
+game.legal(rules.legal)
+game.apply(rules.apply)
+game.score(rules.score)
+game.standing(rules.standing)
+GAME = game.GAME

@@ -3,7 +3,7 @@
 from simulate.core.bits import count, each, has
 from simulate.core.marks import inline
 from simulate.core.rng import Rng, shuffle
-from simulate.games.pompom.cards import CALAMITIES, CARD_COUNT, suits_in
+from simulate.games.pompom.cards import CALAMITIES, CARD_COUNT, just, suits_in
 from simulate.games.pompom.queries import cards_dealt, unseen
 from simulate.games.pompom.rules import begin_turn, turn_up
 from simulate.games.pompom.state import CUTS, MARKET_CARD, MARKETS, State
@@ -18,7 +18,7 @@ def deal(state: State, rng: Rng) -> None:
     shuffle(state.pile, 1, 1 + CARD_COUNT, rng)
     _add_markets(state, CARD_COUNT, 0, rng)
     for _ in range(state.rules.row_size):
-        state.row |= 1 << turn_up(state)
+        state.row |= just(turn_up(state))
     begin_turn(state, 0)
 
 
@@ -34,7 +34,7 @@ def deal_unseen(state: State, rng: Rng, inference: float) -> None:
         hand = state.hand if seat == state.seat else state.known[seat]
         for _ in range(state.hand_size[seat] - count(hand)):
             _prefer_useful(state, size, hand | state.sold[seat], tidiness, rng)
-            hand |= 1 << state.pile[size]
+            hand |= just(state.pile[size])
             size -= 1
         state.hands[seat] = hand
     in_pile = state.pile_size - (CARD_COUNT - cards_dealt(state))
@@ -60,8 +60,9 @@ def _add_markets(state: State, size: int, first: int, rng: Rng) -> None:
     jitter = state.rules.cut_jitter
     for market in range(MARKETS - 2, first - 1, -1):
         # No Market card lies on top: it would have been seen.
-        earliest = max(CUTS[market] - jitter, CARD_COUNT - size + 1)
-        cut = earliest + rng.below(CUTS[market] + jitter + 1 - earliest)
+        earliest = max(CUTS[market] - jitter, CARD_COUNT - size + 1 + market - first)
+        latest = max(CUTS[market] + jitter, earliest)  # a variant may have dealt past its place
+        cut = earliest + rng.below(latest + 1 - earliest)
         place = CARD_COUNT - cut + MARKETS - 1 - market
         top += 1
         # The cards are in random order, so the one displaced may as well go on top.

@@ -1,7 +1,7 @@
 """Pom Pom's own statistics: market timing, lost points and insurance."""
 
 from simulate.core.bits import count
-from simulate.core.game import WHOLE_WIN, Metrics, Ratio, Setup, Tables, Tallies
+from simulate.core.game import Metrics, Ratio, Setup, Tables, Tallies
 from simulate.core.kinds import INT64, array
 from simulate.core.records import Record, Row
 from simulate.games.pompom.cards import CALAMITIES, worth
@@ -40,7 +40,7 @@ def _observe(notes: Notes, tally: GameTally, state: State, action: int) -> None:
 
 def _tally_game(tally: GameTally, state: State, winners: int) -> None:
     for market in range(MARKETS):
-        tally.market_turn[market][state.market_turn[market]] += 1
+        tally.market_turn[market][min(state.market_turn[market], _MOST_TURNS)] += 1
 
 
 def _tally_seat(tally: SeatTally, state: State, seat: int, win_share: int) -> None:
@@ -167,7 +167,10 @@ def _strategy_tables(setup: Setup, tally: Tallies) -> Tables:
                 "baskets": sold,
                 "share": Ratio(first_games[:, sold], games),
                 "win_share": Ratio(
-                    first_wins[:, sold], first_games[:, sold], scale=WHOLE_WIN, conditional=True
+                    first_wins[:, sold],
+                    first_games[:, sold],
+                    scale=setup.game.whole_win,
+                    conditional=True,
                 ),
             }
             for sold in range(5)

@@ -50,12 +50,12 @@ def _scene(_: Layout, state: State) -> dict[str, Any]:
     seats = range(state.players)
     sold_at, sold_for = fields["sold_at"].tolist(), fields["sold_for"].tolist()
     return {
-        "phase": _PHASE_NAMES[state.phase],
+        "phase": "over" if state.over else _PHASE_NAMES[state.phase],
         "pile": state.pile_size,
         "markets": int((fields["market_turn"] > 0).sum()),
         "row": card_names(state.row),
         "compost": card_names(state.compost),
-        "hands": [card_names(fields["hands"][seat]) for seat in seats],
+        "hands": [card_names(state.hands[seat]) for seat in seats],
         "known": [card_names(fields["known"][seat]) for seat in seats],  # taken from the row
         "insurance": fields["insurance"][seats].tolist(),
         "baskets": [

@@ -90,4 +90,5 @@ def cards_to_market(view: View) -> float:
     if market >= MARKETS - 1:
         return float(CARD_COUNT - dealt)
     jitter = view.rules.cut_jitter
-    return (max(CUTS[market] - jitter, dealt + 1) + CUTS[market] + jitter) / 2 - dealt
+    earliest = max(CUTS[market] - jitter, dealt + 1)
+    return (earliest + max(CUTS[market] + jitter, earliest)) / 2 - dealt

@@ -1,28 +1,31 @@
-"""The rules of Pom Pom: what each action does, and who decides next."""
+"""The rules of Pom Pom: what is legal, what each action does, and who decides next."""
 
-from simulate.core.bits import count
-from simulate.core.game import OVER
+from typing import Any
+
+from simulate.core.bits import count, either, has
 from simulate.core.marks import inline
 from simulate.games.pompom.actions import (
     AGREE,
     DRAW,
-    FIRST_SALE,
     INSURE,
     PASS,
     PROPOSE,
     REFUSE,
-    SLOT,
+    sales,
+    season_in,
+    slot_of,
 )
 from simulate.games.pompom.cards import (
+    ALL_SEASONS,
     CALAMITIES,
-    FROST,
-    FRUIT,
     INSURANCE,
-    best_fruit,
-    best_veg,
-    fruit,
+    basket_seasons,
+    basket_value,
+    best_basket,
+    just,
+    just_if,
     produce,
-    veg,
+    season_of,
     worth,
 )
 from simulate.games.pompom.state import (
@@ -31,18 +34,34 @@ from simulate.games.pompom.state import (
     MARKET_CARD,
     MARKETS,
     OFFER,
+    OVER,
     TURN,
     VOTE,
     State,
     View,
 )
 
-ALL_SEASONS = 0b1111
+
+@inline
+def legal(view: View, allow: Any) -> None:
+    insurance = just_if(view.insurance[view.seat] > 0, INSURANCE)
+    if view.phase == TURN:
+        allow.all(
+            view.row | view.hand | insurance | just(DRAW) | just_if(view.may_propose, PROPOSE)
+        )
+    elif view.phase == VOTE:
+        allow.all(just(AGREE) | just(REFUSE))
+    elif view.phase == MARKET:
+        allow.all(sales(_sellable(view, view.hand, view.seat)) | just(PASS))
+    elif view.phase == CALAMITY:
+        allow.all(produce(view.hand, view.struck) | insurance)
+    else:
+        allow.all(just(INSURE) | just(PASS))
 
 
 @inline
-def apply(state: State, action: int) -> None:
-    slot = action & SLOT
+def apply(state: State, action: int, chance: Any) -> None:
+    slot = slot_of(action)
     if state.phase == TURN:
         _take_turn(state, slot)
     elif state.phase == VOTE:
@@ -56,14 +75,9 @@ def apply(state: State, action: int) -> None:
 
 
 def score(state: State, seat: int) -> int:
-    """This seat's points if the game ended now. It needs a world, as hands are hidden."""
     hand = state.hands[seat]
     burdens = count(hand & CALAMITIES) + state.insurance[seat]
     return worth(state.sold[seat]) - worth(hand) - state.rules.penalty * burdens
-
-
-def tie_break(state: State, seat: int) -> int:
-    return 0
 
 
 def standing(view: View, seat: int) -> int:
@@ -73,17 +87,12 @@ def standing(view: View, seat: int) -> int:
 
 @inline
 def _left_of(state: State, seat: int) -> int:
-    return (seat + 1) * (seat + 1 < state.players)
+    return either(seat + 1 < state.players, seat + 1, 0)
 
 
 @inline
-def _ask(state: State, phase: int, seat: int, legal: int) -> None:
-    state.phase, state.seat, state.legal, state.hand = phase, seat, legal, state.hands[seat]
-
-
-@inline
-def _insurance_of(state: State, seat: int) -> int:
-    return (state.insurance[seat] > 0) << INSURANCE
+def _ask(state: State, phase: int, seat: int) -> None:
+    state.phase, state.seat = phase, seat
 
 
 @inline
@@ -102,7 +111,7 @@ def _uncovers_market(state: State) -> bool:
 
 
 @inline
-def _remove(state: State, cards: int) -> None:
+def _remove_from_hand(state: State, cards: int) -> None:
     state.hands[state.seat] &= ~cards
     state.known[state.seat] &= ~cards
     state.hand_size[state.seat] -= count(cards)
@@ -113,69 +122,69 @@ def _remove(state: State, cards: int) -> None:
 
 @inline
 def begin_turn(state: State, seat: int) -> None:
-    state.turn += 1
+    cards_in_pile = state.pile_size - (MARKETS - state.markets_held)
+    state.may_propose = state.rules.refresh & (cards_in_pile >= state.rules.row_size)
     state.active = seat
-    others_in_pile = state.pile_size - (MARKETS - state.markets_held)
-    _ask_for_move(state, state.rules.refresh & (others_in_pile >= state.rules.row_size))
+    _ask(state, TURN, seat)
 
 
 @inline
-def _ask_for_move(state: State, may_propose: bool) -> None:
-    seat = state.active
-    cards = state.row | state.hands[seat] | _insurance_of(state, seat)
-    _ask(state, TURN, seat, cards | 1 << DRAW | may_propose << PROPOSE)
+def _end_turn(state: State) -> None:
+    state.turn += 1
+    begin_turn(state, _left_of(state, state.active))
 
 
 @inline
 def _take_turn(state: State, slot: int) -> None:
-    seat, chosen = state.seat, 1 << slot
-    if chosen & (state.row | 1 << DRAW):
-        top = 1 << turn_up(state)
-        from_row = chosen & state.row
-        state.hands[seat] |= from_row if from_row else top
-        state.row ^= from_row | top * (from_row != 0)
-        state.known[seat] |= from_row
-        state.hand_size[seat] += 1
+    if just(slot) & (state.row | just(DRAW)):
+        _draw_or_take(state, slot)
         if _uncovers_market(state):
             _open_market(state)
-            return
+        else:
+            _end_turn(state)
     elif slot == PROPOSE:
-        _ask_for_vote(state, _left_of(state, seat))
-        return
+        state.may_propose = False
+        _ask(state, VOTE, _left_of(state, state.seat))
     else:
         _discard(state, slot)
-        if chosen & CALAMITIES:
-            state.struck = slot - FROST
-            _strike_from(state, seat)
-            return
-    begin_turn(state, _left_of(state, seat))
+        if has(CALAMITIES, slot):
+            state.struck = season_of(slot)
+            _strike_from(state, state.seat)
+        else:
+            _end_turn(state)
+
+
+@inline
+def _draw_or_take(state: State, slot: int) -> None:
+    """The top card goes to the hand, or into the row in place of the one taken."""
+    top, taken = just(turn_up(state)), state.row & just(slot)
+    state.hands[state.seat] |= either(taken != 0, taken, top)
+    state.row = either(taken != 0, state.row & ~taken | top, state.row)
+    state.known[state.seat] |= taken
+    state.hand_size[state.seat] += 1
 
 
 @inline
 def _discard(state: State, slot: int) -> None:
-    card = 1 << slot & ~(1 << INSURANCE)
-    state.insurance[state.seat] -= slot == INSURANCE
-    state.compost |= card
-    _remove(state, card)
+    if slot == INSURANCE:
+        state.insurance[state.seat] -= 1
+    else:
+        state.compost |= just(slot)
+        _remove_from_hand(state, just(slot))
 
 
 # The refresh
 
 
 @inline
-def _ask_for_vote(state: State, seat: int) -> None:
-    _ask(state, VOTE, seat, 1 << AGREE | 1 << REFUSE)
-
-
-@inline
 def _vote(state: State, slot: int) -> None:
-    voter = _left_of(state, state.seat)
-    if slot == AGREE and voter != state.active:
-        _ask_for_vote(state, voter)
+    next_voter = _left_of(state, state.seat)
+    if slot == AGREE and next_voter != state.active:
+        _ask(state, VOTE, next_voter)
     elif slot == AGREE and _refresh_uncovers_market(state):
         _open_market(state)
     else:
-        _ask_for_move(state, False)
+        _ask(state, TURN, state.active)
 
 
 def _refresh_uncovers_market(state: State) -> bool:
@@ -183,7 +192,7 @@ def _refresh_uncovers_market(state: State) -> bool:
     state.row = 0
     uncovered = False
     for _ in range(state.rules.row_size):
-        state.row |= 1 << turn_up(state)
+        state.row |= just(turn_up(state))
         uncovered |= _uncovers_market(state)
     return uncovered
 
@@ -198,13 +207,13 @@ def _strike_from(state: State, seat: int) -> None:
         if seat == state.active:
             _end_calamity(state)
             return
-    exposed = produce(state.hands[seat], state.struck)
-    _ask(state, CALAMITY, seat, exposed | _insurance_of(state, seat))
+    _ask(state, CALAMITY, seat)
 
 
 def _suffer(state: State, slot: int) -> None:
     _discard(state, slot)
-    state.insurance_used[state.seat] += slot == INSURANCE
+    if slot == INSURANCE:
+        state.insurance_used[state.seat] += 1
     seat = _left_of(state, state.seat)
     if seat == state.active:
         _end_calamity(state)
@@ -214,20 +223,16 @@ def _suffer(state: State, slot: int) -> None:
 
 def _end_calamity(state: State) -> None:
     state.struck = 0
-    begin_turn(state, _left_of(state, state.active))
+    _end_turn(state)
 
 
 # A market
 
 
 @inline
-def _sellable(state: State, seat: int) -> int:
+def _sellable(view: View, hand: int, seat: int) -> int:
     """The set of seasons in which this seat holds a basket that it may sell."""
-    hand, seventh_bits = state.hands[seat], 0x040040040040
-    # Adding a full suit carries into the seventh bit just where the suit is not empty.
-    paired = ((hand & FRUIT) + FRUIT) & ((hand >> 6 & FRUIT) + FRUIT) & seventh_bits
-    seasons = (paired >> 6 | paired >> 17 | paired >> 28 | paired >> 39) & ALL_SEASONS
-    return seasons & ~state.sold_seasons[seat] & ~state.barred
+    return basket_seasons(hand) & ~view.sold_seasons[seat] & ~view.barred
 
 
 def _open_market(state: State) -> None:
@@ -237,28 +242,26 @@ def _open_market(state: State) -> None:
 
 def sell_from(state: State, seat: int) -> None:
     """Ask the first seat from this one on that has something to sell."""
-    while not _sellable(state, seat):
+    while not _sellable(state, state.hands[seat], seat):
         state.barred = 0
         seat = _left_of(state, seat)
         if seat == state.active:
             _close_market(state)
             return
-    _ask(state, MARKET, seat, _sellable(state, seat) << FIRST_SALE | 1 << PASS)
+    _ask(state, MARKET, seat)
 
 
 def _trade(state: State, slot: int) -> None:
-    seat = state.seat
+    seat, hand = state.seat, state.hands[state.seat]
     if slot == PASS:
         state.barred = ALL_SEASONS
     else:
-        season = slot - FIRST_SALE
-        one, other = best_fruit(state.hand, season), best_veg(state.hand, season)
-        basket = 1 << fruit(season, one) | 1 << veg(season, other)
-        _remove(state, basket)
-        state.sold[seat] |= basket
-        state.sold_seasons[seat] |= 1 << season
+        season = season_in(slot)
+        _remove_from_hand(state, best_basket(hand, season))
+        state.sold[seat] |= best_basket(hand, season)
+        state.sold_seasons[seat] |= just(season)
         state.sold_at[seat][season] = state.markets_held + 1
-        state.sold_for[seat][season] = one + other
+        state.sold_for[seat][season] = basket_value(hand, season)
     sell_from(state, seat)
 
 
@@ -269,29 +272,25 @@ def _close_market(state: State) -> None:
     if state.markets_held == MARKETS - 1 or (sold_out and state.rules.early_end):
         state.markets_held += 1
         state.over = True
-        _ask(state, OVER, state.active, 0)
+        _ask(state, OVER, state.active)
     elif state.rules.insurance:
-        _offer(state, state.active)
+        state.first_offered = state.active
+        _ask(state, OFFER, state.active)
     else:
         _leave_market(state)
-
-
-@inline
-def _offer(state: State, seat: int) -> None:
-    _ask(state, OFFER, seat, 1 << INSURE | 1 << PASS)
 
 
 def _answer_offer(state: State, slot: int) -> None:
-    seat = state.seat
+    next_asked = _left_of(state, state.seat)
     if slot == INSURE:
-        state.insurance[seat] += 1
-        state.insurance_taken[seat] += 1
-    if slot == INSURE or _left_of(state, seat) == state.active:
+        state.insurance[state.seat] += 1
+        state.insurance_taken[state.seat] += 1
+    if slot == INSURE or next_asked == state.first_offered:
         _leave_market(state)
     else:
-        _offer(state, _left_of(state, seat))
+        _ask(state, OFFER, next_asked)
 
 
 def _leave_market(state: State) -> None:
     state.markets_held += 1
-    begin_turn(state, _left_of(state, state.active))
+    _end_turn(state)

@@ -1,11 +1,13 @@
-"""What a seat knows, and the whole game. Sets of cards are bit masks; rows run by seat."""
+"""Pom Pom's fields. Sets of cards are bit masks; arrays run by seat."""
 
-from simulate.core.game import MAX_SEATS
-from simulate.core.kinds import INT8, INT64, array, pointer
-from simulate.core.position import Position
+from typing import TYPE_CHECKING, TypeAlias
+
+from simulate import kit
+from simulate.core.kinds import INT8, INT16, INT64, array, pointer
 from simulate.core.records import Row, Shared
 
-TURN, VOTE, CALAMITY, MARKET, OFFER = 1, 2, 3, 4, 5
+OVER, TURN, VOTE, CALAMITY, MARKET, OFFER = range(6)
+SEATS = 6
 MARKETS = 3
 PILE_SIZE = 55
 MARKET_CARD = -1
@@ -22,30 +24,35 @@ class Rules(Shared):
     early_end: bool
 
 
-class View(Position):
-    phase: int
+class PomPom(kit.State):
     rules: Rules = pointer(Rules)
+    phase: int
     legal: int  # see `actions`
-    hand: int
     row: int
     compost: int
     pile_size: int  # Market cards included
     markets_held: int  # finished ones
     active: int  # whose turn it is: the proposer, the one who struck, or the revealer
+    may_propose: bool
     struck: int  # the season of the calamity under way
-    barred: int  # seasons that `whatif` keeps this seat from selling at this market
-    known: Row[int] = array(INT64, MAX_SEATS)  # taken from the row and still held
-    sold: Row[int] = array(INT64, MAX_SEATS)
-    hand_size: Row[int] = array(INT8, MAX_SEATS)
-    insurance: Row[int] = array(INT8, MAX_SEATS)
-    insurance_taken: Row[int] = array(INT8, MAX_SEATS)
-    insurance_used: Row[int] = array(INT8, MAX_SEATS)
-    sold_seasons: Row[int] = array(INT8, MAX_SEATS)
-    sold_at: Row[Row[int]] = array(INT8, MAX_SEATS, 4)  # by season: market 1 to 3, or 0
-    sold_for: Row[Row[int]] = array(INT8, MAX_SEATS, 4)
-    market_turn: Row[int] = array(INT8, MARKETS)
+    barred: int  # seasons that the deciding seat has given up selling at this market
+    first_offered: int  # the seat that is asked first whether it wants the insurance
+    known: Row[int] = array(INT64, SEATS)  # taken from the row and still held
+    sold: Row[int] = array(INT64, SEATS)
+    hand_size: Row[int] = array(INT8, SEATS)
+    insurance: Row[int] = array(INT8, SEATS)
+    insurance_taken: Row[int] = array(INT8, SEATS)
+    insurance_used: Row[int] = array(INT8, SEATS)
+    sold_seasons: Row[int] = array(INT8, SEATS)
+    sold_at: Row[Row[int]] = array(INT8, SEATS, 4)  # by season: market 1 to 3, or 0
+    sold_for: Row[Row[int]] = array(INT8, SEATS, 4)
+    market_turn: Row[int] = array(INT16, MARKETS)
+    hands: Row[int] = kit.private(INT64, mine="hand")
+    pile: Row[int] = kit.hidden(array(INT8, PILE_SIZE))  # the top card is at pile_size - 1
+    if TYPE_CHECKING:
+        hand: int
 
 
-class State(View):
-    hands: Row[int] = array(INT64, MAX_SEATS)
-    pile: Row[int] = array(INT8, PILE_SIZE)  # the top card is at pile_size - 1
+# For annotations. The kit makes the real classes: a view has no `hands` and no `pile`.
+State: TypeAlias = PomPom
+View: TypeAlias = PomPom

@@ -1,0 +1,1 @@
+"""Traditional games, each in one file that uses only the kit."""

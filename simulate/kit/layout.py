@@ -1,0 +1,183 @@
+"""Where a game's fields lie: a view with what one seat sees, and a state that starts with it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from simulate.core.errors import InputError
+from simulate.core.kinds import BOOL, INT16, INT64, Kind, Repeated, Scalar
+from simulate.core.position import MAX_SEATS, Position
+from simulate.core.records import record_class
+from simulate.kit.cards import MAX_CARDS, Cards, copies_of
+from simulate.kit.chance import Chance
+from simulate.kit.fields import Array, CardZone, Field, Laid, Number, Shape
+from simulate.kit.names import EMPTY
+from simulate.kit.state import State
+from simulate.kit.zones import Grid, Zone
+
+MAX_STATE_BYTES = 1_000_000
+_ACTION = Scalar("i2", (EMPTY, 2**15 - 1))
+_EVERY_VIEW: dict[str, Kind] = {
+    "together": BOOL,
+    "_steps": INT64,
+    "_first_seat": INT64,  # whose turn it was when a choice by all began
+    "_half_points": Repeated(INT16, MAX_SEATS),  # each seat's head start
+}
+_EVERY_STATE: dict[str, Kind] = {
+    "_chance": Repeated(Chance, MAX_SEATS),
+    "_sealed": Repeated(_ACTION, MAX_SEATS, counted=True),
+}
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where one number, zone or array by seat lies in the state."""
+
+    shape: Shape
+    offset: int
+    indexes: tuple[int, ...]  # in the arrays that hold it, from the outermost
+    seats: tuple[int, ...]  # those of the indexes that are seats
+
+
+def full_sets(fields: Mapping[str, Field], cards: Cards, players: int) -> int:
+    """How many of each copy there are: one for each zone that starts full, and at least one."""
+    sets = 0
+    for declared in fields.values():
+        if declared.zone == CardZone(cards, full=True):
+            zones = 1
+            for shape in declared.parts():
+                zones *= (shape.length or players) if isinstance(shape, Array) else 1
+            sets += zones
+    return max(sets, 1)
+
+
+class Records:
+    """The two classes of one game. A variant's view is a subclass of its base's."""
+
+    def __init__(
+        self,
+        declared: type[State],
+        mask: Mapping[str, Kind],
+        seats: int,
+        base: "Records | None" = None,
+        checked: bool = True,
+    ) -> None:
+        inherited = base.fields if base else {}
+        self.own = {n: f for n, f in declared._declared.items() if inherited.get(n) is not f}
+        if twice := sorted(self.own.keys() & inherited.keys()):
+            raise InputError(f"The base game has {twice[0]} already. Give yours another name.")
+        self.fields: dict[str, Field] = {**inherited, **self.own}
+        self.seats = seats
+        self._kinds: dict[str, Kind] = dict(base._kinds) if base else {}
+        self._kinds |= {name: self.kind_of(field.shape) for name, field in self.own.items()}
+        seen = {} if base else dict(_EVERY_VIEW)
+        seen |= {n: k for n, k in mask.items() if not (base and base.view._fields[n][0] == k)}
+        for name, field in self.own.items():
+            seen |= self._seen(name, field)
+        options = frozenset(name for name, field in self.fields.items() if field.setting)
+        self.view: type[Any] = record_class(
+            "View",
+            base.view if base else Position,
+            _widest_first(seen),
+            **{"end_turn": State.end_turn, **declared._methods},
+            _checked=checked,
+            _fixed=options | {"players"},
+            _hints=self._hints("hidden", "It is hidden, so the view does not have it."),
+        )
+        unseen = {n: self._kinds[n] for n, f in self.fields.items() if f.visibility != "public"}
+        sizes = [f"{name}_size" for name in unseen if self.fields[name].zone]
+        self.state: type[Any] = record_class(
+            "State",
+            self.view,
+            _widest_first(_EVERY_STATE | unseen),
+            _dropped=sizes,
+            _hints={size: f"Write len(state.{size.removesuffix('_size')})." for size in sizes},
+        )
+        if self.state.dtype.itemsize > MAX_STATE_BYTES:
+            size = self.state.dtype.itemsize
+            raise InputError(
+                f"The state takes {size:,} bytes, and the limit is {MAX_STATE_BYTES:,}."
+            )
+
+    def kind_of(self, shape: Shape) -> Kind:
+        if isinstance(shape, Number | Laid):
+            return shape.kind
+        if isinstance(shape, Array):
+            methods = Grid if shape.is_grid else None
+            by_seat = shape.length is None
+            return Repeated(self.kind_of(shape.item), shape.length or self.seats, by_seat, methods)
+        room = sum(copies_of(shape.cards)) * full_sets(self.fields, shape.cards, self.seats)
+        if room > 8 * MAX_CARDS:
+            raise InputError(f"The full zones hold {room:,} cards; the limit is {8 * MAX_CARDS:,}.")
+        return Repeated(Scalar("i2", (0, len(shape.cards) - 1)), room, counted=True, methods=Zone)
+
+    def _seen(self, name: str, field: Field) -> dict[str, Kind]:
+        """What the view has of a field."""
+        if field.visibility == "public":
+            return {name: self._kinds[name]}
+        seen = {}
+        if field.visibility == "private":
+            assert isinstance(field.shape, Array)
+            seen[field.mine or name] = self.kind_of(field.shape.item)
+        if field.zone:
+            if f"{name}_size" in self.fields:
+                raise InputError(f"The view has {name}_size by itself. Leave your field out.")
+            seen[f"{name}_size"] = self.kind_of(sizes_of(field.shape))
+        return seen
+
+    def _hints(self, visibility: str, text: str) -> dict[str, str]:
+        return {
+            name: f"{text} Its number of cards is view.{name}_size." if field.zone else text
+            for name, field in self.fields.items()
+            if field.visibility == visibility
+        }
+
+    def places(self, shape: Shape, offset: int) -> Iterator[Place]:
+        """A shape at an offset, and all that lies within it."""
+
+        def walk(place: Place) -> Iterator[Place]:
+            yield place
+            if isinstance(place.shape, Array) and not isinstance(place.shape.item, Number | Laid):
+                yield from (inner for item in self.items(place) for inner in walk(item))
+
+        return walk(Place(shape, offset, (), ()))
+
+    def items(self, place: Place) -> Iterator[Place]:
+        shape, kind = place.shape, self.kind_of(place.shape)
+        assert isinstance(shape, Array)
+        assert isinstance(kind, Repeated)
+        for index in range(kind.length):
+            offset = place.offset + kind.start + index * kind.item.dtype.itemsize
+            seats = (*place.seats, index) if shape.length is None else place.seats
+            yield Place(shape.item, offset, (*place.indexes, index), seats)
+
+    def zones(self, name: str) -> list[tuple[Place, int | None]]:
+        """Each zone of a field, and where the view has its size if it cannot see the cards."""
+        field = self.fields[name]
+        found = self.places(field.shape, self.state._fields[name][1])
+        zones = [place for place in found if isinstance(place.shape, CardZone)]
+        if field.visibility == "public":
+            return [(place, None) for place in zones]
+        sizes = [Place(sizes_of(field.shape), self.view._fields[f"{name}_size"][1], (), ())]
+        while isinstance(sizes[0].shape, Array):
+            sizes = [item for place in sizes for item in self.items(place)]
+        return [(place, size.offset) for place, size in zip(zones, sizes, strict=True)]
+
+    def seat_counts(self) -> list[int]:
+        """The offsets of all that must hold the number of players: each array by seat's length."""
+        arrays = [(f.shape, self.state._fields[name][1]) for name, f in self.fields.items()]
+        for name, field in self.fields.items():
+            if field.zone and field.visibility != "public":
+                arrays.append((sizes_of(field.shape), self.view._fields[f"{name}_size"][1]))
+        places = (place for shape, offset in arrays for place in self.places(shape, offset))
+        by_seat = [p.offset for p in places if isinstance(p.shape, Array) and not p.shape.length]
+        return [*by_seat, self.state._fields["_sealed"][1]]
+
+
+def sizes_of(shape: Shape) -> Shape:
+    """The same arrays, with a number in place of each zone."""
+    return Array(sizes_of(shape.item), shape.length) if isinstance(shape, Array) else Number(INT16)
+
+
+def _widest_first(kinds: Mapping[str, Kind]) -> dict[str, Kind]:
+    return dict(sorted(kinds.items(), key=lambda item: -item[1].dtype.alignment))

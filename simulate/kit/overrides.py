@@ -1,0 +1,40 @@
+"""What a game may bring in place of the kit's own. Pom Pom and Pompeji use all of it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from simulate.core.cases import Question
+from simulate.core.game import Layout, Metrics, Notation, ReadFile
+from simulate.core.rng import Rng
+from simulate.core.settings import Setting
+from simulate.kit.measures import NO_TALLIES
+from simulate.kit.moves import Moves
+from simulate.kit.spaces import ActionSpace
+
+
+@dataclass(frozen=True)
+class Configured:
+    """What a game makes of the options that it reads itself."""
+
+    options: dict[str, Any] = field(default_factory=dict)  # every one, with its value
+    values: dict[str, Any] = field(default_factory=dict)  # for fields of the start
+    score_bounds: tuple[int, int] | None = None
+    layout: Layout = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Overrides:
+    space: ActionSpace | None = None
+    options: Mapping[str, Setting] = field(default_factory=dict)  # those that are not fields
+    # (players, the options given, files)
+    configure: Callable[[int, dict[str, Any], ReadFile], Configured] = lambda *_: Configured()
+    deal_unseen: Callable[[Any, Rng, float], None] | None = None  # (state, rng, inference)
+    notation: Notation | None = None
+    metrics: Metrics = NO_TALLIES
+    questions: Callable[[Moves], Mapping[str, Question]] = lambda moves: {}
+    trials: tuple[dict[str, Any], ...] = ()  # options under which `check` tries a strategy
+    aliases: tuple[str, ...] = ()
+    board_file: Callable[[], bytes] | None = None
+    max_turns: int | None = None
+    trusted: bool = False  # its rules never write out of range, so they need no checks

@@ -1,0 +1,210 @@
+"""A game in words and JSON, from its fields alone."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from simulate.core.game import HIDDEN, Layout, Moment, Notation
+from simulate.kit.cards import Cards, descriptions_of
+from simulate.kit.fields import Array, CardZone, Field, Laid, Number, Shape
+from simulate.kit.names import EMPTY, SEATS, names_of
+from simulate.kit.spaces import ActionSpace
+
+Scene = dict[str, Any]
+
+
+def shown_value(shape: Shape, value: Any) -> Any:
+    """A name in place of each number that has one, None for EMPTY, and lists for the rest."""
+    if isinstance(shape, Array):
+        return [shown_value(shape.item, item) for item in value]
+    if isinstance(shape, CardZone):
+        return [names_of(shape.cards)[card] for card in value]
+    if isinstance(shape, Number) and shape.names:
+        return (
+            None
+            if value == EMPTY
+            else value
+            if shape.names is SEATS
+            else names_of(shape.names)[value]
+        )
+    return value if value == value and abs(value) != float("inf") else None
+
+
+def _masked(shape: Shape, value: Any) -> Any:
+    """HIDDEN for each card and each number."""
+    if isinstance(shape, Array):
+        return [_masked(shape.item, item) for item in value]
+    return [HIDDEN] * len(value) if isinstance(shape, CardZone) else HIDDEN
+
+
+class Scenes:
+    """Shows some fields. In a scene each stands under its name, after `prefix`."""
+
+    def __init__(self, fields: Mapping[str, Field], prefix: str = "") -> None:
+        self.prefix = prefix
+        self.fields = {
+            name: field
+            for name, field in fields.items()
+            if not field.setting and not any(isinstance(part, Laid) for part in field.parts())
+        }
+
+    def layout(self) -> Layout:
+        """What the viewer needs to draw a scene."""
+        decks: list[Cards] = []
+
+        def deck(cards: Cards) -> int:
+            if cards not in decks:
+                decks.append(cards)
+            return decks.index(cards)
+
+        def described(shape: Shape) -> dict[str, Any]:
+            if isinstance(shape, CardZone):
+                return {"type": "zone", "cards": deck(shape.cards)}
+            if isinstance(shape, Array):
+                kind = "grid" if shape.is_grid else "array" if shape.length else "per_seat"
+                labels = list(names_of(shape.names)) if shape.names else None
+                return {"type": kind, "labels": labels, "item": described(shape.item)}
+            assert isinstance(shape, Number)
+            if isinstance(shape.names, Cards):
+                return {"type": "card", "cards": deck(shape.names)}
+            if shape.names is SEATS:
+                return {"type": "seat"}
+            if shape.names:
+                return {"type": "choice", "names": list(names_of(shape.names))}
+            return {"type": "flag" if shape.kind.dtype.kind == "b" else "number"}
+
+        fields = [
+            {"key": self.prefix + name, "name": name, "visibility": field.visibility}
+            | described(field.shape)
+            for name, field in self.fields.items()
+        ]
+        return {"fields": fields, "cards": list(map(descriptions_of, decks))} if fields else {}
+
+    def scene(self, state: Any) -> Scene:
+        values = ((name, field.shape, getattr(state, name)) for name, field in self.fields.items())
+        return {self.prefix + name: shown_value(shape, value) for name, shape, value in values}
+
+    def seen_by(self, scene: Scene, seat: int) -> Scene:
+        seen = dict(scene)
+        for name, field in self.fields.items():
+            key = self.prefix + name
+            if field.visibility != "public":
+                seen[key] = _masked(field.shape, scene[key])
+            if field.visibility == "private":
+                seen[key][seat] = scene[key][seat]
+        return seen
+
+    def narrate(self, before: Scene | None, after: Scene) -> list[str]:
+        """Every field at first, and then what has changed."""
+        lines: list[str] = []
+        for name, field in self.fields.items():
+            key = self.prefix + name
+            was = _NOT_YET if before is None else before[key]
+            lines += _told(name, field.shape, was, after[key])
+        return lines
+
+    def shows_card(self, scene: Scene, cards: Any, name: str) -> bool:
+        """Whether a seat's scene has this card in sight."""
+
+        def holds(value: Any) -> bool:
+            return any(map(holds, value)) if isinstance(value, list) else value == name
+
+        for key, field in self.fields.items():
+            *_, item = field.parts()
+            is_of_cards = cards is getattr(item, "cards", None) or cards is getattr(
+                item, "names", 0
+            )
+            if is_of_cards and holds(scene[self.prefix + key]):
+                return True
+        return False
+
+    def conceals(self, cards: Any) -> bool:
+        concealed = (field.zone for field in self.fields.values() if field.visibility != "public")
+        return any(zone and zone.cards is cards for zone in concealed)
+
+
+_NOT_YET: Any = object()
+_MOST_CARDS_TOLD = 16
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        if value and all(item == HIDDEN for item in value):
+            return f"{len(value)} hidden"
+        return (
+            ", ".join(f"[{_text(v)}]" if isinstance(v, list) else _text(v) for v in value) or "none"
+        )
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "-" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def _told(label: str, shape: Shape, was: Any, now: Any) -> Iterator[str]:
+    if was == now:
+        return
+    if isinstance(shape, Array) and shape.is_grid:
+        cells = [["." if cell is None else _text(cell) for cell in line] for line in now]
+        width = max(len(cell) for line in cells for cell in line)
+        yield f"{label}:"
+        yield from ("  " + " ".join(cell.rjust(width) for cell in line) for line in cells)
+    elif isinstance(shape, Array) and (shape.names or not isinstance(shape.item, Number)):
+        for index, item in enumerate(now):
+            place = names_of(shape.names)[index] if shape.names else index
+            inner = f"{label} {place}" if shape.length else f"{label} of seat {index}"
+            yield from _told(inner, shape.item, was if was is _NOT_YET else was[index], item)
+    elif isinstance(shape, CardZone) and was is not _NOT_YET and len(now) > _MOST_CARDS_TOLD:
+        yield f"{label}: {len(now)} cards" + ("" if now[-1] == HIDDEN else f", {now[-1]} on top")
+    else:
+        yield f"{label}: {_text(now)}"
+
+
+def notation_of(fields: Mapping[str, Field], space: ActionSpace) -> Notation:
+    scenes = Scenes(fields)
+
+    def scene(_: Layout, state: Any) -> Scene:
+        sealed = state.together and any(action != EMPTY for action in state._sealed)
+        head = {"seat": state.seat, "over": state.over, "together": state.together}
+        return head | {"_sealed": sealed, "_unfinished": state._unfinished} | scenes.scene(state)
+
+    def narrate(_: Layout, before: Scene | None, after: Scene) -> list[str]:
+        ending = (
+            "The game is stopped at its limit of steps" if after["_unfinished"] else "The game ends"
+        )
+        return scenes.narrate(before, after) + ([ending] if after["over"] else [])
+
+    def seen_by(layout: Layout, moment: Moment, seat: int) -> Moment:
+        seen = replace(moment, scene=scenes.seen_by(moment.scene, seat))
+        if moment.mover in (None, seat):
+            return seen
+        return replace(seen, action=_seen_action(scenes, space, seen))
+
+    return Notation(space.name, lambda _, state: scenes.scene(state), scene, narrate, seen_by)
+
+
+def _seen_action(scenes: Scenes, space: ActionSpace, moment: Moment) -> str:
+    """A rival's action: not at all while it is sealed, and no card that stays out of sight."""
+    stretch = space.stretch_of(moment.number)
+    if moment.scene["_sealed"] or not stretch:
+        return HIDDEN
+    words = [stretch.name]
+    for values, word in stretch.arguments(moment.number):
+        is_unseen = scenes.conceals(values) and not scenes.shows_card(moment.scene, values, word)
+        words.append(HIDDEN if stretch.declared.secret or is_unseen else word)
+    return " ".join(words)
+
+
+def with_fields(base: Notation, scenes: Scenes) -> Notation:
+    """A game's own notation, with a variant's further fields."""
+    own_seen_by = base.seen_by
+
+    def seen_by(layout: Layout, moment: Moment, seat: int) -> Moment:
+        assert own_seen_by
+        seen = own_seen_by(layout, moment, seat)
+        return replace(seen, scene=scenes.seen_by(moment.scene | seen.scene, seat))
+
+    return replace(
+        base,
+        scene=lambda layout, state: base.scene(layout, state) | scenes.scene(state),
+        narrate=lambda layout, was, now: base.narrate(layout, was, now) + scenes.narrate(was, now),
+        seen_by=seen_by if own_seen_by else None,
+    )

@@ -1,0 +1,131 @@
+"""A game's actions as a whole: which are legal now, kept as a mask in the view, and their names."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from simulate.core.addresses import inside
+from simulate.core.bits import count, nth
+from simulate.core.errors import InputError
+from simulate.core.failures import failing
+from simulate.core.game import Layout
+from simulate.core.kinds import INT64, Kind, Repeated
+from simulate.core.marks import inline
+from simulate.core.records import Record
+from simulate.kit.actions import Stretch, stretches_of
+
+_WORD = 63  # actions in each number of the mask, which so never turns negative
+_no_action = failing(ValueError, "{0} is not one of this game's actions")
+_no_such_index = failing(IndexError, "nth_legal(view, i) needs i from 0 to count_legal(view) - 1")
+
+
+@dataclass(frozen=True)
+class ActionSpace:
+    """All but `name` must compile. Those that change the mask get a writable view."""
+
+    size: int  # every action is a number below this
+    name: Callable[[Layout, int], str]
+    count_legal: Callable[[Any], int]
+    nth_legal: Callable[[Any, int], int]
+    is_legal: Callable[[Any, int], bool]
+    forbid_all: Callable[[Any], None]
+    allow: Callable[[Any, int], None]
+    forbid: Callable[[Any, int], None]  # the action is legal so far
+    allow_all: Callable[[Any, Any], None]  # a whole set at once
+    fields: Mapping[str, Kind] = field(default_factory=dict)  # what it adds to the view
+    stretches: tuple[Stretch, ...] = ()
+
+    def stretch_of(self, action: int) -> Stretch | None:
+        return next((s for s in self.stretches if 0 <= action - s.first < s.declared.size), None)
+
+
+def _name(stretches: tuple[Stretch, ...], action: int) -> str:
+    for stretch in stretches:
+        if 0 <= action - stretch.first < stretch.declared.size:
+            return " ".join([stretch.name, *(word for _, word in stretch.arguments(action))])
+    return f"the number {action}, which is no action"
+
+
+def space_of(actions: type) -> ActionSpace:
+    """One bit for each action."""
+    stretches = stretches_of(actions)
+    if not stretches:
+        raise InputError("A game needs its actions: a subclass of Actions, with at least one.")
+    size = sum(stretch.declared.size for stretch in stretches)
+    words = -(-size // _WORD)
+
+    @inline
+    def count_legal(view: Any) -> int:
+        total = 0
+        for word in range(words):
+            total += count(view._legal[word])
+        return total
+
+    @inline
+    def nth_legal(view: Any, index: int) -> int:
+        for word in range(words):
+            members = view._legal[word]
+            if 0 <= index < count(members):
+                return _WORD * word + nth(members, index)
+            index -= count(members)
+        _no_such_index()
+        return -1
+
+    @inline
+    def is_legal(view: Any, action: int) -> bool:
+        return 0 <= action < size and view._legal[action // _WORD] >> action % _WORD & 1 != 0
+
+    @inline
+    def forbid_all(view: Any) -> None:
+        for word in range(words):
+            view._legal[word] = 0
+
+    @inline
+    def allow(view: Any, action: int) -> None:
+        if not 0 <= action < size:
+            _no_action(action)
+        view._legal[0 if words == 1 else action // _WORD] |= 1 << action % _WORD
+
+    @inline
+    def forbid(view: Any, action: int) -> None:
+        view._legal[action // _WORD] ^= 1 << action % _WORD
+
+    def allow_all(view: Any, kind: Any) -> None:
+        for action in range(kind._first, kind._first + kind._count):
+            allow(view, action)
+
+    functions = count_legal, nth_legal, is_legal, forbid_all, allow, forbid, allow_all
+    mask = {"_legal": Repeated(INT64, words)}
+    return ActionSpace(
+        size, lambda _, action: _name(stretches, action), *functions, mask, stretches
+    )
+
+
+def allow_class(space: ActionSpace, view: Any) -> type[Record]:
+    """The second argument of a game's `legal`. It lies at the view's address."""
+    view_at = inside(view)
+    allow, forbid, allow_all, is_legal = space.allow, space.forbid, space.allow_all, space.is_legal
+
+    class Allow(Record):
+        @inline
+        def __call__(self, action: int) -> None:
+            """Make an action legal."""
+            allow(view_at(self, 0), action)
+
+        @inline
+        def each(self, kind: Any, values: Any) -> None:
+            """Make `kind(value)` legal for each value, as for each card of a zone."""
+            for value in values:
+                allow(view_at(self, 0), kind(value))
+
+        @inline
+        def all(self, actions: Any) -> None:
+            """Make every action of a kind legal."""
+            allow_all(view_at(self, 0), actions)
+
+        def forbid(self, action: int) -> None:
+            """Take an action back, if it has been allowed."""
+            if is_legal(view_at(self, 0), action):
+                forbid(view_at(self, 0), action)
+
+    return Allow

@@ -1,0 +1,54 @@
+"""The state before any chance: each field at its starting value, and the options filled in."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from simulate.core.errors import InputError
+from simulate.core.kinds import INT16
+from simulate.core.settings import SeatSetting, Setting
+from simulate.kit.cards import copies_of
+from simulate.kit.fields import Array, CardZone, Number, Shape
+from simulate.kit.layout import Records
+
+START_POINTS = SeatSetting(
+    "start_points", 0.0, -1000, 1000, help="a head start by seat, as in 0/1/2/2; a half wins ties"
+)
+
+
+def start_state(records: Records, players: int, options: Mapping[str, Any], **values: Any) -> Any:
+    state = records.state(**{"players": players, "turn": 1, "_dealt": True} | values)
+    for offset in records.seat_counts():
+        state._write(INT16, offset, players)
+    for name, field in records.fields.items():
+        kind, offset = records.state._fields[name]
+        if isinstance(field.setting, SeatSetting):
+            for seat, value in enumerate(field.setting.by_seat(options[name], players)):
+                getattr(state, name)[seat] = _stored(field.setting, value)
+        elif field.setting:
+            state._write(kind, offset, _stored(field.setting, options[name]))
+        elif isinstance(field.shape, Number) and name not in values:
+            state._write(kind, offset, field.shape.start)
+        elif isinstance(field.shape, Array | CardZone):
+            _fill(getattr(state, name), field.shape)
+    for seat, points in enumerate(START_POINTS.by_seat(options.get(START_POINTS.name, 0), players)):
+        if points % 0.5:
+            raise InputError(f"start_points takes whole points and halves, not {points:g}.")
+        state._half_points[seat] = round(2 * points)
+    return state
+
+
+def _stored(setting: Setting, value: Any) -> Any:
+    return setting.choices.index(value) if setting.choices else value
+
+
+def _fill(row: Any, shape: Shape) -> None:
+    if isinstance(shape, CardZone) and shape.full:
+        for card, copies in enumerate(copies_of(shape.cards)):
+            for _ in range(copies):
+                row.add(card)
+    elif isinstance(shape, Array) and isinstance(shape.item, Number):
+        if shape.item.start:
+            row.fill(shape.item.start)
+    elif isinstance(shape, Array) and isinstance(shape.item, Array | CardZone):
+        for item in row:
+            _fill(item, shape.item)

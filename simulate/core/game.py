@@ -165,7 +165,7 @@ class Game:
     share: Callable[[Any, int], float]  # a seat's part of the win
     payoff: Callable[[Any, int], float]  # what a seat plays for
     standing: Callable[[Any, int], int] | None  # the highest leads
-    is_cooperative: bool  # each winner has a whole win, not a part of one
+    winning_sides: Callable[[int], int]  # among how many a set of winning seats splits the win
     teams: int
     max_turns: int
     max_steps: int  # a game that takes so many is stopped, and scored as it stands

@@ -131,7 +131,7 @@ def play_out(world: Any, policy: Any, rng: Rng) -> Any:
 
 @_by_game
 def win_share(world: Any, seat: int) -> Any:
-    """A seat's part of the win: 1 alone, 1/k in a tie of k, otherwise 0."""
+    """A seat's part of the win, or its team's: 1 alone, 1/k in a tie of k, otherwise 0."""
 
 
 @_by_game

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from simulate.core.addresses import clear, reader
-from simulate.core.bits import count, either, has
+from simulate.core.bits import either, has
 from simulate.core.game import Game, Measure
 from simulate.core.kinds import FLOAT, INT16, INT64, Repeated, pointer
 from simulate.core.marks import inline, primitive
@@ -112,7 +112,7 @@ def _result_writer(game: Game) -> Callable[[Table, Output, Any, Any, int, int], 
     )
     tally_game, tally_seat, column_value = metrics.tally_game, metrics.tally_seat, metrics.column
 
-    whole_win, is_cooperative = game.whole_win, game.is_cooperative
+    whole_win, winning_sides = game.whole_win, game.winning_sides
     write_measures = _measure_writer(game.measures)
 
     def write_down(
@@ -120,7 +120,7 @@ def _result_writer(game: Game) -> Callable[[Table, Output, Any, Any, int, int], 
     ) -> None:
         group = table.deal & GROUPS - 1
         winners = winners_of(state)
-        winning_share = whole_win if is_cooperative else whole_win // max(count(winners), 1)
+        winning_share = whole_win // max(winning_sides(winners), 1)
         plane = output.rotations * table.players * output.deals
         start = rotation * table.players * output.deals + index
         digest = game_key(table)

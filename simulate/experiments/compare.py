@@ -111,12 +111,11 @@ class Compare(Experiment):
 
     def _share(self, which: int, deals: int, tallies: Tallies) -> Estimate:
         total, squares = int(tallies["share"][which]), int(tallies["share_squares"][which])
-        # A team's share of the win is that of its members together.
-        scale = self.game.whole_win * self.setup.sides
-        parity = self.game.whole_win
+        scale = self.game.whole_win * self.seats
+        parity = scale // self.setup.sides
         if which == DIFFERENCE:
             return confidence_sequence(total, squares, deals, scale=scale, alpha=self.alpha)
-        # The sequence is tightest round zero, so measure from parity: one whole win a deal.
+        # The sequence is tightest round zero, so measure from what equals would win in a deal.
         moved = total - deals * parity, squares - 2 * parity * total + deals * parity**2
         found = confidence_sequence(*moved, deals, scale=scale, alpha=self.alpha)
         mean, low, high = (

@@ -107,12 +107,12 @@ class Run(Experiment):
         return Chunk(start, stop, tallies, to_parquet(self.match, played))
 
     @property
-    def _is_for_a_winner(self) -> bool:
-        return self.setup.outcome.aim == "win"
+    def _is_for_one_winner(self) -> bool:
+        return self.setup.outcome.aim == "win" and not self.game.teams
 
     @property
     def _has_leaders(self) -> bool:
-        return bool(self.game.standing) and self._is_for_a_winner and not self.game.teams
+        return bool(self.game.standing) and self._is_for_one_winner
 
     def _decisiveness(self, played: Played) -> Any:
         """What the viewer's games are ranked by, from 0, as [rotation, deal]."""
@@ -229,7 +229,7 @@ class Run(Experiment):
                 else lead.NO_LEADERS
             ),
             "variance": lead.variance_table(tallies, self.slots, rotations, whole_win)
-            if self._is_for_a_winner
+            if self._is_for_one_winner
             else [],
             **{
                 name: [outcomes.estimated(row, deals) for row in rows]

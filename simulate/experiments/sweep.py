@@ -172,8 +172,8 @@ class Sweep(Experiment):
                 ),
             }
 
-        parity = 1 / setup.players
-        surplus = tallies["seat_share"][:, 0] - games * (whole_win // setup.players)
+        parity = 1 / setup.sides
+        surplus = tallies["seat_share"][:, 0] - games * (whole_win // setup.sides)
         advantage = Ratio(surplus, games, (-parity, 1 - parity), whole_win)
         overall = outcomes.game_ratios(tallies, rotations, setup)
         return {

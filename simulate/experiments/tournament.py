@@ -55,8 +55,7 @@ class Tournament(Experiment):
             )
         self.seats = setup.sides  # a team plays as one entrant
         self.lineups = balanced_lineups(len(self.entrants), self.seats)
-        self.members = setup.players // setup.sides
-        seated = np.tile(self.lineups, self.members).tolist()
+        seated = np.tile(self.lineups, setup.players // setup.sides).tolist()
         self.matches = [Match(setup, self.entrants, seated, self.seed, self.seats)]
         self.plan(self.seats, multiple=len(self.lineups))
 
@@ -69,7 +68,7 @@ class Tournament(Experiment):
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         played = self.matches[0].play(start, stop)
-        shares = played.planes[loop.SLOT_SHARE, :, : self.seats] * self.members
+        shares = played.planes[loop.SLOT_SHARE, :, : self.seats]
         winners = (shares > 0).sum(axis=1)
         ties = [(winners == size).sum(axis=0) for size in range(1, self.seats + 1)]
         # Pad to whole rounds, in each of which every line-up has one deal.

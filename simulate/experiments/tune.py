@@ -213,7 +213,7 @@ class Tune(Experiment):
         values, wins = tallies["values"], tallies["wins"][:finished]
         best = self._player(values[wins.argmax()]) if finished else self.start
         shares, scores = ([(*m, fresh_deals) for m in rows.T.tolist()] for rows in tallies["fresh"])
-        scale, bounds = self.game.whole_win * self.setup.sides, self.setup.score_bounds
+        scale, bounds = self.game.whole_win * seats, self.setup.score_bounds
         rows = [
             described(player)
             | {

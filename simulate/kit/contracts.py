@@ -160,7 +160,7 @@ def contract_for(game: Definition, declaration: Any) -> Game:
         share=verdicts.share,
         payoff=verdicts.payoff,
         standing=verdicts.standing if game.hooks.standing else None,
-        is_cooperative=game.outcome == "cooperative",
+        winning_sides=verdicts.winning_sides,
         teams=game.teams,
         max_turns=own.max_turns if own.max_turns and not game.base else game.max_steps + 1,
         max_steps=game.max_steps,

@@ -7,6 +7,7 @@ from typing import Any
 from simulate.core.bits import count, either, has
 from simulate.core.failures import failing
 from simulate.core.marks import inline, primitive, rule
+from simulate.core.position import MAX_SEATS
 from simulate.kit.hooks import Hooks, zero
 
 BySeat = Callable[[Any, int], Any]
@@ -35,6 +36,7 @@ class Judging:
 class Verdicts:
     score: BySeat
     winners: Callable[[Any], int]
+    winning_sides: Callable[[int], int]
     share: BySeat
     payoff: BySeat
     standing: BySeat
@@ -122,24 +124,28 @@ def _outright(judging: Judging) -> Callable[[Any], int]:
 def verdicts_of(judging: Judging) -> Verdicts:
     score, hooks, sign, teams = _scorer(judging), judging.hooks, judging.sign, judging.teams
     winners = _outright(judging) if hooks.won else _best_seats(judging, score)
-    is_cooperative, standing_of = judging.outcome == "cooperative", hooks.standing or zero
+    standing_of = hooks.standing or zero
+    # Partners all have their side's share, so only the first seat of each side counts.
+    first_seats = 1 if judging.outcome == "cooperative" else 2 ** (teams or MAX_SEATS) - 1
     seeks_score = not hooks.won and judging.outcome in ("chips", "cooperative")
     seeks_score_alone = not hooks.won
 
+    @inline
+    def winning_sides(seats: int) -> int:
+        return count(seats & first_seats)
+
     def share(state: Any, seat: int) -> float:
         seats = winners(state)
-        if not has(seats, seat):
-            return 0.0
-        return 1.0 if is_cooperative else 1 / count(seats)
+        return 1 / winning_sides(seats) if has(seats, seat) else 0.0
 
     def payoff(state: Any, seat: int) -> float:
         if seeks_score or (seeks_score_alone and state.players == 1):
             return float(sign * score(state, seat))
-        return share(state, seat) * (state.players // teams if teams else 1)
+        return share(state, seat)
 
     @rule
     @inline
     def standing(state: Any, seat: int) -> int:
         return sign * _whole(standing_of(state, seat))
 
-    return Verdicts(score, winners, share, payoff, standing)
+    return Verdicts(score, winners, winning_sides, share, payoff, standing)

@@ -47,11 +47,10 @@ def per_deal(played: Played, slots: Sequence[Sequence[int]]) -> dict[str, NDArra
 def game_tallies(played: Played, setup: Setup) -> Tallies:
     """What describes the games as a whole, by group of deals."""
     scores, shares = played.planes[loop.SEAT_SCORE], played.planes[loop.SEAT_SHARE]
-    sole_win = setup.game.whole_win * setup.sides // setup.players
     by_deal = {
         "deals": np.ones(played.turns.shape[1], np.int8),
         "turns": played.turns.sum(axis=0),
-        "ties": (shares.max(axis=1) < sole_win).sum(axis=0, dtype=np.int32),
+        "ties": (shares.max(axis=1) < setup.game.whole_win).sum(axis=0, dtype=np.int32),
         "margin": margins(played, setup).sum(axis=0, dtype=np.int32),
         "score": scores.sum(axis=(0, 1), dtype=np.int32),
         "score_squares": np.square(scores, dtype=np.int32).sum(axis=(0, 1), dtype=np.int64),
@@ -75,13 +74,13 @@ def game_ratios(tallies: Tallies, rotations: int, setup: Setup) -> dict[str, Rat
 
 
 def team_ratios(tallies: Tallies, rotations: int, setup: Setup) -> list[dict[str, Ratio]]:
-    """A team's win share is that of its seats together."""
+    """A team's win share is that of each of its seats."""
     games, teams = tallies["deals"] * rotations, setup.outcome.teams
     seats = [slice(team, setup.players, teams) for team in range(teams)]
     return [
         {
             "win_share": Ratio(
-                tallies["seat_share"][:, own].sum(1), games, scale=setup.game.whole_win
+                tallies["seat_share"][:, own.start], games, scale=setup.game.whole_win
             ),
             "score": Ratio(
                 tallies["seat_score"][:, own].sum(1),
@@ -132,6 +131,5 @@ def estimated(row: dict[str, Any], deals: int) -> dict[str, Any]:
 
 def seat_wins(tallies: Tallies, rotations: int, setup: Setup) -> SeatWins:
     """Of each team, where there are teams."""
-    shares = tallies["seat_share"][:, : setup.players]
-    by_side = shares.reshape(len(shares), -1, setup.sides).sum(axis=1)
+    by_side = tallies["seat_share"][:, : setup.sides]
     return SeatWins(by_side / (setup.game.whole_win * rotations), tallies["deals"])

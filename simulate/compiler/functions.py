@@ -6,18 +6,23 @@ numba's way of optimising and emitting every function on its own.
 """
 
 import inspect
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
-from numba.core import compiler, errors, types
+from numba.core import cgutils, compiler, errors, types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.cpu_options import ParallelOptions
+from numba.core.imputils import fix_returning_optional
 from numba.core.registry import cpu_target
+from numba.core.typing import templates
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
+from simulate.compiler import pieces
 from simulate.compiler.lowerings import LOWERINGS, Emit, Lowering, failures, lowers, reject
 from simulate.compiler.pipelines import pipeline_for
+from simulate.core.game import Game
 
 
 class _Unoptimised(JITCodeLibrary):
@@ -31,7 +36,7 @@ class _Unoptimised(JITCodeLibrary):
         self._finalized = True
 
 
-def compile_into(library: Any, function: Any, arguments: tuple[Any, ...], *, entry: bool) -> Any:
+def _compile(library: Any, function: Any, arguments: tuple[Any, ...], *, entry: bool) -> Any:
     flags = compiler.Flags()
     flags.nrt = flags.boundscheck = True
     flags.no_cfunc_wrapper = True
@@ -51,6 +56,33 @@ def compile_into(library: Any, function: Any, arguments: tuple[Any, ...], *, ent
 
 
 _unfinished: set[tuple[Any, ...]] = set()
+_game: ContextVar[Game | None] = ContextVar("the game being compiled for", default=None)
+
+
+def compile_kernel(library: Any, entry: Any, arguments: tuple[Any, ...], game: Game | None) -> Any:
+    _game.set(game)
+    return _compile(library, entry, arguments, entry=True)
+
+
+def _translate(function: Any, arguments: tuple[Any, ...]) -> tuple[Any, str, Any]:
+    """A library with the function in it, its symbol there, and the type that it returns."""
+    library = _Unoptimised(cpu_target.target_context.codegen(), function.__qualname__)
+    key = pieces.key_of(function, arguments, _game.get())
+    if key and (piece := pieces.read(key)):
+        library.add_llvm_module(pieces.module_of(piece))
+        return library, piece.symbol, piece.returns
+    if (function, arguments) in _unfinished:
+        raise errors.TypingError(f"{function.__name__} calls itself, which does not compile")
+    _unfinished.add((function, arguments))
+    try:
+        compiled = _compile(library, function, arguments, entry=False)
+    finally:
+        _unfinished.remove((function, arguments))
+    symbol, returns = compiled.fndesc.mangled_name, compiled.signature.return_type
+    if key:
+        library._ensure_finalized()
+        pieces.write(key, library._final_module, symbol, returns)
+    return library, symbol, returns
 
 
 @cache
@@ -58,20 +90,20 @@ def lower_call(function: Any, arguments: tuple[Any, ...]) -> Lowering:
     mark = vars(function).get("primitive")
     if mark and (lowering := LOWERINGS[mark.name](*mark.details, *arguments)):
         return lowering
-    if (function, arguments) in _unfinished:
-        raise errors.TypingError(f"{function.__name__} calls itself, which does not compile")
-    library = _Unoptimised(cpu_target.target_context.codegen(), function.__qualname__)
-    _unfinished.add((function, arguments))
-    try:
-        compiled = compile_into(library, function, arguments, entry=False)
-    finally:
-        _unfinished.remove((function, arguments))
+    library, symbol, returns = _translate(function, arguments)
+    signature = templates.signature(returns, *arguments)
 
     def emit(context: Any, builder: Any, values: list[Any]) -> Any:
         context.add_linking_libs([library])
-        return context.call_internal(builder, compiled.fndesc, compiled.signature, values)
+        convention = context.call_conv
+        shape = convention.get_function_type(returns, arguments)
+        callee = cgutils.get_or_insert_function(builder.module, shape, symbol)
+        status, result = convention.call_function(builder, callee, returns, arguments, values)
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return fix_returning_optional(context, builder, signature, status, result)
 
-    return compiled.signature, emit
+    return signature, emit
 
 
 @lowers("same as")

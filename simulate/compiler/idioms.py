@@ -11,7 +11,7 @@ from typing import Any
 from numba.core import ir
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.inline_closurecall import inline_closure_call
-from numba.core.ir_utils import build_definitions, get_definition, guard, remove_dels
+from numba.core.ir_utils import build_definitions, get_definition, guard, remove_dead, remove_dels
 
 from simulate.compiler.fidelity import constant_value
 
@@ -59,9 +59,13 @@ class RewriteIdioms(FunctionPass):
 
     def run_pass(self, state: Any) -> bool:
         function = state.func_ir
+        is_rewritten = False
         while _rewrite_one(function):
+            function._definitions, is_rewritten = build_definitions(function.blocks), True
+        # What has been inlined is still defined, and numba would try to compile it on its own.
+        while is_rewritten and remove_dead(function.blocks, function.arg_names, function):
             function._definitions = build_definitions(function.blocks)
-        return True
+        return is_rewritten
 
 
 def _calls(function: Any) -> Iterator[tuple[Any, Any]]:

@@ -1,8 +1,6 @@
 """Compile a function of addresses to machine code that runs without the GIL, and cache it."""
 
-import hashlib
 import pickle
-import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,8 +8,6 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-import numba
-import numpy as np
 from llvmlite import binding
 from numba.core import config, errors, ir, ir_utils, types
 from numba.core.codegen import JITCodeLibrary
@@ -53,16 +49,9 @@ def is_switched_off() -> bool:
     return bool(config.DISABLE_JIT)
 
 
-def cache_key(fingerprint: str) -> str:
-    """For what depends on some code, and on all that compiles it for this machine."""
-    target = cpu_target.target_context.codegen().magic_tuple()
-    machine = target, sys.version, numba.__version__, np.__version__
-    return hashlib.sha256(f"{fingerprint}{machine}".encode()).hexdigest()[:32]
-
-
 def load_kernel(entry: Any, reached: Reach) -> Kernel:
     """Machine code for `entry`, which takes and returns ints. `reached` is `reach(entry)`."""
-    key = cache_key(reached.fingerprint)
+    key = store.key_for(reached.fingerprint)
     with global_compiler_lock:
         tracebacks.know(reached.functions)
         if key not in _loaded:
@@ -121,7 +110,7 @@ def _compile(entry: Any, reached: Reach, key: str) -> Any:
     try:
         with warnings.catch_warnings(), _our_own_index_checks(), _keeping_stores():
             warnings.simplefilter("ignore", errors.NumbaWarning)
-            result = functions.compile_into(library, entry, arguments, entry=True)
+            result = functions.compile_kernel(library, entry, arguments, reached.game)
     except Exception as error:
         raise CompileError([*failures, error]) from error
     for environment in result._find_referenced_environments():
@@ -136,6 +125,7 @@ def _compile(entry: Any, reached: Reach, key: str) -> Any:
     if not any(v.name.startswith("numba.dynamic.globals") for v in module.global_variables):
         with suppress(pickle.PicklingError):
             store.write(key, dumps((needed, result._reduce())))
+    store.prune()
     return result
 
 

@@ -17,6 +17,14 @@ from simulate.core.origins import is_ours
 INSERTED = *fidelity.INSERTED, *idioms.INSERTED  # functions that the passes add calls to
 
 
+# Passes for parts of Python that our own code does without. Each costs time even so.
+_UNUSED_BY_US = {
+    *("with_lifting", "rewrite_semantic_constants", "Rewrite dynamic raises", "dead_branch_prune"),
+    *("make_function_op_code_to_jit_function", "inline_inlinables", "find_literally"),
+    *("literal_unroll", "LiteralPropagation", "nopython_rewrites", "dump_parfor_diagnostics"),
+}
+
+
 class _LowerWithLines(lowering.Lower):
     _line = 0
 
@@ -61,6 +69,8 @@ def _pipeline(*, faithful: bool, with_lines: bool) -> Any:
             if faithful:
                 manager.add_pass_after(idioms.RewriteIdioms, IRProcessing)
                 manager.add_pass_after(fidelity.GuardIntegers, InlineClosureLikes)
+            else:
+                manager.passes = [p for p in manager.passes if p[0].name() not in _UNUSED_BY_US]
             if with_lines:
                 manager.passes = [
                     (_LoweringWithLines if step is NativeLowering else step, text)

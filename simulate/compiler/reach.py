@@ -37,6 +37,7 @@ class Linked:
 
 @dataclass
 class Reach:
+    game: Game | None = None
     functions: list[FunctionType] = field(default_factory=list)
     linked: list[Linked] = field(default_factory=list)
     fingerprint: str = ""
@@ -50,18 +51,27 @@ def _compiler_source() -> bytes:
     return b"".join(path.read_bytes() for path in (*sorted(folder.glob("*.py")), *core))
 
 
-def reach(*roots: object, game: Game | None = None, into_libraries: bool = True) -> Reach:
-    """Plain Python may call into any library, so for that the walk stops at their doors."""
-    walk = _Walk(game, into_libraries)
+def reach(
+    *roots: object,
+    game: Game | None = None,
+    into_libraries: bool = True,
+    users_methods: bool = True,
+) -> Reach:
+    """Plain Python may call into any library, so for that the walk stops at their doors.
+
+    Our own functions never call the methods that a user gives a state, and can leave them out.
+    """
+    walk = _Walk(game, into_libraries, users_methods)
     description = repr(list(walk.describe(roots))).encode()
     walk.found.fingerprint = hashlib.sha256(_compiler_source() + description).hexdigest()[:32]
     return walk.found
 
 
 class _Walk:
-    def __init__(self, game: Game | None, into_libraries: bool) -> None:
+    def __init__(self, game: Game | None, into_libraries: bool, users_methods: bool) -> None:
+        self.users_methods = users_methods
         self.game, self.into_libraries = game, into_libraries
-        self.found = Reach()
+        self.found = Reach(game)
         self.seen: dict[object, int] = {}
 
     def describe(self, value: Any, names: tuple[str, ...] = ()) -> _Description:
@@ -138,7 +148,9 @@ class _Walk:
             for name, (field_kind, offset) in kind._fields.items():
                 yield name, offset
                 yield from self.describe(field_kind)
-        yield from self.describe(tuple(methods_of(kind).items()))
+        for name, method in methods_of(kind).items():
+            if self.users_methods or is_ours(method):
+                yield from self.describe((name, method))
 
     def _data(self, value: Any) -> _Description:
         if isinstance(value, type) and hasattr(value, "__members__"):

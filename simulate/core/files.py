@@ -27,15 +27,16 @@ def patiently(change: Callable[[], object]) -> None:
     change()
 
 
-def write_atomically(path: Path, content: bytes) -> None:
-    """A crash leaves the old content or the new, never a part."""
+def write_atomically(path: Path, content: bytes, durable: bool = True) -> None:
+    """A kill leaves the old content or the new, never a part; if `durable`, a power cut too."""
     # The leading dot keeps Parquet readers from picking up a draft that a kill left behind.
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.draft")
     try:
         with draft.open("wb") as file:
             file.write(content)
             file.flush()
-            _sync(file.fileno())
+            if durable:
+                _sync(file.fileno())
         patiently(lambda: draft.replace(path))
     finally:
         draft.unlink(missing_ok=True)

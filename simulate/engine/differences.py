@@ -8,7 +8,6 @@ from contextlib import closing, redirect_stdout
 from dataclasses import asdict, dataclass
 
 from simulate.compiler import cache
-from simulate.compiler.kernel import cache_key
 from simulate.engine.pools import DaemonThreads
 
 KIND = "differs from Python"
@@ -38,7 +37,7 @@ class Difference:
 
 def remembered(fingerprint: str, look: Callable[[], Difference | None]) -> Difference | None:
     """What `look` finds, kept beside the compiled code. What the code prints is dropped."""
-    key = cache_key(fingerprint)
+    key = cache.key_for(fingerprint)
     if (known := cache.read(key, cache.COMPARISON)) is not None:
         saved = json.loads(known)
         return Difference(**saved) if saved else None

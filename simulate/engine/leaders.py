@@ -5,8 +5,9 @@ from typing import Any
 
 from simulate.core.bits import either
 from simulate.core.game import Game
-from simulate.core.kinds import INT16, array
+from simulate.core.kinds import INT16, INT64, array
 from simulate.core.marks import inline, primitive
+from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record, Row
 from simulate.engine.table import Table
 
@@ -19,6 +20,7 @@ class Leaders(Record):
     next_turn: int  # the next note is due once this turn has passed
     stride: int  # turns between two notes
     notes: int
+    standings: Row[int] = array(INT64, MAX_SEATS)
     slots: Row[int] = array(INT16, _ROOM)  # each a set of slots
 
 
@@ -44,19 +46,23 @@ def leader_noter(game: Game) -> Callable[[Leaders, Table, Any], None]:
         return _note_nothing
 
     def note_leaders(lead: Leaders, table: Table, state: Any) -> None:
-        if lead.notes == _ROOM:  # keep every other note, and from now on take half as many
-            for note in range(_ROOM // 2):
-                lead.slots[note] = lead.slots[2 * note]
-            lead.notes, lead.stride = _ROOM // 2, 2 * lead.stride
-        best, slots = -_NEVER, 0
         for seat in range(table.players):
-            value = standing(state, seat)
-            slots = either(value > best, 0, slots) | either(
-                value >= best, 1 << table.slots[seat], 0
-            )
-            best = max(best, value)
-        lead.slots[lead.notes] = slots
-        lead.notes += 1
-        lead.next_turn += lead.stride
+            lead.standings[seat] = standing(state, seat)
+        _add_note(lead, table)
 
     return note_leaders
+
+
+def _add_note(lead: Leaders, table: Table) -> None:
+    if lead.notes == _ROOM:  # keep every other note, and from now on take half as many
+        for note in range(_ROOM // 2):
+            lead.slots[note] = lead.slots[2 * note]
+        lead.notes, lead.stride = _ROOM // 2, 2 * lead.stride
+    best, slots = -_NEVER, 0
+    for seat in range(table.players):
+        value = lead.standings[seat]
+        slots = either(value > best, 0, slots) | either(value >= best, 1 << table.slots[seat], 0)
+        best = max(best, value)
+    lead.slots[lead.notes] = slots
+    lead.notes += 1
+    lead.next_turn += lead.stride

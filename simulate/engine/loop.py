@@ -7,7 +7,7 @@ from typing import Any
 from simulate.core.addresses import clear, reader
 from simulate.core.bits import either, has
 from simulate.core.game import Game, Measure
-from simulate.core.kinds import FLOAT, INT16, INT64, Repeated, pointer
+from simulate.core.kinds import FLOAT, INT16, INT64, Repeated, array, pointer
 from simulate.core.marks import inline, primitive
 from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record, Row
@@ -40,6 +40,7 @@ class Output(Record):
     game_tallies: int  # the address of [group]
     seat_tallies: int  # the address of [group, slot]
     lead: Leaders
+    scores: Row[int] = array(INT64, MAX_SEATS)  # of the game just played
 
 
 @cache
@@ -105,29 +106,57 @@ def _measure_writer(measures: tuple[Measure, ...]) -> Callable[..., None]:
 
 
 def _result_writer(game: Game) -> Callable[[Table, Output, Any, Any, int, int], None]:
-    metrics, score, winners_of = game.metrics, game.score, game.winners
+    score, winners_of, write_measures = game.score, game.winners, _measure_writer(game.measures)
+    write_game = _game_writer(game)
+
+    def write_down(
+        table: Table, output: Output, tally: Any, state: Any, rotation: int, index: int
+    ) -> None:
+        for seat in range(table.players):
+            output.scores[seat] = score(state, seat)
+            if output.measures:
+                place = _place(output, table, rotation, index, seat)
+                write_measures(state, seat, output.measured, place, _plane(output, table))
+        write_game(table, output, tally, state, winners_of(state), rotation, index)
+
+    return write_down
+
+
+@inline
+def _place(output: Output, table: Table, rotation: int, index: int, seat: int) -> int:
+    return (rotation * table.players + seat) * output.deals + index
+
+
+@inline
+def _plane(output: Output, table: Table) -> int:
+    return output.rotations * table.players * output.deals
+
+
+def _game_writer(game: Game) -> Callable[[Table, Output, Any, Any, int, int, int], None]:
+    """It calls none of an author's functions, so an edit to those does not compile it again."""
+    metrics, whole_win, winning_sides = game.metrics, game.whole_win, game.winning_sides
     seat_tally_at, seat_size = (
         _tally_reader(game, metrics.seat_tally),
         metrics.seat_tally.dtype.itemsize,
     )
     tally_game, tally_seat, column_value = metrics.tally_game, metrics.tally_seat, metrics.column
 
-    whole_win, winning_sides = game.whole_win, game.winning_sides
-    write_measures = _measure_writer(game.measures)
-
-    def write_down(
-        table: Table, output: Output, tally: Any, state: Any, rotation: int, index: int
+    def write_game(
+        table: Table,
+        output: Output,
+        tally: Any,
+        state: Any,
+        winners: int,
+        rotation: int,
+        index: int,
     ) -> None:
-        group = table.deal & GROUPS - 1
-        winners = winners_of(state)
+        group, plane, digest = table.deal & GROUPS - 1, _plane(output, table), game_key(table)
         winning_share = whole_win // max(winning_sides(winners), 1)
-        plane = output.rotations * table.players * output.deals
-        start = rotation * table.players * output.deals + index
-        digest = game_key(table)
         for seat in range(table.players):
-            slot, points = table.slots[seat], score(state, seat)
+            slot, points = table.slots[seat], output.scores[seat]
             share = either(has(winners, seat), winning_share, 0)
-            by_seat, by_slot = start + seat * output.deals, start + slot * output.deals
+            by_seat = _place(output, table, rotation, index, seat)
+            by_slot = _place(output, table, rotation, index, slot)
             output.seats[SEAT_SCORE * plane + by_seat] = points
             output.seats[SEAT_SHARE * plane + by_seat] = share
             output.seats[SLOT_SCORE * plane + by_slot] = points
@@ -136,8 +165,6 @@ def _result_writer(game: Game) -> Callable[[Table, Output, Any, Any, int, int], 
             for column in range(output.columns):
                 value = column_value(state, seat, column)
                 output.seats[(PLANES + column) * plane + by_seat] = value
-            if output.measures:
-                write_measures(state, seat, output.measured, by_seat, plane)
             own = seat_tally_at(output.seat_tallies + (group * MAX_SEATS + slot) * seat_size)
             tally_seat(own, state, seat, share)
             digest = subkey(digest, points)
@@ -149,4 +176,4 @@ def _result_writer(game: Game) -> Callable[[Table, Output, Any, Any, int, int], 
                 place = (stage * output.rotations + rotation) * output.followed + index
                 output.leaders[place] = leaders_at(output.lead, state.turn * stage // STAGES)
 
-    return write_down
+    return write_game

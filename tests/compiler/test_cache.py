@@ -68,12 +68,13 @@ def test_two_first_runs_at_once_and_a_damaged_entry(pomsim, own_cache, here):
 
 def test_the_least_recently_used_entries_go(here, monkeypatch):
     monkeypatch.setenv("POMSIM_CACHE", str(here))
-    monkeypatch.setattr(cache, "MAX_ENTRIES", 3)
+    monkeypatch.setitem(cache.MAX_ENTRIES, cache.KERNEL, 3)
     for age, key in enumerate("abc"):
         cache.write(key, key.encode())
         os.utime(here / f"{key}.kernel", (age, age))
     cache.read("a")
     cache.write("d", b"d")
+    cache.prune()
     assert [cache.read(key) for key in "abcd"] == [b"a", None, b"c", b"d"]
 
 

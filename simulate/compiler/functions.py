@@ -98,7 +98,10 @@ def lower_call(function: Any, arguments: tuple[Any, ...]) -> Lowering:
         convention = context.call_conv
         shape = convention.get_function_type(returns, arguments)
         callee = cgutils.get_or_insert_function(builder.module, shape, symbol)
-        status, result = convention.call_function(builder, callee, returns, arguments, values)
+        marks = ("noinline",) if "rarely" in vars(function) else None
+        status, result = convention.call_function(
+            builder, callee, returns, arguments, values, marks
+        )
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
         return fix_returning_optional(context, builder, signature, status, result)

@@ -18,10 +18,14 @@ from simulate.compiler.wide import WideType, require_set, wide
 _SLOW_PDEP = {"bdver4", "znver1", "znver2"}  # they have the instruction, but in microcode
 
 
+def _held_as(members: Any) -> Any:
+    return wide if isinstance(members, WideType) or members == types.uint64 else types.int64
+
+
 def _on_set(result: Any, members: Any, emit: Callable[..., Any], *indexes: Any) -> Lowering:
     """`emit(builder, members, *indexes)` gets the set in 64 bits if it has no more."""
     require_set(members)
-    held = wide if isinstance(members, WideType) or members == types.uint64 else types.int64
+    held = _held_as(members)
 
     def converted(context: Any, builder: Any, values: Any) -> Any:
         return emit(builder, context.cast(builder, values[0], members, held), *values[1:])
@@ -134,48 +138,56 @@ def _nth_in_word(builder: Any, word: Any, rank: Any, base: Any) -> Any:
 
 
 class Members(types.SimpleIteratorType):
-    """What `each` gives. It goes through one 64-bit half at a time."""
+    """What `each` gives. It holds the members still to come."""
 
-    def __init__(self) -> None:
-        super().__init__("members of a set", types.int64)
+    def __init__(self, held: Any) -> None:
+        self.held = held
+        super().__init__(f"members of {held}", types.int64)
 
 
 @register_model(Members)
 class _Model(models.StructModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        cells = [(name, types.EphemeralPointer(types.int64)) for name in ("left", "upper", "base")]
-        super().__init__(manager, numba_type, cells)
+        left, upper = (types.EphemeralPointer(kind) for kind in (numba_type.held, types.int64))
+        super().__init__(manager, numba_type, [("left", left), ("upper", upper)])
 
 
 @lowers("each")
 def _lower_each(members: Any) -> Lowering:
     def emit(builder: Any, members: Any) -> Any:
-        cells = [
-            cgutils.alloca_once_value(builder, v) for v in (*_halves(builder, members), I64(0))
-        ]
+        # A negative 64-bit set goes on from 64 once its own bits have run out.
+        upper = builder.select(cgutils.is_neg_int(builder, members), I64(64), I64(128))
+        cells = [cgutils.alloca_once_value(builder, value) for value in (members, upper)]
         return cgutils.make_anonymous_struct(builder, cells)
 
-    return _on_set(Members(), members, emit)
+    return _on_set(Members(_held_as(members)), members, emit)
 
 
 @lower_builtin("iternext", Members)
 @iternext_impl(RefType.UNTRACKED)
 def _next_member(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
-    cells = [builder.extract_value(values[0], index) for index in range(3)]
-    left, upper, base = map(builder.load, cells)
-    moves_up = cgutils.is_null(builder, left)
-    left, base = builder.select(moves_up, upper, left), builder.select(moves_up, I64(64), base)
+    left_cell, upper_cell = (builder.extract_value(values[0], index) for index in range(2))
+    left = builder.load(left_cell)
     result.set_valid(cgutils.is_not_null(builder, left))
-    result.yield_(builder.add(base, _lowest(builder, left)))
-    builder.store(builder.and_(left, builder.sub(left, I64(1))), cells[0])
-    builder.store(builder.select(moves_up, I64(0), upper), cells[1])
-    builder.store(base, cells[2])
+    result.yield_(_lowest(builder, left))
+    builder.store(builder.and_(left, builder.sub(left, left.type(1))), left_cell)
+    if left.type == I64:
+        with builder.if_then(cgutils.is_null(builder, left)):
+            upper = builder.load(upper_cell)
+            result.set_valid(builder.icmp_signed("<", upper, I64(128)))
+            result.yield_(upper)
+            builder.store(builder.add(upper, I64(1)), upper_cell)
 
 
 @lowers("either")
 def _lower_either(condition: Any, if_true: Any, if_false: Any) -> Lowering:
+    def emit(context: Any, builder: Any, values: Any) -> Any:
+        chosen = builder.select(*values)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
     result = cpu_target.typing_context.unify_types(if_true, if_false)
-    return result(types.boolean, result, result), lambda _, builder, values: builder.select(*values)
+    return result(types.boolean, result, result), emit
 
 
 @lowers("wrapping")

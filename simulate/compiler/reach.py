@@ -110,7 +110,11 @@ class _Walk:
 
     def _function(self, function: FunctionType) -> _Description:
         marks, code = vars(function), function.__code__
-        yield function.__module__, function.__qualname__, marks.get("inline"), marks.get("rule")
+        yield (
+            function.__module__,
+            function.__qualname__,
+            *map(marks.get, ("inline", "rarely", "rule")),
+        )
         if (function.__module__ or "").partition(".")[0] in _KNOWN_TO_NUMBA:
             return
         if not (self.into_libraries or is_ours(function) or is_users_file(code.co_filename)):

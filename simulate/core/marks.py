@@ -37,6 +37,12 @@ def inline(function: F) -> F:
     return function
 
 
+def rarely(function: F) -> F:
+    """Keep this function's machine code out of its callers, whose loops it would slow down."""
+    vars(function)["rarely"] = True
+    return function
+
+
 def rule(function: F) -> F:
     """An exception that passes through this function is the game's fault, never a strategy's."""
     vars(function)["rule"] = True

@@ -146,7 +146,7 @@ class KernelCall:
             where, state = f"{game.title} deal {table.deal}, in the set-up", self.dealt
         elif table.action == NO_ACTION:
             where = f"{self._place(table.step)}, in a world sampled from this position"
-        elif rules[0] == "apply":
+        elif rules[0].startswith("apply"):
             where = f"{game.title} game {self._index}, step {table.step - 1}, on {self._action}"
         else:
             where = f"{game.title} game {self._index}, after {table.step:,} steps"

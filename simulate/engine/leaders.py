@@ -6,7 +6,7 @@ from typing import Any
 from simulate.core.bits import either
 from simulate.core.game import Game
 from simulate.core.kinds import INT16, INT64, array
-from simulate.core.marks import inline, primitive
+from simulate.core.marks import inline, primitive, rarely
 from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record, Row
 from simulate.engine.table import Table
@@ -45,6 +45,7 @@ def leader_noter(game: Game) -> Callable[[Leaders, Table, Any], None]:
     if not standing:
         return _note_nothing
 
+    @rarely
     def note_leaders(lead: Leaders, table: Table, state: Any) -> None:
         for seat in range(table.players):
             lead.standings[seat] = standing(state, seat)

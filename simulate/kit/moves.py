@@ -66,7 +66,7 @@ def _asker(records: Records, space: ActionSpace, hooks: Hooks) -> Callable[[Any]
     return ask
 
 
-def _in_turn(hooks: Hooks, ask: Any, limit: int) -> tuple[Any, Any, Any]:
+def _in_turn(hooks: Hooks, ask: Any, limit: int, trusted: bool) -> tuple[Any, Any, Any]:
     """`begin`, `apply` and `reseal` for a game in which one seat chooses at a time."""
     play = hooks.apply
     assert play
@@ -85,7 +85,12 @@ def _in_turn(hooks: Hooks, ask: Any, limit: int) -> tuple[Any, Any, Any]:
         _count_step(state, limit)
         begin(state)
 
-    return begin, apply, leave_as_it_is
+    @rule
+    @inline
+    def apply_trusted(state: Any, action: int) -> None:
+        play(state, action, state._chance[state.seat])
+
+    return begin, apply_trusted if trusted else apply, leave_as_it_is
 
 
 @inline
@@ -167,16 +172,19 @@ def moves_of(
 ) -> Moves:
     ask = _asker(records, space, hooks)
     begin, apply, reseal = (
-        _together(hooks, ask, limit, space) if hooks.reveal else _in_turn(hooks, ask, limit)
+        _together(hooks, ask, limit, space)
+        if hooks.reveal
+        else _in_turn(hooks, ask, limit, not records.view._checked)
     )
     set_up, head_start, sample = hooks.setup, hooks.head_start or _no_head_start, hooks.sample
     restore, deal_cards = views.restorer(records), views.card_dealer(records)
     is_legal = space.is_legal
+    new_dice = _new_dice if records.view._checked else leave_as_it_is  # trusted rules roll none
     deal_own = own_sampler or _nothing_more
 
     @rule
     def deal(state: Any, rng: Rng) -> None:
-        _new_dice(state, rng)
+        new_dice(state, rng)
         set_up(state, _as_chance(rng, 0))
         for seat in range(state.players):
             head_start(state, seat, state._half_points[seat] >> 1)
@@ -190,7 +198,7 @@ def moves_of(
         deal_cards(state, chance)
         sample(state, chance)
         reseal(state, chance)
-        _new_dice(state, rng)
+        new_dice(state, rng)
 
     @rule
     def play(state: Any, action: int) -> None:

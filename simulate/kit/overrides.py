@@ -37,4 +37,6 @@ class Overrides:
     aliases: tuple[str, ...] = ()
     board_file: Callable[[], bytes] | None = None
     max_turns: int | None = None
-    trusted: bool = False  # its rules never write out of range, so they need no checks
+    # Its rules always end, stay in range and roll no dice, and its `apply` brings the view up to
+    # date where the next phase is known, which is much quicker. Only a variant is then checked.
+    trusted: bool = False

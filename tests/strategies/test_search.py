@@ -44,7 +44,7 @@ def last_move_of_pompeji():
         for name in names:
             put(state, seat, pompeji.square(name))
         state.in_city[seat], state.saved[seat] = len(names), 3
-    ask(state, pompeji.FROM, state.occupied[0] | pompeji.only(pompeji.PASS))
+    ask(state, pompeji.FROM)
     return pompeji, state, pompeji.move_from(pompeji.square("b2"))
 
 

@@ -34,9 +34,8 @@ from simulate.games.pompeji.actions import (
     victim,
 )
 from simulate.games.pompeji.contract import GAME as GAME
-from simulate.games.pompeji.fleeing import lava_squares, walk
 from simulate.games.pompeji.grid import NO_SQUARES, around, square, square_name
-from simulate.games.pompeji.pieces import inhabited
+from simulate.games.pompeji.legality import inhabited, lava_squares, walk
 from simulate.games.pompeji.queries import (
     can_escape,
     doomed,

@@ -1,10 +1,11 @@
 """The rules from the eruption on: laying lava, running for the gates, and the end."""
 
-from simulate.core.bits import each, either, has, only
+from simulate.core.bits import each, has, only
 from simulate.core.marks import inline
 from simulate.games.pompeji.actions import OUTSIDE, PASS
-from simulate.games.pompeji.grid import around, connected, only_if, within, within_one_bend
-from simulate.games.pompeji.pieces import inhabited, lift, next_turn, put
+from simulate.games.pompeji.grid import connected, only_if
+from simulate.games.pompeji.legality import inhabited, movable
+from simulate.games.pompeji.pieces import ask, lift, next_turn, put, show_hand
 from simulate.games.pompeji.state import (
     BURIED,
     CUT_OFF,
@@ -23,26 +24,10 @@ from simulate.games.pompeji.state import (
 
 
 @inline
-def lava_squares(view: View, symbol: int) -> int:
-    """Where a tile of this symbol could be laid now."""
-    if view.rules.first_tile_on_vent and not view.lava[symbol]:
-        return view.rules.vent[symbol]
-    return around(view.lava[symbol] | view.rules.vent[symbol]) & view.open
-
-
-@inline
 def safe_after(view: View, square: int) -> int:
     """The squares that would still have a path to a gate with lava on this one."""
     rest = view.safe & ~only(square)
     return connected(view.rules.gates, rest) if has(view.safe, square) else rest
-
-
-@inline
-def walk(view: View, square: int, steps: int) -> int:
-    """Where a piece from this square can be after at most `steps` steps, the square included."""
-    if view.rules.one_bend:
-        return within_one_bend(only(square), view.open, steps)
-    return within(only(square), view.open, steps)
 
 
 def erupt(state: State) -> None:
@@ -50,6 +35,7 @@ def erupt(state: State) -> None:
     for seat in range(state.players):
         state.hands[seat].fill(NO_CARD)
         state.supply[seat] = 0
+    show_hand(state)
     _end_turn(state)
 
 
@@ -65,30 +51,24 @@ def _end_turn(state: State) -> None:
         if _asks_about_tile(state, tile) or _asks_for_piece(state):
             return
     _lose_all_on(state, inhabited(state), LEFT_BEHIND)
-    state.phase, state.over = OVER, True
-
-
-def playable_sides(view: View) -> int:
-    """The set of those symbols of the dual tile in hand that have a square to go on."""
-    sides = 0
-    for symbol in each(view.rules.sides[view.tile]):
-        sides |= either(lava_squares(view, symbol) != 0, 1 << symbol, 0)
-    return sides
+    state.over = True
+    ask(state, OVER)
 
 
 @inline
 def _asks_about_tile(state: State, tile: int) -> bool:
     """A tile with nowhere to go is discarded."""
     if tile >= MAX_SYMBOLS:
-        state.phase = SIDE
-        return playable_sides(state) != 0
-    choose_side(state, tile)
-    return lava_squares(state, tile) != 0
+        ask(state, SIDE)
+    else:
+        choose_side(state, tile)
+    return state.legal != 0
 
 
 @inline
 def choose_side(state: State, symbol: int) -> None:
-    state.symbol, state.phase = symbol, LAVA
+    state.symbol = symbol
+    ask(state, LAVA)
 
 
 @inline
@@ -117,24 +97,10 @@ def _lose_all_on(state: State, squares: int, cause: int) -> None:
 
 
 @inline
-def movable(view: View) -> int:
-    return view.occupied[view.seat] & ~view.barred
-
-
-@inline
 def _asks_for_piece(state: State) -> bool:
     is_opening = state.turn - state.eruption_turn <= state.rules.opening_tiles
-    state.phase = FROM
+    ask(state, FROM)
     return (movable(state) != 0) & (state.moves_made < 2) & (not is_opening)
-
-
-@inline
-def destinations(view: View, square: int) -> int:
-    """The targets of `to` for a piece on this square: other squares, and OUTSIDE."""
-    steps = view.crowd[square]
-    near = walk(view, square, steps - 1)  # from these it still has a step left
-    far = walk(view, square, steps) if view.rules.one_bend else near | around(near) & view.open
-    return far & ~only(square) | only_if(near & view.rules.gates != 0, OUTSIDE)
 
 
 @inline
@@ -143,7 +109,7 @@ def pick_up(state: State, square: int) -> None:
         _end_turn(state)
     else:
         state.square = square
-        state.phase = TO
+        ask(state, TO)
 
 
 @inline

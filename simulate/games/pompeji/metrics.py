@@ -11,8 +11,8 @@ from simulate.core.marks import inline
 from simulate.core.records import Record, Row
 from simulate.games.pompeji import state as limits
 from simulate.games.pompeji.actions import OUT, PASS, TARGET
-from simulate.games.pompeji.fleeing import walk
 from simulate.games.pompeji.grid import SQUARES, square, square_names
+from simulate.games.pompeji.legality import walk
 from simulate.games.pompeji.notation import CAUSES
 from simulate.games.pompeji.state import LAVA, MAX_PIECES, PLACE, RELATIVE, SEATS, TO, VICTIM, State
 

@@ -1,9 +1,20 @@
-"""What both halves of the game do: put pieces down, take them up, and pass the turn on."""
+"""What both halves of the game do: put pieces down, take them up, and ask the next question."""
 
 from simulate.core.bits import only
 from simulate.core.marks import inline
 from simulate.games.pompeji.grid import only_if
-from simulate.games.pompeji.state import State, View
+from simulate.games.pompeji.legality import legal_targets
+from simulate.games.pompeji.state import State
+
+
+@inline
+def ask(state: State, phase: int) -> None:
+    state.phase, state.legal = phase, legal_targets(state, phase)
+
+
+@inline
+def show_hand(state: State) -> None:
+    state.hand = state.hands[state.seat]
 
 
 @inline
@@ -24,9 +35,3 @@ def lift(state: State, seat: int, square: int) -> None:
     state.pieces[seat][square] -= 1
     state.crowd[square] -= 1
     state.occupied[seat] &= ~only_if(state.pieces[seat][square] == 0, square)
-
-
-@inline
-def inhabited(view: View) -> int:
-    """The squares that hold a piece of any colour."""
-    return view.occupied[0] | view.occupied[1] | view.occupied[2] | view.occupied[3]

@@ -2,9 +2,9 @@
 
 from simulate.core.bits import count, each, has, only
 from simulate.games.pompeji.actions import OUTSIDE
-from simulate.games.pompeji.fleeing import destinations, lava_squares, safe_after
+from simulate.games.pompeji.fleeing import safe_after
 from simulate.games.pompeji.grid import around
-from simulate.games.pompeji.pieces import inhabited
+from simulate.games.pompeji.legality import destinations, inhabited, lava_squares
 from simulate.games.pompeji.rules import standing
 from simulate.games.pompeji.state import FAR, SEATS, TILE_KINDS, View
 

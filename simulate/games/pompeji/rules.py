@@ -1,13 +1,11 @@
-"""The rules of Pompeji as one state machine, and who wins. See `settling` and `fleeing`."""
+"""The rules of Pompeji as one state machine, and who wins. The modules beside it do the work."""
 
 from typing import Any
 
-from simulate.core.bits import only
 from simulate.core.marks import inline
 from simulate.games.pompeji import fleeing, settling
-from simulate.games.pompeji.actions import PASS, TARGET
-from simulate.games.pompeji.grid import only_if
-from simulate.games.pompeji.pieces import inhabited
+from simulate.games.pompeji.actions import TARGET
+from simulate.games.pompeji.legality import legal_targets
 from simulate.games.pompeji.state import (
     CARD,
     FROM,
@@ -24,25 +22,7 @@ from simulate.games.pompeji.state import (
 
 @inline
 def legal(view: View, allow: Any) -> None:
-    phase = view.phase
-    if phase == FROM:
-        allow.all(fleeing.movable(view) | only(PASS))
-    elif phase == TO:
-        allow.all(fleeing.destinations(view, view.square))
-    elif phase == LAVA:
-        allow.all(fleeing.lava_squares(view, view.symbol))
-    elif phase == RELATIVE:
-        allow.all(settling.homes_for_relative(view) | only(PASS))
-    elif phase == CARD:
-        allow.all(settling.cards_in_hand(view))
-    elif phase == PLACE:
-        allow.all(settling.homes_for_piece(view) | only_if(not view.rules.must_place, PASS))
-    elif phase == OMEN:
-        allow.all(inhabited(view) | only(PASS))
-    elif phase == VICTIM:
-        allow.all(settling.seats_on(view, view.square))
-    else:
-        allow.all(fleeing.playable_sides(view))
+    allow.all(legal_targets(view, view.phase))
 
 
 @inline

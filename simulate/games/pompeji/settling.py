@@ -5,7 +5,8 @@ from simulate.core.marks import inline
 from simulate.games.pompeji.actions import PASS
 from simulate.games.pompeji.fleeing import erupt
 from simulate.games.pompeji.grid import only_if
-from simulate.games.pompeji.pieces import lift, next_turn, put
+from simulate.games.pompeji.legality import homes_for_piece, homes_for_relative
+from simulate.games.pompeji.pieces import ask, lift, next_turn, put, show_hand
 from simulate.games.pompeji.state import (
     AD79,
     CARD,
@@ -16,7 +17,6 @@ from simulate.games.pompeji.state import (
     OMEN_CARD,
     PLACE,
     RELATIVE,
-    SEATS,
     TO_OMEN,
     VICTIM,
     State,
@@ -37,34 +37,6 @@ def relatives_for(view: View, square: int) -> int:
 
 
 @inline
-def cards_in_hand(view: View) -> int:
-    """As a set of building numbers."""
-    cards = 0
-    for card in view.hand:
-        cards |= 1 << card
-    return cards
-
-
-@inline
-def homes_for_piece(view: View) -> int:
-    """Where the card just played lets a piece settle."""
-    free = view.rules.home[view.card] & view.room
-    return view.room if view.rules.wild_cards and not free else free
-
-
-@inline
-def homes_for_relative(view: View) -> int:
-    return view.rules.kin[view.card] & view.room & ~view.barred
-
-
-def seats_on(view: View, square: int) -> int:
-    seats = 0
-    for seat in range(SEATS):
-        seats |= either(view.pieces[seat][square] > 0, 1 << seat, 0)
-    return seats
-
-
-@inline
 def _replace_card(state: State, old: int, new: int) -> None:
     hand, slot = state.hands[state.seat], 0
     for index in range(HAND):
@@ -75,10 +47,11 @@ def _replace_card(state: State, old: int, new: int) -> None:
 @inline
 def play_card(state: State, card: int) -> None:
     _replace_card(state, card, NO_CARD)
+    show_hand(state)
     state.card = card
     state.played[card] += 1
     if homes_for_piece(state) and state.supply[state.seat]:
-        state.phase = PLACE
+        ask(state, PLACE)
     else:
         draw(state)
 
@@ -119,7 +92,7 @@ def bring_relative(state: State, square: int) -> None:
 @inline
 def _ask_for_relative(state: State) -> None:
     if state.relatives_left and state.supply[state.seat] and homes_for_relative(state):
-        state.phase = RELATIVE
+        ask(state, RELATIVE)
     else:
         state.relatives_left = 0
         draw(state)
@@ -133,20 +106,22 @@ def draw(state: State) -> None:
     card = state.deck[state.deck_size]
     if card == OMEN_CARD:
         state.omens_drawn += 1
-        state.phase = OMEN
+        ask(state, OMEN)
     elif card == ERUPTION:
         erupt(state)
     else:
         _replace_card(state, NO_CARD, card)
         next_turn(state)
-        state.phase = CARD
+        show_hand(state)
+        ask(state, CARD)
 
 
 def aim_omen(state: State, square: int) -> None:
     if square == PASS:
         draw(state)
     else:
-        state.square, state.phase = square, VICTIM
+        state.square = square
+        ask(state, VICTIM)
 
 
 def sacrifice(state: State, seat: int) -> None:

@@ -44,19 +44,21 @@ from simulate.games.pompom.state import (
 
 @inline
 def legal(view: View, allow: Any) -> None:
+    allow.all(_legal_slots(view, view.phase))
+
+
+@inline
+def _legal_slots(view: View, phase: int) -> int:
     insurance = just_if(view.insurance[view.seat] > 0, INSURANCE)
-    if view.phase == TURN:
-        allow.all(
-            view.row | view.hand | insurance | just(DRAW) | just_if(view.may_propose, PROPOSE)
-        )
-    elif view.phase == VOTE:
-        allow.all(just(AGREE) | just(REFUSE))
-    elif view.phase == MARKET:
-        allow.all(sales(_sellable(view, view.hand, view.seat)) | just(PASS))
-    elif view.phase == CALAMITY:
-        allow.all(produce(view.hand, view.struck) | insurance)
-    else:
-        allow.all(just(INSURE) | just(PASS))
+    if phase == TURN:
+        return view.row | view.hand | insurance | just(DRAW) | just_if(view.may_propose, PROPOSE)
+    if phase == VOTE:
+        return just(AGREE) | just(REFUSE)
+    if phase == MARKET:
+        return sales(_sellable(view, view.hand, view.seat)) | just(PASS)
+    if phase == CALAMITY:
+        return produce(view.hand, view.struck) | insurance
+    return just(INSURE) | just(PASS) if phase == OFFER else 0
 
 
 @inline
@@ -92,7 +94,8 @@ def _left_of(state: State, seat: int) -> int:
 
 @inline
 def _ask(state: State, phase: int, seat: int) -> None:
-    state.phase, state.seat = phase, seat
+    state.phase, state.seat, state.hand = phase, seat, state.hands[seat]
+    state.legal = _legal_slots(state, phase)
 
 
 @inline

@@ -105,12 +105,14 @@ def allow_class(space: ActionSpace, view: Any) -> type[Record]:
     """The second argument of a game's `legal`. It lies at the view's address."""
     view_at = inside(view)
     allow, forbid, allow_all, is_legal = space.allow, space.forbid, space.allow_all, space.is_legal
+    count_legal = space.count_legal
 
     class Allow(Record):
         @inline
-        def __call__(self, action: int) -> None:
-            """Make an action legal."""
-            allow(view_at(self, 0), action)
+        def __call__(self, action: int, when: bool = True) -> None:
+            """Make an action legal, or do so only `when` something holds."""
+            if when:
+                allow(view_at(self, 0), action)
 
         @inline
         def each(self, kind: Any, values: Any) -> None:
@@ -122,6 +124,11 @@ def allow_class(space: ActionSpace, view: Any) -> type[Record]:
         def all(self, actions: Any) -> None:
             """Make every action of a kind legal."""
             allow_all(view_at(self, 0), actions)
+
+        @inline
+        def count(self) -> int:
+            """How many actions have been allowed so far."""
+            return count_legal(view_at(self, 0))
 
         def forbid(self, action: int) -> None:
             """Take an action back, if it has been allowed."""

@@ -106,6 +106,11 @@ class Grid(Row[Any]):
         """Whether this cell is on the grid."""
         return 0 <= row < len(self) and 0 <= column < len(self[0])
 
+    @inline
+    def get(self, row: int, column: int, default: Any) -> Any:
+        """What a cell holds, or `default` if it is off the grid."""
+        return self[row][column] if self.has(row, column) else default
+
     def count(self, value: object) -> int:
         """How many cells hold this value."""
         found = 0

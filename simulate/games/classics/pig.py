@@ -20,27 +20,23 @@ game = Game("pig", Pig, Do, players=range(2, 7), scores=(-1000, 1006))
 @game.legal
 def legal(view, allow):
     allow(Do.roll)
-    if view.at_risk:
-        allow(Do.hold)
+    allow(Do.hold, when=view.at_risk > 0)
 
 
 @game.apply
 def apply(state, action, chance):
-    if action == Do.roll:
-        face = chance.roll(6)
-        state.at_risk = 0 if face == 1 else state.at_risk + face
-    state.over = state.banked[state.seat] + state.at_risk >= state.goal
-    if action == Do.hold or state.over:
-        state.banked[state.seat] += state.at_risk
-        state.at_risk = 0
-    if not state.at_risk and not state.over:
+    face = chance.roll(6) if action == Do.roll else 0
+    state.at_risk = 0 if face == 1 else state.at_risk + face
+    state.over = score(state, state.seat) >= state.goal
+    if action == Do.hold or face == 1:
+        state.banked[state.seat], state.at_risk = score(state, state.seat), 0
         state.end_turn()
 
 
 @game.score
 @game.standing
 def score(state, seat):
-    return state.banked[seat]
+    return state.banked[seat] + (state.at_risk if seat == state.seat else 0)
 
 
 @game.head_start

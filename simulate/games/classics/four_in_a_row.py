@@ -1,0 +1,65 @@
+"""Four in a Row: drop discs into seven columns, and be the first with four in a line."""
+
+from simulate.kit import EMPTY, SEATS, Actions, Game, State, action, array, choice, grid
+
+ROWS, COLUMNS = 6, 7
+
+
+class Rack(State):
+    board = grid(ROWS, COLUMNS, choice(SEATS, empty=True))  # row 0 is at the top
+    height = array(COLUMNS, 0, ROWS)
+    winner = choice(SEATS, empty=True)
+
+
+class Do(Actions):
+    drop = action(column=range(1, COLUMNS + 1))
+
+
+game = Game("four_in_a_row", Rack, Do, title="Four in a Row", players=2, scores=(0, 1))
+
+
+@game.legal
+def legal(view, allow):
+    for column in range(COLUMNS):
+        allow(Do.drop(column + 1), when=view.height[column] < ROWS)
+
+
+def run(state, row, column, down, right):
+    """How many of the mover's discs follow a cell in one direction, up to the three needed."""
+    length, is_unbroken = 0, True
+    for step in range(1, 4):
+        cell = row + step * down, column + step * right
+        is_unbroken &= state.board.get(cell[0], cell[1], EMPTY) == state.seat
+        length += is_unbroken
+    return length
+
+
+def line(state, row, column, down, right):
+    """The length of the mover's line through a cell, which runs both ways."""
+    return 1 + run(state, row, column, down, right) + run(state, row, column, -down, -right)
+
+
+@game.apply
+def apply(state, action):
+    column = Do.drop.column(action) - 1
+    state.height[column] += 1
+    row = ROWS - state.height[column]
+    state.board[row, column] = state.seat
+    across, upright = line(state, row, column, 0, 1), line(state, row, column, 1, 0)
+    falling, rising = line(state, row, column, 1, 1), line(state, row, column, -1, 1)
+    if max(across, upright, falling, rising) >= 4:
+        state.winner = state.seat
+    state.over = state.winner != EMPTY or state.turn == ROWS * COLUMNS
+    if not state.over:
+        state.end_turn()
+
+
+@game.won
+def won(state, seat):
+    return state.winner == seat
+
+
+@game.metric
+def draws(state):
+    """Games that filled the board with no line of four."""
+    return state.winner == EMPTY

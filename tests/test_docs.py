@@ -1,7 +1,7 @@
 """The commands and code in the README, the docs and the examples work as written, at small sizes.
 
 Each page runs from the top in an empty folder. A Python block that starts with a comment holding a
-file name is saved under that name. Of a shell block, the `pomsim` lines are run.
+file name is saved under that name, or added to it. Of a shell block, the `pomsim` lines are run.
 """
 
 import re
@@ -13,6 +13,7 @@ import pytest
 
 import cli
 import simulate
+from simulate import kit
 from simulate.experiments.shared.request import Request
 from tests.conftest import ROOT
 
@@ -52,8 +53,9 @@ def test_its_blocks_run(page, shell, here):
         if language == "sh":
             for line in re.findall(r"(?:^|&& )(pomsim .*)", text, re.MULTILINE):
                 shell(line)
-        elif file := re.match(r"# (\w+\.py)\n", text):
-            (here / file[1]).write_text(text, encoding="utf-8")
+        elif file := re.match(r"# (\w+\.py)(, continued)?\n", text):
+            with (here / file[1]).open("a" if file[2] else "w", encoding="utf-8") as saved:
+                saved.write(text)
         else:
             exec(compile(text, page.name, "exec"), names)
 
@@ -75,7 +77,14 @@ def test_its_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("game", [simulate.pompom, simulate.pompeji])
 def test_every_public_helper_is_documented(game):
-    manual = (ROOT / "docs" / "strategies.md").read_text("utf-8")
+    manual = "".join(
+        (ROOT / "docs" / f"{p}.md").read_text("utf-8") for p in ("strategies", "games")
+    )
     functions = [n for n in game.__all__ if n.islower()]
-    assert [name for name in functions if f"`{name}(" not in manual] == []
+    assert [name for name in functions if not re.search(rf"[`.]{name}\(", manual)] == []
     assert [name for name in functions if not getattr(game, name).__doc__] == []
+
+
+def test_every_name_of_the_kit_is_documented():
+    manual = (ROOT / "docs" / "games.md").read_text("utf-8")
+    assert [name for name in kit.__all__ if not re.search(rf"\b{name}\b", manual)] == []

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Literal
 
 import numpy as np
@@ -216,6 +217,8 @@ class Game:
 
 def contract_of(game: Any) -> Game:
     """Of a game's module, of the kit's object, or of a contract."""
+    if isinstance(game, ModuleType) and not hasattr(game, "GAME"):
+        game = getattr(game, "game", None)
     found: Game = getattr(game, "GAME", game)
     return found
 

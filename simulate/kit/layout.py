@@ -81,7 +81,7 @@ class Records:
             _widest_first(seen),
             **{"end_turn": State.end_turn, **declared._methods},
             _checked=checked,
-            _fixed=options | {"players"},
+            _fixed=options | {"players"} if checked else options,
             _hints=self._hints("hidden", "It is hidden, so the view does not have it."),
         )
         unseen = {n: self._kinds[n] for n, f in self.fields.items() if f.visibility != "public"}

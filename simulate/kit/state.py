@@ -5,6 +5,7 @@ from dataclasses import replace
 from types import FunctionType
 from typing import Any, ClassVar
 
+from simulate.core.bits import either
 from simulate.core.errors import InputError
 from simulate.core.marks import inline
 from simulate.kit.fields import Field, as_field
@@ -30,7 +31,7 @@ class State:
     @inline
     def end_turn(self, seat: int = -1) -> None:
         """Begin the next turn: that of the seat on the left, or of the one given."""
-        left = self.seat + 1 if self.seat + 1 < self.players else 0
+        left = either(self.seat + 1 < self.players, self.seat + 1, 0)
         self.seat = left if seat == -1 else seat
         self.turn += 1
 

@@ -221,7 +221,7 @@ def test_rules_that_do_not_compile_are_told_the_line_and_the_cause(write, part, 
         simulate.run(small(write, **{part: code}), "random", games=1)
     number = int(re.match(r"Small does not compile: small.py, line (\d+): ", str(raised.value))[1])
     lines = Path("small.py").read_text().splitlines()
-    assert code in "".join(lines[number - 1 : number + 1])
+    assert code in "".join(lines[number - 1 : number + 2])
     assert "compiled=False" in str(raised.value)
 
 

@@ -7,17 +7,26 @@ from simulate.games.pompom.state import MARKET_CARD, TURN, State
 
 
 def _next_card(state: State) -> int:
-    """The pile's top card. A Market card that this would uncover sinks, so that no market opens."""
+    """The pile's top card, taken so that no market opens."""
     card = turn_up(state)
-    top = below = state.pile_size - 1
-    while state.pile[below] == MARKET_CARD:
-        if below == 0:
-            raise ValueError("the pile has no card to spare")
-        below -= 1
-    state.pile[top], state.pile[below] = state.pile[below], state.pile[top]
+    _cover_markets(state)
     if state.phase == TURN and state.may_propose:
         begin_turn(state, state.seat)  # the pile may now be too small for a refresh
     return card
+
+
+def _cover_markets(state: State) -> None:
+    """Sink each Market card until some other card lies directly on it."""
+    top = state.pile_size - 1
+    for place in range(top, -1, -1):
+        is_covered = place < top and state.pile[place + 1] != MARKET_CARD
+        if state.pile[place] == MARKET_CARD and not is_covered:
+            below = place
+            while state.pile[below] == MARKET_CARD:
+                if below == 0:
+                    raise ValueError("the pile has no card to spare")
+                below -= 1
+            state.pile[place], state.pile[below] = state.pile[below], MARKET_CARD
 
 
 def deal_card(state: State, seat: int) -> None:

@@ -89,6 +89,9 @@ def _rewrite_one(function: Any) -> bool:
                     statement.value = ir.Expr.binop(operator.add, starts[0], call.args[0], call.loc)
                 elif callee in (any, all, sum):
                     statement.value = call.args[0]
+                elif callee in _BEATS and "key" not in dict(call.kws):
+                    # Our own loop, as older numbas raise the wrong error if there is no item.
+                    call.kws = (*call.kws, ("key", _Writer(block, statement).named(_itself)))
                 _inline(function, maker_block, maker, generator, _folding(callee))
                 return True
         if callee in _BEATS and call.kws and dict(call.kws).keys() <= {"key", "default"}:

@@ -168,7 +168,7 @@ def test_a_variant_of_a_classic_may_add_actions_and_be_varied_again(write):
         @game.apply
         def apply(state, action, chance):
             if action == More.concede:
-                state.banked[state.seat], state.over = -1, True
+                state.banked[state.seat], state.at_risk, state.over = -1, 0, True
             else:
                 game.base.apply(state, action, chance)
     """

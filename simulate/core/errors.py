@@ -19,9 +19,11 @@ class Fault(PomsimError):
     kind = "error"  # or "illegal action", "write to the view" or "no legal action"
     account = ""  # what happened and where
     position: str | None = None  # the table at that moment, as text
+    command = ""  # that shows it again
 
     def repeated_by(self, command: str) -> Self:
         """The same fault, with the command that shows it again as its last line."""
+        self.command = command
         self.args = (f"{self.account}\nReproduce: {command}",)
         return self
 
@@ -32,6 +34,9 @@ class StrategyError(Fault):
 
 class GameError(Fault):
     """A game's own rules raised an exception, or left a seat with no legal action."""
+
+    file, line = "", 0  # in the author's code
+    headline = ""  # the account without the position
 
 
 class NoLegalAction(RuntimeError):

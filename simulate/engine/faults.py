@@ -160,6 +160,7 @@ class KernelCall:
             f"    {source}",
             f"Where: {where}",
         )
+        fault.file, fault.line, fault.headline = frame.file, frame.line, "\n".join(lines)
         fault.account = "\n".join(
             [*lines, "The position:", textwrap.indent(fault.position, "    ")]
         )

@@ -41,7 +41,7 @@ def _new_dice(state: Any, rng: Rng) -> None:
         start_stream(state._chance[seat], subkey(rng.key, seat))
 
 
-def _asker(records: Records, space: ActionSpace, hooks: Hooks) -> Callable[[Any], bool]:
+def asker(records: Records, space: ActionSpace, hooks: Hooks) -> Callable[[Any], bool]:
     publish, legal = views.publisher(records), hooks.legal
     # Rules that are trusted get the state itself, so that their helpers compile only once.
     seen = records.view if records.view._checked else records.state
@@ -165,7 +165,7 @@ def _nothing_more(state: Any, rng: Rng, inference: float) -> None:
 def moves_of(
     records: Records, space: ActionSpace, hooks: Hooks, limit: int, own_sampler: Any = None
 ) -> Moves:
-    ask = _asker(records, space, hooks)
+    ask = asker(records, space, hooks)
     begin, apply, reseal = (
         _together(hooks, ask, limit, space) if hooks.reveal else _in_turn(hooks, ask, limit)
     )

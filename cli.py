@@ -262,7 +262,9 @@ def whatif(
 @app.command()
 def check(
     game: Game,
-    strategy: Strategy,
+    strategy: Annotated[
+        str | None, _argument("[STRATEGY]", f"Such as {_STRATEGY}.  [default: check the game]")
+    ] = None,
     games: Annotated[
         str | None, _option("--games", "N", "For each table.  [default: by its speed]")
     ] = None,
@@ -273,7 +275,7 @@ def check(
     cluster: Cluster = None,
     as_json: Json = False,
 ) -> None:
-    """Is my strategy sound, and how fast and strong is it?"""
+    """Is my game sound? Or my strategy, and how strong is it?"""
     _play(simulate.check, game, strategy, given=locals())
 
 

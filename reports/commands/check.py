@@ -1,4 +1,4 @@
-"""`check`: whether a strategy is sound, and if not, where it went wrong."""
+"""`check`: whether a game or a strategy is sound, and if not, where it went wrong."""
 
 from reports.story import Story, Summary
 from reports.tables import SCORE, WIN_SHARE, Column, Table
@@ -9,34 +9,63 @@ _GAMES = Column("games", "Games", COUNT)
 
 
 def tell(summary: Summary) -> Story:
-    strategy, problems = summary["strategy"], summary["problems"]
-    story = Story()
-    if summary["passed"]:
-        story.findings.append(
-            f"{strategy['name']} passed: at {counted(len(summary['checks']), 'table')} it raised "
-            "no error, made only legal moves, and played the same games twice."
-        )
-    else:
-        kinds = listed(problem["kind"] for problem in problems)
-        story.findings.append(f"{strategy['name']} failed the check: {kinds}.")
-    if speed := summary["speed"]:
-        rates = (f"{speed[f'{unit}_per_second']:,.0f} {unit}" for unit in ("games", "decisions"))
-        how = "Compiled" if strategy["compiled"] else "As plain Python"
-        story.findings.append(f"{how}, it plays {listed(rates)} a second on one thread.")
-    for problem in problems:
-        story.verbatim.append((f"Problem: {problem['kind']}", problem["message"]))
+    story = _of_a_strategy(summary) if "strategy" in summary else _of_a_game(summary)
+    for problem in summary["problems"]:
+        again = f"\nReproduce: {problem['command']}" if problem.get("command") else ""
+        story.verbatim.append((f"Problem: {problem['kind']}", problem["message"] + again))
         if problem["position"]:
             story.verbatim.append(("The position", problem["position"]))
     columns = [Column("players", "Players"), Column("options", "Options")]
     columns += [Column("result", "Result"), _GAMES]
     tried = [row | {"result": "ok" if row["passed"] else "FAILED"} for row in summary["checks"]]
-    story.brief = [
-        Table("checks", "Tables tried", columns, tried),
-        Table(
-            "strength",
-            f"Strength, where a fair share is {SHARE.number(1 / summary['players'])}",
-            [Column("against", "Alone among"), WIN_SHARE, SCORE, _GAMES],
-            summary["strength"],
-        ),
-    ]
+    story.brief.insert(0, Table("checks", "Tables tried", columns, tried))
     return story
+
+
+def _failure(name: str, summary: Summary) -> str:
+    kinds = dict.fromkeys(problem["kind"] for problem in summary["problems"])
+    return f"{name} failed the check: {listed(kinds)}."
+
+
+def _speed(summary: Summary, is_compiled: bool, who: str) -> list[str]:
+    if not (speed := summary["speed"]):
+        return []
+    rates = (f"{speed[f'{unit}_per_second']:,.0f} {unit}" for unit in ("games", "decisions"))
+    how = "Compiled" if is_compiled else "As plain Python"
+    return [f"{how}, {who} {listed(rates)} a second on one thread."]
+
+
+def _of_a_game(summary: Summary) -> Story:
+    passed = (
+        f"{summary['title']} passed: {counted(summary['games'], 'game')} of random play at "
+        f"{counted(len(summary['checks']), 'table')} all ended with no fault, and a look at every "
+        f"step of {summary['inspected_games']:,} found no lost card and no leak."
+    )
+    answer = passed if summary["passed"] else _failure(summary["title"], summary)
+    notes = [note["message"] for note in summary["notes"]]
+    return Story([answer, *notes, *_speed(summary, summary["compiled"], "random players make")])
+
+
+def _of_a_strategy(summary: Summary) -> Story:
+    strategy = summary["strategy"]
+    passed = (
+        f"{strategy['name']} passed: at {counted(len(summary['checks']), 'table')} it raised "
+        "no error, made only legal moves, and played the same games twice."
+    )
+    answer = passed if summary["passed"] else _failure(strategy["name"], summary)
+    findings = [answer, *_speed(summary, strategy["compiled"], "it plays")]
+    return Story(findings, brief=[_strength(summary)])
+
+
+def _strength(summary: Summary) -> Table:
+    """Only what the players are after is shown."""
+    outcome = summary["outcome"]
+    title, who = "Strength", Column("played_by", "In every seat")
+    if outcome["competitive"]:
+        who = Column("against", "As a team among" if outcome["teams"] else "Alone among")
+    if outcome["aim"] == "win":
+        fair = SHARE.number(1 / (outcome["teams"] or summary["players"]))
+        title += f", where a fair share is {fair}"
+    wins = [] if outcome["aim"] == "score" else [WIN_SHARE]
+    scores = [SCORE] if outcome["scored"] else []
+    return Table("strength", title, [who, *wins, *scores, _GAMES], summary["strength"])

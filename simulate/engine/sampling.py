@@ -35,6 +35,13 @@ class Decision:
     deal: int
 
 
+def _let_it_arrive() -> None:
+    """An exception that is on its way is raised as a function begins.
+
+    Taking it back instead leaves a flag set in Python 3.11, on which a traced thread spins forever.
+    """
+
+
 class Watchdog:
     """Stops Python code that takes too long on the thread that made it, without slowing it down."""
 
@@ -57,7 +64,7 @@ class Watchdog:
             result = function()
             with self._lock:
                 self._deadline = math.inf
-                _raise_in_thread(self._thread, None)  # takes back one that is on its way
+            _let_it_arrive()
         except OutOfTime:
             return None
         return result

@@ -1,4 +1,4 @@
-"""Does a plain Python strategy keep anything outside its memory? Every seat would share it."""
+"""Does plain Python keep anything outside its memory or the state? Every game would share it."""
 
 import pickle
 from collections.abc import Iterator
@@ -6,8 +6,9 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from simulate.compiler.reach import globals_read, nested_code
+from simulate.core.marks import Namespace
 from simulate.core.origins import is_users_file
-from simulate.engine.match import Match
+from simulate.engine.match import Match, rules_reach
 from simulate.engine.sampling import gather
 from simulate.kit.strategy import Strategy
 
@@ -21,7 +22,7 @@ def _content(value: Any) -> object:
         return [_content(v) for n, v in vars(value).items() if not n.startswith("__")]
     if isinstance(value, FunctionType):
         return _content((value.__defaults__, value.__kwdefaults__, vars(value)))
-    if isinstance(value, ModuleType | Strategy):
+    if isinstance(value, ModuleType | Strategy | Namespace):
         return None
     try:
         return pickle.dumps(value)
@@ -54,21 +55,33 @@ def changed_outside_memory(match: Match) -> list[str]:
         for binding in bindings
         if binding.is_users and not binding.is_compiled
         for function in binding.reach.functions
-        if is_users_file(function.__code__.co_filename)
     ]
+    return list(_changed(functions, match))
+
+
+def changed_outside_state(match: Match) -> dict[str, tuple[str, int]]:
+    """The same for the game's rules, each with the file and line of a function that uses it."""
+    changed = _changed(rules_reach(match.setup.game).functions, match)
+    return {n: (f.__code__.co_filename, f.__code__.co_firstlineno) for n, f in changed.items()}
+
+
+def _changed(reached: list[FunctionType], match: Match) -> dict[str, FunctionType]:
+    functions = [function for function in reached if is_users_file(function.__code__.co_filename)]
 
     def contents() -> dict[tuple[Any, str], object]:
         return {(f, name): _content(value) for f in functions for name, value in _outside(f)}
 
-    before, changed, decisions = contents(), set[str](), 0
+    before, changed, decisions = contents(), dict[str, FunctionType](), 0
 
     def look(deal: int, seat: int) -> bool:
         nonlocal decisions
         decisions += 1
         if decisions % _LOOK_EVERY == 2:
-            changed.update(key[1] for key, now in contents().items() if now != before.get(key))
+            changed.update(
+                (n, f) for (f, n), now in contents().items() if now != before.get((f, n))
+            )
         return True
 
     if functions:
         gather(match, _DEALS, _SECONDS, look)
-    return sorted(changed)
+    return dict(sorted(changed.items()))

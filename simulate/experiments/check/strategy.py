@@ -1,24 +1,22 @@
-"""`check`: is this strategy sound? It is tried at every player count and variant of the rules."""
+"""Is this strategy sound? It is tried at every player count and variant of the rules."""
 
-from collections.abc import Iterator
-from typing import Any, Unpack
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from typing import Any
 
-from simulate.core.errors import DoesNotCompile, Fault
-from simulate.core.settings import as_text, whole_number
+from simulate.core.errors import DoesNotCompile, Fault, GameError
+from simulate.core.settings import whole_number
+from simulate.core.shell import command_text
 from simulate.engine import differences, twins
 from simulate.engine.pools import interruptibly
 from simulate.engine.sharing import changed_outside_memory
+from simulate.experiments.check.tables import Rules, Trial, options_text, tables_of, usual_setup
 from simulate.experiments.run import Run
-from simulate.experiments.shared.execution import check_options, execute
+from simulate.experiments.shared.execution import execute
 from simulate.experiments.shared.experiment import MAX_GAMES, described, versions
-from simulate.experiments.shared.request import (
-    GameName,
-    GameOptions,
-    Request,
-    StrategyName,
-    Workers,
-)
+from simulate.experiments.shared.request import Request
 from simulate.experiments.shared.result import Result
+from simulate.loading.catalog import built_in
 
 OPPONENTS = ("random", "greedy")
 _DEFAULT_GAMES = 2000  # for each table, if the strategy is quick enough
@@ -27,53 +25,41 @@ _STRENGTH_FACTOR = 10
 _COMPARING_SECONDS, _COMPARED_DEALS = 8, 12  # the seconds are for all tables together
 
 
-class CheckOptions(GameOptions, Workers, total=False):
-    games: int | float | str | None
-
-
-def check(game: GameName, strategy: StrategyName, **options: Unpack[CheckOptions]) -> Result:
-    """Look for errors, illegal actions, writes to the view, play that does not repeat, state that
-    seats share, and compiled play that differs from the Python.
-
-    `games` is for each table tried; by default it is fitted to the strategy's speed.
-    """
-    check_options(options, CheckOptions)
-    request = Request.new("check", game, options, strategies=[strategy])
-    return Result(_Check(request, options).summary())
-
-
-class _Check:
-    def __init__(self, request: Request, options: CheckOptions) -> None:
+class StrategyCheck:
+    def __init__(self, request: Request, options: Mapping[str, Any]) -> None:
         self.request, self.game = request, request.game
         self.workers = {"threads": options.get("threads"), "cluster": options.get("cluster")}
         self.player = request.roster().player(str(request.arguments["strategies"][0]))
-        given, rules = request.arguments["players"], request.arguments["rules"]
-        self.seats = self._run(
-            [self.player.name], given or self.game.default_players, rules, 1
-        ).setup.players
-        self.tables = [
-            (seats, variant | rules)
-            for seats in (self.game.players if given is None else [self.seats])
-            for variant in self.game.variants
-        ]
+        self.setup, self.tables = usual_setup(request), tables_of(request)
+        self.seats = self.setup.players
         self.problems: dict[str, dict[str, Any]] = {}
         self.played = self.deals = 0
 
-    def _run(self, names: list[str], seats: Any, rules: dict[str, Any], games: int) -> Run:
-        arguments = self.request.arguments | {"strategies": names, "players": seats, "rules": rules}
-        arguments |= {"games": games, "seats": "rotate", "precision": None, "keep_games": False}
-        request = self.request
-        return _Trial(Request("run", arguments, request.sources, request.objects, request.live))
+    def _run(self, names: list[str], seats: int, rules: Rules, games: int) -> Run:
+        return Trial.of(self.request, names, seats, rules, games)
+
+    def _among(self, others: str, seats: int) -> list[str]:
+        """A line-up with the strategy in one seat, or in those of one team."""
+        sides = self.game.teams or seats
+        return [others if slot % sides else self.player.name for slot in range(seats)]
 
     def _play(self, run: Run, **workers: Any) -> Result | None:
         """None if the strategy failed, which is then on the list of problems."""
         try:
             result = execute(run, workers or self.workers)
+        except GameError as error:
+            advice = f"The fault is not the strategy's. Try: {self._check_of_the_game}"
+            self._report("fault in the rules", f"{error}\n{advice}")
+            return None
         except Fault as error:
             self._report(error.kind, str(error), error.position)
             return None
         self.played, self.deals = self.played + result["games"], self.deals + result["deals"]
         return result
+
+    @property
+    def _check_of_the_game(self) -> str:
+        return command_text(["pomsim", "check", self.request.game_text])
 
     def _report(self, kind: str, message: str, position: str | None = None) -> None:
         self.problems.setdefault(kind, {"kind": kind, "message": message, "position": position})
@@ -127,7 +113,7 @@ class _Check:
     def _trials(self, games: int) -> Iterator[dict[str, Any]]:
         for seats, rules in self.tables:
             # Random rivals lead into positions that sensible play never reaches.
-            run = self._run([self.player.name] + ["random"] * (seats - 1), seats, rules, games)
+            run = self._run(self._among("random", seats), seats, rules, games)
             first = self._play(run)
             again = first and self._play(run)
             repeats = first and again and all(first[k] == again[k] for k in ("digest", "decisions"))
@@ -140,21 +126,26 @@ class _Check:
                 )
             yield {
                 "players": seats,
-                "options": ", ".join(f"{k}={as_text(v)}" for k, v in rules.items()) or "default",
+                "options": options_text(rules),
                 "games": run.games_in(run.deals),
                 "passed": bool(repeats) and self._agrees_with_python(run),
             }
 
     def _strength(self, games: int) -> Iterator[dict[str, Any]]:
-        for opponent in OPPONENTS:
-            names = [self.player.name] + [opponent] * (self.seats - 1)
-            if result := self._play(
-                self._run(names, self.seats, self.request.arguments["rules"], games)
-            ):
+        rules = self.request.arguments["rules"]
+        for who, names in self._lineups():
+            if result := self._play(self._run(names, self.seats, rules, games)):
                 own = result["strategies"][0]
-                yield {"against": opponent, "games": result["games"]} | {
-                    k: own[k] for k in ("win_share", "score")
-                }
+                yield who | {"games": result["games"]} | {k: own[k] for k in ("win_share", "score")}
+
+    def _lineups(self) -> Iterator[tuple[dict[str, str], list[str]]]:
+        """Alone among each yardstick that the game has. Without rivals, each plays on its own."""
+        yardsticks = [name for name in OPPONENTS if name in built_in(self.game)]
+        if self.setup.outcome.competitive:
+            yield from (({"against": name}, self._among(name, self.seats)) for name in yardsticks)
+        else:
+            names = dict.fromkeys((self.player.name, *yardsticks))
+            yield from (({"played_by": name}, [name]) for name in names)
 
     def summary(self) -> dict[str, Any]:
         games = self.request.arguments["games"]
@@ -173,6 +164,7 @@ class _Check:
             "command": "check",
             "game": self.game.name,
             "title": self.game.title,
+            "outcome": asdict(self.setup.outcome),
             "players": self.seats,
             "seed": self.request.arguments["seed"],
             "games": self.played,
@@ -186,12 +178,3 @@ class _Check:
             "strength": strength,
             "versions": versions(),
         }
-
-
-class _Trial(Run):
-    """A run with no games for a viewer, and none of the quick looks that `check` takes in depth."""
-
-    warnings = []  # noqa: RUF012
-
-    def recordings(self, tallies: Any) -> Any:
-        return None

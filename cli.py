@@ -25,8 +25,10 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 _UsageError: Any = getattr(typer, "TyperException", typer.BadParameter.__base__)
 
 app = typer.Typer(
-    help="Monte Carlo strategy analysis for the tabletop games Pom Pom and Pompeji.\n\n"
-    "Try: pomsim run pompom greedy patient rusher random --games 1e6",
+    help="Monte Carlo strategy analysis for the tabletop games Pom Pom and Pompeji, and for games "
+    "and house rules of your own.\n\n"
+    "Try: pomsim run pompom greedy patient rusher random --games 1e6\n\n"
+    "Or start a game of your own: pomsim new game mine.py",
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 100},
@@ -42,7 +44,7 @@ def _option(name: str, metavar: str | None, help: str) -> Any:
 
 
 _STRATEGY = "greedy, patient:sell_at=9 or my.py::name"
-Game = Annotated[str, _argument("GAME", "pompom, pompeji, a classic, or your file: mine.py.")]
+Game = Annotated[str, _argument("GAME", "pompom, pompeji, a classic, or yours: mine.py[::name].")]
 Strategy = Annotated[str, _argument("STRATEGY", f"Such as {_STRATEGY}.")]
 Lineup = Annotated[list[str], _argument("STRATEGY...", f"One a seat, or one for all: {_STRATEGY}.")]
 Folder = Annotated[Path, _argument("FOLDER", "A run folder.")]
@@ -111,7 +113,7 @@ def run(
     games: Games = None,
     precision: Annotated[
         str | None,
-        _option("--precision", "SHARE", "Play until each win share is known this well, say 0.1%."),
+        _option("--precision", "SHARE", "Play until each win share or score is known this well."),
     ] = None,
     seats: Seats = "rotate",
     keep_games: Annotated[
@@ -140,7 +142,12 @@ def compare(
         str | None, _option("--field", "C", "Seat each alone among this strategy.")
     ] = None,
     margin: Annotated[
-        str, _option("--margin", "SHARE", "A smaller difference counts as equal.")
+        str,
+        _option(
+            "--margin",
+            "SHARE",
+            "A smaller difference counts as equal.",
+        ),
     ] = "1%",
     alpha: Annotated[str, _option("--alpha", "P", "The chance of a wrong verdict.")] = "0.05",
     games: Annotated[
@@ -374,16 +381,35 @@ def list_(
 
 
 @app.command()
-def new(game: Game, file: Annotated[Path, _argument("FILE", "Such as my.py.")]) -> None:
-    """Write a working strategy file to start from."""
-    from simulate.loading.starters import write_starter
+def new(
+    what: Annotated[
+        str, _argument("game|variant|GAME", "What to write; a GAME gives a strategy for it.")
+    ],
+    file: Annotated[Path, _argument("FILE", "Such as mine.py.")],
+    base: Annotated[
+        str | None, _option("--from", "GAME", "The classic to copy, or the game to vary.")
+    ] = None,
+) -> None:
+    """Write a working game, variant or strategy to start from."""
+    from simulate.loading import starters
 
-    say(write_starter(game, file))
+    if what.lower() == "game":
+        say(starters.write_game(file, base))
+    elif what.lower() == "variant":
+        if base is None:
+            raise InputError("Say which game to vary, as in --from pompom.")
+        say(starters.write_variant(file, base))
+    elif base is None and what.lower() != "strategy":
+        say(starters.write_starter(what, file))
+    else:
+        raise InputError(
+            "Write `pomsim new GAME FILE` for a strategy. --from goes with game or variant."
+        )
 
 
 @app.command()
 def export(game: Game, file: Annotated[Path, _argument("FILE", "Such as my.json.")]) -> None:
-    """Write the board out, to edit for --rule board=FILE."""
+    """Write Pompeji's board out, to edit for --rule board=FILE."""
     from simulate.loading.starters import write_board
 
     say(write_board(game, file))

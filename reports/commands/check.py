@@ -9,7 +9,7 @@ _GAMES = Column("games", "Games", COUNT)
 
 
 def tell(summary: Summary) -> Story:
-    story = _of_a_strategy(summary) if "strategy" in summary else _of_a_game(summary)
+    story = _of_a_game(summary) if summary["checked"] == "game" else _of_a_strategy(summary)
     for problem in summary["problems"]:
         again = f"\nReproduce: {problem['command']}" if problem.get("command") else ""
         story.verbatim.append((f"Problem: {problem['kind']}", problem["message"] + again))

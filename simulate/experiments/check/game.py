@@ -20,7 +20,7 @@ from simulate.experiments.check.findings import Finding, check_command, note, qu
 from simulate.experiments.check.positions import Positions
 from simulate.experiments.check.tables import Rules, Trial, options_text, tables_of, usual_setup
 from simulate.experiments.check.worlds import Worlds
-from simulate.experiments.shared.experiment import MAX_GAMES, versions
+from simulate.experiments.shared.experiment import MAX_GAMES, described, versions
 from simulate.experiments.shared.request import Request
 from simulate.loading.catalog import strategies_in
 
@@ -181,6 +181,8 @@ class GameCheck:
             "games": played,
             "deals": played,
             "partial": False,
+            "checked": "game",
+            "strategy": described(self.request.roster().player("random")),
             "compiled": self.is_compiled,
             "passed": not self._problems,
             "problems": [problem.as_json() for problem in self._problems],

@@ -170,6 +170,7 @@ class StrategyCheck:
             "games": self.played,
             "deals": self.deals,
             "partial": False,
+            "checked": "strategy",
             "strategy": described(self.player) | {"compiled": self.player.strategy.compiled},
             "passed": not self.problems,
             "problems": list(self.problems.values()),

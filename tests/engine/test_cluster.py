@@ -18,6 +18,7 @@ import simulate
 from simulate.core.listener import Listener, listening
 from simulate.engine import cluster
 from tests.conftest import without_timing
+from tests.engine.own_game import write_files
 
 pytestmark = pytest.mark.xdist_group("cluster")
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -201,3 +202,10 @@ def test_a_missing_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(simulate.InputError, match=r"\[cluster\]"):
         simulate.run("pompom", "greedy", cluster=free_address())
+
+
+def test_a_variant_travels_with_its_base_game_and_card_list(running, here):
+    write_files(here)
+    words = "house.py::double", "bots.py::coy", "taker"
+    remote = simulate.run(*words, games=40, seed=1, cluster=running.address)
+    assert remote["digest"] == simulate.run(*words, games=40, seed=1)["digest"]

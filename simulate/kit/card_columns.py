@@ -46,10 +46,12 @@ def values_of(heading: str, cells: list[Cell], separator: str) -> list[Any]:
 
 
 def _number(cell: Cell, decimal_mark: str) -> Decimal | None:
-    text = cell.text.replace("−", "-")
+    """A currency sign is dropped, and 50% is 0.5."""
+    text = re.sub(r"\s*[$€£¥]\s*|\s*%$", "", cell.text.replace("−", "-"), count=1)
     if not _NUMBER[decimal_mark].fullmatch(text):
         return None
-    return Decimal(re.sub(rf"[^\deE+\-{decimal_mark}]", "", text).replace(",", "."))
+    number = Decimal(re.sub(rf"[^\deE+\-{decimal_mark}]", "", text).replace(",", "."))
+    return number / 100 if cell.text.endswith("%") else number
 
 
 def _numbers(heading: str, cells: list[Cell], separator: str) -> dict[Cell, int | float]:

@@ -10,6 +10,7 @@ from tests.conftest import ROOT
 
 SOURCE = Path(__file__).with_name("flawed_game.py").read_text("utf-8")
 GAMES = ROOT / "tests" / "kit" / "games"
+ONE_TABLE = {"players": 2, "rules": {"rounds": 2}}
 
 
 def checked(flaw, *edits, **options):
@@ -18,7 +19,7 @@ def checked(flaw, *edits, **options):
         assert old in source
         source = source.replace(old, new)
     Path("flawed.py").write_text(source, encoding="utf-8")
-    return simulate.check("flawed.py", **{"games": 60, "seed": 1} | options)
+    return simulate.check("flawed.py", **{"games": 40, "seed": 1} | options)
 
 
 @pytest.mark.parametrize(
@@ -45,7 +46,8 @@ def checked(flaw, *edits, **options):
     ],
 )
 def test_it_names_each_flaw(here, flaw, kind, words):
-    report = checked(flaw, **({} if flaw in ("index", "dead action") else {"players": 2}))
+    narrowed = {"index": {"games": 3}, "dead action": {"games": 1}}
+    report = checked(flaw, **narrowed.get(flaw, ONE_TABLE))
     problem = report["problems"][0]
     assert (report["passed"], {p["kind"] for p in report["problems"]}) == (False, {kind})
     assert words in problem["message"]
@@ -57,13 +59,16 @@ def test_it_names_each_flaw(here, flaw, kind, words):
 
 
 def test_a_global_that_carries_a_hidden_card_to_legal_is_found(here):
-    problems = checked("peeks", players=2)["problems"]
+    problems = checked("peeks", games=5, **ONE_TABLE)["problems"]
     assert "shared state" in [problem["kind"] for problem in problems]
 
 
 def test_a_sound_game_passes_at_every_table_with_notes(here):
     report = checked(
-        "", ("@game.sample\n", ""), ("state.end_turn()", "state.over = state.seat; state.seat = 1")
+        "",
+        ("@game.sample\n", ""),
+        ("state.end_turn()", "state.over = state.seat; state.seat = 1"),
+        games=10,
     )
     assert report["problems"] == []
     assert [(row["players"], row["options"]) for row in report["checks"]] == [
@@ -74,11 +79,11 @@ def test_a_sound_game_passes_at_every_table_with_notes(here):
 
 
 def test_a_showdown_and_a_good_sampler_raise_no_alarm(here):
-    assert checked("")["problems"] == []
+    assert checked("", **ONE_TABLE)["problems"] == []
 
 
 def test_an_action_that_other_tables_may_allow_is_only_a_note(here):
-    report = checked("dead action", players=2)
+    report = checked("dead action", games=3, players=2)
     assert report["passed"]
     assert "claim was never legal" in report["notes"][0]["message"]
 

@@ -30,6 +30,7 @@ def read(folder, content, name="cards.csv"):
         CLEAN.replace("name,copies,cost", "Card,QTY,Cost"),
         CLEAN.replace("TRUE", "yes").replace("FALSE", "No"),
         CLEAN.replace(",4,", ",4.0,").replace("1200", '"1,200"'),
+        CLEAN.replace("1200", "$1200").replace(",3,", ",3 €,").replace("0.5", "50%"),
         CLEAN.replace("Old Mill", '"Old\r\nMill"'),
     ],
 )

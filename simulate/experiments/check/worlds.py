@@ -24,7 +24,7 @@ from simulate.experiments.check.findings import Finding, Line, check_command, st
 from simulate.experiments.check.positions import Cell, Positions, as_rows
 from simulate.kit.moves import asker
 
-_FEWEST, _MOST = 3, 300  # positions tried at a table
+_FEWEST = 3  # positions tried at a table; at most, about one for each game recorded
 _PLAY_OUT_EVERY, _PLAY_OUT_STEPS = 4, 400
 _PATIENCE_SECONDS = 2.0
 _ADVICE = (
@@ -47,8 +47,9 @@ class Worlds:
         deadline = time.thread_time() + seconds
         in_play = np.flatnonzero(~self.positions.field("over")).tolist()
         looks = [self._permuted] if self.game.unsampled else [self._permuted, self._sampled]
+        chosen = self._chance.sample(in_play, min(len(in_play), self.positions.games + _FEWEST))
         with closing(Watchdog()) as watchdog:
-            for tried, index in enumerate(self._chance.sample(in_play, min(len(in_play), _MOST))):
+            for tried, index in enumerate(chosen):
                 if tried >= _FEWEST and time.thread_time() > deadline:
                     return
                 for look in looks:

@@ -18,12 +18,12 @@ _LOOK_EVERY = 7  # decisions; what is cleared after each game would look unchang
 
 def _content(value: Any) -> object:
     """Something that compares equal for as long as the value is unchanged."""
+    if isinstance(value, ModuleType | Strategy | Namespace):
+        return None
     if isinstance(value, type):
         return [_content(v) for n, v in vars(value).items() if not n.startswith("__")]
     if isinstance(value, FunctionType):
         return _content((value.__defaults__, value.__kwdefaults__, vars(value)))
-    if isinstance(value, ModuleType | Strategy | Namespace):
-        return None
     try:
         return pickle.dumps(value)
     except Exception:  # it holds a lock, a lambda or the like

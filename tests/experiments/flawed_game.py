@@ -35,6 +35,8 @@ def setup(state, chance):
     for seat in range(state.players):
         state.deck.deal(state.hand[seat])
         state.code[seat] = chance.roll(6)
+    if FLAW == "peeks":
+        played.append(state.deck.top() % 2)
     if FLAW == "code shown":
         state.shown = 10 + state.code[1]  # code shown
 

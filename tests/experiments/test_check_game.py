@@ -60,7 +60,8 @@ def test_it_names_each_flaw(here, flaw, kind, words):
 
 def test_a_global_that_carries_a_hidden_card_to_legal_is_found(here):
     problems = checked("peeks", games=5, **ONE_TABLE)["problems"]
-    assert "shared state" in [problem["kind"] for problem in problems]
+    assert [problem["kind"] for problem in problems] == ["shared state", "view leaks"]
+    assert "the legal actions" in problems[1]["message"]
 
 
 def test_a_sound_game_passes_at_every_table_with_notes(here):
@@ -74,7 +75,7 @@ def test_a_sound_game_passes_at_every_table_with_notes(here):
     assert [(row["players"], row["options"]) for row in report["checks"]] == [
         (players, options) for players in (2, 3) for options in ("default", "rounds=1", "rounds=3")
     ]
-    assert [note["kind"] for note in report["notes"]] == ["never legal", "no search", "no turns"]
+    assert {note["kind"] for note in report["notes"]} == {"never legal", "no search", "no turns"}
     assert report["actions"][1] == {"kind": "claim", "actions": 3, "never_legal": 2}
 
 

@@ -45,7 +45,9 @@ def as_rows(*states: Any) -> Rows:
 
 def column(rows: Rows, offset: int, dtype: Any, length: int = 1) -> NDArray[Any]:
     """So many numbers from an offset on, as [position, number]."""
-    return rows[:, offset : offset + length * np.dtype(dtype).itemsize].view(dtype)
+    end = offset + length * np.dtype(dtype).itemsize
+    numbers: NDArray[Any] = rows[:, offset:end].view(dtype)
+    return numbers
 
 
 @dataclass(frozen=True)
@@ -136,7 +138,7 @@ class Positions:
     @cached_property
     def is_first(self) -> NDArray[np.bool_]:
         """By position: whether it is the first of its game."""
-        return np.diff(self.deals, prepend=-1) != 0
+        return np.diff(self.deals, prepend=-1).astype(np.bool_)
 
     @cached_property
     def zones(self) -> list[Cell]:

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulate import Rng
+from simulate.kit import payoff
 
 MAX_SIMULATIONS = 1_000_000
 MAX_PATH = 128
@@ -26,7 +27,7 @@ _KEY_BASE, _KEY_PRIME = 32_003, 2**47 - 115  # their product fits in 63 bits
 class Tree(NamedTuple):
     keys: NDArray[np.int64]  # 0 marks a free entry
     visits: NDArray[np.int64]
-    totals: NDArray[np.float64]  # of the win shares of the seat that decides there
+    totals: NDArray[np.float64]  # of the payoffs of the seat that decides there
     path: NDArray[np.int64]  # the entries that this simulation has passed
     path_seats: NDArray[np.int64]
 
@@ -105,7 +106,7 @@ def simulator(game: ModuleType) -> Callable[[Tree, Any, int, Any, Rng], float]:
         return length
 
     def simulate(tree: Tree, world: Any, action: int, params: Any, rng: Rng) -> float:
-        """Play this action and the rest of the game. Returns the first mover's win share."""
+        """Play this action and the rest of the game. Returns the first mover's payoff."""
         seat = world.seat
         game.play(world, action)
         length = descend(tree, world, extended(1, action), params, rng)
@@ -113,7 +114,7 @@ def simulator(game: ModuleType) -> Callable[[Tree, Any, int, Any, Rng], float]:
         for step in range(length):
             entry = tree.path[step]
             tree.visits[entry] += 1
-            tree.totals[entry] += game.win_share(world, int(tree.path_seats[step]))
-        return float(game.win_share(world, seat))
+            tree.totals[entry] += payoff(world, int(tree.path_seats[step]))
+        return float(payoff(world, seat))
 
     return simulate

@@ -1,5 +1,6 @@
 """Whole commands in new processes: how soon they answer, and how much memory they take."""
 
+import inspect
 import json
 import os
 import shutil
@@ -9,6 +10,7 @@ import sysconfig
 import tempfile
 import time
 from functools import partial
+from importlib import import_module
 from itertools import count
 from pathlib import Path
 
@@ -26,6 +28,20 @@ def mine(view, params, rng):
         return {game}.nth_legal(view, 0)
     return greedy(view, rng)
 """
+# A line of each classic's rules, and the same with a condition that never fails added.
+_RULE_EDITS = {
+    "pig": ("if action == Do.roll else", "if action == Do.roll and state.turn > -{edit} else"),
+    "hearts": ("if len(state.trick) == 4:", "if len(state.trick) == 4 and state.turn > -{edit}:"),
+}
+
+
+def edited_classic(game: str, edit: int) -> str:
+    """The text of its file, with a change to its rules that no other `edit` makes."""
+    source = inspect.getsource(import_module(f"simulate.games.classics.{game}"))
+    line, changed = _RULE_EDITS[game]
+    if line not in source:
+        raise ValueError(f"{game} no longer has the line to edit: {line}")
+    return source.replace(line, changed.format(edit=edit))
 
 
 def _run(folder: Path, *command: str, cache: str = "warm") -> tuple[float, str]:
@@ -59,6 +75,10 @@ def start_up(scale: float, folder: Path) -> Suite:
         (folder / "edited.py").write_text(_STRATEGY.format(game=game, edit=next(edits)))
         return _seconds(folder, *_short_run(game, "edited.py::mine"))
 
+    def after_a_rule_edit(game: str) -> Figures:
+        (folder / f"my_{game}.py").write_text(edited_classic(game, next(edits)), encoding="utf-8")
+        return _seconds(folder, *_short_run(f"my_{game}.py", "random"))
+
     def first_ever(game: str) -> Figures:
         return _seconds(folder, *_short_run(game, "greedy"), cache=tempfile.mkdtemp(dir=folder))
 
@@ -81,6 +101,12 @@ def start_up(scale: float, folder: Path) -> Suite:
             probes.append(Probe(f"{game} {name}", measure))
             ratio = f"{game} {name}, seconds", f"{HEAVY_IMPORT}, seconds"
             targets.append(Target(f"{game} {name} / heavy import", *ratio, must, aim))
+    for game in _RULE_EDITS:
+        after_a_rule_edit(game)  # an author has run the file before
+        name = f"{game} run after an edit to its rules"
+        probes.append(Probe(name, partial(after_a_rule_edit, game)))
+        ratio = f"{name}, seconds", f"{HEAVY_IMPORT}, seconds"
+        targets.append(Target(f"{name} / heavy import", *ratio, 8, 4))
     games = round(2e7 * scale)
     name = f"{games:,} games and a report"
     probes.append(Probe(name, partial(_whole_command, folder, games)))

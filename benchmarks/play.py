@@ -15,6 +15,8 @@ GAMES = {
     "pompom": (800_000, "hearts", (0.4, 0.7)),
     "pompeji": (200_000, "breakthrough", (0.2, 0.4)),
 }
+# The same, for the classics that OpenSpiel has too.
+CLASSICS = {"hearts": (500_000, "hearts"), "four_in_a_row": (2_000_000, "connect_four")}
 OPENSPIEL_GAMES = 20_000
 SIMULATIONS = 1000
 
@@ -77,6 +79,14 @@ def suite(scale: float, folder: Path, baselines: dict[str, Path]) -> Suite:
                 ("random on two threads", "one", f"{game} random", "games/s", (1.8, 2.0)),
             )
         ]
+    for game, (size, rival) in CLASSICS.items():
+        ours, theirs = f"{game} random", f"OpenSpiel {rival}"
+        probes.append(Probe(ours, partial(self_play, game, "random", scaled(size))))
+        if has_openspiel and all(probe.name != theirs for probe in probes):
+            measure = partial(yardsticks.openspiel_random, rival, scaled(OPENSPIEL_GAMES))
+            probes.append(Probe(theirs, measure))
+        ratio = f"{ours}, games/s", f"{theirs}, games/s"
+        targets.append(Target(f"{ours} / {theirs}, games/s", *ratio, 10, 30))
     probes.append(Probe("pompom ismcts", partial(search, scaled(8))))
     if has_openspiel:
         measure = partial(yardsticks.openspiel_ismcts, max(scaled(SIMULATIONS), 10))

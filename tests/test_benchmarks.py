@@ -5,7 +5,7 @@ import io
 import pytest
 from rich.console import Console
 
-from benchmarks import play
+from benchmarks import commands, play
 from benchmarks.measures import Suite, Target, one_round, show
 
 
@@ -25,3 +25,9 @@ def test_every_target_has_its_figure(tmp_path):
     suite = play.suite(1e-4, tmp_path, {})
     figures = one_round(suite)
     assert all(figures[target.ours] > 0 for target in suite.targets)
+
+
+@pytest.mark.parametrize("game", ["pig", "hearts"])
+def test_each_edit_to_a_classic_is_other_code(game):
+    first, second = (compile(commands.edited_classic(game, n), game, "exec") for n in (1, 2))
+    assert first != second

@@ -34,6 +34,7 @@ class ActionSpace:
     allow_all: Callable[[Any, Any], None]  # a whole set at once
     fields: Mapping[str, Kind] = field(default_factory=dict)  # what it adds to the view
     stretches: tuple[Stretch, ...] = ()
+    allow_when: Callable[[Any, int, bool], None] | None = None  # quicker than `if` and `allow`
 
     def stretch_of(self, action: int) -> Stretch | None:
         return next((s for s in self.stretches if 0 <= action - s.first < s.declared.size), None)
@@ -55,6 +56,12 @@ def space_of(actions: type) -> ActionSpace:
     words = -(-size // _WORD)
 
     @inline
+    def place_of(action: int) -> tuple[int, int]:
+        """Its word of the mask, and its bit there. Most games can do without the division."""
+        word = 0 if words == 1 else int(action >= _WORD) if words == 2 else action // _WORD
+        return word, action - word * _WORD & 63
+
+    @inline
     def count_legal(view: Any) -> int:
         total = 0
         for word in range(words):
@@ -73,7 +80,8 @@ def space_of(actions: type) -> ActionSpace:
 
     @inline
     def is_legal(view: Any, action: int) -> bool:
-        return 0 <= action < size and view._legal[action // _WORD] >> action % _WORD & 1 != 0
+        word, bit = place_of(action)
+        return 0 <= action < size and view._legal[word] >> bit & 1 != 0
 
     @inline
     def forbid_all(view: Any) -> None:
@@ -81,10 +89,16 @@ def space_of(actions: type) -> ActionSpace:
             view._legal[word] = 0
 
     @inline
-    def allow(view: Any, action: int) -> None:
-        if not 0 <= action < size:
+    def allow_when(view: Any, action: int, when: bool) -> None:
+        """With no jump on `when`, which the processor could seldom predict."""
+        if not 0 <= action < size and when:
             _no_action(action)
-        view._legal[0 if words == 1 else action // _WORD] |= 1 << action % _WORD
+        word, bit = place_of(action if 0 <= action < size else 0)
+        view._legal[word] |= int(when) << bit
+
+    @inline
+    def allow(view: Any, action: int) -> None:
+        allow_when(view, action, True)
 
     @inline
     def forbid(view: Any, action: int) -> None:
@@ -97,7 +111,7 @@ def space_of(actions: type) -> ActionSpace:
     functions = count_legal, nth_legal, is_legal, forbid_all, allow, forbid, allow_all
     mask = {"_legal": Repeated(INT64, words)}
     return ActionSpace(
-        size, lambda _, action: _name(stretches, action), *functions, mask, stretches
+        size, lambda _, action: _name(stretches, action), *functions, mask, stretches, allow_when
     )
 
 
@@ -107,12 +121,18 @@ def allow_class(space: ActionSpace, view: Any) -> type[Record]:
     allow, forbid, allow_all, is_legal = space.allow, space.forbid, space.allow_all, space.is_legal
     count_legal = space.count_legal
 
+    @inline
+    def allow_after_asking(view: Any, action: int, when: bool) -> None:
+        if when:
+            allow(view, action)
+
+    allow_when = space.allow_when or allow_after_asking
+
     class Allow(Record):
         @inline
         def __call__(self, action: int, when: bool = True) -> None:
             """Make an action legal, or do so only `when` something holds."""
-            if when:
-                allow(view_at(self, 0), action)
+            allow_when(view_at(self, 0), action, bool(when))
 
         @inline
         def each(self, kind: Any, values: Any) -> None:

@@ -2,14 +2,29 @@
 
 from typing import Any
 
-from simulate.core.addresses import resize, room_of
+from simulate.core.addresses import inside, resize, room_of
 from simulate.core.failures import failing
+from simulate.core.kinds import INT16
 from simulate.core.marks import inline
-from simulate.core.records import Row
+from simulate.core.records import Record, Row
 
 _no_room = failing(ValueError, "this zone cannot hold more than {0} cards, which is all there are")
 _is_empty = failing(IndexError, "there is no card to take: this zone is empty")
 _is_missing = failing(ValueError, "card number {0} is not in this zone")
+
+
+class _Slot(Record):
+    card: int = INT16  # type: ignore[assignment]
+
+
+_slot_at = inside(_Slot)
+_SLOT_SIZE = INT16.dtype.itemsize
+
+
+@inline
+def _slot(zone: Any, index: int) -> Any:
+    """A place in a zone, with no checks. The zone's length lies before its first card."""
+    return _slot_at(zone, _SLOT_SIZE * (index + 1))
 
 
 class Zone(Row[int]):
@@ -44,17 +59,19 @@ class Zone(Row[int]):
     def index(self, card: int) -> int:
         """Where the lowest copy of a card lies."""
         for place in range(len(self)):
-            if self[place] == card:
+            if _slot(self, place).card == card:
                 return place
         _is_missing(card)
         return -1
 
     def pop(self, index: int) -> int:
         """Take the card at an index out. Those above it move down."""
-        card = self[index]
-        for place in range(index, len(self) - 1):
-            self[place] = self[place + 1]
-        self.draw()
+        card, last = self[index], len(self) - 1
+        resize(self, last)  # first, as it refuses a zone that is read-only
+        carried = 0  # the top place is cleared, or equal zones would differ in their bytes
+        for place in range(last, index - 1, -1):
+            slot = _slot(self, place)
+            slot.card, carried = carried, slot.card
         return card
 
     def remove(self, card: int) -> None:
@@ -105,11 +122,6 @@ class Grid(Row[Any]):
     def has(self, row: int, column: int) -> bool:
         """Whether this cell is on the grid."""
         return 0 <= row < len(self) and 0 <= column < len(self[0])
-
-    @inline
-    def get(self, row: int, column: int, default: Any) -> Any:
-        """What a cell holds, or `default` if it is off the grid."""
-        return self[row][column] if self.has(row, column) else default
 
     def count(self, value: object) -> int:
         """How many cells hold this value."""

@@ -25,12 +25,10 @@ def legal(view, allow):
 
 
 def run(state, row, column, down, right):
-    """How many of the mover's discs follow a cell in one direction, up to the three needed."""
-    length, is_unbroken = 0, True
-    for step in range(1, 4):
-        cell = row + step * down, column + step * right
-        is_unbroken &= state.board.get(cell[0], cell[1], EMPTY) == state.seat
-        length += is_unbroken
+    """How many of the mover's discs follow a cell in one direction."""
+    length, row, column = 0, row + down, column + right
+    while state.board.has(row, column) and state.board[row, column] == state.seat:
+        length, row, column = length + 1, row + down, column + right
     return length
 
 

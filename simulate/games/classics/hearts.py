@@ -44,8 +44,8 @@ class Hearts(State):
 
 
 class Do(Actions):
-    pass_ = action(card=CARDS, secret=True)
     play = action(card=CARDS)
+    pass_ = action(card=CARDS, secret=True)
 
 
 game = Game("hearts", Hearts, Do, players=4, outcome="lowest", scores=(0, ALL_POINTS))

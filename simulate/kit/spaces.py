@@ -94,7 +94,11 @@ def space_of(actions: type) -> ActionSpace:
         if not 0 <= action < size and when:
             _no_action(action)
         word, bit = place_of(action if 0 <= action < size else 0)
-        view._legal[word] |= int(when) << bit
+        if words == 2:  # a fixed address lets the processor run ahead
+            view._legal[0] |= (int(when) & 1 - word) << bit
+            view._legal[1] |= (int(when) & word) << bit
+        else:
+            view._legal[word] |= int(when) << bit
 
     @inline
     def allow(view: Any, action: int) -> None:

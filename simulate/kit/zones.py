@@ -23,8 +23,8 @@ _SLOT_SIZE = INT16.dtype.itemsize
 
 @inline
 def _slot(zone: Any, index: int) -> Any:
-    """A place in a zone, with no checks. The zone's length lies before its first card."""
-    return _slot_at(zone, _SLOT_SIZE * (index + 1))
+    """An unchecked place. Call `resize` before writing: it refuses a read-only one."""
+    return _slot_at(zone, _SLOT_SIZE * (index + 1))  # the zone's length lies first
 
 
 class Zone(Row[int]):
@@ -51,27 +51,31 @@ class Zone(Row[int]):
     @inline
     def draw(self) -> int:
         """Take the top card out."""
-        card = self.top()
-        self[len(self) - 1] = 0  # or equal zones would differ in their bytes
-        resize(self, len(self) - 1)
+        card, last = self.top(), len(self) - 1
+        resize(self, last)
+        _slot(self, last).card = 0  # or equal zones would differ in their bytes
         return card
 
+    @inline
     def index(self, card: int) -> int:
         """Where the lowest copy of a card lies."""
-        for place in range(len(self)):
-            if _slot(self, place).card == card:
-                return place
-        _is_missing(card)
-        return -1
+        size = found = len(self)
+        # This loop and the next pass over the whole zone: one that stopped early is mispredicted.
+        for place in range(size):
+            found = min(found, place if _slot(self, place).card == card else size)
+        if found == size:
+            _is_missing(card)
+        return found
 
+    @inline
     def pop(self, index: int) -> int:
         """Take the card at an index out. Those above it move down."""
         card, last = self[index], len(self) - 1
-        resize(self, last)  # first, as it refuses a zone that is read-only
-        carried = 0  # the top place is cleared, or equal zones would differ in their bytes
-        for place in range(last, index - 1, -1):
-            slot = _slot(self, place)
-            slot.card, carried = carried, slot.card
+        resize(self, last)
+        for place in range(last):
+            own, above = _slot(self, place).card, _slot(self, place + 1).card
+            _slot(self, place).card = own if place < index else above
+        _slot(self, last).card = 0
         return card
 
     def remove(self, card: int) -> None:

@@ -2,14 +2,29 @@
 
 from typing import Any
 
-from simulate.core.addresses import resize, room_of
+from simulate.core.addresses import inside, resize, room_of
 from simulate.core.failures import failing
+from simulate.core.kinds import INT16
 from simulate.core.marks import inline
-from simulate.core.records import Row
+from simulate.core.records import Record, Row
 
 _no_room = failing(ValueError, "this zone cannot hold more than {0} cards, which is all there are")
 _is_empty = failing(IndexError, "there is no card to take: this zone is empty")
 _is_missing = failing(ValueError, "card number {0} is not in this zone")
+
+
+class _Slot(Record):
+    card: int = INT16  # type: ignore[assignment]
+
+
+_slot_at = inside(_Slot)
+_SLOT_SIZE = INT16.dtype.itemsize
+
+
+@inline
+def _slot(zone: Any, index: int) -> Any:
+    """An unchecked place. Call `resize` before writing: it refuses a read-only one."""
+    return _slot_at(zone, _SLOT_SIZE * (index + 1))  # the zone's length lies first
 
 
 class Zone(Row[int]):
@@ -36,25 +51,31 @@ class Zone(Row[int]):
     @inline
     def draw(self) -> int:
         """Take the top card out."""
-        card = self.top()
-        self[len(self) - 1] = 0  # or equal zones would differ in their bytes
-        resize(self, len(self) - 1)
+        card, last = self.top(), len(self) - 1
+        resize(self, last)
+        _slot(self, last).card = 0  # or equal zones would differ in their bytes
         return card
 
+    @inline
     def index(self, card: int) -> int:
         """Where the lowest copy of a card lies."""
-        for place in range(len(self)):
-            if self[place] == card:
-                return place
-        _is_missing(card)
-        return -1
+        size = found = len(self)
+        # This loop and the next pass over the whole zone: one that stopped early is mispredicted.
+        for place in range(size):
+            found = min(found, place if _slot(self, place).card == card else size)
+        if found == size:
+            _is_missing(card)
+        return found
 
+    @inline
     def pop(self, index: int) -> int:
         """Take the card at an index out. Those above it move down."""
-        card = self[index]
-        for place in range(index, len(self) - 1):
-            self[place] = self[place + 1]
-        self.draw()
+        card, last = self[index], len(self) - 1
+        resize(self, last)
+        for place in range(last):
+            own, above = _slot(self, place).card, _slot(self, place + 1).card
+            _slot(self, place).card = own if place < index else above
+        _slot(self, last).card = 0
         return card
 
     def remove(self, card: int) -> None:
@@ -105,11 +126,6 @@ class Grid(Row[Any]):
     def has(self, row: int, column: int) -> bool:
         """Whether this cell is on the grid."""
         return 0 <= row < len(self) and 0 <= column < len(self[0])
-
-    @inline
-    def get(self, row: int, column: int, default: Any) -> Any:
-        """What a cell holds, or `default` if it is off the grid."""
-        return self[row][column] if self.has(row, column) else default
 
     def count(self, value: object) -> int:
         """How many cells hold this value."""

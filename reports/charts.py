@@ -58,6 +58,7 @@ class Intervals(Chart):
     reference: Reference | None = None
     # A mark below the floor is an arrow at the edge, so as not to squash the rest.
     floor: float = -math.inf
+    span: Sequence[float] = ()  # values that the scale covers, besides the estimates' own
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from reports.aims import aim_of
 from reports.charts import NO_DIFFERENCE, Intervals, Mark
 from reports.claims import side
 from reports.story import Summary
@@ -14,12 +15,15 @@ EFFECT = "Change in win share, percentage points"
 
 def effects_table(summary: Summary, name: str, title: str, rows: Sequence[Row]) -> Table:
     keys = [key for key in summary["coordinates"] if any(key in row for row in rows)]
+    aim = aim_of(summary)
     columns = [
         *(Column(key, heading(key)) for key in keys),
         Column("cases", "Cases", COUNT),
-        Column("win_share", "Win share, % points", SHARE_CHANGE, TOO_FEW),
-        Column("score", "Score", CHANGE, TOO_FEW),
     ]
+    if not aim.by_score:
+        columns.append(Column("win_share", f"{aim.title}, % points", SHARE_CHANGE, TOO_FEW))
+    if aim.outcome.scored:
+        columns.append(Column("score", "Score", CHANGE, TOO_FEW))
     return Table(name, title, columns, rows)
 
 

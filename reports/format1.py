@@ -5,6 +5,7 @@ the wide side. `pomsim resume` on the folder gives the exact ones.
 """
 
 from copy import deepcopy
+from dataclasses import asdict
 from itertools import permutations
 from typing import Any
 
@@ -12,6 +13,7 @@ from reports.games import own_part
 from reports.story import Summary
 from reports.tables import Row
 from reports.units import negated, summed
+from simulate.core.game import Outcome
 from simulate.stats.comparisons import widened
 from simulate.stats.intervals import Estimate
 from simulate.stats.seat_gap import gap_change_unpaired
@@ -19,6 +21,8 @@ from simulate.stats.seat_gap import gap_change_unpaired
 
 def upgraded(summary: Summary) -> dict[str, Any]:
     filled = deepcopy(dict(summary))
+    if filled["command"] != "check":
+        filled = _without_the_kit(filled) | filled
     if filled["command"] == "run" and "seat_gap" not in filled:
         _run(filled)
     if filled["command"] == "sweep" and "seat_gap" not in filled["settings"][0]:
@@ -28,6 +32,12 @@ def upgraded(summary: Summary) -> dict[str, Any]:
     if filled["command"] == "tune" and filled["trials"]:
         filled.setdefault("start", filled["trials"][0]["values"])
     return filled
+
+
+def _without_the_kit(summary: Summary) -> dict[str, Any]:
+    """Format 1 knew only Pom Pom and Pompeji, where the highest score wins."""
+    tables = ("teams", "metrics", "strategy_metrics", "seat_metrics")
+    return {"family": summary["game"], "outcome": asdict(Outcome())} | {key: [] for key in tables}
 
 
 def _seat_gap(seats: list[Row]) -> Estimate:

@@ -54,12 +54,15 @@ def played_by(summary: Summary) -> str:
     if len(held) > _MOST_NAMED:
         who = f"{len(held)} strategies"
     elif len(held) == 1:
-        who = f"{next(iter(held))} in every seat"
+        who = f"{next(iter(held))}{' in every seat' if sizes[-1] > 1 else ''}"
     else:
         who = listed(
             f"{name} ({seats} seats)" if seats > 1 and len(sizes) == 1 else name
             for name, seats in held.items()
         )
+    if summary["command"] in ("compare", "tune") and not summary["outcome"]["competitive"]:
+        names = list(held) if summary["command"] == "compare" else list(held)[-1:]
+        who = f"{listed(names, 'or')}{' in every seat' if sizes[-1] > 1 else ''}"
     if field := summary.get("field"):
         who = f"{listed(held, 'or')} among {field}"
     if against := summary.get("against"):

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from reports.claims import is_scarce, verdict_on
@@ -14,6 +14,7 @@ from simulate.stats.comparisons import FEWEST_CASES
 
 Row = Mapping[str, Any]
 
+OWN_UNIT = "own unit"  # the key of a row whose estimates are not in their column's unit
 TOO_FEW = "too few"
 TOO_FEW_NOTE = f'"{TOO_FEW}" marks a cell with fewer than {FEWEST_CASES} cases.'
 _STAR_NOTE = "* Clearly not zero, allowing for the number of comparisons."
@@ -66,7 +67,7 @@ class Table:
 
     def as_csv(self, full_names: Mapping[str, str]) -> str:
         """An estimate `x` becomes `x`, `x_low` and `x_high`. Shares are fractions of 1."""
-        fields = [field for column in self.columns for field in self._fields(column.key)]
+        fields = dict.fromkeys(f for column in self.columns for f in self._fields(column.key))
         text = io.StringIO()
         writer = csv.writer(text)
         writer.writerow(_field(name) for name, _, _ in fields)
@@ -100,6 +101,8 @@ def _cell(column: Column, row: Row, digits: int) -> Cell:
         return Cell(column.worded(value))
     if isinstance(value, int | float):
         return Cell(column.unit.number(value))
+    if unit := row.get(OWN_UNIT):
+        return _cell(replace(column, unit=unit), {column.key: value}, unit.digits_for([value]))
     if column.starred:
         return Cell(column.unit.number(value["mean"]), verdict=verdict_on(value))
     interval = column.unit.interval(value, digits)

@@ -1,9 +1,10 @@
 """How numbers and estimates are written."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import median_high
+from typing import Any
 
 from simulate.stats.intervals import Estimate
 
@@ -81,3 +82,8 @@ FINE_AMOUNT = Unit(2)
 CHANGE = Unit(2, signed=True)
 RATING = Unit(0)
 COUNT = _Count(0)
+
+
+def metric_unit(metric: Mapping[str, Any]) -> Unit:
+    """Of a row of a summary's `metrics`."""
+    return SHARE if metric["is_share"] else FINE_AMOUNT

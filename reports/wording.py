@@ -1,8 +1,9 @@
 """Putting names and lists into sentences, and keeping users' text harmless."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
+from typing import Any
 
 # What could steer a terminal, reorder a line, or make a file invalid.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -30,6 +31,11 @@ def plural(noun: str, count: int) -> str:
 def seat_name(seat: int) -> str:
     """Seats count from 0, which few readers expect."""
     return f"{seat} (first player)" if seat == 0 else str(seat)
+
+
+def team_name(team: Mapping[str, Any]) -> str:
+    """Of a row of a summary's `teams`."""
+    return f"{team['team']} (seats {listed(team['seats'])})"
 
 
 def spans(numbers: Sequence[int], conjunction: str = "or") -> str:

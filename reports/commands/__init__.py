@@ -13,8 +13,9 @@ def story_of(summary: Summary) -> Story:
     if summary["partial"] and not summary["deals"]:
         nothing = "No deal was finished, so there is nothing to report yet."
         return Story([nothing], topic=f"an unfinished {summary['command']}")
+    summary = without_scarce(upgraded(summary))
     command = import_module(f"{__name__}.{summary['command']}")
-    story: Story = command.tell(without_scarce(upgraded(summary)))
+    story: Story = command.tell(summary)
     if "strategies" not in summary:
         return story
     who = played_by(summary)

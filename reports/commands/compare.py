@@ -1,43 +1,47 @@
 """`compare`: the verdict, and the difference behind it."""
 
-from reports.charts import NO_DIFFERENCE, Intervals, Mark, Reference, parity
+from reports.aims import Aim, aim_of
+from reports.charts import NO_DIFFERENCE, Intervals, Mark, Reference
 from reports.claims import side
 from reports.palette import strategy_colours
 from reports.story import Section, Story, Summary
-from reports.tables import NAME, SCORE, WIN_SHARE, Column, Table
-from reports.units import CHANGE, SHARE, SHARE_CHANGE
+from reports.tables import NAME, Column, Table
+from reports.units import CHANGE, SHARE_CHANGE
 from reports.wording import counted
 
 
-def _verdict(summary: Summary) -> str:
+def _deciding_key(aim: Aim) -> str:
+    return "score_difference" if aim.by_score else "difference"
+
+
+def _verdict(summary: Summary, aim: Aim) -> str:
     first, second = (row["name"] for row in summary["strategies"])
-    verdict, difference = summary["verdict"], summary["difference"]
-    gap = SHARE_CHANGE.phrase(difference)
+    verdict, difference = summary["verdict"], summary[_deciding_key(aim)]
+    gap = aim.change.phrase(difference)
     among = f" at a table of {summary['field']}" if summary["field"] else ""
+    measure = "of win share" if aim.has_winner else f"in the {aim.noun}"
     if verdict == "equal":
-        points = 100 * summary["margin"]
-        margin = f"{points:g} percentage {'point' if points == 1 else 'points'}"
+        points = aim.change.factor * summary["margin"]
+        margin = f"{points:g} {aim.change.noun.removesuffix('s' if points == 1 else '')}".rstrip()
         return (
-            f"{first} and {second} are equal{among}, to within {margin} of win share: the "
+            f"{first} and {second} are equal{among}, to within {margin} {measure}: the "
             f"difference is {gap}."
         )
     if verdict == "undecided":
         return (
             f"It is undecided after {counted(summary['games'], 'game')} whether {first} or "
-            f"{second} is better{among}: the difference in win share is {gap}."
+            f"{second} is better{among}: the difference in {aim.noun} is {gap}."
         )
     winner, loser = (first, second) if verdict == "first" else (second, first)
-    return (
-        f"{winner} is better than {loser}{among}, by {SHARE_CHANGE.size(difference)} of win share."
-    )
+    return f"{winner} is better than {loser}{among}, by {aim.change.size(difference)} {measure}."
 
 
-def _score(summary: Summary) -> str:
+def _score(summary: Summary, aim: Aim) -> str:
     first, second = (row["name"] for row in summary["strategies"])
-    difference = summary["score_difference"]
-    if not (ahead := side(difference)):
-        return f"Neither is shown to score more: the difference is {CHANGE.phrase(difference)}."
-    return f"{first if ahead > 0 else second} scores more, by {CHANGE.size(difference)} a game."
+    difference, word = summary["score_difference"], "less" if aim.outcome.lowest_wins else "more"
+    if not (ahead := side(difference) * aim.outcome.sign):
+        return f"Neither is shown to score {word}: the difference is {CHANGE.phrase(difference)}."
+    return f"{first if ahead > 0 else second} scores {word}, by {CHANGE.size(difference)} a game."
 
 
 def _pairing(saved: int | None) -> str:
@@ -49,43 +53,61 @@ def _pairing(saved: int | None) -> str:
     return f"Pairing the deals saved no games here{cost}."
 
 
-def tell(summary: Summary) -> Story:
+def _arms(summary: Summary, aim: Aim) -> Section:
     rows, colours = summary["strategies"], strategy_colours(summary)
-    contrast = "{} minus {}".format(*(row["name"] for row in rows))
-    columns = [
-        Column("difference", "Win share, % points", SHARE_CHANGE),
-        Column("score_difference", "Score", CHANGE),
-    ]
-    difference = Table("difference", f"Difference: {contrast}", columns, [summary])
-    among = Column("among", "Among", names_strategy=True)
-    arms = Table("strategies", "Each alone at the table", [NAME, among, WIN_SHARE, SCORE], rows)
-    gap = Intervals(
-        "difference",
-        "Difference in win share, percentage points",
-        SHARE_CHANGE,
-        [Mark(contrast, summary["difference"])],
-        Reference(0, NO_DIFFERENCE.label, summary["margin"]),
-    )
+    title, how = "Each alone at the table", "alone among copies of its opponent"
+    if aim.outcome.teams:
+        title, how = "Each as a team", "as a whole team against copies of its opponent"
+    elif not aim.has_rivals:
+        how = "alone among those partners"
+    is_among = aim.has_rivals or summary["field"]
+    among = [Column("among", "Among", names_strategy=True)] if is_among else []
     marks = [
-        Mark(f"{row['name']} among {row['among']}", row["win_share"], colours[row["name"]])
+        Mark(
+            f"{row['name']} among {row['among']}" if is_among else row["name"],
+            row[aim.key],
+            colours[row["name"]],
+        )
         for row in rows
     ]
-    sections = [
-        Section(
-            "The difference",
-            "The dot is the difference measured on the same deals, and the line is its range. A "
-            "line wholly inside the shaded margin makes the two equal; otherwise a line clear of "
-            "zero names a winner.",
-            [gap],
-            [difference],
-        ),
-        Section(
-            "Each strategy's share",
-            "Each strategy played alone among copies of its opponent, from every seat in turn. "
-            "Right of the dashed line it won more than its fair share.",
-            [Intervals("win_shares", "Win share", SHARE, marks, parity(summary["players"]))],
-            [arms],
-        ),
-    ]
-    findings = [_verdict(summary), _score(summary), _pairing(summary["games_saved"])]
-    return Story(findings, sections, [arms, difference], topic="which strategy is better?")
+    caption = f"Each strategy played {how}, from every seat in turn."
+    if not is_among:
+        title, caption = "Each on its own", "Each strategy played the same deals on its own."
+    return Section(
+        "Each strategy's share" if aim.has_winner else "Each strategy's result",
+        f"{caption} {aim.direction}",
+        [Intervals(aim.chart_name, aim.title, aim.unit, marks, aim.fair)],
+        [Table("strategies", title, [NAME, *among, *aim.columns], rows)],
+    )
+
+
+def _difference(summary: Summary, aim: Aim) -> Section:
+    contrast = "{} minus {}".format(*(row["name"] for row in summary["strategies"]))
+    columns = [] if aim.by_score else [Column("difference", f"{aim.title}, % points", SHARE_CHANGE)]
+    if aim.outcome.scored:
+        columns.append(Column("score_difference", "Score", CHANGE))
+    gap = Intervals(
+        "difference",
+        f"Difference in {aim.change_title}",
+        aim.change,
+        [Mark(contrast, summary[_deciding_key(aim)])],
+        Reference(0, NO_DIFFERENCE.label, summary["margin"]),
+    )
+    return Section(
+        "The difference",
+        "The dot is the difference measured on the same deals, and the line is its range. A "
+        "line wholly inside the shaded margin makes the two equal; otherwise a line clear of "
+        "zero names a winner.",
+        [gap],
+        [Table("difference", f"Difference: {contrast}", columns, [summary])],
+    )
+
+
+def tell(summary: Summary) -> Story:
+    aim = aim_of(summary)
+    difference, arms = _difference(summary, aim), _arms(summary, aim)
+    findings = [_verdict(summary, aim), _pairing(summary["games_saved"])]
+    if aim.outcome.scored and not aim.by_score:
+        findings.insert(1, _score(summary, aim))
+    brief = [*arms.tables, *difference.tables]
+    return Story(findings, [difference, arms], brief, topic="which strategy is better?")

@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+from reports.aims import aim_of
 from reports.charts import HeatMap, Intervals, Mark, tile_of
 from reports.claims import judged, side, superlative
 from reports.palette import strategy_colours
@@ -113,7 +114,32 @@ def _head_to_head(summary: Summary, duels: Duels) -> Story:
     return Story(sections=[section], brief=[matrix])
 
 
+def _by_score(summary: Summary) -> Story:
+    rows, colours, aim = summary["strategies"], strategy_colours(summary), aim_of(summary)
+    columns = [_RANK, NAME, *aim.columns, Column("games", "Games", COUNT)]
+    table = Table("ranking", "Ranking", columns, rows, essential=True)
+    marks = [Mark(f"{r['rank']}. {r['name']}", r["score"], colours[r["name"]]) for r in rows]
+    section = Section(
+        "Ranking",
+        "Each strategy's mean score for each seat that it held. Where intervals overlap, the "
+        "order may be chance. The games were played by "
+        f"{counted(summary['lineups'], 'balanced line-up')}.",
+        [Intervals(aim.chart_name, aim.title, aim.unit, marks)],
+        [table],
+    )
+    scores = {row["name"]: row["score"] for row in rows}
+    findings = [
+        superlative("strongest strategy in this field", "a mean score", scores, aim.unit),
+        "A high score may come from taking much off the weak; “pomsim compare” shows who beats "
+        "whom.",
+    ]
+    return Story(findings, [section], [table])
+
+
 def tell(summary: Summary) -> Story:
+    topic = f"a tournament of {len(summary['strategies'])} strategies"
+    if aim_of(summary).by_score:
+        return Story(topic=topic) + _by_score(summary)
     pairs = summary["head_to_head"]
     mirrored = [
         {"first": row["second"], "second": row["first"], "difference": negated(row["difference"])}
@@ -122,6 +148,7 @@ def tell(summary: Summary) -> Story:
     # These intervals have been widened to hold together already.
     both_ways = judged(pairs + mirrored, "difference", among=1)
     duels = {(row["first"], row["second"]): row["difference"] for row in both_ways}
-    topic = f"a tournament of {len(summary['strategies'])} strategies"
     opening = Story(_findings(summary, duels), topic=topic)
+    if aim_of(summary).outcome.teams:
+        opening.notes.append("Each strategy played all the seats of a team.")
     return opening + _ratings(summary) + _head_to_head(summary, duels)

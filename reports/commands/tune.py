@@ -3,68 +3,84 @@
 from collections.abc import Sequence
 from statistics import StatisticsError, correlation
 
-from reports.charts import Cloud, Intervals, Mark, parity
+from reports.aims import Aim, aim_of
+from reports.charts import Cloud, Intervals, Mark
 from reports.claims import side
 from reports.palette import NEUTRAL, strategy_colours
 from reports.story import Section, Story, Summary
-from reports.tables import NAME, SCORE, WIN_SHARE, Column, Row, Table
-from reports.units import SHARE, SHARE_CHANGE
+from reports.tables import NAME, Column, Row, Table
+from reports.units import SHARE
 from reports.wording import counted
 from simulate.core.shell import quoted
 
 _MOST_PARAMETERS_DRAWN = 6
 
 
-def _findings(summary: Summary) -> list[str]:
-    tuned, given = (row["name"] for row in summary["strategies"])
-    gain = summary["improvement"]
-    change, size = SHARE_CHANGE.phrase(gain), SHARE_CHANGE.size(gain)
-    fair = SHARE.number(1 / summary["players"])
+def _search_key(aim: Aim) -> str:
+    return "search_score" if aim.by_score else "search_share"
+
+
+def _strength_in_words(summary: Summary, aim: Aim) -> str:
+    tuned, games = summary["strategies"][0], counted(summary["fresh_games"], "fresh game")
+    figure = aim.unit.phrase(tuned[aim.key])
+    words = f"scores {figure} on average in" if aim.by_score else f"wins {figure} of"
+    words += f" {games}"
+    if against := summary["against"]:
+        words += f" as a team against {against}" if aim.outcome.teams else f" alone among {against}"
+    if aim.fair:
+        words += f", where a fair share is {SHARE.number(aim.fair.value)}"
+    return f"The search chose {tuned['name']}, which {words}."
+
+
+def _findings(summary: Summary, aim: Aim) -> list[str]:
+    given = summary["strategies"][1]["name"]
+    gain = summary["score_improvement" if aim.by_score else "improvement"]
+    change, size = aim.change.phrase(gain), aim.change.size(gain)
     return [
-        f"The search chose {tuned}, which wins {SHARE.phrase(summary['win_share'])} of "
-        f"{counted(summary['fresh_games'], 'fresh game')} alone among {summary['against']}, "
-        f"where a fair share is {fair}.",
+        _strength_in_words(summary, aim),
         {
             1: f"That is better than {given} as given, by {size}.",
             0: f"That is not shown to be better than {given} as given: the change is {change}.",
             -1: f"That is worse than {given} as given, by {size}. Give each trial more games.",
-        }[side(gain)],
+        }[side(gain) * aim.sign],
     ]
 
 
-def _strength(summary: Summary) -> Story:
+def _strength(summary: Summary, aim: Aim) -> Story:
     rows, colours = summary["strategies"], strategy_colours(summary)
     table = Table(
-        "strategies", "On fresh deals", [Column("role", "Role"), NAME, WIN_SHARE, SCORE], rows
+        "strategies", "On fresh deals", [Column("role", "Role"), NAME, *aim.columns], rows
     )
-    marks = [Mark(r["role"].capitalize(), r["win_share"], colours[r["name"]]) for r in rows]
+    marks = [Mark(r["role"].capitalize(), r[aim.key], colours[r["name"]]) for r in rows]
     section = Section(
         "Strength on fresh deals",
-        "The chosen parameters and the given ones, on the same deals, which no trial saw. Right "
-        "of the dashed line a strategy wins more than its fair share.",
-        [Intervals("win_shares", "Win share", SHARE, marks, parity(summary["players"]))],
+        "The chosen parameters and the given ones, on the same deals, which no trial saw. "
+        f"{aim.direction}",
+        [Intervals(aim.chart_name, aim.title, aim.unit, marks, aim.fair)],
         [table],
     )
-    return Story(_findings(summary), [section], [table])
+    return Story(_findings(summary, aim), [section], [table])
 
 
-def _most_telling(names: Sequence[str], best_first: Sequence[Row]) -> list[str]:
+def _most_telling(aim: Aim, names: Sequence[str], best_first: Sequence[Row]) -> list[str]:
     """The parameters in which straying from the chosen value went most with losing."""
-    shares = [trial["search_share"] for trial in best_first]
+    results = [aim.sign * trial[_search_key(aim)] for trial in best_first]
 
     def link(name: str) -> float:
         values = [trial["values"][name] for trial in best_first]
         try:
-            return correlation([abs(value - values[0]) for value in values], shares)
+            return correlation([abs(value - values[0]) for value in values], results)
         except StatisticsError:  # one trial, or nothing varied
             return 0
 
     return sorted(sorted(names, key=link)[:_MOST_PARAMETERS_DRAWN], key=names.index)
 
 
-def _cloud(name: str, along: str, places: Sequence[float], best_first: Sequence[Row]) -> Cloud:
-    dots = [(at, trial["search_share"]) for at, trial in zip(places, best_first, strict=True)]
-    return Cloud(name, f"Win share by {along}", SHARE, along, dots, NEUTRAL)
+def _cloud(
+    aim: Aim, name: str, along: str, places: Sequence[float], best_first: Sequence[Row]
+) -> Cloud:
+    dots = [(at, trial[_search_key(aim)]) for at, trial in zip(places, best_first, strict=True)]
+    return Cloud(name, f"{aim.title} by {along}", aim.unit, along, dots, NEUTRAL)
 
 
 def _parameters(summary: Summary) -> Table:
@@ -81,17 +97,18 @@ def _parameters(summary: Summary) -> Table:
     return Table("parameters", "Parameters", columns, rows, essential=True)
 
 
-def _search(summary: Summary) -> Story:
+def _search(summary: Summary, aim: Aim) -> Story:
     trials, names, ranges = summary["trials"], list(summary["ranges"]), _parameters(summary)
-    best_first = sorted(trials, key=lambda trial: -trial["search_share"])
+    best_first = sorted(trials, key=lambda trial: -aim.sign * trial[_search_key(aim)])
     columns = [
         Column("trial", "Trial"),
-        Column("search_share", "Win share in the search", SHARE),
+        Column(_search_key(aim), f"{aim.title} in the search", aim.unit),
         *(Column(f"parameter:{name}", name) for name in names),
     ]
     rows = [t | {f"parameter:{name}": v for name, v in t["values"].items()} for t in trials]
-    drawn = _most_telling(names, best_first)
-    caption = "The same trials by the value that they tried: look for where the dots run high."
+    drawn = _most_telling(aim, names, best_first)
+    caption = "The same trials by the value that they tried: look for where the dots run "
+    caption += "high." if aim.sign > 0 else "low."
     if len(drawn) < len(names):
         caption += (
             f" Of the {len(names)} parameters, these are the {len(drawn)} in which straying from "
@@ -101,8 +118,8 @@ def _search(summary: Summary) -> Story:
         Section(
             "The search",
             "Each dot is a trial, and the ringed one was chosen. It is flattered by having been "
-            "picked, so its share here is not its strength.",
-            [_cloud("trials", "trial", [trial["trial"] for trial in best_first], best_first)],
+            "picked, so its result here is not its strength.",
+            [_cloud(aim, "trials", "trial", [trial["trial"] for trial in best_first], best_first)],
             [ranges],
         ),
         Section(
@@ -110,7 +127,11 @@ def _search(summary: Summary) -> Story:
             caption,
             [
                 _cloud(
-                    f"parameter_{name}", name, [t["values"][name] for t in best_first], best_first
+                    aim,
+                    f"parameter_{name}",
+                    name,
+                    [t["values"][name] for t in best_first],
+                    best_first,
                 )
                 for name in drawn
             ],
@@ -130,13 +151,15 @@ def _search(summary: Summary) -> Story:
 
 
 def tell(summary: Summary) -> Story:
-    story = Story(topic=f"tuning {summary['strategies'][1]['name']} against {summary['against']}")
+    aim, story = aim_of(summary), Story(topic=f"tuning {summary['strategies'][1]['name']}")
+    if summary["against"]:
+        story.topic += f" {'against' if aim.has_rivals else 'among'} {summary['against']}"
     if not summary["trials"]:
         return story + Story(["No trial was finished, so there is nothing to report yet."])
     if summary["fresh_games"]:
-        return story + _strength(summary) + _search(summary)
+        return story + _strength(summary, aim) + _search(summary, aim)
     unknown = (
         f"The search stands at {summary['best']}. It has not been played on fresh deals, so its "
         "strength is unknown."
     )
-    return story + Story([unknown]) + _search(summary)
+    return story + Story([unknown]) + _search(summary, aim)

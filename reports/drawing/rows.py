@@ -1,6 +1,11 @@
 """Charts with a row for each name. The name stands above its row, where a long one has room."""
 
+import math
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import accumulate, count
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -25,6 +30,7 @@ from reports.palette import INK, MUTED, RULE
 from simulate.stats.intervals import Estimate
 
 _SIDE, _FOOT = 14, 32
+_MOST_BARS = 150
 _BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 0.8}
 _SHORT_NAME = 70  # names up to this wide stand beside their rows instead
 _NARROWEST = WIDTH - EDGE - _SHORT_NAME - 8 - _SIDE
@@ -76,6 +82,7 @@ def _label_side(chart: Intervals, estimate: Estimate) -> int:
 def _limits(chart: Intervals, found: Sequence[Estimate], digits: int) -> tuple[float, float]:
     """With room for the values beside their intervals."""
     ends = [end for estimate in found for end in (estimate["low"], estimate["high"])]
+    ends += chart.span
     if line := chart.reference:
         ends += [line.value - line.margin, line.value + line.margin]
     low, high = padded(ends, 0.03)
@@ -125,18 +132,42 @@ def intervals(chart: Intervals) -> Figure:
     return rows.sheet.figure
 
 
+def _bar_width(chart: Histograms) -> tuple[int, float]:
+    """How many whole numbers a bar covers, and the centre of one bar."""
+    shares = Counter[int]()
+    for row in chart.rows:
+        shares.update(row.points)
+    places = sorted(shares) or [0]
+    step = math.gcd(*(place - places[0] for place in places)) or 1
+    # A few far outliers must not squeeze all the rest into one bar.
+    below = list(accumulate(shares[place] for place in places))
+    low, high = (places[bisect_left(below, below[-1] * part)] for part in (0.001, 0.999))
+    if (high - low) / step <= _MOST_BARS:
+        return step, places[0] % step
+    sizes = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    width = next(step * size for size in sizes if (high - low) / (step * size) <= _MOST_BARS / 2)
+    return width, places[0] % step + (width - step) / 2
+
+
 def histograms(chart: Histograms) -> Figure:
-    tallest = max((share for row in chart.rows for share in row.points.values()), default=1)
+    width, centre = _bar_width(chart)
+    bars = [Counter[int]() for _ in chart.rows]
+    for own, row in zip(bars, chart.rows, strict=True):
+        for place, share in row.points.items():
+            own[math.ceil((place - centre) / width - 0.5)] += share
+    tallest = max((share for own in bars for share in own.values()), default=1)
     # A bar too low to see would only stretch the axis.
-    seen = [x for row in chart.rows for x, share in row.points.items() if share > tallest / 200]
-    low, high = min(seen, default=0) - 1, max(seen, default=0) + 1
+    seen = [bar for own in bars for bar, share in own.items() if share > tallest / 200]
+    first, last = min(seen, default=0) - 1, max(seen, default=0) + 1
+    edges = [centre + (bar - 0.5) * width for bar in range(first, last + 2)]
     thickness = 90 if len(chart.rows) == 1 else 34
+    if width > 1:
+        chart = replace(chart, measure=f"{chart.measure}, in bars of {width:,}")
     labels = [row.label for row in chart.rows]
-    rows = _Rows(chart, labels, (low - 0.5, high + 0.5), thickness, whole=True)
-    edges = [x - 0.5 for x in range(low, high + 2)]
-    for (_, shares, colour), middle in zip(chart.rows, rows.middles, strict=True):
+    rows = _Rows(chart, labels, (edges[0], edges[-1]), thickness, whole=True)
+    for (_, shares, colour), own, middle in zip(chart.rows, bars, rows.middles, strict=True):
         base = middle + thickness / 2
-        tops = [base - shares.get(x, 0) / tallest * thickness for x in range(low, high + 1)]
+        tops = [base - own[bar] / tallest * thickness for bar in range(first, last + 1)]
         rows.axes.fill_between(edges, [*tops, base], base, step="post", color=colour, linewidth=0)
         if shares:
             mean = sum(x * share for x, share in shares.items()) / sum(shares.values())

@@ -1,7 +1,8 @@
-"""Each game's own part of a report, in the module of its name.
+"""Each game's own part of a report, in the module of its family, which its variants share.
 
 A module offers `run(summary)` for its statistics, `whatif(summary)` for its questions, and
-`LEADER`, a sentence that says who counts as leading. Each may be left out.
+`LEADER`, a sentence that says who counts as leading. Each may be left out, and `whatif` gives
+None for a question that is not the game's own.
 """
 
 from importlib import import_module
@@ -13,8 +14,9 @@ from reports.story import Story, Summary
 
 def own_part(summary: Summary, name: str) -> Any:
     """None if the game has no module here, or the module has no such part."""
-    module = f"{__name__}.{summary['game']}"
-    return getattr(import_module(module), name, None) if find_spec(module) else None
+    module = f"{__name__}.{summary['family']}"
+    has_module = summary["family"] and find_spec(module)
+    return getattr(import_module(module), name, None) if has_module else None
 
 
 def own_story(summary: Summary) -> Story | None:

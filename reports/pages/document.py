@@ -12,15 +12,17 @@ from matplotlib.figure import Figure
 
 from reports.commands import story_of
 from reports.drawing import as_svg, draw
+from reports.format1 import upgraded
 from reports.names import presentable, renamed
 from reports.pages.layout import paper_parts, placed
 from reports.palette import strategy_colours
 from reports.story import PARTIAL, Story, Summary, interval_note, scope
 from reports.templating import TEMPLATES
 from reports.viewer.markup import viewer_html
-from reports.wording import counted
+from reports.wording import counted, listed
 from simulate.core.errors import InputError, PomsimError
 from simulate.core.files import write_atomically
+from simulate.core.game import Outcome
 from simulate.core.settings import as_text
 from simulate.engine.folder import REPORT
 
@@ -91,8 +93,18 @@ def _replay(summary: Summary, recordings: dict[str, Any] | None) -> dict[str, An
         return None
     short = {name: label for label, name in summary["full_names"].items()}
     games, colours = renamed(recordings["games"], short), strategy_colours(summary)
-    viewer = viewer_html(summary["game"], summary["layout"], games, colours)
-    return {"viewer": viewer, "sample": counted(recordings["sample"], "game")}
+    viewer = viewer_html(upgraded(summary)["family"], summary["layout"], games, colours)
+    return {"viewer": viewer, "caption": _how_chosen(games, recordings["sample"])}
+
+
+def _how_chosen(games: list[dict[str, Any]], sample: int) -> str:
+    kinds = [game["kind"] for game in games]
+    named = listed("a typical game" if kind == "typical" else f"the {kind}" for kind in kinds)
+    outcome = Outcome(**games[0].get("outcome", {}))
+    measure = "winning margin" if outcome.scored else "length"
+    if not outcome.competitive:
+        measure = "result"
+    return f"{named.capitalize()}, chosen by {measure} among the first {counted(sample, 'game')}."
 
 
 def _typeset(sentence: str) -> Markup:

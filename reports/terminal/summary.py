@@ -15,6 +15,7 @@ from reports.story import PARTIAL, Summary, interval_note, scope
 from reports.tables import Column, Table
 from reports.wording import counted
 
+_FOUND_IN_PLAY = ("does not end", "forbidden choice")
 _MOST_ROWS = 100
 _WIDEST_PROSE = 100
 _NARROWEST_LABEL = 12
@@ -28,9 +29,14 @@ def show(summary: Summary, console: Console) -> None:
     answer, *findings = story.findings
     if summary["partial"]:
         _say(console, PARTIAL, "bold yellow")
-    if warnings := summary.get("warnings"):
-        count = counted(len(warnings), "warning")
+    warnings = summary.get("warnings", [])
+    # Those that are known beforehand were printed as the command began, and are long.
+    if early := [warning for warning in warnings if warning["kind"] not in _FOUND_IN_PLAY]:
+        count = counted(len(early), "warning")
         _say(console, f"This result comes with {count}: see the report or --json.", "bold yellow")
+    for warning in warnings:
+        if warning["kind"] in _FOUND_IN_PLAY:
+            _say(console, f"Warning: {warning['message']}", "bold yellow")
     if story.played_by:
         _say(console, f"{story.played_by}:")
     _say(console, answer, "bold")

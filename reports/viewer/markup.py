@@ -16,14 +16,15 @@ MOST_BUTTONS = 4  # more games than this are picked from a list
 
 
 def viewer_html(
-    game_name: str,
+    family: str | None,
     layout: Mapping[str, Any],
     recordings: Sequence[Recording],
     colours: Mapping[str, str] | None = None,
 ) -> Markup:
     """The viewer with its style and script, to embed in a page. Nothing if there are no recordings.
 
-    Give the page's `palette.strategy_colours` as `colours`, so that pieces match the charts.
+    A game of no `family` is drawn from its fields. Give the page's
+    `palette.strategy_colours` as `colours`, so that pieces match the charts.
     """
     if not recordings:
         return Markup()
@@ -37,7 +38,7 @@ def viewer_html(
     data = {"layout": layout} | _packed(coloured)
     return Markup(
         TEMPLATES.get_template("viewer/viewer.html").render(
-            game_name=game_name,
+            family=family,
             palette=palette,
             labels=[_label(recording) for recording in recordings],
             seats=range(len(recordings[0].get("views", ()))),
@@ -49,14 +50,14 @@ def viewer_html(
 
 
 def replay_page(
-    game_name: str,
+    family: str | None,
     title: str,
     layout: Mapping[str, Any],
     recordings: Sequence[Recording],
     colours: Mapping[str, str] | None = None,
 ) -> str:
     """A whole page that holds only the viewer."""
-    viewer = viewer_html(game_name, layout, recordings, colours)
+    viewer = viewer_html(family, layout, recordings, colours)
     return TEMPLATES.get_template("viewer/page.html").render(title=title, viewer=viewer)
 
 

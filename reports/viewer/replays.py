@@ -7,6 +7,7 @@ from pathlib import Path
 from reports.names import renamed, short_names
 from reports.palette import colours_for
 from reports.viewer.markup import replay_page
+from reports.wording import visible
 from simulate.core.errors import InputError
 from simulate.core.files import write_new
 from simulate.engine.folder import Folder
@@ -28,7 +29,11 @@ def write_replays(
     recordings = renamed([game.as_recording(seat) for game in games], short)
     colours = colours_for(renamed(names, short))
     page = replay_page(
-        setup.game.name, setup.game.title, setup.layout, recordings, colours
+        setup.game.family,
+        visible(setup.game.title),
+        renamed(setup.layout, short),
+        recordings,
+        colours,
     ).encode()
     if out:
         write_new(out, page)

@@ -1,11 +1,11 @@
 """One game, move by move, as text, as JSON and for the viewer: whole, or as one seat saw it."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 from typing import Any
 
 from simulate.core.errors import Fault, InputError
-from simulate.core.game import Moment
+from simulate.core.game import Moment, Outcome
 from simulate.core.settings import whole_number
 from simulate.engine.faults import legal_names
 from simulate.engine.match import Match
@@ -38,6 +38,10 @@ class Trace:
         take_seats(table, self.rotation)
         lineup = self.match.lineup(self.deal)
         return [lineup[table.slots[seat]].name for seat in range(table.players)]
+
+    @property
+    def _is_unfinished(self) -> bool:
+        return bool(self.states[-1]._unfinished)
 
     def _watcher(self, seat: Seat) -> int | None:
         setup = self.match.setup
@@ -102,7 +106,8 @@ class Trace:
             {"seat": state.seat, "turn": state.turn, "action": moment.action, "changes": changes}
             for state, moment, changes in played
         ]
-        recording = self._record(seat, scene=moments[0].scene, steps=steps)
+        ending = {"outcome": asdict(setup.outcome), "unfinished": self._is_unfinished}
+        recording = self._record(seat, scene=moments[0].scene, steps=steps, **ending)
         if seat is None and setup.game.notation.seen_by:
             views = (self._seen(moments, watcher) for watcher in range(setup.players))
             recording["views"] = [_overlay(moments, view) for view in views]
@@ -122,13 +127,32 @@ class Trace:
             if step + 1 < len(self.states):
                 told = narrate(setup.layout, before.scene, after.scene)
                 lines += [f"        {line}" for line in told]
+        if self._is_unfinished:
+            lines.append(f"The game is stopped at its limit of {setup.game.max_steps:,} steps.")
         for place, (score, share) in enumerate(zip(self.scores, self.win_shares, strict=True)):
-            outcome = "" if not share else ", wins" if share == 1 else ", shares the win"
-            lines.append(f"seat {place} {seats[place]:<{width}}  scores {score}{outcome}")
+            ending = _ending(setup.outcome, place, score, share, self.win_shares)
+            lines.append(f"seat {place} {seats[place]:<{width}}  {ending}")
         return "\n".join(lines)
 
     def __str__(self) -> str:
         return self.as_text()
+
+
+def _ending(outcome: Outcome, seat: int, score: int, share: float, shares: list[float]) -> str:
+    """How the game ended for one seat. Where the score is the aim, nobody wins."""
+    if outcome.aim == "score":
+        return f"scores {score}"
+    if share == 1:
+        verb = "wins"
+    elif share:
+        verb = "draws" if all(shares) and not outcome.scored else "shares the win"
+    else:
+        verb = "" if outcome.competitive and outcome.scored else "loses"
+    if verb and outcome.teams:
+        verb += f" with team {seat % outcome.teams}"
+    if not outcome.competitive and len(shares) > 1:
+        verb += " with everybody"
+    return ", ".join(filter(None, [f"scores {score}" if outcome.scored else "", verb]))
 
 
 def _changes(scenes: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -12,6 +12,7 @@ from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
 from simulate.experiments.shared.execution import execute
 from simulate.experiments.shared.experiment import Experiment, described, flags, lone_among, totals
+from simulate.experiments.shared.outcomes import likely_bounds
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
 from simulate.experiments.shared.result import Result
 from simulate.kit.outcomes import MAX_SCORE
@@ -128,6 +129,7 @@ class Compare(Experiment):
         low, high = self.setup.score_bounds
         bounds = (low - high, high - low) if which == DIFFERENCE else (low, high)
         moments = int(tallies["score"][which]), int(tallies["score_squares"][which]), deals
+        bounds = likely_bounds(*moments, self.seats, bounds)
         return asymptotic_sequence(*moments, scale=self.seats, alpha=self.alpha, bounds=bounds)
 
     def _games_saved(self, deals: int, tallies: Tallies) -> int | None:

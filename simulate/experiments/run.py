@@ -10,20 +10,17 @@ from simulate.core.settings import Setting, real_number
 from simulate.engine import loop
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match, Played
-from simulate.engine.recording import record_game
-from simulate.experiments.shared import lead, metrics, outcomes
+from simulate.experiments.shared import lead, metrics, outcomes, showcase
 from simulate.experiments.shared.execution import execute
 from simulate.experiments.shared.experiment import Experiment, described, flags, totals
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName, flattened
 from simulate.experiments.shared.result import Result
 from simulate.kit.outcomes import MAX_SCORE
-from simulate.stats.intervals import Estimate, jackknife, mean_interval, share_interval
+from simulate.stats.intervals import Estimate, jackknife, share_interval
 from simulate.stats.seat_gap import seat_gap
 from simulate.stats.sequential import is_look, next_look
 
 SEATS = Setting("seats", "rotate", choices=("rotate", "fixed"))
-MOST_STEPS_SHOWN = 2000  # a longer game would bloat the report; `replay` shows it
-SAMPLE_GAMES = 1000  # the viewer's games are chosen among the first so many
 
 
 def run(
@@ -79,10 +76,8 @@ class Run(Experiment):
 
     def _reach(self, deals: int, tallies: Tallies) -> float:
         rows = self._standings("strategy", deals, tallies) + self._standings("seat", deals, tallies)
-        shares = [
-            row["score" if self.setup.outcome.aim == "score" else "win_share"] for row in rows
-        ]
-        return max(max(e["high"] - e["mean"], e["mean"] - e["low"]) for e in shares)
+        aims = [row["score" if self.setup.outcome.aim == "score" else "win_share"] for row in rows]
+        return max(max(e["high"] - e["mean"], e["mean"] - e["low"]) for e in aims)
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         keep = self.arguments["keep_games"]
@@ -95,11 +90,7 @@ class Run(Experiment):
         for name, values in outcomes.per_deal(played, self.slots).items():
             tallies[name] = played.by_group(values)
             tallies[f"{name}_squares"] = played.by_group(np.square(values, dtype=np.int64))
-        # One more than each margin, so that a game not yet played is told from a tie.
-        tallies["sample"] = np.zeros(SAMPLE_GAMES, np.int64)
-        if len(open_places := tallies["sample"][start * self.match.rotations :]):
-            sample = self._decisiveness(played).T.ravel()[: len(open_places)]
-            open_places[: len(sample)] = sample + 1
+        tallies["sample"] = showcase.sample_tally(played, self.match)
         if not keep:
             return Chunk(start, stop, tallies)
         from simulate.engine.rows import to_parquet
@@ -113,17 +104,6 @@ class Run(Experiment):
     @property
     def _has_leaders(self) -> bool:
         return bool(self.game.standing) and self._is_for_one_winner
-
-    def _decisiveness(self, played: Played) -> Any:
-        """What the viewer's games are ranked by, from 0, as [rotation, deal]."""
-        outcome, (low, high) = self.setup.outcome, self.setup.score_bounds
-        if outcome.competitive and outcome.scored:
-            return outcomes.margins(played, self.setup)
-        if outcome.competitive:
-            return played.turns.clip(0)
-        scores = played.planes[loop.SEAT_SCORE, :, 0].astype(np.int64)
-        has_won = (played.planes[loop.SEAT_SHARE, :, 0] > 0) & (outcome.aim == "together")
-        return (high - scores if outcome.lowest_wins else scores - low) + has_won * (high - low)
 
     def _histograms(self, played: Played) -> Tallies:
         low, high = self.setup.score_bounds
@@ -154,7 +134,7 @@ class Run(Experiment):
 
         def moments(name: str, index: int) -> tuple[int, int, int]:
             total, squares = (tallies[f"{kind}_{name}{power}"] for power in ("", "_squares"))
-            return int(total[:, index].sum()), int(squares[:, index].sum()), deals
+            return int(total[:, index].sum()), sum(squares[:, index].tolist()), deals
 
         bounds, rotations = self.setup.score_bounds, self.match.rotations
         return [
@@ -162,7 +142,9 @@ class Run(Experiment):
                 "win_share": share_interval(
                     *moments("share", i), scale=n * rotations * self.game.whole_win
                 ),
-                "score": mean_interval(*moments("score", i), scale=n * rotations, bounds=bounds),
+                "score": outcomes.score_interval(
+                    *moments("score", i), scale=n * rotations, bounds=bounds
+                ),
             }
             for i, n in enumerate(held)
         ]
@@ -239,20 +221,4 @@ class Run(Experiment):
         }
 
     def recordings(self, tallies: Tallies) -> dict[str, Any]:
-        margins = np.trim_zeros(tallies["sample"])
-        order = np.argsort(margins, kind="stable").tolist()
-        outcome = self.setup.outcome
-        least, most = ("closest", "largest win") if outcome.scored else ("shortest", "longest")
-        if not outcome.competitive:
-            least, most = "worst", "best"
-        chosen = {"typical": order[len(order) // 2], least: order[0], most: order[-1]}
-        traces = {
-            k: record_game(self.match, *divmod(i, self.match.rotations)) for k, i in chosen.items()
-        }
-        # A strategy that does not repeat itself can fail now, though it did not in the run.
-        games = [
-            {"kind": k} | found.as_recording()
-            for k, found in traces.items()
-            if not found.fault and len(found.actions) <= MOST_STEPS_SHOWN
-        ]
-        return {"sample": len(margins), "games": games}
+        return showcase.recordings(self.match, tallies["sample"])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from typing import Any, Unpack
 
@@ -13,7 +13,7 @@ from simulate.core.game import Ratio, Tallies
 from simulate.core.settings import as_text, find_setting, join_commas
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
-from simulate.experiments.shared import metrics, outcomes
+from simulate.experiments.shared import changes, metrics, outcomes
 from simulate.experiments.shared.axes import axis_values, require_small_grid
 from simulate.experiments.shared.execution import execute
 from simulate.experiments.shared.experiment import (
@@ -27,8 +27,7 @@ from simulate.experiments.shared.request import GameName, Options, Request, Stra
 from simulate.experiments.shared.result import Result
 from simulate.loading.catalog import require_option_applies
 from simulate.loading.players import Player
-from simulate.stats.comparisons import FEWEST_CASES
-from simulate.stats.intervals import SHARE_BOUNDS, Bounds, Estimate, jackknife, unchanged_interval
+from simulate.stats.intervals import jackknife, unchanged_interval
 from simulate.stats.seat_gap import seat_gap, seat_gap_change
 
 
@@ -200,7 +199,7 @@ class Sweep(Experiment):
         )
         widest = max(np.ptp(self.matches[i].setup.score_bounds) for i in (0, index)) / 2
         level, difference = jackknife(outcomes.spread, this, bounds=(0, widest)), None
-        if index and _is_unchanged(this - first, own[0]):
+        if index and changes.is_unchanged(this - first, own[0]):
             difference = unchanged_interval(level, int(own[0]["deals"].sum()))
         elif index:
             difference = jackknife(
@@ -218,37 +217,41 @@ class Sweep(Experiment):
         difference = seat_gap_change(first, this) if index else None
         return {"seat_gap": seat_gap(this), "seat_gap_difference": difference}
 
+    def _labels(
+        self, point: _Point, measures: dict[str, list[dict[str, Ratio]]], deals: int
+    ) -> dict[str, list[dict[str, Any]]]:
+        """What leads each row of `measures`."""
+        setup = point.match.setup
+        return {
+            "settings": [{"players": setup.players, "games": deals * point.match.rotations}],
+            "strategies": [
+                described(player) | {"seats_held": len(held)}
+                for player, held in zip(self.named, point.slots, strict=True)
+            ],
+            "teams": [outcomes.team_head(team, setup) for team in range(self.game.teams)],
+            "metrics": [
+                metrics.metric_head(measure, row["value"])
+                for measure, row in zip(self.game.measures, measures["metrics"], strict=True)
+            ],
+            "seats": [{"seat": seat} for seat in range(setup.players)],
+        }
+
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
         grouped = {name: tally for name, tally in tallies.items() if tally.ndim > 1}
         own = [{name: t[index] for name, t in grouped.items()} for index in range(len(self.points))]
+        if self.game.measures:  # so that a metric is a share in every setting, or in none
+            sizes = tallies["metric_sizes"].sum(axis=0)
+            own = [point | {"metric_sizes": sizes} for point in own]
         measures = [self._measures(*pair) for pair in zip(self.points, own, strict=True)]
         tables: dict[str, list[dict[str, Any]]] = {name: [] for name in measures[0]}
         for index, point in enumerate(self.points):
-            labels: dict[str, list[dict[str, Any]]] = {
-                "settings": [
-                    {"players": point.match.setup.players, "games": deals * point.match.rotations}
-                ],
-                "strategies": [
-                    described(player) | {"seats_held": len(held)}
-                    for player, held in zip(self.named, point.slots, strict=True)
-                ],
-                "teams": [
-                    outcomes.team_head(team, point.match.setup) for team in range(self.game.teams)
-                ],
-                "metrics": [
-                    metrics.metric_head(measure, row["value"])
-                    for measure, row in zip(
-                        self.game.measures, measures[index]["metrics"], strict=True
-                    )
-                ],
-                "seats": [{"seat": seat} for seat in range(point.match.setup.players)],
-            }
+            labels = self._labels(point, measures[index], deals)
             label = ", ".join(f"{key}={as_text(value)}" for key, value in point.values.items())
             for name, rows in measures[index].items():
                 for place, row in enumerate(rows):
                     firsts = measures[0][name][place : place + 1] if index else []
                     differences = {
-                        f"{key}_difference": _difference(ratio, firsts[0][key], own[0])
+                        f"{key}_difference": changes.difference(ratio, firsts[0][key], own[0])
                         if firsts
                         else None
                         for key, ratio in row.items()
@@ -258,52 +261,3 @@ class Sweep(Experiment):
             tables["settings"][-1] |= self._spread(index, own) | self._seat_gap(index, own)
         axes = {key: list(dict.fromkeys(p.values[key] for p in self.points)) for key in self.axes}
         return {"axes": axes, **tables}
-
-
-def _is_unchanged(differences: Any, tallies: Tallies) -> bool:
-    """Whether no group of deals differs, among enough deals to rule out a coincidence."""
-    return tallies["deals"].sum() >= FEWEST_CASES and np.allclose(differences, 0, atol=1e-9)
-
-
-def _difference_of_ratios(this: Ratio, first: Ratio, bounds: Bounds) -> Estimate | None:
-    """For means over those games only in which a metric applies."""
-    if not (this.denominators.any() and first.denominators.any()):
-        return None
-    columns = np.column_stack(
-        [this.numerators, this.denominators, first.numerators, first.denominators]
-    )
-    return jackknife(
-        lambda sums: (sums[0] / sums[1] - sums[2] / sums[3]) / this.scale, columns, bounds=bounds
-    )
-
-
-def _covers_every_deal(ratio: Ratio, deals: Any) -> bool:
-    return bool(np.array_equal(ratio.denominators * deals.sum(), deals * ratio.denominators.sum()))
-
-
-def _difference(this: Ratio, first: Ratio, tallies: Tallies) -> Ratio | Estimate | None:
-    """Both are means over the same deals, so their difference is one too."""
-    deals = tallies["deals"]
-
-    def sums_of_deal_means(ratio: Ratio) -> Any:
-        return ratio.numerators / ratio.scale * deals / np.maximum(ratio.denominators, 1)
-
-    (low, high), (first_low, first_high) = (r.bounds or SHARE_BOUNDS for r in (this, first))
-    if this.conditional and not all(
-        r.denominators.any() and _covers_every_deal(r, deals) for r in (this, first)
-    ):
-        return _difference_of_ratios(this, first, (low - first_high, high - first_low))
-    gaps = sums_of_deal_means(this) - sums_of_deal_means(first)
-    is_share = high - low <= 1  # whose bounds are close enough to make a narrow interval
-    if not is_share and _is_unchanged(gaps, tallies):
-        level = outcomes.estimate(this, int(deals.sum()))
-        assert level
-        return unchanged_interval(level, int(deals.sum()))
-    return replace(
-        this,
-        numerators=gaps,
-        denominators=deals,
-        bounds=(low - first_high, high - first_low),
-        scale=1,
-        conditional=False,
-    )

@@ -12,9 +12,10 @@ from simulate.engine.job import Chunk
 from simulate.engine.match import Match
 from simulate.experiments.shared.execution import execute
 from simulate.experiments.shared.experiment import Experiment, described, totals
+from simulate.experiments.shared.outcomes import score_interval
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName, flattened
 from simulate.experiments.shared.result import Result
-from simulate.stats.intervals import Estimate, mean_interval, share_interval
+from simulate.stats.intervals import Estimate, share_interval
 from simulate.stats.lineups import balanced_lineups
 from simulate.stats.ratings import find_circles, fit_ratings, head_to_head
 
@@ -103,7 +104,7 @@ class Tournament(Experiment):
         found = {"win_share": share_interval(*shares, scale=whole_win**2 * self.seats)}
         if self._is_for_chips:
             chips = self._moments(entrant, dealt, tallies["chips"], tallies["chip_products"])
-            found["score"] = mean_interval(
+            found["score"] = score_interval(
                 *chips, scale=whole_win * self.seats, bounds=self.setup.score_bounds
             )
         return found

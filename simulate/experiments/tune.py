@@ -32,11 +32,12 @@ from simulate.experiments.shared.experiment import (
     lone_among,
     totals,
 )
+from simulate.experiments.shared.outcomes import score_interval
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
 from simulate.experiments.shared.result import Result
 from simulate.experiments.shared.space import Range, nearest_untried, ranges_of
 from simulate.loading.players import Player
-from simulate.stats.intervals import difference_interval, mean_interval, share_interval
+from simulate.stats.intervals import difference_interval, share_interval
 
 MAX_TRIALS = 5000
 TUNED, START, GAIN = range(3)
@@ -84,6 +85,8 @@ class Tune(Experiment):
         if self.repeats is not None:
             self.trials = min(self.asked, self.settings + self.repeats)
         self.setup = self.set_up()
+        if self.against and self.setup.players == 1:
+            raise InputError("--against makes no sense for one player, who sits among nobody.")
         if self.setup.outcome.competitive and not self.against:
             raise InputError("Give --against, the strategy for the other seats.")
         self.matches = [self._match(self.start)]
@@ -219,7 +222,7 @@ class Tune(Experiment):
             | {
                 "role": role,
                 "win_share": share_interval(*shares[which], scale=scale),
-                "score": mean_interval(*scores[which], scale=seats, bounds=bounds),
+                "score": score_interval(*scores[which], scale=seats, bounds=bounds),
             }
             for which, role, player in ((TUNED, "tuned", best), (START, "given", self.start))
         ]
@@ -230,10 +233,10 @@ class Tune(Experiment):
         return {
             "best": best.name,
             "parameters": {name: best.values[name] for name in self.ranges},
-            "against": self.against.name if self.against and seats > 1 else None,
+            "against": self.against.name if self.against else None,
             "win_share": rows[TUNED]["win_share"],
             "improvement": difference_interval(*shares[GAIN], scale=scale),
-            "score_improvement": mean_interval(
+            "score_improvement": score_interval(
                 *scores[GAIN], scale=seats, bounds=(bounds[0] - bounds[1], bounds[1] - bounds[0])
             ),
             "fresh_games": fresh_deals * seats,

@@ -15,7 +15,9 @@ from simulate.experiments.shared.outcomes import estimated
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName, flattened
 from simulate.experiments.shared.result import Result
 from simulate.stats.comparisons import FEWEST_CASES, crossing
-from simulate.stats.intervals import DIFFERENCE_BOUNDS, signed
+from simulate.stats.intervals import DIFFERENCE_BOUNDS, Estimate, signed
+
+_MEASURES = "cases", "too_few", "win_share", "score"
 
 
 def whatif(
@@ -59,6 +61,10 @@ class Whatif(Experiment):
             raise fault.repeated_by(self.command_line()) from None
         return Chunk(start, stop, totals(table) | {"cells": cells})
 
+    def _label(self, cell: int) -> dict[str, Any]:
+        label = self.question.label(self.setup.layout, cell)
+        return {_coordinate(name): value for name, value in label.items()}
+
     def _row(self, label: dict[str, Any], sums: Counts, deals: int) -> dict[str, Any]:
         cases, (low, high) = sums[:, forks.CASES], self.setup.score_bounds
         points = low - high, high - low
@@ -83,17 +89,15 @@ class Whatif(Experiment):
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
         question, sums = self.question, tallies["cells"].swapaxes(0, 1)
         met = [cell for cell in range(question.cells) if sums[cell, :, forks.CASES].any()]
-        cells = [
-            self._row(question.label(self.setup.layout, cell), sums[cell], deals) for cell in met
-        ]
+        cells = [self._row(self._label(cell), sums[cell], deals) for cell in met]
         pools = defaultdict(list)
         for cell in met if question.pooled_over else ():
-            label = question.label(self.setup.layout, cell)
+            label = self._label(cell)
             pools[tuple((k, v) for k, v in label.items() if k != question.pooled_over)].append(cell)
         pooled = [
             self._row(dict(key), sums[pools[key]].sum(axis=0), deals) for key in sorted(pools)
         ]
-        coordinates = list(question.label(self.setup.layout, 0))
+        coordinates = list(self._label(0))
         return {
             "question": self.name,
             "asks": question.help,
@@ -113,12 +117,27 @@ class Whatif(Experiment):
         self, rows: list[dict[str, Any]], coordinates: list[str]
     ) -> list[dict[str, Any]]:
         """For each line of cells, where the alternative turns from a loss to a gain."""
-        along, outcome = self.question.ordered_by, self.setup.outcome
+        along, outcome = _coordinate(self.question.ordered_by or ""), self.setup.outcome
         lines, measured = defaultdict(list), [row for row in rows if not row["too_few"]]
         for row in measured if along else ():
             key = tuple((name, row.get(name)) for name in coordinates if name != along)
             gain = (
                 signed(row["score"], outcome.sign) if outcome.aim == "score" else row["win_share"]
             )
-            lines[key].append((row[along or ""], gain))
-        return [dict(key) | crossing(line, among=len(measured)) for key, line in lines.items()]
+            lines[key].append((row[along], gain))
+        find = _either_crossing if coordinates == [along] else crossing
+        return [dict(key) | find(line, len(measured)) for key, line in lines.items()]
+
+
+def _coordinate(name: str) -> str:
+    """An author may list the answers by something that has the name of one of their measures."""
+    return f"by_{name}" if name in _MEASURES else name
+
+
+def _either_crossing(line: Sequence[tuple[int, Estimate]], among: int) -> dict[str, Any]:
+    """An author's first action may as well be the better one at the low end."""
+    falling = crossing([(place, signed(effect, -1)) for place, effect in line], among)
+    if falling["break_even"] is None:
+        return crossing(line, among)
+    ends = {"gains_up_to": falling["loses_up_to"], "loses_from": falling["gains_from"]}
+    return falling | {"loses_up_to": None, "gains_from": None} | ends

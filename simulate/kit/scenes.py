@@ -1,5 +1,6 @@
 """A game in words and JSON, from its fields alone."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -20,14 +21,10 @@ def shown_value(shape: Shape, value: Any) -> Any:
     if isinstance(shape, CardZone):
         return [names_of(shape.cards)[card] for card in value]
     if isinstance(shape, Number) and shape.names:
-        return (
-            None
-            if value == EMPTY
-            else value
-            if shape.names is SEATS
-            else names_of(shape.names)[value]
-        )
-    return value if value == value and abs(value) != float("inf") else None
+        if value == EMPTY:
+            return None
+        return value if shape.names is SEATS else names_of(shape.names)[value]
+    return value if math.isfinite(value) else None
 
 
 def _masked(shape: Shape, value: Any) -> Any:
@@ -139,11 +136,18 @@ def _text(value: Any) -> str:
     return "-" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
 
 
+def _cell_text(value: Any) -> str:
+    """Short, so that a board keeps its shape."""
+    if value is None or value is False or value == []:
+        return "."
+    return "x" if value is True else "?" if value == HIDDEN else _text(value)
+
+
 def _told(label: str, shape: Shape, was: Any, now: Any) -> Iterator[str]:
     if was == now:
         return
     if isinstance(shape, Array) and shape.is_grid:
-        cells = [["." if cell is None else _text(cell) for cell in line] for line in now]
+        cells = [[_cell_text(cell) for cell in line] for line in now]
         width = max(len(cell) for line in cells for cell in line)
         yield f"{label}:"
         yield from ("  " + " ".join(cell.rjust(width) for cell in line) for line in cells)
@@ -152,6 +156,8 @@ def _told(label: str, shape: Shape, was: Any, now: Any) -> Iterator[str]:
             place = names_of(shape.names)[index] if shape.names else index
             inner = f"{label} {place}" if shape.length else f"{label} of seat {index}"
             yield from _told(inner, shape.item, was if was is _NOT_YET else was[index], item)
+    elif isinstance(shape, Number) and shape.names is SEATS and isinstance(now, int):
+        yield f"{label}: seat {now}"
     elif isinstance(shape, CardZone) and was is not _NOT_YET and len(now) > _MOST_CARDS_TOLD:
         yield f"{label}: {len(now)} cards" + ("" if now[-1] == HIDDEN else f", {now[-1]} on top")
     else:
@@ -167,10 +173,8 @@ def notation_of(fields: Mapping[str, Field], space: ActionSpace) -> Notation:
         return head | {"_sealed": sealed, "_unfinished": state._unfinished} | scenes.scene(state)
 
     def narrate(_: Layout, before: Scene | None, after: Scene) -> list[str]:
-        ending = (
-            "The game is stopped at its limit of steps" if after["_unfinished"] else "The game ends"
-        )
-        return scenes.narrate(before, after) + ([ending] if after["over"] else [])
+        has_ended = after["over"] and not after["_unfinished"]
+        return scenes.narrate(before, after) + (["The game ends"] if has_ended else [])
 
     def seen_by(layout: Layout, moment: Moment, seat: int) -> Moment:
         seen = replace(moment, scene=scenes.seen_by(moment.scene, seat))

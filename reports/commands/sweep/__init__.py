@@ -1,22 +1,30 @@
 """`sweep`: what each setting changes, against the first."""
 
+from reports.aims import aim_of
 from reports.charts import FILLED_DOTS
 from reports.commands.sweep.exhibits import changes, levels, table
-from reports.commands.sweep.findings import RANKING, findings
+from reports.commands.sweep.findings import findings, ranking_note
 from reports.commands.sweep.measures import (
     FIRST_SEAT,
-    OF_THE_GAME,
+    FIRST_TEAM,
     OVER_FAIR,
     SCORE,
     SEAT_GAP,
+    SEAT_SCORE,
+    STRATEGY_SCORE,
+    TEAM_GAP,
     WIN_SHARE,
+    Measure,
     Track,
+    of_the_game,
     with_verdicts,
 )
 from reports.palette import strategy_colours
 from reports.story import Section, Story, Summary
-from reports.tables import NAME, SEAT, Table
+from reports.tables import NAME, SEAT, Column, Row, Table
 from reports.wording import listed
+
+_FIRST_SIDE = {SEAT_GAP: FIRST_SEAT, TEAM_GAP: FIRST_TEAM}
 
 
 def _part(summary: Summary, tracks: list[Track], *tables: Table) -> Story:
@@ -30,31 +38,65 @@ def _part(summary: Summary, tracks: list[Track], *tables: Table) -> Story:
     else:
         caption.append("A grey tile is too close to call; the table has the intervals.")
     charts = levels(summary, tracks) + differences
-    if measure is SEAT_GAP:
-        charts += levels(summary, [Track(FIRST_SEAT, summary["settings"])])
+    if measure in _FIRST_SIDE:
+        charts += levels(summary, [Track(_FIRST_SIDE[measure], summary["settings"])])
     section = Section(measure.title, " ".join(caption), charts, tables)
     return Story(sections=[section], brief=[tables[0]])
 
 
+def _entrants(summary: Summary) -> list[Row]:
+    """The rows by strategy, if there are several to tell apart."""
+    names = list(strategy_colours(summary))
+    if len(names) == 1 or not aim_of(summary).has_rivals:
+        return []
+    return sorted(summary["strategies"], key=lambda row: names.index(row["name"]))
+
+
+def _by_player(summary: Summary) -> list[tuple[list[Track], Table]]:
+    """Each strategy's measure, and where seats play for their scores, each seat's."""
+    aim, entrants, parts = aim_of(summary), _entrants(summary), []
+    if entrants:
+        listed_as = STRATEGY_SCORE if aim.by_score else WIN_SHARE
+        drawn = OVER_FAIR if OVER_FAIR.key in entrants[0] else listed_as
+        tracks = [
+            Track(drawn, [row for row in entrants if row["name"] == name], name)
+            for name in strategy_colours(summary)
+        ]
+        name = "strategy_scores" if aim.by_score else WIN_SHARE.key
+        parts.append((tracks, table(summary, name, listed_as, entrants, NAME)))
+    if aim.by_score and aim.has_rivals:
+        seats = sorted(summary["seats"], key=lambda row: row["seat"])
+        tracks = [
+            Track(SEAT_SCORE, [row for row in seats if row["seat"] == seat], f"seat {seat}")
+            for seat in range(seats[-1]["seat"] + 1)
+        ]
+        parts.append(
+            (tracks, table(summary, "seats", SEAT_SCORE._replace(title="Score"), seats, SEAT))
+        )
+    return parts
+
+
+def _tables(summary: Summary, measure: Measure) -> list[Table]:
+    settings, entrants = summary["settings"], _entrants(summary)
+    tables = [table(summary, measure.key, measure, settings)]
+    if measure in _FIRST_SIDE:
+        sides, label = ("seats", SEAT) if measure is SEAT_GAP else ("teams", Column("team", "Team"))
+        tables.append(table(summary, FIRST_SEAT.key, _FIRST_SIDE[measure], settings))
+        tables.append(table(summary, sides, WIN_SHARE, summary[sides], label))
+    if measure is SCORE and entrants and aim_of(summary).has_winner:
+        tables.append(table(summary, "strategy_scores", SCORE, entrants, NAME))
+    return tables
+
+
 def tell(summary: Summary) -> Story:
     summary = with_verdicts(summary)
-    story = Story(notes=[RANKING], topic=f"the effect of {listed(summary['axes'])}")
-    names, settings = list(strategy_colours(summary)), summary["settings"]
-    entrants = sorted(summary["strategies"], key=lambda row: names.index(row["name"]))
-
+    story = Story(notes=[ranking_note(summary)], topic=f"the effect of {listed(summary['axes'])}")
     tracks = []
-    if len(names) > 1:
-        share = OVER_FAIR if "players" in summary["axes"] else WIN_SHARE
-        tracks = [Track(share, [r for r in entrants if r["name"] == n], n) for n in names]
-        story += _part(summary, tracks, table(summary, "win_share", WIN_SHARE, entrants, NAME))
-    for measure in OF_THE_GAME:
-        tracks.append(Track(measure, settings))
-        tables = [table(summary, measure.key, measure, settings)]
-        if measure is SEAT_GAP:
-            tables.append(table(summary, FIRST_SEAT.key, FIRST_SEAT, settings))
-            tables.append(table(summary, "seats", WIN_SHARE, summary["seats"], SEAT))
-        if measure is SCORE and len(names) > 1:
-            tables.append(table(summary, "strategy_scores", SCORE, entrants, NAME))
-        story += _part(summary, tracks[-1:], *tables)
+    for own, listing in _by_player(summary):
+        tracks += own
+        story += _part(summary, own, listing)
+    for measure in of_the_game(summary):
+        tracks.append(Track(measure, summary["settings"]))
+        story += _part(summary, tracks[-1:], *_tables(summary, measure))
     story.findings = findings(summary, tracks)
     return story

@@ -3,9 +3,17 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from reports.charts import Chart, Curves, HeatMap, Reference, Series, parity, tile_of
-from reports.commands.sweep.measures import OVER_FAIR, SEAT_GAP, WIN_SHARE, Measure, Track
-from reports.palette import NEUTRAL, strategy_colours
+from reports.aims import aim_of
+from reports.charts import Chart, Curves, HeatMap, Reference, Series, tile_of
+from reports.commands.sweep.measures import (
+    OVER_FAIR,
+    SEAT_GAP,
+    STRATEGY_SCORE,
+    WIN_SHARE,
+    Measure,
+    Track,
+)
+from reports.palette import NEUTRAL, SLATES, strategy_colours
 from reports.story import Summary
 from reports.tables import Column, Row, Table
 from reports.units import SHARE_CHANGE, Unit
@@ -22,6 +30,7 @@ class _Plot(NamedTuple):
     reference: Reference | None
     span: Sequence[float] = ()
     two_sided: bool = True
+    is_change: bool = False
 
 
 def _titled(title: str, unit: Unit) -> str:
@@ -46,15 +55,20 @@ def table(
     return Table(name, title, columns, flat)
 
 
+def _chart_name(measure: Measure) -> str:
+    return {OVER_FAIR: WIN_SHARE.key, STRATEGY_SCORE: "strategy_score"}.get(measure, measure.key)
+
+
 def levels(summary: Summary, tracks: Sequence[Track]) -> list[Chart]:
     measure, reference = tracks[0].measure, None
     if measure is WIN_SHARE:
-        reference = parity(summary["players"])
+        reference = aim_of(summary).fair
     elif measure.unit.noun:
-        reference = Reference(0, "equal seats" if measure is SEAT_GAP else "fair share")
-    name = WIN_SHARE.key if measure is OVER_FAIR else measure.key
-    plot = _Plot(name, measure.title, measure.key, measure.unit, reference)
-    if measure is SEAT_GAP:
+        reference = Reference(0, "fair share")
+    if measure.key == SEAT_GAP.key:
+        reference = Reference(0, "equal seats" if measure is SEAT_GAP else "equal teams")
+    plot = _Plot(_chart_name(measure), measure.title, measure.key, measure.unit, reference)
+    if measure.key == SEAT_GAP.key:
         plot = plot._replace(span=[0], two_sided=False)
     return _charts(summary, tracks, plot)
 
@@ -62,17 +76,18 @@ def levels(summary: Summary, tracks: Sequence[Track]) -> list[Chart]:
 def changes(summary: Summary, tracks: Sequence[Track]) -> list[Chart]:
     """The paired differences, on which the findings rest."""
     measure, first = tracks[0].measure, tracks[0].rows[0]
-    if len(summary["settings"]) == 1 or measure is OVER_FAIR:
+    if len(summary["settings"]) == 1 or measure is OVER_FAIR or not first[measure.key]:
         return []
     # The scale is never finer than the measure is known, or no change would look like a vague one.
     reach = (first[measure.key]["high"] - first[measure.key]["low"]) / 2
     plot = _Plot(
-        f"{measure.key}_change",
+        f"{_chart_name(measure)}_change",
         f"Change in {measure.title.lower()}",
         measure.change_key,
         measure.change,
         Reference(0, f"as at {first['setting']}"),
         [-reach, reach],
+        is_change=True,
     )
     return _charts(summary, tracks, plot)
 
@@ -83,8 +98,10 @@ def _charts(summary: Summary, tracks: Sequence[Track], plot: _Plot) -> list[Char
     return [_heat_map(summary, track, plot, number) for number, track in enumerate(tracks, 1)]
 
 
-def _estimate(row: Row, plot: _Plot) -> Any:
-    return row[plot.key] or _FIRST_SETTING
+def _estimate(summary: Summary, row: Row, plot: _Plot) -> Any:
+    """None where a metric had too few cases, or the first setting no such seat."""
+    is_first = row["setting"] == summary["settings"][0]["setting"]
+    return _FIRST_SETTING if is_first and plot.is_change else row[plot.key]
 
 
 def _curves(summary: Summary, tracks: Sequence[Track], plot: _Plot) -> Curves:
@@ -92,10 +109,10 @@ def _curves(summary: Summary, tracks: Sequence[Track], plot: _Plot) -> Curves:
     series = [
         Series(
             track.strategy,
-            {row["values"][along]: _estimate(row, plot) for row in track.rows},
-            colours.get(track.strategy, NEUTRAL),
+            {row["values"][along]: _estimate(summary, row, plot) for row in track.rows},
+            colours.get(track.strategy, SLATES[number % 3] if track.strategy else NEUTRAL),
         )
-        for track in tracks
+        for number, track in enumerate(tracks)
     ]
     title = _titled(plot.title, plot.unit)
     return Curves(plot.name, title, plot.unit, along, series, plot.reference, plot.span)
@@ -105,7 +122,7 @@ def _heat_map(summary: Summary, track: Track, plot: _Plot, number: int) -> HeatM
     (across, columns), (down, rows) = summary["axes"].items()
     estimates = {
         (columns.index(row["values"][across]), rows.index(row["values"][down])): _estimate(
-            row, plot
+            summary, row, plot
         )
         for row in track.rows
     }
@@ -121,5 +138,5 @@ def _heat_map(summary: Summary, track: Track, plot: _Plot, number: int) -> HeatM
         down=down,
         centre=plot.reference.value if plot.reference and plot.two_sided else None,
         # A scale as wide as the intervals keeps mere noise from looking like a pattern.
-        span=[*plot.span, *(e[end] for e in estimates.values() for end in ("low", "high"))],
+        span=[*plot.span, *(e[end] for e in estimates.values() if e for end in ("low", "high"))],
     )

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from reports.aims import aim_of
 from reports.claims import side
-from reports.commands.sweep.measures import OVER_FAIR, SCORE, SEAT_GAP, Track
+from reports.commands.sweep.measures import OVER_FAIR, SCORE, SEAT_GAP, WIN_SHARE, Track
 from reports.story import Summary
 from reports.tables import Row
 from reports.units import SHARE_CHANGE, SHARE_GAP
@@ -12,11 +13,17 @@ from reports.wording import listed, spans
 from simulate.core.settings import as_text
 
 _SLIGHT = 0.02  # of a measure's yardstick
-RANKING = (
-    "Changes are listed from the largest down. A share counts against a fair share, a score "
-    f"against the spread of scores, and the rest against their first value; under {_SLIGHT:.0%} "
-    "of that is slight."
-)
+
+
+def ranking_note(summary: Summary) -> str:
+    aim = aim_of(summary)
+    yardsticks = ["a share against " + ("a fair share" if aim.has_winner else "100%")]
+    if aim.outcome.scored:
+        yardsticks.append("a score against the spread of scores")
+    return (
+        f"Changes are listed from the largest down, counting {', '.join(yardsticks)}, and the "
+        f"rest against their first value; under {_SLIGHT:.0%} of that is slight."
+    )
 
 
 class _Change(NamedTuple):
@@ -32,8 +39,9 @@ def _setting(row: Row) -> str:
 def _yardstick(summary: Summary, track: Track) -> float:
     """What a change is held against, so that changes in different units can be ranked."""
     if track.measure.change is SHARE_CHANGE:
-        return float(1 / summary["players"])
-    key = "score_spread" if track.measure is SCORE else track.measure.key
+        fair = aim_of(summary).fair
+        return fair.value if fair else 1.0
+    key = "score_spread" if track.measure.phrase == SCORE.phrase else track.measure.key
     return abs(summary["settings"][0][key]["mean"]) or 1.0
 
 
@@ -75,22 +83,23 @@ def _fairness(track: Track) -> str:
     return f"{track.strategy} wins {', and '.join(claims)}."
 
 
-def _seats(settings: Sequence[Row]) -> str:
+def _seats(summary: Summary) -> str:
+    settings, sides = summary["settings"], "teams" if summary["teams"] else "seats"
     unequal = [row for row in settings if side(row[SEAT_GAP.key])]
     row = max(unequal or settings, key=lambda row: row[SEAT_GAP.key]["mean"])
     gap = f"{SHARE_GAP.phrase(row[SEAT_GAP.key])} at {_setting(row)}"
     if not unequal:
-        return f"The seats are not shown to be unequal: the gap from best to worst reaches {gap}."
+        return f"The {sides} are not shown to be unequal: the gap from best to worst reaches {gap}."
     where = f"{len(unequal)} of the {len(settings)} settings"
     if len(unequal) == len(settings):
         where = "every setting"
-    return f"The seats are unequal in {where}: the gap from best to worst reaches {gap}."
+    return f"The {sides} are unequal in {where}: the gap from best to worst reaches {gap}."
 
 
 def _phrases(tracks: Sequence[Track], every: Sequence[Track], conjunction: str) -> str:
     """The strategies' win shares get one name, if all of them are meant."""
     phrases = [track.phrase for track in tracks]
-    shares = [track.phrase for track in every if track.strategy]
+    shares = [track.phrase for track in every if track.measure is WIN_SHARE]
     if shares and set(shares) <= set(phrases):
         phrases = ["the win shares", *(phrase for phrase in phrases if phrase not in shares)]
     return listed(phrases, conjunction)
@@ -98,14 +107,21 @@ def _phrases(tracks: Sequence[Track], every: Sequence[Track], conjunction: str) 
 
 def findings(summary: Summary, tracks: Sequence[Track]) -> list[str]:
     first, *others = summary["settings"]
-    fairness = [_seats(summary["settings"])]
+    fairness = [_seats(summary)] if aim_of(summary).has_winner else []
     fairness += [_fairness(track) for track in tracks if track.measure is OVER_FAIR]
     if not others:
         lone = f"Only {_setting(first)} was played, so there is nothing to compare it with."
         return [lone, *fairness]
-    compared = [track for track in tracks if track.measure is not OVER_FAIR]
+    compared = [
+        track
+        for track in tracks
+        if track.measure is not OVER_FAIR
+        and any(row[track.measure.change_key] for row in track.rows)
+    ]
     found = [_largest_change(summary, track) for track in compared]
     changes = sorted(filter(None, found), key=lambda change: -change.size)
+    if not aim_of(summary).has_rivals:  # the chance of winning, or the score, is the headline
+        changes.sort(key=lambda change: change.track is not tracks[0])
     large = [_told(change) for change in changes if change.size >= _SLIGHT]
     slight = [change.track for change in changes if change.size < _SLIGHT]
     still = [track for track, change in zip(compared, found, strict=True) if not change]

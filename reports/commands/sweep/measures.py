@@ -3,10 +3,21 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from reports.aims import Aim, aim_of
 from reports.claims import judged
 from reports.story import Summary
 from reports.tables import Row
-from reports.units import AMOUNT, CHANGE, SHARE, SHARE_CHANGE, SHARE_GAP, Unit
+from reports.units import (
+    AMOUNT,
+    CHANGE,
+    FINE_AMOUNT,
+    SHARE,
+    SHARE_CHANGE,
+    SHARE_GAP,
+    Unit,
+    metric_unit,
+)
+from reports.wording import heading
 
 
 class Measure(NamedTuple):
@@ -23,11 +34,11 @@ class Measure(NamedTuple):
 
 
 class Track(NamedTuple):
-    """One measure over all the settings, for one strategy or for the game as a whole."""
+    """One measure over all the settings, for one strategy or seat, or for the whole game."""
 
     measure: Measure
     rows: Sequence[Row]
-    strategy: str = ""
+    strategy: str = ""  # or a seat, in words
 
     @property
     def phrase(self) -> str:
@@ -62,40 +73,122 @@ FIRST_SEAT = Measure(
     SHARE_CHANGE,
 )
 SCORE = Measure("score", "Score", "the mean score", "One player's final score, on average.")
-OF_THE_GAME = (
-    SEAT_GAP,
-    SCORE,
-    Measure(
-        "score_spread",
-        "Spread of scores",
-        "the spread of scores",
-        "The standard deviation of one player's score.",
-    ),
-    Measure("turns", "Game length", "the game's length", "Turns in a game, on average."),
-    Measure(
-        "tie_rate", "Tie rate", "the tie rate", "Games whose win is shared.", SHARE, SHARE_CHANGE
-    ),
-    Measure("margin", "Winning margin", "the winning margin", "The best score minus the next."),
+TEAM_GAP = SEAT_GAP._replace(
+    title="Gap between teams",
+    phrase="the gap between the best and the worst team",
+    meaning=SEAT_GAP.meaning.replace("seat", "team"),
 )
+FIRST_TEAM = FIRST_SEAT._replace(title="First team's advantage")
+STRATEGY_SCORE = SCORE._replace(
+    title="Mean score",
+    meaning="Each strategy's score, for each seat that it holds.",
+    unit=FINE_AMOUNT,
+)
+SEAT_SCORE = STRATEGY_SCORE._replace(
+    key="seat_score", title="Score by seat", meaning="Each seat's mean score, whoever sits there."
+)
+_WIN_RATE = Measure(
+    "win_rate",
+    "Chance of winning",
+    "the chance of winning",
+    "The share of games that are won.",
+    SHARE,
+    SHARE_CHANGE,
+)
+_SPREAD = Measure(
+    "score_spread",
+    "Spread of scores",
+    "the spread of scores",
+    "The standard deviation of one player's score.",
+)
+_TURNS = Measure("turns", "Game length", "the game's length", "Turns in a game, on average.")
+_TIES = Measure(
+    "tie_rate", "Tie rate", "the tie rate", "Games whose win is shared.", SHARE, SHARE_CHANGE
+)
+_MARGIN = Measure(
+    "margin", "Winning margin", "the winning margin", "How far the best score is from the next."
+)
+
+
+def _metric(row: Row) -> Measure:
+    name, change = row["metric"], SHARE_CHANGE if row["is_share"] else CHANGE
+    meaning = row["description"] or "One of the game's own metrics."
+    title = heading(name)
+    return Measure(
+        f"metric_{name}", title, f"the metric “{name}”", meaning, metric_unit(row), change
+    )
+
+
+def of_the_game(summary: Summary) -> list[Measure]:
+    """Those that have one value for each setting, and mean something in this game."""
+    aim, first = aim_of(summary), summary["settings"][0]["setting"]
+    is_scored = aim.outcome.scored
+    usual = {
+        _WIN_RATE: aim.outcome.aim == "together",
+        TEAM_GAP if aim.outcome.teams else SEAT_GAP: aim.has_winner,
+        SCORE: is_scored,
+        _SPREAD: is_scored,
+        _TURNS: True,
+        _TIES: aim.has_winner,
+        _MARGIN: aim.has_winner and is_scored,
+    }
+    headline, *others = (measure for measure, applies in usual.items() if applies)
+    own = [_metric(row) for row in summary["metrics"] if row["setting"] == first]
+    return [headline, *own, *others]
+
+
+def _with_metrics(summary: Summary) -> list[Row]:
+    """The settings, with each metric among their measures."""
+    settings = {row["setting"]: dict(row) for row in summary["settings"]}
+    firsts: dict[str, Row] = {}
+    for row in summary["metrics"]:
+        measure, first = _metric(row), firsts.setdefault(row["metric"], row)
+        settings[row["setting"]] |= {
+            measure.key: row["value"],
+            f"{measure.key}_cases": row["value_cases"],
+            # A change from or to too few cases is as doubtful as they are.
+            measure.change_key: row["value"] and first["value"] and row["value_difference"],
+        }
+    return list(settings.values())
+
+
+def _shown(summary: Summary, aim: Aim) -> dict[str, list[str]]:
+    """The changes that a report shows, by table."""
+    settings = [measure.change_key for measure in of_the_game(summary)]
+    if aim.has_winner:
+        scores = [SCORE.change_key] if aim.outcome.scored else []
+        return {
+            "settings": [*settings, FIRST_SEAT.change_key],
+            "strategies": [WIN_SHARE.change_key, *scores],
+            "teams" if aim.outcome.teams else "seats": [WIN_SHARE.change_key],
+        }
+    if aim.has_rivals:
+        by_score = {"strategies": [SCORE.change_key], "seats": [SEAT_SCORE.change_key]}
+        return {"settings": settings} | by_score
+    return {"settings": settings}
 
 
 def with_verdicts(summary: Summary) -> Summary:
     """All changes are judged together, and apart from them each claim of fairness."""
-    shown = {
-        "settings": [measure.change_key for measure in (*OF_THE_GAME, FIRST_SEAT)],
-        "strategies": [WIN_SHARE.change_key, SCORE.change_key],
-        "seats": [WIN_SHARE.change_key],
-    }
+    aim = aim_of(summary)
+    seats = [
+        {**row, SEAT_SCORE.key: row["score"], SEAT_SCORE.change_key: row[SCORE.change_key]}
+        for row in summary["seats"]
+    ]
+    summary = {**summary, "settings": _with_metrics(summary), "seats": seats}
+    shown = _shown(summary, aim)
     among = sum(
         bool(row[key]) for name, keys in shown.items() for row in summary[name] for key in keys
     )
     tables = {name: judged(summary[name], *keys, among=among) for name, keys in shown.items()}
-    tables["settings"] = judged(judged(tables["settings"], SEAT_GAP.key), FIRST_SEAT.key)
-    if "players" in summary["axes"]:
-        tables["strategies"] = judged(map(_with_over_fair, tables["strategies"]), OVER_FAIR.key)
+    if aim.has_winner:
+        tables["settings"] = judged(judged(tables["settings"], SEAT_GAP.key), FIRST_SEAT.key)
+    if aim.has_winner and "players" in summary["axes"]:
+        over_fair = (_with_over_fair(row, aim) for row in tables["strategies"])
+        tables["strategies"] = judged(over_fair, OVER_FAIR.key)
     return {**summary, **tables}
 
 
-def _with_over_fair(row: Row) -> Row:
-    fair = 1 / row["values"]["players"]
+def _with_over_fair(row: Row, aim: Aim) -> Row:
+    fair = 1 / (aim.outcome.teams or row["values"]["players"])
     return {**row, OVER_FAIR.key: {end: at - fair for end, at in row["win_share"].items()}}

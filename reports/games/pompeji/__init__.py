@@ -13,5 +13,6 @@ LEADER = (
 )
 
 
-def whatif(summary: Summary) -> Story:
-    return {"place": place, "omen": omen}[summary["question"]](summary)
+def whatif(summary: Summary) -> Story | None:
+    tell = {"place": place, "omen": omen}.get(summary["question"])
+    return tell(summary) if tell else None

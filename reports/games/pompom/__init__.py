@@ -14,5 +14,6 @@ LEADER = (
 )
 
 
-def whatif(summary: Summary) -> Story:
-    return {"sell": sell, "insure": insure}[summary["question"]](summary)
+def whatif(summary: Summary) -> Story | None:
+    tell = {"sell": sell, "insure": insure}.get(summary["question"])
+    return tell(summary) if tell else None

@@ -1,6 +1,7 @@
 """A run of Pom Pom: market timing, sales and lost points."""
 
-from reports.charts import Curves, Histograms, Series, Stacks, parity
+from reports.aims import aim_of
+from reports.charts import Curves, Histograms, Series, Stacks
 from reports.claims import contenders
 from reports.palette import SLATES
 from reports.series import by_strategy, means, series_of, stacked
@@ -92,10 +93,12 @@ def _seasons(summary: Summary) -> Story:
 
 
 def _first_market(summary: Summary) -> Story:
+    if not aim_of(summary).has_winner:
+        return Story()
     rows = summary["statistics"]["first_market"]
     columns = [STRATEGY, Column("baskets", "Baskets"), Column("share", "Share of games", SHARE)]
     curves = by_strategy(summary, rows, "baskets", "win_share")
-    along, fair = "Baskets sold at the first market", parity(summary["players"])
+    along, fair = "Baskets sold at the first market", aim_of(summary).fair
     section = Section(
         "Selling early, and winning",
         "Win share by the number of baskets sold at the first market, where that happened often "

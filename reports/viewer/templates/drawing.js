@@ -34,6 +34,8 @@ const SEAT_SHAPES = [
   "M-10-8.5h20L5 9H-5Z",
   "M0-10 10-2.5 6 9H-6L-10-2.5Z",
   "M-5-9H5L10 0 5 9H-5L-10 0Z",
+  "M-5-8.5H5L10 9H-10Z",
+  "M-5-10H5v5h5V5H5v5H-5V5h-5V-5h5Z",
 ];
 
 function inkOn(colour) {
@@ -54,10 +56,15 @@ function seatName(recording, seat) {
     html("b", {}, `Seat ${seat}`), ` (${recording.seats[seat]})`);
 }
 
+function teamTag({ outcome }, seat) {
+  return Boolean(outcome?.teams) && html("span", { class: "replay-team" }, `team ${seat % outcome.teams}`);
+}
+
 function seatPanel({ recording, step }, seat, ...children) {
   const moved = step?.seat === seat;
   return html("div", { class: classes("replay-seat", moved && "replay-mover"), "data-seat": seat },
-    html("p", {}, seatName(recording, seat), " ", seat === 0 && html("span", { class: "replay-first" }, "first player")), children);
+    html("p", {}, seatName(recording, seat), " ", seat === 0 && html("span", { class: "replay-first" }, "first player"),
+      " ", teamTag(recording, seat)), children);
 }
 
 // A label with its value. `part` names the part of the scene that it shows.

@@ -35,17 +35,31 @@ function framesSeen(frames, view, table) {
   return seen;
 }
 
+// Recordings of format 1 say nothing of the outcome.
+const HIGHEST_WINS = { aim: "win", lowest_wins: false, teams: 0, scored: true, competitive: true };
+
+// As `_ending` in simulate/engine/trace.py. Where the score is the aim, nobody wins.
+function endingOf(outcome, seat, shares) {
+  if (outcome.aim === "score") return "";
+  if (!outcome.competitive && shares.length > 1) return shares[seat] ? "all win" : "all lose";
+  let verb = outcome.competitive && outcome.scored ? "" : "loses";
+  if (shares[seat] === 1) verb = "wins";
+  else if (shares[seat]) verb = shares.every(Boolean) && !outcome.scored ? "draws" : "shares the win";
+  return verb && outcome.teams ? `${verb} with team ${seat % outcome.teams}` : verb;
+}
+
 function finalScores(frame, renderer) {
   const { recording } = frame;
-  const outcome = (share) => (share === 1 ? "wins" : "shares the win");
-  const seats = [...recording.scores.keys()].sort(
-    (a, b) => recording.win_shares[b] - recording.win_shares[a] || recording.scores[b] - recording.scores[a]);
-  return html("ul", { "aria-label": "Final scores" }, seats.map((seat) => {
-    const share = recording.win_shares[seat];
-    return html("li", { "data-seat": seat, class: share > 0 && "replay-winner" },
+  const { outcome = HIGHEST_WINS, scores } = recording;
+  const shares = outcome.aim === "score" ? scores.map(() => 0) : recording.win_shares;
+  const sign = outcome.lowest_wins ? -1 : 1;
+  const seats = [...scores.keys()].sort((a, b) => shares[b] - shares[a] || sign * (scores[b] - scores[a]));
+  return html("ul", { "aria-label": outcome.scored ? "Final scores" : "Result" }, seats.map((seat) => {
+    const ending = endingOf(outcome, seat, shares);
+    return html("li", { "data-seat": seat, class: shares[seat] > 0 && "replay-winner" },
       seatName(recording, seat),
-      share > 0 && html("em", {}, outcome(share)),
-      html("strong", {}, signed(recording.scores[seat])),
+      ending !== "" && html("em", {}, ending),
+      outcome.scored && html("strong", {}, signed(scores[seat])),
       html("small", {}, renderer.account(frame, seat)));
   }));
 }
@@ -73,6 +87,9 @@ function startViewer(root, makeRenderer) {
   function caption(frame) {
     if (!frame.step) return ["The game is set up."];
     const [move, ...sequels] = renderer.tell(frame);
+    if (frame === frames.at(-1) && frame.recording.unfinished) {
+      sequels.push("The game is stopped at its limit of steps, and scored as it stands.");
+    }
     return [seatName(frame.recording, frame.step.seat), " ", html("mark", {}, move), ". ", sequels.join(" ")];
   }
 
@@ -88,7 +105,7 @@ function startViewer(root, makeRenderer) {
     find(".replay-position").textContent = `Game ${index}${kind ? ` (${kind})` : ""}, ${position}`;
     find(".replay-move").replaceChildren(...caption(frame));
     find(".replay-result").replaceChildren(...(at === targets.last() ? [finalScores(frame, renderer)] : []));
-    find(".replay-stage").replaceChildren(...renderer.draw(frame));
+    find(".replay-stage").replaceChildren(...renderer.draw(frame), ...variantPanel(layout, frame));
   }
 
   function landmarkButton(frame, index) {
@@ -107,7 +124,7 @@ function startViewer(root, makeRenderer) {
     const seat = recording.seen_by ?? watcher();
     find(".replay-shown").textContent = seat >= 0
       ? `Only what seat ${seat} could know is shown.`
-      : "Everything is shown, though no player could see it all.";
+      : isAllPublic(layout) ? "Everything is shown." : "Everything is shown, though no player could see it all.";
     slider.max = targets.last();
     gameButtons.forEach((button, index) => (button.ariaPressed = index === chosen));
     if (gameList) gameList.selectedIndex = chosen;

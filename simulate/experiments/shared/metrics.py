@@ -49,12 +49,12 @@ def padded(tallies: Tallies, seats: int) -> Tallies:
 
 
 def _sizes(values: Any) -> Any:
-    """Whether any value is negative, whether any is not 0 or 1, and which powers of 2 were met.
+    """Counts of the values that are negative, 1, and neither 0 nor 1, and of each power of 2.
 
     No metric declares its range, and a largest value cannot be added up over chunks. Counts can.
     """
     powers = np.ceil(np.log2(np.maximum(np.abs(values), 1))).astype(np.int64)
-    flags = (values < 0).sum(), ((values != 0) & (values != 1)).sum()
+    flags = (values < 0).sum(), (values == 1).sum(), ((values != 0) & (values != 1)).sum()
     return np.concatenate([flags, np.bincount(powers.ravel(), minlength=_SIZES)])
 
 
@@ -62,9 +62,9 @@ def metric_ratio(
     tallies: Tallies, index: int, kind: str = "seat", which: Any = slice(None)
 ) -> Ratio:
     """A metric's mean: over all seats, or for one seat or one strategy."""
-    negative, not_flags, *powers = tallies["metric_sizes"][index].tolist()
+    negative, ones, not_flags, *powers = tallies["metric_sizes"][index].tolist()
     reach = 2.0 ** max((power for power, met in enumerate(powers) if met), default=0)
-    bounds = (-reach if negative else 0.0, reach) if not_flags else None
+    bounds = (-reach if negative else 0.0, reach) if not_flags or not ones else None
     sums, cases = (
         tallies[f"{kind}_metric_{name}"][:, index, which].reshape(len(tallies["deals"]), -1).sum(1)
         for name in ("sums", "cases")

@@ -10,18 +10,21 @@ from numpy.typing import NDArray
 from simulate.core.game import Counts, Ratio, Setup, Tallies
 from simulate.engine import loop
 from simulate.engine.match import Played
-from simulate.stats.intervals import SHARE_BOUNDS, Estimate, ratio_interval
+from simulate.stats.comparisons import FEWEST_CASES
+from simulate.stats.intervals import SHARE_BOUNDS, Bounds, Estimate, mean_interval, ratio_interval
 from simulate.stats.seat_gap import SeatWins
+
+# Bounds this far apart are the kit's limits on scores and steps, and say nothing of the game.
+_MERE_LIMITS = 10_000
 
 
 def margins(played: Played, setup: Setup) -> NDArray[np.int32]:
-    """The best side's score against the second best, as [rotation, deal]."""
+    """The best side's total score against the second best, as [rotation, deal]."""
     scores = setup.outcome.sign * played.planes[loop.SEAT_SCORE].swapaxes(0, 1).astype(np.int32)
     if not setup.outcome.competitive:
         return np.zeros(scores[0].shape, np.int32)
-    if setup.outcome.teams:  # the mean, as partners often have the same score
-        members = setup.players // setup.sides
-        scores = scores.reshape(members, setup.sides, *scores.shape[1:]).sum(axis=0) // members
+    if setup.outcome.teams:
+        scores = scores.reshape(setup.players // setup.sides, setup.sides, *scores.shape[1:]).sum(0)
     best, second = np.maximum(*scores[:2]), np.minimum(*scores[:2])
     for score in scores[2:]:
         best, second = np.maximum(best, score), np.maximum(second, np.minimum(best, score))
@@ -69,7 +72,9 @@ def game_ratios(tallies: Tallies, rotations: int, setup: Setup) -> dict[str, Rat
         ratios["win_rate"] = Ratio(tallies["seat_share"][:, 0], games, scale=setup.game.whole_win)
     if setup.outcome.competitive:
         ratios["tie_rate"] = Ratio(tallies["ties"], games)
-        ratios["margin"] = Ratio(tallies["margin"], games, (0, high - low))
+        # By member, as partners often each get their team's score.
+        members = setup.players // setup.sides
+        ratios["margin"] = Ratio(tallies["margin"], games, (0, high - low), members)
     return ratios
 
 
@@ -108,13 +113,38 @@ def spread(sums: NDArray[np.float64]) -> float:
     return math.sqrt(max(squares / count - (total / count) ** 2, 0))
 
 
+def _near(bounds: Bounds, constant: float, deals: int) -> Bounds:
+    """For a measure that never varied: how far a rare deal that was missed is taken to stray."""
+    if deals < FEWEST_CASES or bounds[1] - bounds[0] < _MERE_LIMITS:
+        return bounds
+    reach = max(abs(constant), 1)
+    return max(bounds[0], constant - reach), min(bounds[1], constant + reach)
+
+
+def likely_bounds(total: int, squares: int, deals: int, scale: float, bounds: Bounds) -> Bounds:
+    """The bounds to make an interval with, from the sums of the deals' values and their squares."""
+    if not deals or int(deals) * int(squares) != int(total) ** 2:
+        return bounds
+    return _near(bounds, total / deals / scale, deals)
+
+
+def score_interval(total: int, squares: int, deals: int, *, scale: int, bounds: Bounds) -> Estimate:
+    bounds = likely_bounds(total, squares, deals, scale, bounds)
+    return mean_interval(total, squares, deals, scale=scale, bounds=bounds)
+
+
 def estimate(ratio: Ratio, deals: int) -> Estimate | None:
     """None where there was no case."""
+    sums, cases, bounds = ratio.numerators, ratio.denominators, ratio.bounds or SHARE_BOUNDS
+    if bounds[1] - bounds[0] >= _MERE_LIMITS and cases.any():
+        means = sums[cases > 0] / cases[cases > 0] / ratio.scale
+        if not np.ptp(means):
+            bounds = _near(bounds, float(means[0]), min(deals, int(cases.sum())))
     return ratio_interval(
-        ratio.numerators / ratio.scale if ratio.scale != 1 else ratio.numerators,
-        ratio.denominators,
+        sums / ratio.scale if ratio.scale != 1 else sums,
+        cases,
         deals=deals,
-        bounds=ratio.bounds or SHARE_BOUNDS,
+        bounds=bounds,
         share=ratio.bounds is None,
     )
 

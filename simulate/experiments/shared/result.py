@@ -13,7 +13,7 @@ from simulate.engine.folder import FILMS, SUMMARY, Folder
 if TYPE_CHECKING:
     import pandas as pd
 
-_HEADLINE_TABLES = ("strategies", "seats", "settings", "pooled", "cells", "checks")
+_HEADLINE_TABLES = ("strategies", "seats", "settings", "metrics", "pooled", "cells", "checks")
 _IN_EVERY_SUMMARY = ("command", "game", "title", "players", "rules", "seed", "games", "deals")
 
 
@@ -79,11 +79,12 @@ class Result:
         title = (
             f"{self['command']} of {self['title']}: {self['games']:,} games, seed {self['seed']}"
         )
-        title += ", partial" * self["partial"]
+        if self["partial"]:
+            title += ", partial"
         if "verdict" in self.summary:
             title += f"; verdict: {self['verdict']}"
         shown = [self.tables[name] for name in _HEADLINE_TABLES if name in self.tables]
-        return title, [table.drop(columns="description", errors="ignore") for table in shown]
+        return title, [t.drop(columns="description", errors="ignore") for t in shown if len(t)]
 
     def __repr__(self) -> str:
         title, tables = self._headline()

@@ -70,6 +70,7 @@ function drawnCard(now, was) {
 function endInWords({ markets, baskets }) {
   if (markets === MARKETS) return "The game ends with the third market.";
   const seats = [...baskets.keys()].filter((seat) => baskets[seat].length === SEASONS.length);
+  if (!seats.length) return "The game ends.";
   const who = seats.length > 1 ? `seats ${seats.join(" and ")} have` : `seat ${seats[0]} has`;
   return `The game ends early, because ${who} sold all four seasons.`;
 }
@@ -82,7 +83,10 @@ function account({ recording, scene }, seat) {
     [recording.rules.penalty * scene.insurance[seat], "for insurance"],
   ];
   const sold = sum(scene.baskets[seat].map((basket) => basket.value));
-  return [`${sold} sold`, ...losses.filter(([points]) => points).map((loss) => loss.join(" "))].join(" − ");
+  const parts = [`${sold} sold`, ...losses.filter(([points]) => points).map((loss) => loss.join(" "))].join(" − ");
+  // Start points, or a variant's own scoring.
+  const rest = recording.scores[seat] - sold + sum(losses.map(([points]) => points));
+  return rest ? `${parts} ${rest > 0 ? "+" : "−"} ${Math.abs(rest)} by other rules` : parts;
 }
 
 function moveInWords({ scene, before, step: { seat, action } }) {
@@ -108,14 +112,14 @@ function makeRenderer() {
     landmark,
     account,
     tell(frame) {
-      const { scene, before, step } = frame;
+      const { recording, scene, before, step } = frame;
       const [verb, card] = splitAction(step.action);
       return [
         moveInWords(frame),
         verb === "compost" && card in CALAMITY_SEASONS && `It strikes ${seasonOf(card)} produce.`,
         verb === "agree" && newIn(scene.row, before.row).length && "All agree, and the row is replaced.",
         landmark(frame) && `${landmark(frame)} opens.`,
-        scene.phase === "over" && endInWords(scene),
+        scene.phase === "over" && !recording.unfinished && endInWords(scene),
       ].filter(Boolean);
     },
     draw(frame) {

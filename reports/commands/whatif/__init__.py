@@ -1,27 +1,11 @@
-"""`whatif`: what one kind of decision is worth. Each game words its own questions."""
+"""`whatif`: what one kind of decision is worth. A game may word its own questions."""
 
-from reports.charts import FILLED_DOTS
+from reports.aims import aim_of
 from reports.claims import judged
-from reports.effects import effect_findings, effects_chart, effects_table
+from reports.commands.whatif.actions import actions
+from reports.commands.whatif.questions import any_question
 from reports.games import own_story
-from reports.story import Section, Story, Summary
-from reports.tables import Row
-from reports.wording import heading
-
-
-def _unworded(summary: Summary) -> Story:
-    """For a game that has no report module."""
-
-    def label(row: Row) -> str:
-        return ", ".join(
-            f"{heading(key)} {row[key]}" for key in summary["coordinates"] if key in row
-        )
-
-    rows = summary["pooled"] or summary["cells"]
-    table = effects_table(summary, "cells", summary["asks"], rows)
-    caption = f"Right of the dashed line, the alternative gains win share. {FILLED_DOTS}"
-    section = Section("Effects", caption, [effects_chart("effects", rows, label)], [table])
-    return Story(effect_findings(rows, lambda row: f"{label(row)}: it"), [section], [table])
+from reports.story import Story, Summary
 
 
 def _judged(summary: Summary) -> Summary:
@@ -43,7 +27,11 @@ def tell(summary: Summary) -> Story:
     )
     if not summary["cells"]:
         return Story(["This decision never came up in these games."]) + caveat
-    story = own_story(summary) or _unworded(summary)
+    # A game's own words are about win shares, which a variant may have made beside the point.
+    story = own_story(summary) if aim_of(summary).has_winner else None
+    if not story:
+        is_of_actions = summary["question"] == "actions" and summary["coordinates"] == ["action"]
+        story = actions(summary) if is_of_actions else any_question(summary)
     if not story.findings:
         least = summary["fewest_cases"]
         story.findings.append(f"There are too few cases to say: each cell needs {least}.")

@@ -1,0 +1,80 @@
+"""What a game's players are after, and so which measure a report goes by and what it is called."""
+
+from dataclasses import dataclass
+
+from reports.charts import Reference, parity
+from reports.story import Summary
+from reports.tables import SCORE, Column
+from reports.units import CHANGE, FINE_AMOUNT, SHARE, SHARE_CHANGE, Unit
+from simulate.core.game import Outcome
+
+
+@dataclass(frozen=True)
+class Aim:
+    outcome: Outcome
+    players: int
+    key: str  # of the measure in a summary's rows
+    noun: str
+    unit: Unit
+    change: Unit
+
+    @property
+    def title(self) -> str:
+        return self.noun.capitalize()
+
+    @property
+    def chart_name(self) -> str:
+        return "mean_scores" if self.by_score else "win_shares"
+
+    @property
+    def by_score(self) -> bool:
+        return self.outcome.aim == "score"
+
+    @property
+    def has_winner(self) -> bool:
+        """Whether the sides share one win, so that there is a fair share of it."""
+        return self.outcome.aim == "win"
+
+    @property
+    def has_rivals(self) -> bool:
+        return self.outcome.competitive
+
+    @property
+    def sign(self) -> int:
+        """-1 where less of the measure is better."""
+        return self.outcome.sign if self.by_score else 1
+
+    @property
+    def sides(self) -> int:
+        return self.outcome.teams or self.players
+
+    @property
+    def fair(self) -> Reference | None:
+        return parity(self.sides) if self.has_winner else None
+
+    @property
+    def columns(self) -> list[Column]:
+        """The measure, and beside it the score if that says something more."""
+        if self.by_score:
+            return [Column("score", "Score", self.unit)]
+        wins = Column(self.key, self.title, self.unit)
+        return [wins, SCORE] if self.outcome.scored else [wins]
+
+    @property
+    def change_title(self) -> str:
+        return f"{self.noun}, percentage points" if self.change.noun else self.noun
+
+    @property
+    def direction(self) -> str:
+        """For a chart's caption."""
+        if self.has_winner:
+            return "Right of the dashed line is better than a fair share."
+        return f"Further {'right' if self.sign > 0 else 'left'} is better."
+
+
+def aim_of(summary: Summary) -> Aim:
+    outcome, players = Outcome(**summary["outcome"]), summary["players"]
+    if outcome.aim == "score":
+        return Aim(outcome, players, "score", "mean score", FINE_AMOUNT, CHANGE)
+    noun = "win share" if outcome.aim == "win" else "chance of winning"
+    return Aim(outcome, players, "win_share", noun, SHARE, SHARE_CHANGE)

@@ -1,0 +1,49 @@
+"""`run`: who won, from which seat, and how the games went."""
+
+from reports.aims import aim_of
+from reports.commands.run.course import scores, variance, visible_lead
+from reports.commands.run.metrics import metrics
+from reports.commands.run.standings import seats, strategies
+from reports.games import own_story
+from reports.story import Story, Summary
+from reports.wording import counted, listed
+from simulate.stats.intervals import FEWEST_UNITS
+
+_LONGEST_TOPIC = 40
+
+
+def tell(summary: Summary) -> Story:
+    parts = (strategies, seats, _precision, metrics, scores, visible_lead, variance)
+    opening = Story(topic=_topic(summary))
+    story = sum((part(summary) for part in parts), opening) + (own_story(summary) or Story())
+    if summary["deals"] < FEWEST_UNITS:
+        story.findings, story.asides = [_too_few(summary["deals"])], []
+    return story
+
+
+def _too_few(deals: int) -> str:
+    return (
+        f"Nothing can be concluded from {counted(deals, 'deal')}. The figures below say what "
+        "happened, not what to expect."
+    )
+
+
+def _topic(summary: Summary) -> str:
+    names = [row["name"] for row in summary["strategies"]]
+    if sum(map(len, names)) > _LONGEST_TOPIC:
+        return f"{len(names)} strategies at one table" if len(names) > 1 else "self-play"
+    if len(names) > 1 or summary["players"] == 1:
+        return listed(names)
+    return f"{names[0]} {'against itself' if aim_of(summary).has_rivals else 'in every seat'}"
+
+
+def _precision(summary: Summary) -> Story:
+    if not (precision := summary["precision"]):
+        return Story()
+    aim = aim_of(summary)
+    asked, reached = (f"{aim.unit.factor * precision[key]:.3g}" for key in ("asked", "reached"))
+    met = precision["reached"] <= precision["asked"]
+    ending = "as asked" if met else f"short of the {asked} asked for"
+    reach = f"{reached} {aim.change.noun}".rstrip()
+    subject = f"{'Every' if aim.has_rivals else 'The'} {aim.noun}"
+    return Story([f"{subject} is known to within {reach}, {ending}."])

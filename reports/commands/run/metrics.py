@@ -1,0 +1,78 @@
+"""An author's metrics in a run: over all games, by strategy and by seat."""
+
+from collections.abc import Iterator
+
+from reports.charts import Intervals, Mark
+from reports.claims import contenders
+from reports.palette import strategy_colours
+from reports.story import Section, Story, Summary
+from reports.tables import OWN_UNIT, SEAT, STRATEGY, Column, Row, Table
+from reports.units import COUNT, FINE_AMOUNT, metric_unit
+from reports.wording import heading, seat_name
+
+_MOST_DRAWN = 12
+_METRIC = Column("metric", "Metric")
+_MEAN = Column("value", "Mean", FINE_AMOUNT, missing="never applied")
+
+
+def _chart(summary: Summary, metric: Row, by_strategy: list[Row], by_seat: list[Row]) -> Intervals:
+    name, colours = metric["metric"], strategy_colours(summary)
+    marks = [Mark("All players", metric["value"])]
+    marks += [
+        Mark(row["strategy"], row["value"], colours[row["strategy"]])
+        for row in by_strategy
+        if row["metric"] == name
+    ]
+    marks += [
+        Mark(f"Seat {seat_name(row['seat'])}", row["value"])
+        for row in by_seat
+        if row["metric"] == name
+    ]
+    return Intervals(f"metric_{name}", heading(name), metric_unit(metric), marks)
+
+
+def _sentences(metrics: list[Row], by_strategy: list[Row]) -> Iterator[str]:
+    for metric in metrics:
+        if not metric["value"]:
+            continue
+        name, unit = metric["metric"], metric_unit(metric)
+        sentence = f"The metric “{name}” averages {unit.phrase(metric['value'])}"
+        own = {row["strategy"]: row["value"] for row in by_strategy if row["metric"] == name}
+        if own and all(own.values()) and len(highest := contenders(own)) == 1:
+            sentence += f", and is highest for {highest[0]}, at {unit.phrase(own[highest[0]])}"
+        yield f"{sentence}."
+
+
+def metrics(summary: Summary) -> Story:
+    if not summary["metrics"]:
+        return Story()
+    units = {row["metric"]: metric_unit(row) for row in summary["metrics"]}
+
+    def rows_of(key: str, parts: int) -> list[Row]:
+        """With a single strategy or seat, they would only repeat the whole."""
+        return [{**row, OWN_UNIT: units[row["metric"]]} for row in summary[key] if parts > 1]
+
+    whole = [{**row, OWN_UNIT: units[row["metric"]]} for row in summary["metrics"]]
+    by_strategy = rows_of("strategy_metrics", len(summary["strategies"]))
+    by_seat = rows_of("seat_metrics", summary["players"])
+    columns = [_METRIC, _MEAN, Column("value_cases", "Cases", COUNT)]
+    meaning = [Column("description", "Meaning")] if any(r["description"] for r in whole) else []
+    of_strategies = Table(
+        "strategy_metrics", "Metrics by strategy", [_METRIC, STRATEGY, _MEAN], by_strategy
+    )
+    # A chart of a single number would say no more than the table.
+    drawn = [row for row in whole if row["by_seat"] and by_seat][:_MOST_DRAWN]
+    section = Section(
+        "Metrics",
+        "The game's own measures, taken at its end. Each is a mean over the cases in which it "
+        "applies: games, or players in a game. One that is only ever yes or no is shown as how "
+        "often it is yes.",
+        [_chart(summary, row, by_strategy, by_seat) for row in drawn if row["value"]],
+        [
+            Table("metrics", "Metrics", [_METRIC, *meaning, *columns[1:]], whole, essential=True),
+            of_strategies,
+            Table("seat_metrics", "Metrics by seat", [_METRIC, SEAT, _MEAN], by_seat),
+        ],
+    )
+    brief = [Table("metrics", "Metrics", columns, whole), of_strategies]
+    return Story([], [section], brief, asides=list(_sentences(whole[:_MOST_DRAWN], by_strategy)))

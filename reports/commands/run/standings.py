@@ -1,0 +1,144 @@
+"""A run's answer: how each strategy did, and each seat or team."""
+
+from reports.aims import Aim, aim_of
+from reports.charts import Intervals, Mark
+from reports.claims import contenders, judged, side, superlative
+from reports.palette import strategy_colours
+from reports.story import Section, Story, Summary
+from reports.tables import NAME, SCORE, SEAT, Column, Row, Table
+from reports.units import COUNT, SHARE, SHARE_GAP
+from reports.wording import listed, seat_name, team_name
+from simulate.stats.intervals import Estimate
+
+_FIXED = "The seats were fixed, so a {0}'s advantage cannot be told from its strategy's."
+
+
+def _strongest(summary: Summary, aim: Aim) -> str:
+    estimates = {row["name"]: row[aim.key] for row in summary["strategies"]}
+    title = f"strongest strategy{' in these fixed seats' if summary['fixed_seats'] else ''}"
+    answer = superlative(title, f"a {aim.noun}", estimates, aim.unit, lowest=aim.sign < 0)
+    return f"{answer} A fair share is {SHARE.number(aim.fair.value)}." if aim.fair else answer
+
+
+def _without_rivals(summary: Summary, aim: Aim, table: Table) -> Story:
+    (overview,), names = summary["overview"], [row["name"] for row in summary["strategies"]]
+    # Partners share a win, but each may have a score of its own.
+    is_mixed = aim.by_score and len(names) > 1
+    estimate = (overview if is_mixed else summary["strategies"][0])[aim.key]
+    findings = [f"The {aim.noun} is {aim.unit.phrase(estimate)}."]
+    if aim.sign < 0:
+        findings[0] += " Lower is better."
+    if len(names) > 1:
+        findings.append(
+            f"{listed(names)} play on one side, so this does not show which is better; "
+            "“pomsim compare” does."
+        )
+    span = () if aim.by_score else (0, 1)
+    section = Section(
+        aim.title,
+        "The dot is the result over all these games, and the line through it is its interval.",
+        [Intervals("result", aim.title, aim.unit, [Mark(listed(names), estimate)], span=span)],
+        [table],
+    )
+    return Story(findings, [section], [table])
+
+
+def strategies(summary: Summary) -> Story:
+    rows, colours, aim = summary["strategies"], strategy_colours(summary), aim_of(summary)
+    columns = [NAME, *aim.columns]
+    if len(rows) < summary["players"]:
+        columns.insert(1, Column("seats_held", "Seats", COUNT))
+    table = Table("strategies", "Strategies", columns, rows)
+    if not aim.has_rivals:
+        return _without_rivals(summary, aim, table)
+    if len(rows) == 1:
+        return Story(brief=[table])
+    meaning = "share of the wins for each seat that it holds, with ties split"
+    if aim.by_score:
+        meaning = "mean score for each seat that it holds"
+    elif aim.outcome.teams:
+        meaning = "share of the wins, where each player counts its team's and ties are split"
+    marks = [Mark(row["name"], row[aim.key], colours[row["name"]]) for row in rows]
+    section = Section(
+        "Who gains" if aim.by_score else "Who wins",
+        f"The dot is a strategy's {meaning}, and the line through it is its interval, which may "
+        f"be too short to see. {aim.direction}",
+        [Intervals(aim.chart_name, aim.title, aim.unit, marks, aim.fair)],
+        [table],
+    )
+    return Story([_strongest(summary, aim)], [section], [table])
+
+
+def _is_confounded(summary: Summary) -> bool:
+    return bool(summary["fixed_seats"]) and len(summary["strategies"]) > 1
+
+
+def _extremes(estimates: dict[str, Estimate], aim: Aim) -> list[str]:
+    """A sentence for the best and for the worst, if it stands clear of the others."""
+    sentences = []
+    for word, lowest in (("best", aim.sign < 0), ("worst", aim.sign > 0)):
+        label, *rivals = contenders(estimates, lowest=lowest)
+        if not rivals:
+            figure = aim.unit.phrase(estimates[label])
+            figure = f"a {aim.noun} of {figure}" if aim.by_score else figure
+            sentences.append(f"{label} is the {word}, with {figure}.")
+    return sentences
+
+
+def _gap_finding(noun: str, gap: Estimate, extremes: list[str]) -> str:
+    size = SHARE_GAP.phrase(gap)
+    if not side(gap):
+        return f"The {noun}s are not shown to be unequal: the gap from best to worst is {size}."
+    return " ".join(
+        [f"The {noun}s are not equal: the best wins {size} more than the worst.", *extremes]
+    )
+
+
+def _by_seat(rows: list[Row], key: str) -> dict[str, Estimate]:
+    return {f"Seat {seat_name(row['seat'])}": row[key] for row in rows}
+
+
+def _seats_by_score(summary: Summary, aim: Aim) -> Story:
+    table = Table("seats", "Seats", [SEAT, *aim.columns], summary["seats"])
+    scores = _by_seat(summary["seats"], aim.key)
+    finding = " ".join(_extremes(scores, aim)) or "No seat is shown to be the best or the worst."
+    section = Section(
+        "Seat advantage",
+        f"The mean score of each place in the turn order, whoever sits there. {aim.direction}",
+        [Intervals("seats", aim.title, aim.unit, [Mark(*pair) for pair in scores.items()])],
+        [table],
+    )
+    return Story(
+        [_FIXED.format("seat") if _is_confounded(summary) else finding], [section], [table]
+    )
+
+
+def seats(summary: Summary) -> Story:
+    aim = aim_of(summary)
+    if not aim.has_rivals:
+        return Story()
+    if aim.by_score:
+        return _seats_by_score(summary, aim)
+    noun, meaning = "seat", "each place in the turn order, whoever sits there"
+    shares = _by_seat(summary["seats"], aim.key)
+    tables = [Table("seats", "Seats", [SEAT, *aim.columns], summary["seats"])]
+    if aim.outcome.teams:
+        noun, meaning = "team", "each team of seats, whoever sits in it"
+        teams = [{**row, "team": team_name(row)} for row in summary["teams"]]
+        shares = {f"Team {row['team']}": row[aim.key] for row in teams}
+        tables = [Table("teams", "Teams", [Column("team", "Team"), *aim.columns], teams)]
+        if aim.outcome.scored:
+            tables.append(Table("seats", "Seats", [SEAT, SCORE], summary["seats"]))
+    (gap,) = judged([{"seat_gap": summary["seat_gap"]}], "seat_gap")
+    column = Column("seat_gap", f"Best {noun} minus worst, % points", SHARE_GAP)
+    section = Section(
+        f"{noun.capitalize()} advantage",
+        f"The win share of {meaning}. Even equal {noun}s show some gap from the best to the worst "
+        "by chance, so they count as unequal only if the gap's interval stays above zero.",
+        [Intervals("seats", aim.title, SHARE, [Mark(*pair) for pair in shares.items()], aim.fair)],
+        [*tables, Table("seat_gap", f"The gap between {noun}s", [column], [gap])],
+    )
+    finding = _gap_finding(noun, gap["seat_gap"], _extremes(shares, aim))
+    return Story(
+        [_FIXED.format(noun) if _is_confounded(summary) else finding], [section], tables[:1]
+    )

@@ -1,0 +1,72 @@
+"""`whatif GAME actions`: each action, forced where it is legal, against the strategy's choice."""
+
+from dataclasses import replace
+
+from reports.aims import Aim, aim_of
+from reports.charts import FILLED_DOTS
+from reports.commands.whatif import ranking
+from reports.effects import effects_table
+from reports.story import Section, Story, Summary
+from reports.tables import Row
+from reports.wording import counted
+
+
+def _effect(aim: Aim, row: Row) -> str:
+    verb = "raises" if row[aim.key]["mean"] > 0 else "lowers"
+    return f"Forcing “{row['action']}” {verb} the {aim.noun} by {aim.change.size(row[aim.key])}"
+
+
+def _clear(aim: Aim, rows: list[Row], word: str) -> list[str]:
+    if not rows:
+        return []
+    first, *others = rows
+    if not others:
+        return [f"{_effect(aim, first)}, the only clear {word}."]
+    named = ranking.first_few([row["action"] for row in others])
+    return [f"{_effect(aim, first)}. There is also a clear {word} from {named}."]
+
+
+def _findings(summary: Summary, aim: Aim) -> list[str]:
+    cells = summary["cells"]
+    measured = [row for row in cells if row[aim.key]]
+    if not measured:
+        return []
+    gains, losses = ranking.clear_ones(aim, cells)
+    findings = _clear(aim, gains, "gain") or [
+        "No action is shown to beat the players' own choices."
+    ]
+    findings += _clear(aim, losses, "loss") or [
+        "No action is shown to be worse than those choices."
+    ]
+    if unclear := len(measured) - len(gains) - len(losses):
+        findings.append(
+            f"For {unclear:,} of the {counted(len(measured), 'action')} measured, these games show "
+            "no clear difference."
+        )
+    if scarce := len(cells) - len(measured):
+        findings.append(f"{counted(scarce, 'action')} came up too seldom to be measured.")
+    return findings
+
+
+def actions(summary: Summary) -> Story:
+    aim, cells = aim_of(summary), summary["cells"]
+    table = effects_table(
+        summary, "cells", "Each action, from the best down", ranking.ranked(aim, cells)
+    )
+    section = Section(
+        "The worth of each action",
+        "What forcing an action once does, on average over the decisions at which it was legal, "
+        "against the strategy's own choice there. Where the strategy chose it anyway, that counts "
+        "as no change, and an action that loses on average may be right in some positions. "
+        f"{ranking.better_side(aim)} of the dashed line is a gain. {FILLED_DOTS}"
+        f"{ranking.which_are_drawn(aim, cells)}",
+        ranking.ranked_charts(aim, cells, lambda row: row["action"]),
+        [table],
+    )
+    best, worst = ranking.ends(aim, cells)
+    brief = replace(table, rows=best + worst)
+    if worst:
+        brief = replace(brief, title=f"The {len(best)} best actions and the {len(worst)} worst")
+    if len(brief.rows) < len(cells):
+        brief = replace(brief, note=f"The report's CSV file and --json have all {len(cells):,}.")
+    return Story(_findings(summary, aim), [section], [brief])

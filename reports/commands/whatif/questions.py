@@ -1,0 +1,87 @@
+"""A question for which no report has words of its own, such as an author's."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from reports.aims import Aim, aim_of
+from reports.charts import FILLED_DOTS, NO_DIFFERENCE, Chart, Curves, Reference, Series
+from reports.commands.whatif import ranking
+from reports.effects import effects_table
+from reports.story import Section, Story, Summary
+from reports.tables import Row
+from reports.wording import heading, spans
+
+
+def _label(summary: Summary, row: Row) -> str:
+    return ", ".join(f"{heading(key)} {row[key]}" for key in summary["coordinates"] if key in row)
+
+
+def _axis(summary: Summary) -> str | None:
+    """The one coordinate, if it is a number."""
+    along, *others = summary["coordinates"]
+    return None if others or not isinstance(summary["cells"][0][along], int) else along
+
+
+def _where(summary: Summary, rows: Sequence[Row]) -> str:
+    if along := _axis(summary):
+        return f"where {along} is {spans(sorted(row[along] for row in rows))}"
+    return f"for {ranking.first_few([_label(summary, row) for row in rows])}"
+
+
+def _overall(aim: Aim, cell: Row) -> str:
+    """For a question whose answer is not listed by anything."""
+    gains, losses = ranking.clear_ones(aim, [cell])
+    if not gains and not losses:
+        change = aim.change.phrase(cell[aim.key])
+        return f"Neither action is shown to be better: they differ by {change} in the {aim.noun}."
+    which, size = "first" if gains else "second", aim.change.size(cell[aim.key])
+    return f"The question's {which} action is better, by {size} in the {aim.noun}."
+
+
+def _break_even(summary: Summary) -> Reference | None:
+    places = [row["break_even"] for row in summary["break_even"]]
+    if not _axis(summary) or not places or places[0] is None:
+        return None
+    return Reference(places[0], f"break-even: about {places[0]:.1f}")
+
+
+def _findings(summary: Summary, aim: Aim, rows: Sequence[Row]) -> list[str]:
+    if not (measured := [row for row in rows if row[aim.key]]):
+        return []
+    if summary["coordinates"] == ["case"] and len(rows) == 1:
+        return [_overall(aim, rows[0])]
+    gains, losses = ranking.clear_ones(aim, rows)
+    clear = [(word, own) for word, own in (("first", gains), ("second", losses)) if own]
+    if not clear:
+        return [f"Neither action is shown to be better {_where(summary, measured)}."]
+    claims = (f"{word} action is better {_where(summary, own)}" for word, own in clear)
+    findings = [f"The question's {', and its '.join(claims)}."]
+    if even := _break_even(summary):
+        findings.append(f"The two break even where {_axis(summary)} is about {even.value:.1f}.")
+    findings += [
+        f"The {word} is ahead by {aim.change.size(own[0][aim.key])} in the {aim.noun} "
+        f"{_where(summary, own[:1])}{', the most that was measured' if len(own) > 1 else ''}."
+        for word, own in clear
+    ]
+    if unclear := [row for row in measured if row not in gains and row not in losses]:
+        findings.append(f"Neither is shown to be better {_where(summary, unclear)}.")
+    return findings
+
+
+def any_question(summary: Summary) -> Story:
+    aim, rows, along = aim_of(summary), summary["pooled"] or summary["cells"], _axis(summary)
+    caption = f"The question's first action against its second. {FILLED_DOTS}"
+    charts: list[Chart]
+    if along:
+        caption += f" {'Above' if aim.sign > 0 else 'Below'} the dashed line, the first is better."
+        series = [Series("", {row[along]: row[aim.key] for row in rows})]
+        title, even = f"Change in {aim.change_title}", _break_even(summary)
+        charts = [Curves("effects", title, aim.change, along, series, NO_DIFFERENCE, upright=even)]
+    else:
+        caption += f" {ranking.better_side(aim)} of the dashed line, the first is better."
+        caption += ranking.which_are_drawn(aim, rows)
+        rows = ranking.ranked(aim, rows)
+        charts = ranking.ranked_charts(aim, rows, partial(_label, summary))
+    table = effects_table(summary, "cells", "The first action minus the second", rows)
+    section = Section(summary["asks"], caption, charts, [table])
+    return Story(_findings(summary, aim, rows), [section], [table])

@@ -1,0 +1,75 @@
+"""A `whatif`'s cells from the best to the worst, however many there are."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from reports.aims import Aim
+from reports.charts import NO_DIFFERENCE, Chart, Intervals, Mark
+from reports.claims import side
+from reports.tables import Row
+from reports.wording import listed
+
+MOST_AT_EACH_END = 12
+_MOST_NAMED = 5
+Label = Callable[[Row], str]
+
+
+def ranked(aim: Aim, rows: Sequence[Row]) -> list[Row]:
+    """The clear gains, the unclear, and the clear losses, and then those with too few cases."""
+
+    def place(row: Row) -> tuple[float, float]:
+        effect = row[aim.key]
+        return (-aim.sign * side(effect), -aim.sign * effect["mean"]) if effect else (math.inf, 0)
+
+    return sorted(rows, key=place)
+
+
+def clear_ones(aim: Aim, rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
+    """The clear gains and the clear losses, each with the largest first."""
+    order = ranked(aim, rows)
+    gains, losses = ([r for r in order if side(r[aim.key]) * aim.sign == s] for s in (1, -1))
+    return gains, losses[::-1]
+
+
+def ends(aim: Aim, rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
+    """The best and the worst of those measured. If they are few, the first list has them all."""
+    measured = [row for row in ranked(aim, rows) if row[aim.key]]
+    if len(measured) <= 2 * MOST_AT_EACH_END:
+        return measured, []
+    return measured[:MOST_AT_EACH_END], measured[-MOST_AT_EACH_END:]
+
+
+def ranked_charts(aim: Aim, rows: Sequence[Row], label: Label) -> list[Chart]:
+    best, worst = ends(aim, rows)
+    # One scale for both, or the two ends would look alike.
+    span = [row[aim.key][end] for row in best + worst for end in ("low", "high")]
+    return [
+        Intervals(
+            name,
+            f"Change in {aim.change_title}",
+            aim.change,
+            [Mark(label(row), row[aim.key]) for row in shown],
+            NO_DIFFERENCE,
+            span=span,
+        )
+        for name, shown in (("effects", best), ("worst_effects", worst))
+        if shown
+    ]
+
+
+def which_are_drawn(aim: Aim, rows: Sequence[Row]) -> str:
+    """The end of a caption."""
+    if not ends(aim, rows)[1]:
+        return ""
+    each = MOST_AT_EACH_END
+    return f" The charts have the {each} best and the {each} worst, with clear ones taken first."
+
+
+def first_few(labels: Sequence[str]) -> str:
+    shown = labels if len(labels) <= _MOST_NAMED + 1 else labels[:_MOST_NAMED]
+    rest = [f"{len(labels) - len(shown):,} more in the table"] if len(shown) < len(labels) else []
+    return listed([*(f"“{label}”" for label in shown), *rest])
+
+
+def better_side(aim: Aim) -> str:
+    return "Right" if aim.sign > 0 else "Left"

@@ -1,0 +1,106 @@
+// A game's fields, drawn from their shapes in the layout (see simulate/kit/scenes.py).
+
+const VARIANT_PREFIX = "+"; // as in simulate/kit/contracts.py
+const SHORT_TEXT = 3; // letters that fit a square of a board
+
+const isList = (shape) => "item" in shape;
+const isSmall = (shape) => !isList(shape) && shape.type !== "zone" && shape.type !== "card";
+const isAllPublic = ({ fields }) =>
+  fields?.every(({ key, visibility }) => visibility === "public" && !key.startsWith(VARIANT_PREFIX));
+const differs = (now, was) => JSON.stringify(now) !== JSON.stringify(was);
+
+function pieceOf(recording, seat) {
+  return svg("svg", { class: "fields-piece", viewBox: "-12 -12 24 24", role: "img", "aria-label": `seat ${seat}`, "data-owner": seat },
+    seatToken(recording, seat, seat));
+}
+
+// Draws the values of one field. Each function takes a shape, its value, and the value a step ago.
+function painterFor(layout, recording, field) {
+  const isConcealed = field.visibility !== "public";
+  const deckOf = (shape) => new Map(layout.cards[shape.cards].map((card) => [card.name, card]));
+
+  function small(shape, value, onBoard) {
+    if (isConcealed && value === HIDDEN) return html("span", { class: "fields-none", "aria-label": "hidden" }, "?");
+    if (value === null) return onBoard ? "" : html("span", { class: "fields-none" }, "none");
+    if (shape.type === "seat") return pieceOf(recording, value);
+    if (shape.type === "flag" && onBoard) return value ? "●" : "";
+    if (shape.type === "flag") return value ? "yes" : "no";
+    if (shape.type === "choice") return html("span", { class: "fields-word", ...tinted(colourNamed(value)) }, value);
+    if (onBoard && value === 0) return html("span", { class: "fields-none" }, "0");
+    return signed(Number.isInteger(value) ? value : Number(value.toPrecision(4)));
+  }
+
+  function board(shape, lines, earlier) {
+    const { item } = shape.item;
+    const isWide = !isSmall(item) || lines.flat().some((value) => value !== HIDDEN && String(value ?? "").length > SHORT_TEXT && item.type !== "flag");
+    const square = (value, was) => (isSmall(item)
+      ? html("td", { class: differs(value, was) && "fields-fresh" }, small(item, value, true))
+      : html("td", {}, value === null ? "" : any(item, value, was)));
+    return html("div", { class: "fields-scroll" }, html("table", { class: classes("fields-board", isWide && "fields-roomy") },
+      html("tr", {}, html("th", {}), lines[0].map((_, column) => html("th", {}, column))),
+      lines.map((line, row) => html("tr", {}, html("th", {}, row), line.map((value, column) => square(value, earlier[row][column]))))));
+  }
+
+  function list(shape, items, earlier) {
+    const label = (index) => shape.labels?.[index] ?? (shape.type === "per_seat" ? `seat ${index}` : index);
+    return html("div", { class: classes("fields-list", isSmall(shape.item) && "fields-counters") }, items.map((item, index) =>
+      html("div", tinted(isSmall(shape.item) && colourNamed(label(index))), html("small", {}, label(index)), any(shape.item, item, earlier[index]))));
+  }
+
+  function any(shape, value, was) {
+    if (shape.type === "zone") return zoneOf(deckOf(shape), value, was, isConcealed);
+    if (shape.type === "card" && value !== null) return zoneOf(deckOf(shape), [value], [was], isConcealed);
+    if (shape.type === "grid") return board(shape, value, was);
+    if (isList(shape)) return list(shape, value, was);
+    const changed = differs(value, was);
+    const step = changed && shape.type === "number" && typeof value === "number" && typeof was === "number" && Number((value - was).toPrecision(4));
+    return html("span", {},
+      html("b", { class: classes("fields-value", changed && "replay-changed") }, small(shape, value)),
+      step !== false && html("i", { class: "fields-step" }, step > 0 ? `+${step}` : signed(step)));
+  }
+
+  return any;
+}
+
+// Small values share a line, and each larger one has a block. With a seat, each field's part for it.
+function fieldGroup(layout, fields, { recording, scene, before = scene }, seat) {
+  const own = (value) => (seat === undefined ? value : value[seat]);
+  const shapeOf = (field) => (seat === undefined ? field : field.item);
+  const drawn = (field) => {
+    const value = painterFor(layout, recording, field)(shapeOf(field), own(scene[field.key]), own(before[field.key]));
+    const note = field.visibility === "public" ? "" : ` (${field.visibility})`;
+    const node = fact(field.key, wordsOf(field.name) + note, value);
+    node.classList.toggle("fields-block", !isSmall(shapeOf(field)));
+    return node;
+  };
+  const [small, large] = [true, false].map((wanted) => fields.filter((field) => isSmall(shapeOf(field)) === wanted));
+  return [
+    small.length > 0 && html("div", { class: "fields-line" }, small.map(drawn)),
+    large.length > 0 && html("div", { class: "fields-blocks" }, large.map(drawn)),
+  ];
+}
+
+// What lies on the table, and a panel for each seat. `isWhole` if these are all the game's fields.
+function drawFields(layout, fields, frame, isWhole) {
+  const bySeat = fields.filter(({ type }) => type === "per_seat");
+  const common = fields.filter(({ type }) => type !== "per_seat");
+  const { scene, recording } = frame;
+  const panel = (_, seat) => {
+    const node = seatPanel(frame, seat, fieldGroup(layout, bySeat, frame, seat));
+    if (isWhole && !scene.over && scene.seat === seat) {
+      node.firstChild.append(" ", html("span", { class: "fields-next" }, scene.together ? "to choose" : "to move"));
+    }
+    return node;
+  };
+  return [
+    html("div", { class: "fields-table" }, fieldGroup(layout, common, frame)),
+    html("div", { class: "fields-seats" }, isWhole || bySeat.length ? recording.seats.map(panel) : []),
+  ];
+}
+
+// A variant's further fields, to stand with its base game's own drawing.
+function variantPanel(layout, frame) {
+  const fields = (layout.fields ?? []).filter(({ key }) => key.startsWith(VARIANT_PREFIX));
+  if (!fields.length) return [];
+  return [html("div", { class: "fields-variant" }, html("p", {}, "In this variant"), drawFields(layout, fields, frame, false))];
+}

@@ -1,0 +1,60 @@
+"""How a measure changes from one setting to another, where both played the same deals."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from simulate.core.game import Ratio, Tallies
+from simulate.experiments.shared import outcomes
+from simulate.stats.comparisons import FEWEST_CASES
+from simulate.stats.intervals import SHARE_BOUNDS, Bounds, Estimate, jackknife, unchanged_interval
+
+
+def is_unchanged(differences: Any, tallies: Tallies) -> bool:
+    """Whether no group of deals differs, among enough deals to rule out a coincidence."""
+    return tallies["deals"].sum() >= FEWEST_CASES and np.allclose(differences, 0, atol=1e-9)
+
+
+def _difference_of_ratios(this: Ratio, first: Ratio, bounds: Bounds) -> Estimate | None:
+    """For means over those games only in which a metric applies."""
+    if not (this.denominators.any() and first.denominators.any()):
+        return None
+    columns = np.column_stack(
+        [this.numerators, this.denominators, first.numerators, first.denominators]
+    )
+    return jackknife(
+        lambda sums: (sums[0] / sums[1] - sums[2] / sums[3]) / this.scale, columns, bounds=bounds
+    )
+
+
+def _covers_every_deal(ratio: Ratio, deals: Any) -> bool:
+    return bool(np.array_equal(ratio.denominators * deals.sum(), deals * ratio.denominators.sum()))
+
+
+def difference(this: Ratio, first: Ratio, tallies: Tallies) -> Ratio | Estimate | None:
+    """Both are means over the same deals, so their difference is one too."""
+    deals = tallies["deals"]
+
+    def sums_of_deal_means(ratio: Ratio) -> Any:
+        return ratio.numerators / ratio.scale * deals / np.maximum(ratio.denominators, 1)
+
+    (low, high), (first_low, first_high) = (r.bounds or SHARE_BOUNDS for r in (this, first))
+    if this.conditional and not all(
+        r.denominators.any() and _covers_every_deal(r, deals) for r in (this, first)
+    ):
+        return _difference_of_ratios(this, first, (low - first_high, high - first_low))
+    gaps = sums_of_deal_means(this) - sums_of_deal_means(first)
+    is_share = high - low <= 1  # whose bounds are close enough to make a narrow interval
+    if not is_share and is_unchanged(gaps, tallies):
+        level = outcomes.estimate(this, int(deals.sum()))
+        assert level
+        return unchanged_interval(level, int(deals.sum()))
+    return replace(
+        this,
+        numerators=gaps,
+        denominators=deals,
+        bounds=(low - first_high, high - first_low),
+        scale=1,
+        conditional=False,
+    )

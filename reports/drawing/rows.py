@@ -88,7 +88,8 @@ def _limits(chart: Intervals, found: Sequence[Estimate], digits: int) -> tuple[f
     low, high = padded(ends, 0.03)
     widest = max((text_width(_value_text(chart, e, digits)) for e in found), default=0)
     left, right = (
-        widest if any(_label_side(chart, e) == side for e in found) else 0 for side in (-1, 1)
+        widest if chart.span or any(_label_side(chart, e) == side for e in found) else 0
+        for side in (-1, 1)
     )
     point = (high - low) / (_NARROWEST - left - right)
     return low - left * point, high + right * point

@@ -129,8 +129,8 @@ class Compare(Experiment):
         low, high = self.setup.score_bounds
         bounds = (low - high, high - low) if which == DIFFERENCE else (low, high)
         moments = int(tallies["score"][which]), int(tallies["score_squares"][which]), deals
-        bounds = likely_bounds(*moments, self.seats, bounds)
-        return asymptotic_sequence(*moments, scale=self.seats, alpha=self.alpha, bounds=bounds)
+        likely = likely_bounds(*moments, self.seats, bounds)
+        return asymptotic_sequence(*moments, scale=self.seats, alpha=self.alpha, bounds=likely)
 
     def _games_saved(self, deals: int, tallies: Tallies) -> int | None:
         """Against a fresh deal for every game, at the same precision. None if it cannot be told."""

@@ -53,7 +53,7 @@ def legal(view, allow):
 
 
 @game.reveal
-def reveal(state):
+def reveal(state, actions):
     state.together = False
 
 

@@ -322,7 +322,7 @@ def test_a_game_without_a_renderer_shows_its_scene_as_text(open_page):
     recording = first_recording("pompom")
     page = open_page(replay_page("chess", "Title", {}, [recording]))
     page.keyboard.press("ArrowRight")
-    assert page.locator("mark").inner_text() == f"chooses {recording['steps'][0]['action']}"
+    assert page.locator("mark").inner_text() == f"chooses “{recording['steps'][0]['action']}”"
     assert (
         json.loads(page.locator("[data-part=row]").inner_text()) == scenes_of(recording)[1]["row"]
     )

@@ -1,6 +1,6 @@
 """An author's metrics in a run: over all games, by strategy and by seat."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from reports.charts import Intervals, Mark
 from reports.claims import contenders
@@ -31,7 +31,7 @@ def _chart(summary: Summary, metric: Row, by_strategy: list[Row], by_seat: list[
     return Intervals(f"metric_{name}", heading(name), metric_unit(metric), marks)
 
 
-def _sentences(metrics: list[Row], by_strategy: list[Row]) -> Iterator[str]:
+def _sentences(metrics: Sequence[Row], by_strategy: list[Row]) -> Iterator[str]:
     for metric in metrics:
         if not metric["value"]:
             continue

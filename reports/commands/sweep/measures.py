@@ -123,10 +123,11 @@ def of_the_game(summary: Summary) -> list[Measure]:
     """Those that have one value for each setting, and mean something in this game."""
     aim, first = aim_of(summary), summary["settings"][0]["setting"]
     is_scored = aim.outcome.scored
+    is_zero_sum = aim.has_rivals and not any(row["score"]["mean"] for row in summary["settings"])
     usual = {
         _WIN_RATE: aim.outcome.aim == "together",
         TEAM_GAP if aim.outcome.teams else SEAT_GAP: aim.has_winner,
-        SCORE: is_scored,
+        SCORE: is_scored and not is_zero_sum,
         _SPREAD: is_scored,
         _TURNS: True,
         _TIES: aim.has_winner,

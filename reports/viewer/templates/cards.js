@@ -3,6 +3,7 @@
 const MOST_CARDS_SPREAD = 26; // a longer zone is a pile, which opens on a click
 const MOST_BACKS_SPREAD = 8;
 const MOST_ATTRIBUTES_SHOWN = 3;
+const SHORT_TEXT = 3; // letters that fit a square of a board, or a card in large type
 const SUITS = { spade: "♠", heart: "♥", diamond: "♦", club: "♣" };
 const SUIT_COLOURS = { spade: "black", heart: "crimson", diamond: "crimson", club: "black" };
 
@@ -22,20 +23,24 @@ function cardBack(changed) {
   return html("li", { class: classes("fields-card fields-back", changed && "replay-changed"), "aria-label": "a hidden card" }, "?");
 }
 
+// What stands on a card: `values` are its attributes, and `worded` the same with their names.
+function faceOf(name, values, worded) {
+  const line = (word) => html(suitOf(word) || word.length <= SHORT_TEXT ? "b" : "span", { class: "fields-large" }, SUITS[suitOf(word)] ?? word);
+  // A name such as "hearts-7" is only its attributes over again.
+  if (values.length && values.join("-") === name) return values.map((value) => line(String(value)));
+  // So, nearly, is a playing card's, such as "QS".
+  if (name.length <= SHORT_TEXT && values.some(suitOf)) return [name, values.find(suitOf)].map(line);
+  return [html("b", { class: "fields-title" }, name), worded.slice(0, MOST_ATTRIBUTES_SHOWN).map((text) => html("span", {}, text))];
+}
+
 function cardFront(deck, name, changed) {
   const { name: _name, copies: _copies, ...all } = deck.get(name) ?? {};
   const attributes = Object.entries(all).filter(([, value]) => value !== null && value !== false && value !== "");
   const values = attributes.map(([, value]) => value);
   const worded = attributes.map(([key, value]) => (value === true ? wordsOf(key) : `${wordsOf(key)} ${value}`));
-  // A name such as "hearts-7" is only its attributes over again.
-  const parts = name.split("-");
-  const isCombination = values.length > 0 && values.join("-") === name && parts.length === values.length;
-  const lines = isCombination
-    ? parts.map((part) => html(suitOf(part) || part.length <= 2 ? "b" : "span", { class: "fields-large" }, SUITS[suitOf(part)] ?? part))
-    : [html("b", {}, name), worded.slice(0, MOST_ATTRIBUTES_SHOWN).map((text) => html("span", {}, text))];
-  const look = classes("fields-card", !isCombination && name.length > 3 && "fields-wide", changed && "replay-changed");
+  const look = classes("fields-card", changed && "replay-changed");
   const colour = [...values, name].map(colourNamed).find(Boolean);
-  return html("li", { class: look, "data-card": name, title: [name, ...worded].join("\n"), ...tinted(colour) }, lines);
+  return html("li", { class: look, "data-card": name, title: [name, ...worded].join("\n"), ...tinted(colour) }, faceOf(name, values, worded));
 }
 
 // Which cards were not there before. Of several copies, the last are the new ones.

@@ -62,8 +62,10 @@ function teamTag({ outcome }, seat) {
 
 function seatPanel({ recording, step }, seat, ...children) {
   const moved = step?.seat === seat;
+  // An author's game may begin with another seat, or with all at once.
+  const isFirst = seat === 0 && !recording.scene.seat && !recording.scene.together;
   return html("div", { class: classes("replay-seat", moved && "replay-mover"), "data-seat": seat },
-    html("p", {}, seatName(recording, seat), " ", seat === 0 && html("span", { class: "replay-first" }, "first player"),
+    html("p", {}, seatName(recording, seat), " ", isFirst && html("span", { class: "replay-first" }, "first player"),
       " ", teamTag(recording, seat)), children);
 }
 

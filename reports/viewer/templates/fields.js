@@ -1,7 +1,6 @@
 // A game's fields, drawn from their shapes in the layout (see simulate/kit/scenes.py).
 
 const VARIANT_PREFIX = "+"; // as in simulate/kit/contracts.py
-const SHORT_TEXT = 3; // letters that fit a square of a board
 
 const isList = (shape) => "item" in shape;
 const isSmall = (shape) => !isList(shape) && shape.type !== "zone" && shape.type !== "card";

@@ -14,7 +14,7 @@ function makeRenderer(layout) {
   const fields = (layout.fields ?? []).filter(({ key }) => !key.startsWith(VARIANT_PREFIX));
   return {
     tell: ({ recording, scene, before, step }) => [
-      `chooses ${step.action === HIDDEN ? "in secret" : step.action}`,
+      step.action === HIDDEN ? "chooses in secret" : `chooses “${step.action}”`,
       before.together && !scene._sealed && "All have chosen, and the choices are carried out.",
       scene.over && !recording.unfinished && "The game ends.",
     ].filter(Boolean),

@@ -156,9 +156,14 @@ def histograms(chart: Histograms) -> Figure:
     for own, row in zip(bars, chart.rows, strict=True):
         for place, share in row.points.items():
             own[math.ceil((place - centre) / width - 0.5)] += share
-    tallest = max((share for own in bars for share in own.values()), default=1)
-    # A bar too low to see would only stretch the axis.
-    seen = [bar for own in bars for bar, share in own.items() if share > tallest / 200]
+    tallest, peak = max(((h, bar) for own in bars for bar, h in own.items()), default=(1, 0))
+    # A bar too low to see, or a far outlier, would only stretch the axis.
+    seen = [
+        bar
+        for own in bars
+        for bar, share in own.items()
+        if share > tallest / 200 and abs(bar - peak) <= _MOST_BARS
+    ]
     first, last = min(seen, default=0) - 1, max(seen, default=0) + 1
     edges = [centre + (bar - 0.5) * width for bar in range(first, last + 2)]
     thickness = 90 if len(chart.rows) == 1 else 34

@@ -8,7 +8,6 @@ import pytest
 
 import simulate
 from reports.viewer.markup import replay_page
-from simulate.core.records import as_numpy
 from simulate.games.pompom.notation import card_names
 from tests.reports.test_viewer import go_to, scenes_of
 
@@ -27,8 +26,7 @@ def page_with(trace, seat=None):
 
 def unknown_cards(state, seat):
     """By the state itself: those in the pile, and those that rivals drew."""
-    fields = as_numpy(state)
-    hands, known = fields["hands"].tolist(), fields["known"].tolist()
+    hands, known = list(state.hands), list(state.known)
     drawn = sum(hand & ~known[rival] for rival, hand in enumerate(hands) if rival != seat)
     pile = sum(1 << card for card in list(state.pile)[: state.pile_size] if card >= 0)
     return set(card_names(drawn | pile))

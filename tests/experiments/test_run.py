@@ -109,7 +109,8 @@ def variance_of(winning_seat):
     }
     tallies = {name: v.reshape(32, -1, *v.shape[1:]).sum(axis=1) for name, v in by_deal.items()}
     return {
-        r["source"]: r["share"]["mean"] for r in lead.variance_table(tallies, [[0], [1], [2]], 3)
+        r["source"]: r["share"]["mean"]
+        for r in lead.variance_table(tallies, [[0], [1], [2]], 3, 60)
     }
 
 

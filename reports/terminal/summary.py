@@ -53,7 +53,7 @@ def show(summary: Summary, console: Console) -> None:
             _show_verbatim(f"{label} stands for", name, console)
     console.print()
     console.print(Text(f"{summary['title']}, {scope(summary)}.", "dim"), soft_wrap=True)
-    if any(table.rows for table in story.brief):
+    if any(table.rows for table in story.brief) and summary.get("checked") != "game":
         _say(console, " ".join([interval_note(summary), *story.notes]), "dim")
 
 

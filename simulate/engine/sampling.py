@@ -107,7 +107,7 @@ def gather(
 
 
 def kind_of(decision: Decision) -> int:
-    phase = getattr(decision.state, "phase", 0)
+    phase = decision.state.phase if "phase" in decision.state._fields else 0
     return phase if isinstance(phase, int) else 0
 
 

@@ -121,9 +121,16 @@ def _outright(judging: Judging) -> Callable[[Any], int]:
     return winners
 
 
+@rule
+def _everybody(state: Any) -> int:
+    """With no goal to miss, those who play together finish level, whoever holds the points."""
+    return int((1 << state.players) - 1)
+
+
 def verdicts_of(judging: Judging) -> Verdicts:
     score, hooks, sign, teams = _scorer(judging), judging.hooks, judging.sign, judging.teams
-    winners = _outright(judging) if hooks.won else _best_seats(judging, score)
+    by_points = _everybody if judging.outcome == "cooperative" else _best_seats(judging, score)
+    winners = _outright(judging) if hooks.won else by_points
     standing_of = hooks.standing or zero
     # Partners all have their side's share, so only the first seat of each side counts.
     first_seats = 1 if judging.outcome == "cooperative" else 2 ** (teams or MAX_SEATS) - 1

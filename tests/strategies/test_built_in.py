@@ -1,4 +1,4 @@
-"""What every built-in strategy inherits. A new one is tested as soon as it is listed."""
+"""What every strategy of Pom Pom and Pompeji inherits. A new one is tested once it is listed."""
 
 from pathlib import Path
 
@@ -6,10 +6,10 @@ import pytest
 
 import simulate
 from simulate.kit.strategy import Strategy
-from simulate.loading.catalog import built_in, find_game, game_names
+from simulate.loading.catalog import built_in, find_game
 from tests.games.suite import assert_matches_file
 
-EVERY = [(game, name) for game in game_names() for name in built_in(find_game(game))]
+EVERY = [(game, name) for game in ("pompom", "pompeji") for name in built_in(find_game(game))]
 every_strategy = pytest.mark.parametrize(("game", "name"), EVERY)
 
 

@@ -27,6 +27,7 @@ from simulate.loading.players import Player
 TOTALS = "digest", "decisions", "unfinished", "replaced"
 MAX_GAMES = 10**12
 _MOST_GAMES_A_CHUNK = 2**16
+_GAMES_WITH_SEARCH = 1000  # by default, since each of its decisions costs hundreds of play-outs
 
 
 class Experiment(ABC):
@@ -73,8 +74,19 @@ class Experiment(ABC):
 
     def plan(self, games_per_deal: int, multiple: int = 1) -> None:
         """Round the games up to whole deals, and those to a multiple."""
+        if self.arguments["games"] is None and not self.stops_early and self._has_generic_search:
+            self.games = min(self.games, _GAMES_WITH_SEARCH)
         self.games_per_deal = games_per_deal
         self.deals = -(-self.games // (games_per_deal * multiple)) * multiple
+
+    @property
+    def _parts(self) -> list[Player]:
+        return [part for match in self.matches for one in match.entrants for part in one.parts()]
+
+    @property
+    def _has_generic_search(self) -> bool:
+        searchers = (part for part in self._parts if "simulations" in part.strategy.parameters)
+        return self.game.family is None and any(part.is_built_in for part in searchers)
 
     def compile(self) -> None:
         for match in self.matches:
@@ -82,8 +94,7 @@ class Experiment(ABC):
 
     @property
     def is_compiled(self) -> bool:
-        parts = (part for match in self.matches for e in match.entrants for part in e.parts())
-        return all(other.is_compiled for part in parts for other in part.binding.with_delegates)
+        return all(one.is_compiled for part in self._parts for one in part.binding.with_delegates)
 
     @cached_property
     def warnings(self) -> list[dict[str, str]]:
@@ -186,7 +197,7 @@ def versions() -> dict[str, str]:
 def play_warnings(game: Game, tallies: Tallies, games: int) -> list[dict[str, str]]:
     """Of the games that did not go by the rules and the strategies alone."""
     texts = {
-        "unfinished": f"were stopped at the limit of {game.max_steps:,} steps, and scored as they "
+        "unfinished": f"were stopped at the step limit of {game.max_steps:,}, and scored as they "
         "stood. If they would have ended, give the game a larger max_steps.",
         "replaced": "had a strategy of the base game choose what this variant forbids. A legal "
         "action was drawn at random in its place, so that strategy plays below its best.",

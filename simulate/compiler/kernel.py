@@ -27,7 +27,16 @@ from simulate.compiler.reach import Reach
 from simulate.core.listener import listener
 
 # Importing each teaches numba something. A run whose kernels are cached needs none of them.
-_EXTENSIONS = "addresses", "builtins", "fields", "instructions", "namespaces", "numbers", "rows"
+_EXTENSIONS = (
+    "addresses",
+    "builtins",
+    "fields",
+    "instructions",
+    "namespaces",
+    "numbers",
+    "rows",
+    "zones",
+)
 
 
 class _WholeProgram(JITCodeLibrary):

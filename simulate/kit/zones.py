@@ -5,9 +5,10 @@ from typing import Any
 from simulate.core.addresses import inside, resize, room_of
 from simulate.core.failures import failing
 from simulate.core.kinds import INT16
-from simulate.core.marks import inline
+from simulate.core.marks import inline, primitive
 from simulate.core.records import Record, Row
 
+_FEW = 16  # so many cards fit one of the processor's vectors
 _no_room = failing(ValueError, "this zone cannot hold more than {0} cards, which is all there are")
 _is_empty = failing(IndexError, "there is no card to take: this zone is empty")
 _is_missing = failing(ValueError, "card number {0} is not in this zone")
@@ -25,6 +26,31 @@ _SLOT_SIZE = INT16.dtype.itemsize
 def _slot(zone: Any, index: int) -> Any:
     """An unchecked place. Call `resize` before writing: it refuses a read-only one."""
     return _slot_at(zone, _SLOT_SIZE * (index + 1))  # the zone's length lies first
+
+
+def _find(zone: Any, card: int) -> int:
+    for place in range(len(zone)):
+        if _slot(zone, place).card == card:
+            return place
+    return len(zone)
+
+
+def _close_gap(zone: Any, index: int) -> None:
+    """Move the cards above an index down. The zone's length is one less already."""
+    for place in range(index, len(zone)):
+        _slot(zone, place).card = _slot(zone, place + 1).card
+    _slot(zone, len(zone)).card = 0
+
+
+@primitive("find among few", _FEW)
+def _find_among_few(zone: Any, card: int) -> int:
+    """For a card that the zone does not have, the result means nothing."""
+    return _find(zone, card)
+
+
+@primitive("close gap among few", _FEW)
+def _close_gap_among_few(zone: Any, index: int) -> None:
+    _close_gap(zone, index)
 
 
 class Zone(Row[int]):
@@ -59,11 +85,8 @@ class Zone(Row[int]):
     @inline
     def index(self, card: int) -> int:
         """Where the lowest copy of a card lies."""
-        size = found = len(self)
-        # This loop and the next pass over the whole zone: one that stopped early is mispredicted.
-        for place in range(size):
-            found = min(found, place if _slot(self, place).card == card else size)
-        if found == size:
+        found = _find_among_few(self, card) if len(self) <= _FEW else _find(self, card)
+        if found >= len(self) or _slot(self, found).card != card:
             _is_missing(card)
         return found
 
@@ -72,10 +95,10 @@ class Zone(Row[int]):
         """Take the card at an index out. Those above it move down."""
         card, last = self[index], len(self) - 1
         resize(self, last)
-        for place in range(last):
-            own, above = _slot(self, place).card, _slot(self, place + 1).card
-            _slot(self, place).card = own if place < index else above
-        _slot(self, last).card = 0
+        if last < _FEW:
+            _close_gap_among_few(self, index)
+        else:
+            _close_gap(self, index)
         return card
 
     def remove(self, card: int) -> None:

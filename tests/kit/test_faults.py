@@ -159,7 +159,7 @@ def test_a_game_that_never_ends_is_counted_and_reported(write, command):
         "sweep": lambda: simulate.sweep(game, "random", vary={"players": [2]}, **options),
         "whatif": lambda: simulate.whatif(game, "actions", "random", **options),
     }
-    with pytest.warns(UserWarning, match="3 of 3 games were stopped at the limit of 2,000 steps"):
+    with pytest.warns(UserWarning, match="3 of 3 games were stopped at the step limit of 2,000"):
         result = calls[command]()
     assert (result["games"], result["unfinished"], result["decisions"]) == (3, 3, 6000)
     assert [warning["kind"] for warning in result["warnings"]] == ["does not end"]

@@ -1,5 +1,6 @@
 """Tallies and estimates of an author's metrics."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,20 +23,23 @@ def metric_tallies(
     if not measures:
         return {}
     applies = ~np.isnan(played.measured)
-    values = np.where(applies, played.measured, 0)
-    for measure, largest in zip(measures, np.abs(values).max((1, 2, 3), initial=0), strict=True):
-        if largest > MAX_METRIC:
-            raise GameError(
-                f"The metric {measure.name} is {largest:g}; the limit is {MAX_METRIC:,}."
-            )
+    values = played.measured if applies.all() else np.where(applies, played.measured, 0)
+    tallies = {"metric_sizes": np.array(list(map(_sizes, measures, values)))}
     units = np.rint(values * UNITS).astype(np.int64)
-    held = [np.isin(played.planes[loop.SEAT_SLOT], own) for own in slots]
-    tallies = {"metric_sizes": np.array([_sizes(own) for own in values])}
     for name, cells in (("sums", units), ("cases", applies)):
-        tallies[f"seat_metric_{name}"] = played.by_group(cells.sum(axis=1))
-        by_strategy = np.stack([(cells * own).sum(axis=(1, 2)) for own in held], axis=1)
-        tallies[f"strategy_metric_{name}"] = played.by_group(by_strategy)
+        by_seat = played.by_group(cells[:, 0] if cells.shape[1] == 1 else cells.sum(axis=1))
+        tallies[f"seat_metric_{name}"] = by_seat
+        tallies[f"strategy_metric_{name}"] = (
+            by_seat.sum(axis=2, keepdims=True)
+            if len(slots) == 1
+            else played.by_group(_by_strategy(cells, played, slots))
+        )
     return tallies
+
+
+def _by_strategy(cells: Any, played: Played, slots: Sequence[Sequence[int]]) -> Any:
+    held = [np.isin(played.planes[loop.SEAT_SLOT], own) for own in slots]
+    return np.stack([(cells * own).sum(axis=(1, 2)) for own in held], axis=1)
 
 
 def padded(tallies: Tallies, seats: int) -> Tallies:
@@ -48,14 +52,18 @@ def padded(tallies: Tallies, seats: int) -> Tallies:
     }
 
 
-def _sizes(values: Any) -> Any:
-    """Counts of the values that are negative, 1, and neither 0 nor 1, and of each power of 2.
+def _sizes(measure: Measure, values: Any) -> list[int]:
+    """Flags for a value that is negative, 1, or neither 0 nor 1, and for the largest power of 2.
 
-    No metric declares its range, and a largest value cannot be added up over chunks. Counts can.
+    No metric declares its range, and a largest value cannot be added up over chunks. Flags can.
     """
-    powers = np.ceil(np.log2(np.maximum(np.abs(values), 1))).astype(np.int64)
-    flags = (values < 0).sum(), (values == 1).sum(), ((values != 0) & (values != 1)).sum()
-    return np.concatenate([flags, np.bincount(powers.ravel(), minlength=_SIZES)])
+    least, most = values.min(initial=0), values.max(initial=0)
+    largest = max(-least, most)
+    if largest > MAX_METRIC:
+        raise GameError(f"The metric {measure.name} is {largest:g}; the limit is {MAX_METRIC:,}.")
+    ones, power = np.count_nonzero(values == 1), math.ceil(math.log2(max(largest, 1)))
+    flags = least < 0, ones > 0, np.count_nonzero(values != 0) > ones
+    return [*map(int, flags), *(int(size == power) for size in range(_SIZES))]
 
 
 def metric_ratio(

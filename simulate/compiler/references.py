@@ -164,6 +164,8 @@ def require_storable(kind: Kind, source: Any) -> None:
         raise reject("this field holds whole numbers, not a float; `//` divides to an int")
     if isinstance(kind, NumpyArray):
         raise reject("to set a whole array, write `array[:] = ...`")
+    if isinstance(kind, kinds.Repeated) and kind.refusal:
+        raise reject(kind.refusal)
 
 
 def store(context: Any, builder: Any, address: Any, kind: Kind, source: Any, value: Any) -> None:

@@ -83,6 +83,12 @@ class Repeated:
         return np.dtype([("size", INT16.dtype), ("items", items)], True) if self.counted else items
 
     @property
+    def refusal(self) -> str:
+        """Why it must not be set as a whole, if its class, or that of its items, says so."""
+        inner = self.item.refusal if isinstance(self.item, Repeated) else ""
+        return inner or getattr(self.methods, "_refusal", "")
+
+    @property
     def out_of_range(self) -> Failure:
         if self.counted:
             return Failure(IndexError, "index {0} is out of range, as the length is {1}")

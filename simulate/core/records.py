@@ -86,6 +86,8 @@ class Memory:
             self._read(kind, offset)[...] = value
         elif isinstance(kind, Pointer):
             ctypes.c_int64.from_address(address).value = _address_for(kind, value)
+        elif isinstance(kind, Repeated) and kind.refusal:
+            raise TypeError(kind.refusal)
         elif _is_a(kind, value):
             ctypes.memmove(address, value._address, kind.dtype.itemsize)
         else:

@@ -1,6 +1,7 @@
 """A game's cards, tiles or tokens: each kind has a number, a name, copies and attributes."""
 
 import sys
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import product
 from pathlib import Path
@@ -31,7 +32,7 @@ class Cards(Names):
     """
 
     def __init__(self, cards: Any = None, /, *, copies: int = 1, **attributes: Any) -> None:
-        rows = _combinations(attributes) if cards is None else _descriptions(cards)
+        rows = _combinations(attributes, copies) if cards is None else _descriptions(cards)
         rows = [{"copies": copies} | row for row in rows]
         super().__init__([row["name"] for row in rows])
         self._rows = rows
@@ -62,15 +63,17 @@ class Cards(Names):
         return super().__getattr__(name)
 
 
-def _combinations(attributes: Mapping[str, Any]) -> list[Description]:
+def _combinations(attributes: Mapping[str, Any], copies: int) -> list[Description]:
+    """A value that is listed several times gives so many copies."""
     if not attributes:
         raise InputError("Cards needs a list of cards, or attributes to combine.")
     values = [names_of(v) if isinstance(v, Names) else tuple(v) for v in attributes.values()]
     if np.prod([float(len(options)) for options in values]) > MAX_CARDS:
         raise InputError(f"That makes more than the limit of {MAX_CARDS:,} cards.")
     return [
-        {"name": "-".join(map(str, chosen))} | dict(zip(attributes, chosen, strict=True))
-        for chosen in product(*values)
+        {"name": "-".join(map(str, chosen)), "copies": copies if times == 1 else copies * times}
+        | dict(zip(attributes, chosen, strict=True))
+        for chosen, times in Counter(product(*values)).items()
     ]
 
 

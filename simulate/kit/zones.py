@@ -57,6 +57,7 @@ class Zone(Row[int]):
     """Cards in order, from the bottom one at index 0 to the top. `len`, `for` and `in` work."""
 
     __slots__ = ()
+    _refusal = "`=` would copy a zone's cards; write zone.move_all(other) or zone.swap(other)"
 
     @inline
     def add(self, card: int) -> None:
@@ -129,6 +130,15 @@ class Zone(Row[int]):
             to.add(self[place])
         for _ in range(size):
             self.draw()
+
+    def swap(self, other: "Zone") -> None:
+        """Exchange all of the cards with those of another zone, in the same order."""
+        mine = [self.draw() for _ in range(len(self))]
+        theirs = [other.draw() for _ in range(len(other))]
+        while mine:
+            other.add(mine.pop())
+        while theirs:
+            self.add(theirs.pop())
 
     def sort(self) -> None:
         """Order the cards by their numbers."""

@@ -4,6 +4,8 @@ import pytest
 
 import simulate
 from simulate.core.errors import InputError
+from simulate.experiments.run import Run
+from simulate.experiments.shared.request import Request
 from tests.experiments.outcomes import play, played
 from tests.reports.results import interrupted
 
@@ -172,3 +174,31 @@ def test_a_resumed_run_has_the_same_metrics(tmp_path):
     resumed, whole = simulate.resume(tmp_path / "run", threads=1), played(*arguments)
     for key in ("metrics", "strategy_metrics", "teams", "overview", "digest"):
         assert resumed[key] == whole[key]
+
+
+@pytest.mark.parametrize(
+    ("game", "strategy", "given", "games"),
+    [
+        ("pig", "ismcts", None, 1000),
+        ("pig", "flatmc", 5000, 5000),
+        ("pig", "hold_at", None, 100_000),
+        ("pompom", "ismcts", None, 100_000),
+    ],
+)
+def test_the_search_that_comes_with_a_game_plays_fewer_games_by_default(
+    game, strategy, given, games
+):
+    own = {"strategies": [strategy, "random"], "seats": "rotate", "precision": None}
+    assert Run(Request.new("run", game, {"games": given}, **own)).games == games
+
+
+def test_seats_that_play_together_for_unequal_scores_share_the_result(write):
+    text = """
+from tests.experiments.dice import dice
+game = Variant("uneven", dice, outcome="cooperative")
+"""
+    game = write(text, "uneven.py", "from simulate.kit import Variant\n")
+    result = simulate.whatif(f"{game}::game", "actions", "random", games=20, seed=1)
+    assert result["games"] == 20
+    seats = simulate.run(f"{game}::game", "random", games=20, seed=1)["seats"]
+    assert [seat["win_share"]["mean"] for seat in seats] == [1, 1]

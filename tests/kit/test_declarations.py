@@ -27,6 +27,7 @@ def test_cards_in_each_way_of_writing_them():
     suits = Names("red", "blue")
     combined = Cards(suit=suits, rank=range(1, 3), copies=2)
     assert (combined["blue-1"], combined.suit[2], combined.rank[2]) == (2, suits.blue, 1)
+    assert list(Cards(suit=suits, rank=[1, 1, 1, 2], copies=2).copies) == [6, 2, 6, 2]
 
 
 def test_actions_are_numbered_densely_and_give_back_their_arguments():

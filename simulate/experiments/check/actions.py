@@ -8,6 +8,7 @@ from simulate.core.game import Game
 from simulate.experiments.check.findings import Finding, note, quoting, start_of
 from simulate.experiments.check.positions import Positions, column
 from simulate.kit.actions import Stretch
+from simulate.kit.names import SEATS
 
 _MOST_NAMED = 5
 
@@ -28,22 +29,32 @@ class LegalActions:
             for word, members in enumerate(np.bitwise_or.reduce(masks).tolist()):
                 self._seen._legal[word] |= members
 
+    def _possible(self, kind: Stretch) -> list[int]:
+        """Without those that name a seat which no table of this game has."""
+        seats = max(self.game.players)
+        return [
+            action
+            for action in range(kind.first, kind.first + kind.declared.size)
+            if all(
+                values is not SEATS or int(word) < seats for values, word in kind.arguments(action)
+            )
+        ]
+
     def _never(self, kind: Stretch) -> list[int]:
-        actions = range(kind.first, kind.first + kind.declared.size)
-        return [action for action in actions if not self.game.is_legal(self._seen, action)]
+        return [one for one in self._possible(kind) if not self.game.is_legal(self._seen, one)]
 
     @property
     def dead_kinds(self) -> list[Stretch]:
         """Without those of a variant's base game, which the variant may well forbid."""
         inherited = self.game.base.action_count if self.game.base else 0
         own = (kind for kind in self._space.stretches if kind.first >= inherited)
-        return [kind for kind in own if len(self._never(kind)) == kind.declared.size]
+        return [kind for kind in own if len(self._never(kind)) == len(self._possible(kind))]
 
     def as_json(self) -> list[dict[str, object]]:
         return [
             {
                 "kind": kind.name,
-                "actions": kind.declared.size,
+                "actions": len(self._possible(kind)),
                 "never_legal": len(self._never(kind)),
             }
             for kind in self._space.stretches
@@ -53,7 +64,7 @@ class LegalActions:
         """A whole kind that is never legal is a mistake. Some arguments often make no sense."""
         tried, at, dead = f"in {self.games:,} games", start_of(self.game, "legal"), self.dead_kinds
         for kind in self._space.stretches:
-            never, size = self._never(kind), kind.declared.size
+            never, size = self._never(kind), len(self._possible(kind))
             if is_conclusive and kind in dead:
                 message = (
                     f"The action {kind.name} was never legal {tried}{quoting(at)}\nAllow it under "

@@ -148,7 +148,7 @@ def test_everyday_idioms_compile():
         "max(c.numbers, key=lambda n: min([n, 2], key=lambda m: m * c.narrow))",
         "sum(n * c.narrow for n in each(c.wide) if n > 2)",
         "sum((a * b for a in range(3) for b in c.numbers), 100)",
-        "any(c.numbers[n] == 4 for n in range(c.narrow))",
+        "any(8 // (3 - n) == c.numbers[0] for n in range(c.narrow))",  # it must stop early
         "all(n != c.narrow for n in c.numbers)",
         "max(n % 5 for n in each(c.wide))",
         "(4 in c.numbers) + 2 * c.numbers.count(4) + any(c.numbers) + all([c.narrow, 1])",

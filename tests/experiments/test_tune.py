@@ -143,7 +143,9 @@ def test_an_interrupted_search_can_be_given_another_total(here, stop_at, games, 
 
 def test_a_kill_after_the_new_total_was_saved_loses_nothing(here):
     tune(3, out="run")
-    edit_manifest(arguments=Folder("run").read_manifest()["arguments"] | {"trials": 5})
+    manifest = Folder("run").read_manifest()
+    manifest["arguments"]["trials"] = 5
+    Folder("run").write_json("manifest.json", manifest)
     assert without_timing(simulate.resume("run").summary) == without_timing(tune(5).summary)
 
 

@@ -158,7 +158,7 @@ def test_sigterm_saves_the_work_like_ctrl_c(pomsim, write):
             return pompom.nth_legal(view, 0)
     """)
     done = pomsim("run", "pompom", "my.py::mine", "--games", "1e9", "--out", "a b", status=130)
-    assert done.stdout.startswith("Partial result") and "pomsim resume 'a b'" in done.stderr
+    assert done.stdout.startswith("Partial result") and 'pomsim resume "a b"' in done.stderr
     assert simulate.load("a b")["games"] > 0
 
 

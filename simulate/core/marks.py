@@ -7,9 +7,8 @@ core importing it.
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, TypeVar, cast
-
-import numpy as np
 
 F = TypeVar("F", bound=Callable[..., Any])
 _rule_names: set[tuple[str, str]] = set()
@@ -58,7 +57,7 @@ def with_python_ints(function: F) -> F:
     """Read NumPy's narrow integers as whole ones, as compiled code does."""
 
     def whole(value: Any) -> Any:
-        return int(value) if isinstance(value, np.integer) else value
+        return value if isinstance(value, int) or not isinstance(value, Integral) else int(value)
 
     @functools.wraps(function, updated=())
     def widened(*values: Any, **named: Any) -> Any:

@@ -18,8 +18,8 @@ def policy_of(game, text):
 
 def last_turn_of_pompom():
     """Seat 1 has sold 7. Only the 6 in the row makes a basket that beats it."""
-    rules = match_of(pompom, ["random"], players=2).setup.rules
-    state = pompom.GAME.state(rules=rules, players=2, markets_held=2, pile_size=2, turn=40)
+    state = writable_copy(pompom.GAME, match_of(pompom, ["random"], players=2).setup.start)
+    state.markets_held, state.pile_size, state.turn = 2, 2, 40
     state._dealt = True
     state.pile[0], state.pile[1] = MARKET_CARD, pompom.fruit(pompom.WINTER, 1)
     state.hands[0] = state.known[0] = 1 << pompom.fruit(pompom.SPRING, 5)

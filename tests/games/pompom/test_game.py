@@ -7,10 +7,10 @@ from scipy.stats import chisquare
 import simulate
 from simulate import pompom
 from simulate.core.bits import count, each
-from simulate.games.pompom.state import MARKET_CARD, Rules
+from simulate.games.pompom.state import MARKET_CARD
 from strategies.pompom.rivals import closing_score
 from tests.games.pompom.oracle import Oracle
-from tests.games.suite import GameSuite, match_of, traces
+from tests.games.suite import GameSuite, match_of, traces, writable_copy
 
 
 class TestPomPom(GameSuite):
@@ -145,7 +145,7 @@ class TestPomPom(GameSuite):
 
 
 def test_the_rulebooks_scoring_example():
-    state = pompom.GAME.state(rules=Rules(penalty=3))
+    state = writable_copy(pompom.GAME, match_of(pompom, ["random"], penalty=3).setup.start)
     baskets = [(pompom.SPRING, 4, 3), (pompom.SUMMER, 5, 6), (pompom.AUTUMN, 4, 1)]
     state.sold[0] = sum(1 << pompom.fruit(s, f) | 1 << pompom.veg(s, v) for s, f, v in baskets)
     state.hands[0] = 1 << pompom.fruit(pompom.WINTER, 1) | 1 << pompom.veg(pompom.SPRING, 3)

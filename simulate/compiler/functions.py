@@ -56,6 +56,8 @@ def _compile(library: Any, function: Any, arguments: tuple[Any, ...], *, entry: 
 
 
 _unfinished: set[tuple[Any, ...]] = set()
+# Numba holds these weakly. Code that prints, and finds its own gone, returns with the GIL held.
+_environments: list[Any] = []
 _game: ContextVar[Game | None] = ContextVar("the game being compiled for", default=None)
 
 
@@ -78,6 +80,7 @@ def _translate(function: Any, arguments: tuple[Any, ...]) -> tuple[Any, str, Any
         compiled = _compile(library, function, arguments, entry=False)
     finally:
         _unfinished.remove((function, arguments))
+    _environments.append(compiled.environment)
     symbol, returns = compiled.fndesc.mangled_name, compiled.signature.return_type
     if key:
         library._ensure_finalized()

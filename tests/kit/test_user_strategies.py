@@ -85,7 +85,8 @@ def test_a_scorer_breaks_ties_uniformly(write):
 
 
 @pytest.mark.parametrize("compiled", [True, False])
-def test_print_works(write, capsys, compiled):
+def test_print_works(write, capsys, compiled, monkeypatch, tmp_path):
+    monkeypatch.setenv("POMSIM_CACHE", str(tmp_path / "cache"))  # it is compiled here and now
     write(
         decorated(
             "print('turn', view.turn)\n    return greedy(view, rng)", f", compiled={compiled}"

@@ -13,6 +13,7 @@ from numba.extending import (
 )
 
 from simulate.compiler.functions import lower_call, template_of
+from simulate.compiler.hints import field_tag
 from simulate.compiler.lowerings import I64
 from simulate.compiler.references import (
     RecordReference,
@@ -44,7 +45,7 @@ class _Attributes(AttributeTemplate):
 @lower_getattr_generic(RecordReference)
 def _get_field(context: Any, builder: Any, record: Any, value: Any, name: str) -> Any:
     kind, offset = record.kind._fields[name]
-    return load(context, builder, record, value, kind, I64(offset))
+    return load(context, builder, record, value, kind, I64(offset), field_tag(record.kind, offset))
 
 
 @lower_setattr_generic(RecordReference)
@@ -58,7 +59,7 @@ def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: st
     if record.checked:
         check_fits(context, builder, kind, source, values[1])
     address = builder.gep(address_in(builder, values[0]), [I64(offset)], inbounds=True)
-    store(context, builder, address, kind, source, values[1])
+    store(context, builder, address, kind, source, values[1], field_tag(record.kind, offset))
 
 
 @lower_builtin(RecordReference, types.VarArg(types.Any))

@@ -66,6 +66,14 @@ def compile_kernel(library: Any, entry: Any, arguments: tuple[Any, ...], game: G
     return _compile(library, entry, arguments, entry=True)
 
 
+def link_into(library: Any, function: Any, arguments: tuple[Any, ...], game: Game | None) -> str:
+    """Link in a function that the kernel does not call by name. Gives its symbol."""
+    _game.set(game)
+    own, symbol, _ = _translate(function, arguments)
+    library.add_linking_library(own)
+    return symbol
+
+
 def _translate(function: Any, arguments: tuple[Any, ...]) -> tuple[Any, str, Any]:
     """A library with the function in it, its symbol there, and the type that it returns."""
     library = _Unoptimised(cpu_target.target_context.codegen(), function.__qualname__)
@@ -84,7 +92,7 @@ def _translate(function: Any, arguments: tuple[Any, ...]) -> tuple[Any, str, Any
     symbol, returns = compiled.fndesc.mangled_name, compiled.signature.return_type
     if key:
         library._ensure_finalized()
-        pieces.write(key, library._final_module, symbol, returns)
+        pieces.write(key, function.__name__, library._final_module, symbol, returns)
     return library, symbol, returns
 
 

@@ -45,6 +45,13 @@ def _halves(builder: Any, members: Any) -> tuple[Any, Any]:
     return builder.trunc(members, I64), builder.trunc(builder.lshr(members, I128(64)), I64)
 
 
+def _without_jump(builder: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    """LLVM would turn a plain `select` into a jump where it thinks that quicker."""
+    chosen = builder.select(condition, if_true, if_false)
+    chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return chosen
+
+
 def _count(builder: Any, members: Any) -> Any:
     lower, upper = _halves(builder, members)
     in_upper = builder.and_(upper, I64(64)) if members.type == I64 else builder.ctpop(upper)
@@ -120,9 +127,9 @@ def _lower_nth(members: Any, rank: Any) -> Lowering | None:
             with cgutils.if_unlikely(builder, in_upper):
                 builder.store(builder.select(is_member, beyond, I64(-1)), found)
             return builder.load(found)
-        rank = builder.select(in_upper, builder.sub(rank, builder.ctpop(lower)), rank)
+        rank = _without_jump(builder, in_upper, builder.sub(rank, builder.ctpop(lower)), rank)
         base = builder.select(in_upper, I64(64), I64(0))
-        return _nth_in_word(builder, builder.select(in_upper, upper, lower), rank, base)
+        return _nth_in_word(builder, _without_jump(builder, in_upper, upper, lower), rank, base)
 
     lowering = _on_set(types.int64, members, emit, rank)
     return lowering if has_fast_pdep() else None
@@ -172,19 +179,18 @@ def _next_member(context: Any, builder: Any, signature: Any, values: Any, result
     result.yield_(_lowest(builder, left))
     builder.store(builder.and_(left, builder.sub(left, left.type(1))), left_cell)
     if left.type == I64:
-        with builder.if_then(cgutils.is_null(builder, left)):
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, left)):
             upper = builder.load(upper_cell)
-            result.set_valid(builder.icmp_signed("<", upper, I64(128)))
-            result.yield_(upper)
-            builder.store(builder.add(upper, I64(1)), upper_cell)
+            with cgutils.if_unlikely(builder, builder.icmp_signed("<", upper, I64(128))):
+                result.set_valid()
+                result.yield_(upper)
+                builder.store(builder.add(upper, I64(1)), upper_cell)
 
 
 @lowers("either")
 def _lower_either(condition: Any, if_true: Any, if_false: Any) -> Lowering:
     def emit(context: Any, builder: Any, values: Any) -> Any:
-        chosen = builder.select(*values)
-        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
-        return chosen
+        return _without_jump(builder, *values)
 
     result = cpu_target.typing_context.unify_types(if_true, if_false)
     return result(types.boolean, result, result), emit

@@ -2,10 +2,12 @@
 
 import pickle
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from types import FunctionType
 from typing import Any
 
 from llvmlite import binding
@@ -18,8 +20,8 @@ from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from simulate.compiler import cache as store
-from simulate.compiler import functions, policies, tracebacks
-from simulate.compiler.convention import Kernel, machine_kernel, require_known_convention
+from simulate.compiler import functions, policies, switchboard, tracebacks
+from simulate.compiler.convention import ADDRESSES, Kernel, machine_kernel, require_known_convention
 from simulate.compiler.diagnosis import CompileError
 from simulate.compiler.lowerings import failures
 from simulate.compiler.pipelines import INSERTED
@@ -47,6 +49,9 @@ class _WholeProgram(JITCodeLibrary):
             linked_in = function.linkage == binding.Linkage.linkonce_odr
             if linked_in and function.name.startswith("_ZN"):
                 function.linkage = "internal"
+        for symbol in (*self._final_module.functions, *self._final_module.global_variables):
+            if symbol.name in switchboard.SYMBOLS:
+                symbol.linkage = "internal"
         super()._optimize_final_module()
 
 
@@ -59,21 +64,54 @@ def is_switched_off() -> bool:
     return bool(config.DISABLE_JIT)
 
 
+@dataclass(frozen=True)
+class Guest:
+    """A compiled strategy, for a tailored kernel to take in."""
+
+    entry: Any
+    reach: Reach
+    address: int
+
+
 def load_kernel(entry: Any, reached: Reach) -> Kernel:
     """Machine code for `entry`, which takes and returns ints. `reached` is `reach(entry)`."""
     key = store.key_for(reached.fingerprint)
     with global_compiler_lock:
         tracebacks.know(reached.functions)
-        if key not in _loaded:
-            rtsys.initialize(cpu_target.target_context)
-            result = _restore(key)
-            if result is None:
-                require_known_convention()
-                listener().compiling()
-                result = _compile(entry, reached, key)
-            address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
-            _loaded[key] = machine_kernel(result.entry_point, address)
+        if not _is_at_hand(key):
+            require_known_convention()
+            listener().compiling()
+            _take_up(key, _compile(entry, reached, key, {}, switchboard.ANY_PLAYERS))
         return _loaded[key]
+
+
+def load_tailored(
+    entry: Any, reached: Reach, guests: Sequence[Guest], players: int, may_compile: bool
+) -> Kernel | None:
+    """As `load_kernel`, for these strategies and so many players. None if it is yet to be compiled."""
+    whole = reached.joined(guest.reach for guest in guests)
+    key = store.key_for(f"{whole.fingerprint} for {players}")
+    with global_compiler_lock:
+        entries = {
+            switchboard.name_address(g.reach.fingerprint, g.address): g.entry for g in guests
+        }
+        if not _is_at_hand(key) and may_compile:
+            _take_up(key, _compile(entry, whole, key, entries, players))
+        return _loaded.get(key)
+
+
+def _is_at_hand(key: str) -> bool:
+    """Whether the kernel is loaded, or could be from the cache."""
+    if key not in _loaded:
+        rtsys.initialize(cpu_target.target_context)
+        if (result := _restore(key)) is not None:
+            _take_up(key, result)
+    return key in _loaded
+
+
+def _take_up(key: str, result: Any) -> None:
+    address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+    _loaded[key] = machine_kernel(result.entry_point, address)
 
 
 @contextmanager
@@ -105,14 +143,22 @@ def _keeping_stores() -> Iterator[None]:
             del ir_utils.alias_analysis_extensions[kind]
 
 
-def _compile(entry: Any, reached: Reach, key: str) -> Any:
+def _named(function: Any, name: str) -> Any:
+    """A copy under another name. A kernel's symbol must be unique among all that are cached."""
+    copy = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+    vars(copy).update(vars(function))
+    copy.__qualname__ = name
+    return copy
+
+
+def _compile(entry: Any, reached: Reach, key: str, guests: dict[str, Any], players: int) -> Any:
+    """`guests` has the entry of each strategy to link in, by the symbol of its address."""
     for name in _EXTENSIONS:
         import_module(f"simulate.compiler.{name}")
     for function in (*INSERTED, *reached.functions):
         functions.register(function)
     for strategy in reached.linked:
         _register_strategy(strategy)
-    entry.__qualname__ = f"kernel_{key}"  # its symbol must be unique among all cached kernels
     library = _WholeProgram(cpu_target.target_context.codegen(), key)
     library.enable_object_caching()
     arguments = (types.int64,) * entry.__code__.co_argcount
@@ -120,7 +166,14 @@ def _compile(entry: Any, reached: Reach, key: str) -> Any:
     try:
         with warnings.catch_warnings(), _our_own_index_checks(), _keeping_stores():
             warnings.simplefilter("ignore", errors.NumbaWarning)
-            result = functions.compile_kernel(library, entry, arguments, reached.game)
+            copies = {
+                address: functions.link_into(library, guest, ADDRESSES, reached.game)
+                for address, guest in guests.items()
+            }
+            library.add_ir_module(switchboard.module_for(copies, players))
+            result = functions.compile_kernel(
+                library, _named(entry, f"kernel_{key}"), arguments, reached.game
+            )
     except Exception as error:
         raise CompileError([*failures, error]) from error
     for environment in result._find_referenced_environments():

@@ -67,8 +67,8 @@ def read(key: str) -> Piece | None:
     return Piece(*pickle.loads(content)) if content else None
 
 
-def write(key: str, module: Any, entry: str, returns: Any) -> None:
-    """`entry` is the function's name in the LLVM module, which holds all that it calls too."""
+def write(key: str, name: str, module: Any, entry: str, returns: Any) -> None:
+    """`entry` is the function's symbol in the LLVM module, which holds all that it calls too."""
     text = str(module)
     # Those two marks mean that it needs an object of this process.
     if (
@@ -77,7 +77,7 @@ def write(key: str, module: Any, entry: str, returns: Any) -> None:
         or "dynamic.globals" in text
     ):
         return
-    copy, symbol = module.clone(), f"_ZN_piece_{key}"
+    copy, symbol = module.clone(), f"_ZN_{name}_{key}"
     for function in copy.functions:
         if function.name == entry:
             function.name = symbol

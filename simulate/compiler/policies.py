@@ -9,7 +9,7 @@ from numba.core.typing.templates import infer_global
 from numba.extending import models, register_model
 from numba.np.numpy_support import from_dtype
 
-from simulate.compiler.convention import ADDRESSES
+from simulate.compiler import switchboard
 from simulate.compiler.functions import lower_call, template_of
 from simulate.compiler.lowerings import BYTES, I64, Lowering, lowers, reject
 from simulate.compiler.reach import Linked
@@ -33,15 +33,8 @@ def _by_game(resolve: Any, position: Any, *others: Any) -> Lowering:
 
 
 def _emit_call(context: Any, builder: Any, entry: Any, view: Any, params: Any, rng: Any) -> Any:
-    function_type = context.call_conv.get_function_type(types.int64, ADDRESSES)
-    callee = builder.inttoptr(entry, function_type.as_pointer())
     view, rng = (builder.ptrtoint(address_in(builder, value), I64) for value in (view, rng))
-    status, action = context.call_conv.call_function(
-        builder, callee, types.int64, ADDRESSES, [view, params, rng]
-    )
-    with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, status.code)):
-        context.call_conv.return_status_propagate(builder, status)
-    return action
+    return switchboard.emit_call(context, builder, entry, [view, params, rng])
 
 
 def _unpack(builder: Any, policy: Any) -> list[Any]:

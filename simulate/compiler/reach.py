@@ -7,7 +7,7 @@ module, or to a table that it loads, is never served stale machine code.
 import dis
 import hashlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -41,6 +41,15 @@ class Reach:
     functions: list[FunctionType] = field(default_factory=list)
     linked: list[Linked] = field(default_factory=list)
     fingerprint: str = ""
+
+    def joined(self, others: Iterable["Reach"]) -> "Reach":
+        parts = self, *others
+        return Reach(
+            self.game,
+            [function for part in parts for function in part.functions],
+            [linked for part in parts for linked in part.linked],
+            "+".join(part.fingerprint for part in parts),
+        )
 
 
 @cache
@@ -148,7 +157,7 @@ class _Walk:
             yield kind.length, kind.counted
             yield from self.describe(kind.item)
         else:
-            yield kind.dtype.itemsize, kind._checked, sorted(kind._fixed)
+            yield kind.dtype.itemsize, kind._checked, kind._family, sorted(kind._fixed)
             for name, (field_kind, offset) in kind._fields.items():
                 yield name, offset
                 yield from self.describe(field_kind)

@@ -14,6 +14,7 @@ from numba.core.imputils import lower_constant
 from numba.extending import lower_cast, models, register_model, typeof_impl
 from numba.np.numpy_support import from_dtype
 
+from simulate.compiler import hints, switchboard
 from simulate.compiler.lanes import LanesType, vector_of
 from simulate.compiler.lowerings import BYTES, I1, I64, I128, reject
 from simulate.compiler.tracebacks import emit_failure
@@ -134,11 +135,23 @@ def _cell(builder: Any, address: Any, kind: Scalar | Lanes) -> Any:
     return builder.bitcast(address, stored.as_pointer())
 
 
-def load(context: Any, builder: Any, parent: Any, value: Any, kind: Kind, offset: Any) -> Any:
+def load(
+    context: Any,
+    builder: Any,
+    parent: Any,
+    value: Any,
+    kind: Kind,
+    offset: Any,
+    tag: str | None = None,
+) -> Any:
     """The `kind` at an offset from `value`, which is a reference of the type `parent`."""
     address = builder.gep(address_in(builder, value), [offset], inbounds=True)
     if isinstance(kind, Scalar):
         loaded = builder.load(_cell(builder, address, kind), align=kind.dtype.alignment)
+        hints.set_tag(loaded, tag)
+        hints.set_sign(loaded, kind)
+        if kind == kinds.PLAYER_COUNT:
+            return switchboard.emit_players(builder, loaded)
         if kind == kinds.BOOL:
             return builder.trunc(loaded, I1)
         if kind == kinds.FLOAT32:
@@ -158,7 +171,9 @@ def load(context: Any, builder: Any, parent: Any, value: Any, kind: Kind, offset
             context, builder, parent.part(kind), builder.inttoptr(data, BYTES), shape
         )
     if isinstance(kind, Pointer):
-        return refer_to(builder, builder.load(builder.bitcast(address, BYTES.as_pointer())))
+        target = builder.load(builder.bitcast(address, BYTES.as_pointer()))
+        hints.set_tag(target, tag)
+        return refer_to(builder, target)
     if not parent.owned:
         return refer_to(builder, address)
     context.nrt.incref(builder, parent, value)
@@ -193,7 +208,15 @@ def require_storable(kind: Kind, source: Any) -> None:
         raise reject(kind.refusal)
 
 
-def store(context: Any, builder: Any, address: Any, kind: Kind, source: Any, value: Any) -> None:
+def store(
+    context: Any,
+    builder: Any,
+    address: Any,
+    kind: Kind,
+    source: Any,
+    value: Any,
+    tag: str | None = None,
+) -> None:
     """Write `value`, of numba type `source`, to a `kind` at `address`. Records are copied."""
     if isinstance(kind, Scalar):
         value = context.cast(builder, value, source, _LOADED_AS.get(kind, types.int64))
@@ -204,7 +227,7 @@ def store(context: Any, builder: Any, address: Any, kind: Kind, source: Any, val
             value = builder.fptrunc(value, cell.type.pointee)
         elif value.type not in (cell.type.pointee, I128):
             value = builder.trunc(value, cell.type.pointee)
-        builder.store(value, cell, align=kind.dtype.alignment)
+        hints.set_tag(builder.store(value, cell, align=kind.dtype.alignment), tag)
     elif isinstance(kind, Lanes) and source == LanesType(kind):
         builder.store(value, _cell(builder, address, kind), align=kind.dtype.alignment)
     elif isinstance(kind, ArrayReference):

@@ -8,6 +8,7 @@ from numba.core.imputils import RefType, impl_ret_borrowed, iternext_impl
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, overload, register_model
 
+from simulate.compiler.hints import item_tag
 from simulate.compiler.lowerings import I64, Lowering, lowers, reject
 from simulate.compiler.references import (
     RowIterator,
@@ -107,7 +108,7 @@ def _checked_offset(context: Any, builder: Any, row: Any, value: Any, index: Any
 def _get_item(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     row = signature.args[0]
     offset = _checked_offset(context, builder, row, *values)
-    return load(context, builder, row, values[0], row.kind.item, offset)
+    return load(context, builder, row, values[0], row.kind.item, offset, item_tag(row.kind))
 
 
 @lower_builtin(operator.setitem, RowReference, types.Integer, types.Any)
@@ -117,7 +118,7 @@ def _set_item(context: Any, builder: Any, signature: Any, values: Any) -> None:
     if row.checked:
         check_fits(context, builder, row.kind.item, source, values[2])
     address = builder.gep(address_in(builder, values[0]), [offset], inbounds=True)
-    store(context, builder, address, row.kind.item, source, values[2])
+    store(context, builder, address, row.kind.item, source, values[2], item_tag(row.kind))
 
 
 @lower_builtin(len, RowReference)
@@ -175,5 +176,5 @@ def _next_item(context: Any, builder: Any, signature: Any, values: Any, result: 
     result.set_valid(is_valid)
     with builder.if_then(is_valid):
         offset = _offset_of(builder, row, index)
-        result.yield_(load(context, builder, row, value, row.kind.item, offset))
+        result.yield_(load(context, builder, row, value, row.kind.item, offset, item_tag(row.kind)))
         builder.store(builder.add(index, I64(1)), cell)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, Self
 
 from simulate.core.addresses import address_of, clear_bytes, copy_bytes, copy_into, inside, size_of
+from simulate.core.kinds import player_count
 from simulate.core.marks import inline
 from simulate.core.records import Constant, Record, allocate
 
@@ -16,8 +17,9 @@ MAX_SEATS = 8
 
 
 class Position(Record):
+    _family = "position"
     _game: ClassVar[Any]  # whose class this is
-    players: int
+    players: int = player_count()
     seat: int  # who decides now
     turn: int  # turns begun so far; the first is 1
     _memory_size: int  # the bytes that each seat has for memories

@@ -227,6 +227,8 @@ class Record(Memory):
     _fields: ClassVar[dict[str, tuple[Kind, int]]] = {}
     _fixed: ClassVar[frozenset[str]] = frozenset()  # fields that only the constructor sets
     _hints: ClassVar[dict[str, str]] = {}  # what to say of a name that it might be expected to have
+    # A name that lets the compiler keep this record's fields apart from all else: see its hints.
+    _family: ClassVar[str | None] = None
     _checked: ClassVar[bool] = False  # compiled code checks each index and value that it writes
 
     def __init_subclass__(cls) -> None:

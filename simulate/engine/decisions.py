@@ -88,7 +88,7 @@ def _scribe_entry(game: Game) -> Callable[[int, int, int], int]:
 @cache
 def scribe_kernel(game: Game) -> Kernel:
     entry: Any = _scribe_entry(game)
-    return game_kernel(game, entry)
+    return game_kernel(game, entry).shared
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

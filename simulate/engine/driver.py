@@ -63,7 +63,8 @@ class Driver:
                 # Chunks shrink towards the end of a stage, so that all workers finish together.
                 fair_share = max(-(-(stage.stop - start) // workers), self._pace.smallest_size)
                 stop = min(start + min(size, fair_share), stage.stop)
-                self._in_flight.append(self.pool.submit(start, stop, stage.detail))
+                seconds_left = self._pace.seconds_for(stage.stop - start) / workers
+                self._in_flight.append(self.pool.submit(start, stop, stage.detail, seconds_left))
                 start = stop
                 if size == 1 and len(self._in_flight) >= workers:
                     break

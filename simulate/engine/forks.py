@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from simulate.compiler.convention import Kernel
 from simulate.core.addresses import reader
 from simulate.core.cases import MAX_ALTERNATIVES, Cases, Question
 from simulate.core.game import Game, Tallies
@@ -30,6 +29,7 @@ from simulate.engine.table import (
     fork_key,
     game_key,
 )
+from simulate.engine.tailoring import Loop
 
 # What a cell sums: the alternative minus the reference, and minus the game as it was played.
 CASES, SHARE, SCORE, SHARE_OVER_PLAYED, SCORE_OVER_PLAYED, SUMS = range(6)
@@ -153,7 +153,7 @@ def _add_case(sums: Row[int], forced: Ending, reference: Ending, played: Ending)
 
 
 @cache
-def fork_kernel(game: Game, question: Question) -> Kernel:
+def fork_kernel(game: Game, question: Question) -> Loop:
     return game_kernel(game, _fork_loop(game, question))
 
 
@@ -167,4 +167,4 @@ def play_forks(match: Match, question: Question, start: int, stop: int) -> tuple
     if question.notes_actions:
         tallies["compared"] = np.zeros((game.action_count, 2), np.int64)
     forks = Forks(first_deal=start, deals=stop - start, saved_state=saved._address, **tallies)
-    return tallies, match.call_kernel(fork_kernel(game, question).call, forks).table
+    return tallies, match.call_kernel(fork_kernel(game, question), forks).table

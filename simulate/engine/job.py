@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from simulate.core.game import Tallies
+from simulate.engine.tailoring import expecting
 
 _WITNESS_SECONDS = 0.25
 
@@ -62,7 +63,8 @@ class Job(Protocol):
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk: ...
 
 
-def timed_chunk(job: Job, start: int, stop: int, detail: Any) -> Chunk:
+def timed_chunk(job: Job, start: int, stop: int, detail: Any, seconds_left: float) -> Chunk:
     began = time.perf_counter()
-    chunk = job.chunk(start, stop, detail)
+    with expecting(seconds_left):
+        chunk = job.chunk(start, stop, detail)
     return replace(chunk, seconds=time.perf_counter() - began)

@@ -20,6 +20,7 @@ from simulate.core.records import Record
 from simulate.engine import loop
 from simulate.engine.faults import KernelCall
 from simulate.engine.table import GROUPS, Table
+from simulate.engine.tailoring import Loop, tailor_for
 from simulate.loading.players import Player
 
 
@@ -62,12 +63,12 @@ def rules_reach(game: Game) -> Reach:
     return _reach(game, loop.play_loop(game))
 
 
-def game_kernel(game: Game, entry: Callable[[int, int], int]) -> Kernel:
+def game_kernel(game: Game, entry: Callable[[int, int], int]) -> Loop:
     """A loop over the game's rules: compiled, unless the rules are to run as plain Python."""
     if not game.compiled or is_switched_off():
-        return Kernel(entry, address=0)
+        return Loop(entry, Kernel(entry, address=0), None)
     try:
-        return load_kernel(entry, _reach(game, entry))
+        return Loop(entry, load_kernel(entry, _reach(game, entry)), _reach(game, entry))
     except CompileError as error:
         advice = "To run it as plain Python, add compiled=False to the game's declaration."
         function = game.written.get("score" if "a score is" in error.cause else "legal")
@@ -75,7 +76,7 @@ def game_kernel(game: Game, entry: Callable[[int, int], int]) -> Kernel:
 
 
 @cache
-def _play_kernel(game: Game) -> Kernel:
+def _play_kernel(game: Game) -> Loop:
     return game_kernel(game, loop.play_loop(game))
 
 
@@ -155,7 +156,7 @@ class Match:
             game_tallies=game_tallies.ctypes.data,
             seat_tallies=seat_tallies.ctypes.data,
         )
-        call = self.call_kernel(_play_kernel(self.setup.game).call, output, policies)
+        call = self.call_kernel(_play_kernel(self.setup.game), output, policies)
         table = call.table
         totals = table.digest, table.decisions, table.unfinished, table.replaced, call.state
         return Played(start, planes, turns, measured, leaders, game_tallies, seat_tallies, *totals)
@@ -183,13 +184,18 @@ class Match:
 
     def call_kernel(
         self,
-        kernel: Callable[[int, int], int],
+        kernel: Loop,
         output: Record,
         policies: Sequence[Policy] | None = None,
     ) -> KernelCall:
         """Run a kernel of (table, output) at a fresh table, and raise if a strategy fails."""
         call = self.fresh_call(policies)
-        call.run(kernel, output)
+        if policies:  # they stand in for the entrants
+            call.run(kernel.shared.call, output)
+        else:
+            tailor = tailor_for(kernel, self.entrants, self.setup.players)
+            tailor.prepare()
+            call.run(tailor.call, output)
         return call
 
     def fresh_call(self, policies: Sequence[Policy] | None = None) -> KernelCall:

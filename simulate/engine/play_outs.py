@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from simulate.compiler.convention import Kernel
 from simulate.core.addresses import reader
 from simulate.core.game import Counts, Game
 from simulate.core.kinds import INT64, Repeated, pointer
@@ -18,6 +17,7 @@ from simulate.core.stepping import stepper_of
 from simulate.engine.loop import DONE, ILLEGAL
 from simulate.engine.match import Match, game_kernel
 from simulate.engine.table import Table, ask_mover, count_game, count_step, dealer_for, game_key
+from simulate.engine.tailoring import Loop
 
 OWN_CHOICE = -1  # whatever the strategy would play; it must come first among the moves
 _NUMBERS = Repeated(INT64, 0)
@@ -88,7 +88,7 @@ def _trial_loop(game: Game) -> Callable[[int, int], int]:
 
 
 @cache
-def trial_kernel(game: Game) -> Kernel:
+def trial_kernel(game: Game) -> Loop:
     return game_kernel(game, _trial_loop(game))
 
 
@@ -103,6 +103,4 @@ def play_out(match: Match, moves: Sequence[int], start: int, stop: int) -> Endin
         shares=shares,
         scores=scores,
     )
-    return Endings(
-        shares, scores, match.call_kernel(trial_kernel(match.setup.game).call, trials).table
-    )
+    return Endings(shares, scores, match.call_kernel(trial_kernel(match.setup.game), trials).table)

@@ -21,7 +21,10 @@ class Pool(Protocol):
     @property
     def workers(self) -> int: ...
 
-    def submit(self, start: int, stop: int, detail: Any) -> Future[Chunk]: ...
+    def submit(
+        self, start: int, stop: int, detail: Any, seconds_left: float = 0.0
+    ) -> Future[Chunk]:
+        """`seconds_left` is about how long the run will go on, or 0 if that is not known."""
 
     def warnings(self) -> dict[str, str]:
         """What holds the work up, by a key under which each is shown once."""
@@ -78,8 +81,10 @@ class ThreadPool(DaemonThreads):
         super().__init__(workers)
         self._job = job
 
-    def submit(self, start: int, stop: int, detail: Any) -> Future[Chunk]:
-        return self.call(lambda: timed_chunk(self._job, start, stop, detail))
+    def submit(
+        self, start: int, stop: int, detail: Any, seconds_left: float = 0.0
+    ) -> Future[Chunk]:
+        return self.call(lambda: timed_chunk(self._job, start, stop, detail, seconds_left))
 
     def warnings(self) -> dict[str, str]:
         return stall_warnings()

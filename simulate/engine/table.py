@@ -6,7 +6,7 @@ from typing import Any
 
 from simulate.core.addresses import copy_into, reader
 from simulate.core.game import Game
-from simulate.core.kinds import INT64, Repeated, array, pointer
+from simulate.core.kinds import INT64, Repeated, array, player_count, pointer
 from simulate.core.marks import inline
 from simulate.core.policy import NO_ACTION, Policy
 from simulate.core.position import MAX_SEATS, forget
@@ -25,8 +25,9 @@ class Table(Record):
     A *slot* is a place in the line-up. Each deal seats the slots in an order of its own.
     """
 
+    _family = "table"
     seed: int
-    players: int
+    players: int = player_count()
     rotations: int
     shuffled: bool
     sides: int  # teams, or else players; partners sit so many seats apart

@@ -13,7 +13,7 @@ import numpy as np
 from simulate.compiler import policies
 from simulate.compiler.convention import Kernel, python_kernel
 from simulate.compiler.diagnosis import CompileError
-from simulate.compiler.kernel import is_switched_off, load_kernel
+from simulate.compiler.kernel import Guest, is_switched_off, load_kernel
 from simulate.compiler.reach import Linked, Reach, reach
 from simulate.core.arrays import ArraySetting, ArrayValue, Parameters
 from simulate.core.errors import InputError
@@ -212,6 +212,11 @@ class Binding:
         return [other._in(self.game) for other in self.reach.linked if isinstance(other, Strategy)]
 
     @cached_property
+    def with_named_delegates(self) -> set["Binding"]:
+        """Itself, and those that its code calls by name, with all that they may go on to."""
+        return {self}.union(*(other.with_delegates for other in self.delegates))
+
+    @cached_property
     def with_delegates(self) -> set["Binding"]:
         """Itself, and every strategy that its code or its defaults may hand a decision to."""
         defaults = (parameter.default for parameter in self.strategy.parameters.values())
@@ -264,6 +269,9 @@ class Binding:
         return self._adapted(
             entries.python_entry_for(self.game, self.strategy._params, self._choose)
         )
+
+    def as_guest(self) -> Guest:
+        return Guest(self._entry, self.reach, self._kernel.address)
 
     @cached_property
     def _kernel(self) -> Kernel:

@@ -72,6 +72,7 @@ class Shape:
 
 
 class Network(Record):
+    _family = "network"
     first: Row[Vector] = pointer(_WIDE_ROWS)
     second: Row[Vector] = pointer(_NARROW_ROWS)
     prospects: Row[Vector] = pointer(_NARROW_ROWS)  # the wins by seat, and then the points

@@ -79,6 +79,7 @@ class Learned(Strategy):
             "simulations": ranged(0, 0, MAX_SIMULATIONS),
             "depth": ranged(2, 1, 1000),
             "weight": ranged(2.0, 0.0, 100.0),
+            "inference": ranged(1.0, 0.0, 1.0),
             "_weights": ArraySetting("", weights, kind=ArrayReference("f4", 1)),
             "_seeks_points": about.seeks_points,
             "_centre": about.centre,

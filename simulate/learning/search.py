@@ -63,7 +63,7 @@ def searcher(game: Game) -> Callable[[Any, Mind, Any, Rng], int]:
             for _ in range(max(params.simulations // (rounds * count), 1)):
                 for candidate in range(count):
                     stream = seeded_rng(subkey(luck, worlds))
-                    world = sample_world(view, stream, 0.0)
+                    world = sample_world(view, stream, params.inference)
                     play(world, actions[candidate])
                     sums[candidate] += worth(mind, world, view.seat, params, stream)
                 worlds += 1

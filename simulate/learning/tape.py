@@ -28,6 +28,7 @@ _not_legal = failing(ValueError, "action number {0} is not legal here, so it has
 
 
 class Entry(Record):
+    _family = "entry"
     index: int = INT32  # type: ignore[assignment]
     value: float = FLOAT32  # type: ignore[assignment]
 
@@ -35,6 +36,7 @@ class Entry(Record):
 class Run(Record):
     """Entries that describe one option."""
 
+    _family = "run"
     start: int
     stop: int
     earlier: int  # the option's run before this one
@@ -43,6 +45,7 @@ class Run(Record):
 class Option(Record):
     """A legal action."""
 
+    _family = "option"
     action: int
     number: int  # its place among all of the game's actions
     last_run: int
@@ -54,6 +57,7 @@ class Option(Record):
 class Look(Record):
     """One decision."""
 
+    _family = "look"
     context: Vector = NARROW_FLOATS  # the second hidden layer, before it is cut off at 0
     summary: Vector = NARROW_FLOATS  # and after
     inputs: int  # where their entries begin
@@ -74,6 +78,7 @@ _looks_at, _places_at = row_reader(_LOOKS), row_reader(_PLACES)
 
 
 class Tape(Record):
+    _family = "tape"
     units: Row[float] = array(FLOAT32, WIDE + 2)  # a layer, laid out to be read one by one
     entries: Row[Entry] = pointer(_ENTRIES)
     runs: Row[Run] = pointer(_RUNS)

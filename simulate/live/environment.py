@@ -68,7 +68,7 @@ def env(
 
 @cache
 def _kernel_of(game: Game) -> Kernel:
-    return game_kernel(game, batch.batch_loop(game))
+    return game_kernel(game, batch.batch_loop(game)).shared
 
 
 class Environment:

@@ -3,10 +3,13 @@
 from typing import Any, NamedTuple
 
 from simulate import pompom
+from simulate.core.bits import either
+from simulate.core.marks import inline
 from simulate.games.pompom import View
 
 MARKETS = 3
 SUITS, SUIT_SIZE = 8, 6
+_FIRST_SUIT = 2**SUIT_SIZE - 1
 
 
 class Outlook(NamedTuple):
@@ -22,19 +25,39 @@ class Outlook(NamedTuple):
     waste_per_card: float
 
 
+def suit_of(card: int) -> int:
+    """The number of a produce card's suit, from 0 to 7."""
+    return card // SUIT_SIZE % SUITS
+
+
+def partner_of(suit: int) -> int:
+    """The other suit of the same season."""
+    return suit ^ 1
+
+
+def cards_of(suit: int) -> int:
+    return _FIRST_SUIT << SUIT_SIZE * suit
+
+
+def best_value(cards: int, suit: int) -> int:
+    """The highest value that these cards have in a suit, or 0."""
+    return pompom.highest(cards >> SUIT_SIZE * suit & _FIRST_SUIT) + 1
+
+
 def seasons_ready(view: View, seat: int, cards: int) -> int:
     """How many seasons this seat has sold, or has a basket of among `cards`."""
     both = cards | view.sold[seat]
     return pompom.count(pompom.suits_in(both) & pompom.partners(both)) // (2 * SUIT_SIZE)
 
 
+@inline
 def early_end_chance(view: View, params: Any) -> float:
     """The chance that somebody sells a fourth season at the next market."""
     if not view.rules.early_end:
         return 0.0
     goes_on = 1.0
     for seat in range(view.players):
-        cards = view.hand if seat == view.seat else view.known[seat]
+        cards = either(seat == view.seat, view.hand, view.known[seat])
         missing = SUITS - pompom.count(pompom.suits_in(cards | view.sold[seat])) // SUIT_SIZE
         if missing <= 2:
             goes_on *= 1 - params.end_threat / (1 + missing * missing * params.end_doubt)
@@ -75,9 +98,10 @@ def waste(outlook: Outlook, points: float) -> float:
     return points * outlook.waste_per_point + outlook.waste_per_card
 
 
-def prospect(view: View, params: Any, outlook: Outlook, suit: int) -> tuple[float, float]:
+@inline
+def prospect(view: View, params: Any, outlook: Outlook, cards: int) -> tuple[float, float]:
     """The chance of getting one of these cards of a suit later, and their mean value."""
-    hidden, shown = suit & outlook.unseen, suit & view.row
+    hidden, shown = cards & outlook.unseen, cards & view.row
     supply = outlook.in_pile * pompom.count(hidden) + params.row_stays * pompom.count(shown)
     reach = supply * outlook.time
     mean = pompom.worth(hidden | shown) / max(pompom.count(hidden | shown), 1)
@@ -89,41 +113,33 @@ def lone_card(params: Any, outlook: Outlook, value: int, chance: float, mean: fl
     return float(chance * (value + mean - params.turn_cost) - (1 - chance) * waste(outlook, value))
 
 
-def best_value(cards: int) -> int:
-    """The highest value among cards of one suit, or 0."""
-    return pompom.value_of(pompom.highest(cards))
-
-
+@inline
 def first_of_suit(view: View, params: Any, outlook: Outlook, card: int) -> float:
     """What this card adds to its season, over waiting for another of its suit."""
-    value, partners = pompom.value_of(card), pompom.partners(1 << card)
-    chance, mean = prospect(view, params, outlook, pompom.suits_in(1 << card) & ~(1 << card))
-    partner = best_value(view.hand & partners)
+    value, suit = pompom.value_of(card), suit_of(card)
+    chance, mean = prospect(view, params, outlook, cards_of(suit) & ~(1 << card))
+    partner = best_value(view.hand, partner_of(suit))
     if partner:
         waiting = lone_card(params, outlook, partner, params.patience * chance, mean)
         return value + partner + outlook.basket_bonus - waiting
-    partner_chance, partner_mean = prospect(view, params, outlook, partners)
+    partner_chance, partner_mean = prospect(view, params, outlook, cards_of(partner_of(suit)))
     waiting = chance * partner_chance * (mean + partner_mean - 2 * params.turn_cost)
     alone = lone_card(params, outlook, value, partner_chance, partner_mean)
     return float(alone - params.fresh_start * waiting)
 
 
+@inline
 def gain_over(view: View, params: Any, outlook: Outlook, card: int) -> float:
     """What this card adds, over our best other card of its suit."""
-    spare = best_value(view.hand & pompom.suits_in(1 << card) & ~(1 << card))
+    spare = best_value(view.hand & ~(1 << card), suit_of(card))
     if not spare:
         return first_of_suit(view, params, outlook, card)
-    paired = view.hand & pompom.partners(1 << card)
+    paired = view.hand & cards_of(partner_of(suit_of(card)))
     weight = params.upgrade if paired else params.lone_upgrade * outlook.time
     return float(weight * (pompom.value_of(card) - spare) - waste(outlook, spare))
 
 
-def gain_of_taking(view: View, params: Any, outlook: Outlook, card: int) -> float:
-    if pompom.has(outlook.wanted, card):
-        return gain_over(view, params, outlook, card)
-    return -waste(outlook, pompom.value_of(card))
-
-
+@inline
 def gain_of_losing(view: View, params: Any, outlook: Outlook, card: int) -> float:
     if pompom.has(outlook.dead, card):
         return waste(outlook, pompom.value_of(card))

@@ -1,8 +1,11 @@
 """The strongest fast Pom Pom player. It prices each choice in points, and plays the dearest."""
 
+import math
 from typing import Any
 
 from simulate import Rng, pompom, ranged, strategy
+from simulate.core.bits import either
+from simulate.core.marks import inline
 from simulate.games.pompom import View
 from strategies.pompom.appraisal import (
     Outlook,
@@ -10,7 +13,7 @@ from strategies.pompom.appraisal import (
     early_end_chance,
     gain_of_drawing,
     gain_of_losing,
-    gain_of_taking,
+    gain_over,
     outlook_of,
     seasons_ready,
     waste,
@@ -73,7 +76,8 @@ def expert(view: View, params: Any, rng: Rng) -> int:
     outlook = outlook_of(view, params)
     if view.phase == pompom.CALAMITY:
         return best_loss(view, params, outlook, view.struck)[0]
-    take, gain = best_take(view, params, outlook)
+    enough = params.agree_below if view.phase == pompom.VOTE else math.inf
+    card, gain = best_take(view, params, outlook, enough)
     if view.phase == pompom.VOTE:
         return pompom.AGREE if gain < params.agree_below else pompom.REFUSE
     if gain < params.propose_below and pompom.is_legal(view, pompom.PROPOSE):
@@ -83,20 +87,32 @@ def expert(view: View, params: Any, rng: Rng) -> int:
     relief += params.last_stall if view.markets_held == 2 else params.stall
     if gain_of_drawing(view, params, outlook) > max(gain, relief):
         return pompom.DRAW
-    return compost if relief > gain else take
+    return compost if relief > gain else pompom.take(card)
 
 
-def best_take(view: View, params: Any, outlook: Outlook) -> tuple[int, float]:
-    best, best_gain = -1, NEVER
-    for card in pompom.each(view.row):
-        if pompom.has(pompom.CALAMITIES, card):
-            gain = params.arming * outlook.time * damage(view, pompom.season_of(card))
-            gain -= waste(outlook, view.rules.penalty)
-        else:
-            gain = gain_of_taking(view, params, outlook, card) + params.denial * demand(view, card)
-        if gain > best_gain:
-            best, best_gain = card, gain
-    return pompom.take(best), best_gain
+def best_take(view: View, params: Any, outlook: Outlook, enough: float) -> tuple[int, float]:
+    """Of equal cards, the lowest. It stops looking at a card that gains `enough`."""
+    # One loop for each kind of card is quicker than one loop that asks each card's kind.
+    best = -1, NEVER
+    for card in pompom.each(view.row & outlook.wanted):
+        gain = gain_over(view, params, outlook, card) + params.denial * demand(view, card)
+        best = _better(best, card, gain)
+        if gain >= enough:
+            return best
+    for card in pompom.each(view.row & pompom.PRODUCE & ~outlook.wanted):
+        gain = -waste(outlook, pompom.value_of(card)) + params.denial * demand(view, card)
+        best = _better(best, card, gain)
+    for card in pompom.each(view.row & pompom.CALAMITIES):
+        gain = params.arming * outlook.time * damage(view, pompom.season_of(card))
+        best = _better(best, card, gain - waste(outlook, view.rules.penalty))
+    return best
+
+
+@inline
+def _better(best: tuple[int, float], card: int, gain: float) -> tuple[int, float]:
+    best_card, best_gain = best
+    is_better = (gain > best_gain) | ((gain == best_gain) & (card < best_card))
+    return either(is_better, card, best_card), max(best_gain, gain)
 
 
 def best_compost(view: View, params: Any, outlook: Outlook) -> tuple[int, float]:

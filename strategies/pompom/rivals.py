@@ -1,33 +1,46 @@
 """What `expert` reads from the cards that its rivals are known to hold."""
 
+import numpy as np
+
 from simulate import pompom
+from simulate.core.bits import either
+from simulate.core.marks import inline
 from simulate.games.pompom import View
-from strategies.pompom.appraisal import SUIT_SIZE, best_value, seasons_ready
+from simulate.games.pompom.cards import beaten_by, worth
+from strategies.pompom.appraisal import SUIT_SIZE, best_value, partner_of, seasons_ready, suit_of
 
 
+@inline
 def demand(view: View, card: int) -> float:
     """What this card would add to the average rival's baskets."""
-    total, value = 0, pompom.value_of(card)
-    suit, partners = pompom.suits_in(1 << card), pompom.partners(1 << card)
+    total, value, suit = 0, pompom.value_of(card), suit_of(card)
     for seat in range(view.players):
-        if seat != view.seat and not view.sold[seat] & suit:
-            held, partner = view.known[seat] & suit, view.known[seat] & partners
-            total += max(value - best_value(held) - 1, 0) if held else value + best_value(partner)
+        held = best_value(view.known[seat], suit)
+        partner = best_value(view.known[seat], partner_of(suit))
+        gain = either(held > 0, max(value - held - 1, 0), value + partner)
+        can_use = (seat != view.seat) & (best_value(view.sold[seat], suit) == 0)
+        total += either(can_use, gain, 0)
     return total / (view.players - 1)
 
 
+def _cost_of_calamity(cards: int) -> int:
+    """To the holder of these cards of spring. It costs nothing to give up a spare one."""
+    return 0 if cards & beaten_by(cards) else worth(cards)
+
+
+_SEASON_SIZE = 2 * SUIT_SIZE
+_COSTS = np.array([_cost_of_calamity(cards) for cards in range(2**_SEASON_SIZE)], np.int8)
+
+
+@inline
 def damage(view: View, season: int) -> float:
     """What this season's calamity would cost the average rival. It rids some of a dead card."""
     total = 0
     for seat in range(view.players):
-        cards = pompom.produce(view.known[seat], season)
-        if seat == view.seat or not cards or view.insurance[seat]:
-            continue
-        has_spare = pompom.count(cards) * SUIT_SIZE > pompom.count(pompom.suits_in(cards))
-        if pompom.has_sold(view, seat, season):
-            total -= 1
-        elif not has_spare:
-            total += pompom.worth(cards)
+        as_spring = (view.known[seat] >> _SEASON_SIZE * season) % len(_COSTS)
+        cost = either(pompom.has_sold(view, seat, season), -1, _COSTS[as_spring])
+        is_struck = (seat != view.seat) & (as_spring != 0) & (view.insurance[seat] == 0)
+        total += either(is_struck, cost, 0)
     return total / (view.players - 1)
 
 

@@ -38,7 +38,7 @@ _SHARES_A_THREAD = 3
 @cache
 def kernels_of(game: Game) -> tuple[Kernel, Kernel]:
     """The one that plays, and the one that steps."""
-    playing = game_kernel(game, lesson_loop(game))
+    playing = game_kernel(game, lesson_loop(game)).shared
     if is_switched_off():
         return playing, Kernel(take_step, 0)
     return playing, load_kernel(take_step, reach(take_step))

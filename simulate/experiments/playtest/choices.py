@@ -120,7 +120,7 @@ class Choices(Experiment):
             saved=saved._address,
             **tallies,
         )
-        table = match.call_kernel(sums.survey_kernel(self.game).call, survey).table
+        table = match.call_kernel(sums.survey_kernel(self.game), survey).table
         dealt = np.bincount(np.arange(start, stop) % GROUPS, minlength=GROUPS)
         return Chunk(start, stop, totals(table) | tallies | {"deals": dealt})
 

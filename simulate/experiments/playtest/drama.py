@@ -23,6 +23,7 @@ from simulate.engine.job import Chunk
 from simulate.engine.loop import DONE, ILLEGAL
 from simulate.engine.match import Match, game_kernel
 from simulate.engine.table import GROUPS, Table, ask_mover, count_game, dealer_for, game_key
+from simulate.engine.tailoring import Loop
 from simulate.experiments.shared.experiment import Experiment, totals
 from simulate.experiments.shared.outcomes import estimated
 from simulate.experiments.shared.request import Request
@@ -166,7 +167,7 @@ def _watching_loop(game: Game) -> Callable[[int, int], int]:
 
 
 @cache
-def _kernel_of(game: Game) -> Any:
+def _kernel_of(game: Game) -> Loop:
     return game_kernel(game, _watching_loop(game))
 
 
@@ -202,7 +203,7 @@ class Drama(Experiment):
             together=together,
             tallies=tallies,
         )
-        table = self.matches[0].call_kernel(_kernel_of(self.game).call, watch).table
+        table = self.matches[0].call_kernel(_kernel_of(self.game), watch).table
         return Chunk(start, stop, totals(table) | {name: tallies[name] for name in Tally._fields})
 
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from simulate.compiler.convention import Kernel
 from simulate.core.addresses import address_of, alias, clear, copy_into, reader
 from simulate.core.game import Game
 from simulate.core.kinds import FLOAT, INT64, Repeated, array, pointer
@@ -28,6 +27,7 @@ from simulate.engine.table import (
     fork_key,
     game_key,
 )
+from simulate.engine.tailoring import Loop
 
 # What is summed for a row. EVEN is how often a random player would have chosen it, in EVEN_UNITs.
 LEGAL, OPEN, CHOSEN, EVEN, PASSED_FORKS, PASSED_GAIN, CHOSEN_FORKS, CHOSEN_GAIN, SUMS = range(9)
@@ -236,5 +236,5 @@ def _survey_loop(game: Game) -> Callable[[int, int], int]:
 
 
 @cache
-def survey_kernel(game: Game) -> Kernel:
+def survey_kernel(game: Game) -> Loop:
     return game_kernel(game, _survey_loop(game))

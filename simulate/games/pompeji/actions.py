@@ -105,7 +105,7 @@ def nth_legal(view: View, index: int) -> int:
     chosen = nth(view.legal, index)
     if chosen < 0:
         raise IndexError("nth_legal(view, i) needs i from 0 to count_legal(view) - 1")
-    return choose(view, chosen)
+    return choose(view, chosen & TARGET)
 
 
 @inline

@@ -3,7 +3,7 @@
 from simulate.core.bits import each, has, only
 from simulate.core.marks import inline
 from simulate.games.pompeji.actions import OUTSIDE, PASS
-from simulate.games.pompeji.grid import connected, only_if
+from simulate.games.pompeji.grid import connected, may_divide, only_if
 from simulate.games.pompeji.legality import inhabited, movable
 from simulate.games.pompeji.pieces import ask, lift, next_turn, put, show_hand
 from simulate.games.pompeji.state import (
@@ -27,7 +27,8 @@ from simulate.games.pompeji.state import (
 def safe_after(view: View, square: int) -> int:
     """The squares that would still have a path to a gate with lava on this one."""
     rest = view.safe & ~only(square)
-    return connected(view.rules.gates, rest) if has(view.safe, square) else rest
+    may_cut_off = has(view.rules.gates, square) | may_divide(square, rest)
+    return connected(view.rules.gates, rest) if has(view.safe, square) & may_cut_off else rest
 
 
 def erupt(state: State) -> None:

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from simulate.core.bits import WideSet, as_wide, either, only
+from simulate.core.bits import WideSet, as_wide, count, either, only
 from simulate.core.marks import inline
 
 NO_SQUARES = WideSet(0)
@@ -44,6 +44,13 @@ def around(squares: int) -> int:
 
 
 @inline
+def beside_several(squares: int) -> int:
+    """The squares with two or more neighbours in a set."""
+    east, west, south, north = squares << 1, squares >> 1, squares << STRIDE, squares >> STRIDE
+    return east & west | south & north | (east | west) & (south | north)
+
+
+@inline
 def connected(start: int, passable: int) -> int:
     """All passable squares with a path to one of `start`."""
     reached = start & passable
@@ -52,6 +59,16 @@ def connected(start: int, passable: int) -> int:
         if grown == reached:
             return reached
         reached = grown
+
+
+@inline
+def may_divide(square: int, passable: int) -> bool:
+    """False if all passable neighbours of this square are joined round it, through its corners."""
+    spot = only(square)
+    across = (spot << 1 | spot >> 1) & passable
+    along = (spot << STRIDE | spot >> STRIDE) & passable
+    corners = (across << STRIDE | across >> STRIDE) & (along << 1 | along >> 1) & passable
+    return count(across | along) - count(corners) > 1
 
 
 @inline

@@ -4,14 +4,14 @@ Pieces of a colour are alike, so the rules do not say which one leaves a square.
 that has stood there longest. An escape goes through the open gate nearest to where the move began.
 """
 
-from simulate.core.bits import count, has, lowest
+from simulate.core.bits import count, has, lowest, only
 from simulate.core.game import Layout, Metrics, Ratio, Setup, Tables, Tallies
 from simulate.core.kinds import INT8, INT64, array
 from simulate.core.marks import inline
 from simulate.core.records import Record, Row
 from simulate.games.pompeji import state as limits
 from simulate.games.pompeji.actions import OUT, PASS, TARGET
-from simulate.games.pompeji.grid import SQUARES, square, square_names
+from simulate.games.pompeji.grid import SQUARES, around, square, square_names
 from simulate.games.pompeji.legality import walk
 from simulate.games.pompeji.notation import CAUSES
 from simulate.games.pompeji.state import LAVA, MAX_PIECES, PLACE, RELATIVE, SEATS, TO, VICTIM, State
@@ -67,10 +67,13 @@ def _leave(notes: Notes, seat: int, at: int) -> int:
 
 
 def _exit_gate(state: State) -> int:
-    steps = 0
-    while not walk(state, state.square, steps) & state.rules.gates:
+    steps, near = 0, only(state.square)
+    while not near & state.rules.gates:
         steps += 1
-    return state.rules.gate_number[lowest(walk(state, state.square, steps) & state.rules.gates)]
+        near = (
+            walk(state, state.square, steps) if state.rules.one_bend else around(near) & state.open
+        )
+    return state.rules.gate_number[lowest(near & state.rules.gates)]
 
 
 @inline

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, TypeAlias
 
 from simulate import kit
-from simulate.core.kinds import INT8, INT16, WIDE, array, pointer, wide
+from simulate.core.kinds import INT8, INT16, WIDE, array, natural, pointer, wide
 from simulate.core.records import Row, Shared
 from simulate.games.pompeji.grid import SQUARES
 
@@ -28,6 +28,7 @@ FAR = 127  # the distance of a square that has no way to a gate
 
 
 class Rules(Shared):
+    _family = "rules"
     players: int
     pieces: int
     eruption_window: int
@@ -64,7 +65,7 @@ class Rules(Shared):
 
 
 class Pompeji(kit.State):
-    phase: int
+    phase: int = natural()
     rules: Rules = pointer(Rules)
     legal: int = wide()  # see `actions`
     room: int = wide()  # squares with a free space

@@ -4,7 +4,7 @@
 action is its slot plus a verb, so that `take(card)` never passes for `compost(card)`.
 """
 
-from simulate.core.bits import count, has, nth
+from simulate.core.bits import count, either, has, nth
 from simulate.core.marks import inline
 from simulate.games.pompom.cards import FROST, INSURANCE, just
 from simulate.games.pompom.state import CALAMITY, MARKET, TURN, View
@@ -82,7 +82,8 @@ def season_in(slot: int) -> int:
 @inline
 def _action_in(view: View, slot: int) -> int:
     """A word stands for itself. Other slots get the phase's verb, and a mark if in the row."""
-    return slot + (slot < DRAW) * (_VERB * view.phase + _FROM_ROW * (view.row >> (slot & SLOT) & 1))
+    verb = _VERB * view.phase | _FROM_ROW * has(view.row, slot)
+    return slot | either(slot < DRAW, verb, 0)
 
 
 def count_legal(view: View) -> int:
@@ -96,7 +97,7 @@ def nth_legal(view: View, index: int) -> int:
     slot = nth(view.legal, index)
     if slot < 0:
         raise IndexError("nth_legal(view, i) needs i from 0 to count_legal(view) - 1")
-    return _action_in(view, slot)
+    return _action_in(view, slot_of(slot))
 
 
 @inline

@@ -4,7 +4,7 @@ Produce is card 12 * season + 6 * is_vegetable + value - 1. A *suit* is the six 
 vegetables of one season. The calamities are cards 48 to 51, in the order of their seasons.
 """
 
-from simulate.core.bits import count, highest, lowest
+from simulate.core.bits import count, either, highest, lowest
 from simulate.core.marks import inline
 
 SPRING, SUMMER, AUTUMN, WINTER = SEASONS = (0, 1, 2, 3)
@@ -48,12 +48,12 @@ def calamity(season: int) -> int:
 
 def season_of(card: int) -> int:
     """The season that a produce card belongs to, or that a calamity strikes."""
-    return card // 12 if card < FROST else card - FROST
+    return either(card < FROST, card // 12, card - FROST)
 
 
 def value_of(card: int) -> int:
     """1 to 6 for produce, 0 for anything else."""
-    return card % 6 + 1 if 0 <= card < FROST else 0
+    return either(0 <= card < FROST, (card & 63) % 6 + 1, 0)
 
 
 def produce(cards: int, season: int) -> int:

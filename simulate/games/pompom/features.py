@@ -6,7 +6,7 @@ never which one it is, and a lesson about one season holds for all four.
 
 from typing import Any
 
-from simulate.core.bits import count, each, has, highest
+from simulate.core.bits import count, each, either, has, highest
 from simulate.core.marks import inline
 from simulate.games.pompom import actions
 from simulate.games.pompom.cards import (
@@ -117,21 +117,21 @@ def _best(cards: int) -> int:
     return value_of(highest(cards))
 
 
+@inline
 def _threat(view: View, season: int) -> int:
     card = calamity(season)
-    if has(view.compost, card):
-        return Threat.gone
-    if has(view.hand | view.row, card):
-        return Threat.ours if has(view.hand, card) else Threat.in_row
-    return Threat.unseen if has(unseen(view), card) else Threat.with_rival
+    threat = either(has(unseen(view), card), Threat.unseen, Threat.with_rival)
+    threat = either(has(view.row, card), Threat.in_row, threat)
+    threat = either(has(view.hand, card), Threat.ours, threat)
+    return either(has(view.compost, card), Threat.gone, threat)
 
 
+@inline
 def _use(view: View, seat: int, card: int) -> int:
-    if not has(wanted(view, seat), card):
-        return Use.calamity if has(CALAMITIES, card) else Use.none
-    if has(suits_in(cards_seen(view, seat)), card):
-        return Use.improves
-    return Use.completes if has(completing(view, seat), card) else Use.first
+    if_wanted = either(has(completing(view, seat), card), Use.completes, Use.first)
+    if_wanted = either(has(suits_in(cards_seen(view, seat)), card), Use.improves, if_wanted)
+    otherwise = either(has(CALAMITIES, card), Use.calamity, Use.none)
+    return either(has(wanted(view, seat), card), if_wanted, otherwise)
 
 
 @inline
@@ -147,6 +147,7 @@ def _useful(view: View, seat: int) -> int:
     return held & ~beaten_by(held) & ~suits_in(view.sold[seat])
 
 
+@inline
 def _describe_seat(view: View, see: Any, steps: int) -> int:
     """Gives the score that it would have after selling all that it can."""
     seat = seat_after(view, steps)
@@ -170,11 +171,12 @@ def _describe_seat(view: View, see: Any, steps: int) -> int:
     return outlook
 
 
+@inline
 def _describe_lack(view: View, see: Any, suit: int, to_come: int) -> None:
     rivals = 0
     for seat in range(view.players):
-        rivals += seat != view.seat and not (view.known[seat] | view.sold[seat]) & suit
-    see(Position.contested(rivals, count(to_come & suit)))
+        rivals += (seat != view.seat) & ((view.known[seat] | view.sold[seat]) & suit == 0)
+    see(Position.contested(rivals, count(to_come & suit)), view.hand & suit == 0)
 
 
 def _describe_season(view: View, see: Any, season: int, to_come: int) -> None:
@@ -184,12 +186,11 @@ def _describe_season(view: View, see: Any, season: int, to_come: int) -> None:
     see(Position.threat(_threat(view, season), int(fruit > 0) + int(veg > 0)))
     see(Position.supply(fruit, count(to_come & cards & FRUIT), int(veg > 0)))
     see(Position.supply(veg, count(to_come & cards & VEGETABLES), int(fruit > 0)))
-    if not fruit:
-        _describe_lack(view, see, cards & FRUIT, to_come)
-    if not veg:
-        _describe_lack(view, see, cards & VEGETABLES, to_come)
+    _describe_lack(view, see, cards & FRUIT, to_come)
+    _describe_lack(view, see, cards & VEGETABLES, to_come)
 
 
+@inline
 def _describe_unseen(view: View, see: Any, use: int, cards: int) -> None:
     hidden = unseen(view)
     see(Position.unseen_share(use), 3 * count(hidden & cards) / max(count(hidden), 1))
@@ -282,10 +283,8 @@ def _describe_denial(view: View, see: Any, action: int, card: int) -> None:
         lack_suit += not has(held, card)
         lack_partner += not has(partners(held), card)
         use = _use(view, seat, card)
-        if use != Use.none:
-            see(action, Move.denies(steps, use), (2 + value_of(card)) / 6)
-        if use == Use.completes:
-            see(action, Move.denies_basket(_ready(view, seat)))
+        see(action, Move.denies(steps, use), (use != Use.none) * (2 + value_of(card)) / 6)
+        see(action, Move.denies_basket(_ready(view, seat)), use == Use.completes)
     see(action, Move.rivals_lacking(lack_suit, lack_partner))
 
 

@@ -1,6 +1,6 @@
 """Questions that a strategy may ask of its view."""
 
-from simulate.core.bits import count, each, has
+from simulate.core.bits import count, each, either, has
 from simulate.games.pompom.actions import FIRST_SALE
 from simulate.games.pompom.cards import (
     CALAMITIES,
@@ -49,7 +49,7 @@ def baskets_sold(view: View, seat: int) -> int:
 
 def cards_seen(view: View, seat: int) -> int:
     """The cards that you know this seat to hold: all of your own, and what a rival took openly."""
-    return view.hand if seat == view.seat else view.known[seat]
+    return either(seat == view.seat, view.hand, view.known[seat])
 
 
 def wanted(view: View, seat: int) -> int:

@@ -139,32 +139,36 @@ def _end_turn(state: State) -> None:
 
 @inline
 def _take_turn(state: State, slot: int) -> None:
-    if just(slot) & (state.row | just(DRAW)):
-        _draw_or_take(state, slot)
-        if _uncovers_market(state):
-            _open_market(state)
-        else:
-            _end_turn(state)
-    elif slot == PROPOSE:
+    if slot == PROPOSE:
         state.may_propose = False
         _ask(state, VOTE, _left_of(state, state.seat))
-    else:
+    elif has(CALAMITIES & ~state.row, slot):
         _discard(state, slot)
-        if has(CALAMITIES, slot):
-            state.struck = season_of(slot)
-            _strike_from(state, state.seat)
+        state.struck = season_of(slot)
+        _strike_from(state, state.seat)
+    else:
+        _draw_take_or_compost(state, slot)
+        if _uncovers_market(state):
+            _open_market(state)
         else:
             _end_turn(state)
 
 
 @inline
-def _draw_or_take(state: State, slot: int) -> None:
-    """The top card goes to the hand, or into the row in place of the one taken."""
-    top, taken = just(turn_up(state)), state.row & just(slot)
-    state.hands[state.seat] |= either(taken != 0, taken, top)
+def _draw_take_or_compost(state: State, slot: int) -> None:
+    """One path serves all three, as a processor cannot predict which. Two of the sets are empty."""
+    seat, top = state.seat, just(state.pile[state.pile_size - 1])
+    drawn = either(slot == DRAW, top, 0)
+    taken = just(slot) & state.row
+    composted = just(slot) & state.hands[seat]
+    gains = (slot == DRAW) | (taken != 0)
+    state.pile_size -= gains
     state.row = either(taken != 0, state.row & ~taken | top, state.row)
-    state.known[state.seat] |= taken
-    state.hand_size[state.seat] += 1
+    state.compost |= composted
+    state.hands[seat] = state.hands[seat] & ~composted | drawn | taken
+    state.known[seat] = state.known[seat] & ~composted | taken
+    state.hand_size[seat] += int(gains) - int(composted != 0)
+    state.insurance[seat] -= slot == INSURANCE
 
 
 @inline

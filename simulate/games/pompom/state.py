@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, TypeAlias
 
 from simulate import kit
-from simulate.core.kinds import INT8, INT16, INT64, array, pointer
+from simulate.core.kinds import INT8, INT16, NATURAL, array, natural, pointer
 from simulate.core.records import Row, Shared
 
 OVER, TURN, VOTE, CALAMITY, MARKET, OFFER = range(6)
@@ -15,6 +15,7 @@ CUTS = (18, 35)  # the first two Market cards lie about this many other cards de
 
 
 class Rules(Shared):
+    _family = "rules"
     players: int
     cut_jitter: int
     row_size: int
@@ -26,19 +27,19 @@ class Rules(Shared):
 
 class PomPom(kit.State):
     rules: Rules = pointer(Rules)
-    phase: int
-    legal: int  # see `actions`
-    row: int
-    compost: int
-    pile_size: int  # Market cards included
-    markets_held: int  # finished ones
-    active: int  # whose turn it is: the proposer, the one who struck, or the revealer
+    phase: int = natural()
+    legal: int = natural()  # see `actions`
+    row: int = natural()
+    compost: int = natural()
+    pile_size: int = natural()  # Market cards included
+    markets_held: int = natural()  # finished ones
+    active: int = natural()  # whose turn it is: the proposer, the one who struck, or the revealer
     may_propose: bool
-    struck: int  # the season of the calamity under way
-    barred: int  # seasons that the deciding seat has given up selling at this market
+    struck: int = natural()  # the season of the calamity under way
+    barred: int = natural()  # seasons that the deciding seat has given up selling at this market
     first_offered: int  # the seat that is asked first whether it wants the insurance
-    known: Row[int] = array(INT64, SEATS)  # taken from the row and still held
-    sold: Row[int] = array(INT64, SEATS)
+    known: Row[int] = array(NATURAL, SEATS)  # taken from the row and still held
+    sold: Row[int] = array(NATURAL, SEATS)
     hand_size: Row[int] = array(INT8, SEATS)
     insurance: Row[int] = array(INT8, SEATS)
     insurance_taken: Row[int] = array(INT8, SEATS)
@@ -47,7 +48,7 @@ class PomPom(kit.State):
     sold_at: Row[Row[int]] = array(INT8, SEATS, 4)  # by season: market 1 to 3, or 0
     sold_for: Row[Row[int]] = array(INT8, SEATS, 4)
     market_turn: Row[int] = array(INT16, MARKETS)
-    hands: Row[int] = kit.private(INT64, mine="hand")
+    hands: Row[int] = kit.private(NATURAL, mine="hand")
     pile: Row[int] = kit.hidden(array(INT8, PILE_SIZE))  # the top card is at pile_size - 1
     if TYPE_CHECKING:
         hand: int

@@ -4,7 +4,22 @@ from typing import Any
 
 from simulate import pompeji
 from simulate.games.pompeji import View
+from simulate.games.pompeji.grid import beside_several
 from strategies.pompeji.expert.worth import Stakes, stake_on, stakes, worth
+
+
+def _bottlenecks(view: View) -> int:
+    """The squares where a tile may harm a piece: its own, and those that are the one way to a gate
+    for a square no further out than the last piece.
+    """
+    ring = reached = pompeji.open_gates(view)
+    people = pompeji.inhabited(view) & view.safe
+    found = people
+    while people & ~reached:
+        further = pompeji.around(ring) & view.safe & ~reached
+        found |= ring & pompeji.around(further & ~beside_several(ring))
+        ring, reached = further, reached | further
+    return found
 
 
 def _loss(view: View, params: Any, stake: Stakes, square: int) -> float:
@@ -35,9 +50,9 @@ def _loss(view: View, params: Any, stake: Stakes, square: int) -> float:
 def _best_square(view: View, params: Any, symbol: int) -> tuple[int, float]:
     stake, squares = stakes(view, params), pompeji.lava_squares(view, symbol)
     follows = view.bag[symbol] / max(view.tiles_left, 1)
-    best, best_loss = -1, 1e9
+    best, best_loss, bottlenecks = -1, 1e9, _bottlenecks(view)
     for square in pompeji.each(squares):
-        loss = _loss(view, params, stake, square)
+        loss = _loss(view, params, stake, square) if pompeji.has(bottlenecks, square) else 0.0
         newly_exposed = pompeji.around(pompeji.only(square)) & ~squares
         for neighbour in pompeji.each(newly_exposed & pompeji.inhabited(view)):
             loss += params.creep * follows * stake_on(view, stake, neighbour)

@@ -3,29 +3,34 @@
 from typing import Any
 
 from simulate import pompeji
+from simulate.core.bits import either
+from simulate.core.marks import inline
 from simulate.games.pompeji import View
 from strategies.pompeji.expert.worth import worth
 
 # The four binary digits of every square's distance from a gate, each as a set of squares.
 Distances = tuple[int, int, int, int]
+_FURTHEST = 0b1111
 
 
-def _distances(view: View) -> Distances:
-    ones = twos = fours = eights = pompeji.only(-1)
+@inline
+def _distances(view: View, needed: int) -> Distances:
+    """Squares further out than all that are `needed` count as the furthest."""
+    ones = twos = fours = eights = view.safe & ~pompeji.open_gates(view)
     reached = pompeji.open_gates(view)
-    for distance in range(1, 16):
-        ring = (pompeji.around(reached) if distance < 15 else view.safe) & view.safe & ~reached
-        if not ring:
+    for distance in range(1, _FURTHEST):
+        if not needed & view.safe & ~reached:
             break
+        ring = pompeji.around(reached) & view.safe & ~reached
         reached |= ring
-        if distance & 1:
-            ones |= ring
-        if distance & 2:
-            twos |= ring
-        if distance & 4:
-            fours |= ring
-        if distance & 8:
-            eights |= ring
+        if not distance & 1:
+            ones &= ~ring
+        if not distance & 2:
+            twos &= ~ring
+        if not distance & 4:
+            fours &= ~ring
+        if not distance & 8:
+            eights &= ~ring
     return ones, twos, fours, eights
 
 
@@ -33,6 +38,15 @@ def _steps_out(distances: Distances, square: int) -> int:
     ones, twos, fours, eights = distances
     low = pompeji.has(ones, square) + 2 * pompeji.has(twos, square)
     return 1 + low + 4 * pompeji.has(fours, square) + 8 * pompeji.has(eights, square)
+
+
+def _nearer(distances: Distances, distance: int) -> int:
+    """The squares that are less than this far from a gate, found digit by digit."""
+    nearer = pompeji.only(-1)
+    for digit in range(len(distances)):
+        zeros = ~distances[digit]
+        nearer = either(pompeji.has(distance, digit), zeros | nearer, zeros & nearer)
+    return nearer
 
 
 def _exposed(view: View) -> int:
@@ -48,12 +62,12 @@ def _risk(view: View, exposed: int, square: int) -> float:
         return 0.0
     neighbours, tiles = pompeji.around(pompeji.only(square)), 0
     for symbol in range(len(view.lava)):
-        tiles += view.bag[symbol] * (
-            neighbours & (view.lava[symbol] | view.rules.vent[symbol]) != 0
-        )
+        is_beside = neighbours & (view.lava[symbol] | view.rules.vent[symbol]) != 0
+        tiles += either(is_beside, view.bag[symbol], 0)
     return tiles / max(view.tiles_left, 1)
 
 
+@inline
 def _presence(
     view: View, params: Any, exposed: int, square: int, steps: int, crowd: int, own: int
 ) -> float:
@@ -68,6 +82,7 @@ def _presence(
     return value * survival
 
 
+@inline
 def _best_goal(
     view: View, params: Any, distances: Distances, exposed: int, start: int
 ) -> tuple[int, float]:
@@ -77,10 +92,8 @@ def _best_goal(
     again = view.rules.double_move and (crowd == 1 or view.in_city[view.seat] == 1)
     here = _steps_out(distances, start)
     best, best_value = pompeji.lowest(goals), -1e9
-    for goal in pompeji.each(goals):
+    for goal in pompeji.each(goals & (pompeji.inhabited(view) | _nearer(distances, here - 1))):
         steps, joined = _steps_out(distances, goal), view.crowd[goal] + 1
-        if steps >= here and joined == 1:
-            continue
         own = view.pieces[view.seat][goal] + 1
         value = _presence(view, params, exposed, goal, steps, joined, own)
         if view.moves_made == 0 and joined >= steps and (own > 1 or again):
@@ -91,7 +104,7 @@ def _best_goal(
 
 
 def pick_piece(view: View, params: Any) -> int:
-    distances, exposed = _distances(view), _exposed(view)
+    distances, exposed = _distances(view, pompeji.inhabited(view)), _exposed(view)
     last_turn = view.tiles_left < view.players
     best, best_gain = pompeji.PASS, -1e6
     for start in pompeji.each(pompeji.choices(view)):
@@ -110,5 +123,6 @@ def pick_piece(view: View, params: Any) -> int:
 def move_piece(view: View, params: Any) -> int:
     if pompeji.is_legal(view, pompeji.OUT):
         return pompeji.OUT
-    goal, _ = _best_goal(view, params, _distances(view), _exposed(view), view.square)
+    needed = pompeji.choices(view) & pompeji.inhabited(view) | pompeji.only(view.square)
+    goal, _ = _best_goal(view, params, _distances(view, needed), _exposed(view), view.square)
     return pompeji.move_to(goal)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from simulate import pompeji
+from simulate.core.marks import inline
 from simulate.games.pompeji import View
 from strategies.pompeji.expert.worth import stakes, vents
 
@@ -20,6 +21,7 @@ def _least_worth(view: View, params: Any) -> float:
     return least
 
 
+@inline
 def _home_value(view: View, params: Any, dangers: Dangers, square: int) -> float:
     steps, spaces = view.rules.distance[square] + 1, view.rules.capacity[square]
     value: float = (
@@ -35,14 +37,17 @@ def _home_value(view: View, params: Any, dangers: Dangers, square: int) -> float
     return value
 
 
+@inline
 def _best_home(
     view: View, params: Any, dangers: Dangers, squares: int, kin: bool
 ) -> tuple[int, float]:
+    """With `kin`, the squares are of one building, and the piece brings relatives."""
     best, best_value = -1, -1e9
+    relatives = pompeji.relatives_for(view, pompeji.lowest(squares)) if kin else 0
     for square in pompeji.each(squares):
-        value = _home_value(view, params, dangers, square)
-        if kin:
-            value += params.per_relative * pompeji.relatives_for(view, square)
+        if kin and view.rules.relatives_by_part:
+            relatives = pompeji.relatives_for(view, square)
+        value = _home_value(view, params, dangers, square) + params.per_relative * relatives
         if value > best_value:
             best, best_value = square, value
     return best, best_value

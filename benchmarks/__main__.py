@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 from rich.console import Console
 
-from benchmarks import answers, commands, environments, learning, play
+from benchmarks import answers, commands, environments, growth, learning, play, versions
 from benchmarks.measures import one_round, show
 
 
@@ -21,17 +21,23 @@ class Part(StrEnum):
     LEARN = "learn"
     MASTER = "master"
     ANSWERS = "answers"
+    GROWTH = "growth"
+    VERSIONS = "versions"
 
 
 QUICK = Part.PLAY, Part.START, Part.MEMORY
-MEASURED_ONCE = Part.MEMORY, Part.LEARN, Part.MASTER, Part.ANSWERS
+MEASURED_ONCE = Part.MEMORY, Part.LEARN, Part.MASTER, Part.ANSWERS, Part.GROWTH
 
 
 def main(
     parts: Annotated[list[Part] | None, typer.Argument(help="[default: play start memory]")] = None,
     pompom_baseline: Annotated[Path | None, typer.Option(exists=True, dir_okay=False)] = None,
     pompeji_baseline: Annotated[Path | None, typer.Option(exists=True, dir_okay=False)] = None,
-    rounds: Annotated[int, typer.Option(min=1, help="For play, start and env.")] = 5,
+    against: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="Another install's pomsim, for versions."),
+    ] = None,
+    rounds: Annotated[int, typer.Option(min=1, help="For play, start, env and versions.")] = 5,
     scale: Annotated[float, typer.Option(min=1e-4, help="A factor on the numbers of games.")] = 1,
     only: Annotated[str, typer.Option(help="Measure just what has this in its name.")] = "",
     keep: Annotated[
@@ -42,6 +48,10 @@ def main(
 
     A baseline is a program that takes GAMES PLAYERS and prints JSON with "games_per_second".
     """
+    if Part.VERSIONS in (parts or ()) and not against:
+        raise typer.BadParameter(
+            "versions needs the pomsim program of another install.", param_hint="--against"
+        )
     given = {"pompom": pompom_baseline, "pompeji": pompeji_baseline}
     baselines = {game: path for game, path in given.items() if path}
     console, reached = Console(markup=False, highlight=False, width=110), True
@@ -53,6 +63,10 @@ def main(
                 suite = environments.suite(scale, Path(scratch))
             elif part == Part.ANSWERS:
                 suite = answers.suite(keep or Path(scratch))
+            elif part == Part.GROWTH:
+                suite = growth.suite(scale, keep or Path(scratch))
+            elif part == Part.VERSIONS and against:
+                suite = versions.suite(scale, Path(scratch), against.resolve())
             elif part in (Part.LEARN, Part.MASTER):
                 suite = learning.SUITES[part](scale, keep or Path(scratch))
             else:

@@ -116,12 +116,11 @@ def start_up(scale: float, folder: Path) -> Suite:
     return Suite(probes, targets)
 
 
-def _peak_memory(folder: Path, *options: str) -> Figures:
+def seconds_and_memory(folder: Path, *words: str) -> Figures:
     """Sampled, because the system's own high-water mark would start at this process's size."""
     import psutil
 
-    command = [POMSIM, "run", "pompom", "random", *options]
-    quiet = subprocess.DEVNULL
+    command, quiet, began = [POMSIM, *words], subprocess.DEVNULL, time.perf_counter()
     process = psutil.Popen(command, cwd=folder, stdout=quiet, stderr=quiet)
     peak = 0
     while process.poll() is None:
@@ -129,12 +128,17 @@ def _peak_memory(folder: Path, *options: str) -> Figures:
         time.sleep(0.01)
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
+    return {"seconds": time.perf_counter() - began, "MB": peak / 1e6}
+
+
+def _peak_memory(folder: Path, *options: str) -> Figures:
+    figures = seconds_and_memory(folder, "run", "pompom", "random", *options)
     shutil.rmtree(folder / "runs")
-    return {"MB": peak / 1e6}
+    return {"MB": figures["MB"]}
 
 
 def memory(scale: float, folder: Path) -> Suite:
-    _peak_memory(folder, "--games", "1")  # so that no peak is the compiler's
+    _peak_memory(folder, "--games", str(round(2e7 * scale)))  # so that no peak is the compiler's
     probes, targets = [], []
     for most, flags in ((1e8, []), (1e7, ["--keep-games"])):
         names = []

@@ -80,7 +80,7 @@ def show(suite: Suite, rounds: list[Figures], console: Console) -> bool:
             continue
         values = [target.in_round(figures) for figures in rounds]
         verdicts.append(target.verdict(median(values)))
-        spread = f"{min(values):.2f} to {max(values):.2f}" * (len(values) > 1)
+        spread = f"{min(values):.2f} to {max(values):.2f}" if len(values) > 1 else ""
         targets.add_row(
             target.name, f"{median(values):{target.style}}", spread, *bars, verdicts[-1]
         )

@@ -2,12 +2,14 @@
 
 import io
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from rich.console import Console
 
-from benchmarks import commands, environments, learning, play
+from benchmarks import commands, environments, learning, play, versions
 from benchmarks.measures import Suite, Target, one_round, show
+from simulate.compiler import cache
 
 
 @pytest.mark.parametrize(
@@ -54,3 +56,13 @@ def test_the_pytorch_yardstick_trains():
 def test_each_edit_to_a_classic_is_other_code(game):
     first, second = (compile(commands.edited_classic(game, n), game, "exec") for n in (1, 2))
     assert first != second
+
+
+def test_another_install_is_measured_beside_ours(tmp_path):
+    """Here the other one is this one, with its cache, so only the games can be known to agree."""
+    for side in ("ours", "theirs"):
+        (tmp_path / side).symlink_to(cache.folder(), target_is_directory=True)
+    suite = versions.suite(1e-5, tmp_path, Path(commands.POMSIM))
+    figures = one_round(replace(suite, probes=suite.probes[:1]))
+    assert figures["run pompom random, same games"]
+    assert suite.targets[0].in_round(figures) > 0

@@ -88,7 +88,7 @@ def load_kernel(entry: Any, reached: Reach) -> Kernel:
 def load_tailored(
     entry: Any, reached: Reach, guests: Sequence[Guest], players: int, may_compile: bool
 ) -> Kernel | None:
-    """As `load_kernel`, for these strategies and so many players. None if it is yet to be compiled."""
+    """As `load_kernel`, for these strategies and so many players. None if not yet compiled."""
     whole = reached.joined(guest.reach for guest in guests)
     key = store.key_for(f"{whole.fingerprint} for {players}")
     with global_compiler_lock:

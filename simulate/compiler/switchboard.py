@@ -1,9 +1,9 @@
 """What compiled code learns of the line-up only when its kernel is linked: who plays, and how many.
 
 All calls to strategies go through one function, the switchboard. In a shared kernel it calls an
-address. A kernel that is tailored to a line-up has those strategies' code linked in, and the address
-only picks among them, so the optimiser can merge them with the loop. Such a kernel also has the
-number of players as a constant, which unrolls the loops over seats.
+address. A kernel that is tailored to a line-up has those strategies' code linked in, and the
+address only picks among them, so the optimiser can merge them with the loop. Such a kernel also
+has the number of players as a constant, which unrolls the loops over seats.
 """
 
 from collections.abc import Mapping

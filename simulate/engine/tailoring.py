@@ -1,7 +1,7 @@
 """When to give a line-up a kernel of its own.
 
-Every run starts on the shared kernel, which calls strategies by address and so never waits for a
-line-up to compile. A run with long enough to go has its strategies compiled into the loop, and
+A new line-up starts on the shared kernel, which calls strategies by address and so never waits for
+a line-up to compile. A run with long enough to go has its strategies compiled into the loop, and
 takes that kernel up at the next chunk. The games are the same either way.
 """
 
@@ -19,8 +19,8 @@ from simulate.compiler.reach import Reach
 from simulate.kit.strategy import Binding
 from simulate.loading.players import Player
 
-# Of the run that is left. Compiling takes some seconds, and loading from the cache hundredths.
-SECONDS_TO_COMPILE, SECONDS_TO_LOAD = 10.0, 0.5
+# Of the run that is left. Compiling takes 1 to 5 seconds, gains a tenth to a third, and is cached.
+SECONDS_TO_COMPILE = 8.0
 # A command may meet many line-ups for a moment each, so one must first have played this long.
 SECONDS_OF_TRIAL = 0.2
 _MOST_STRATEGIES = 8  # each is one more address to compare at every decision
@@ -67,21 +67,24 @@ class Tailor:
 
     def prepare(self) -> None:
         """Before a chunk. While one thread compiles, the others play on."""
-        is_due = self.strategies and not self.tailored and self._seconds_played >= SECONDS_OF_TRIAL
-        if not (is_due and self.loop.reach and self._at_work.acquire(blocking=False)):
+        if self.tailored or not (self.strategies and self.loop.reach):
             return
-        try:
-            # A run of many short stages cannot tell what it has left, so its past is the guide.
-            seconds = max(_seconds_left.get(), self._seconds_played / 2)
-            may_compile = seconds >= SECONDS_TO_COMPILE
-            if may_compile or (seconds >= SECONDS_TO_LOAD and not self._has_tried_cache):
+        may_compile = self._would_repay_compiling
+        if (may_compile or not self._has_tried_cache) and self._at_work.acquire(blocking=False):
+            try:
                 self._has_tried_cache = True
                 guests = [strategy.as_guest() for strategy in self.strategies]
                 self.tailored = load_tailored(
                     self.loop.entry, self.loop.reach, guests, self.players, may_compile
                 )
-        finally:
-            self._at_work.release()
+            finally:
+                self._at_work.release()
+
+    @property
+    def _would_repay_compiling(self) -> bool:
+        # A run of many short stages cannot tell what it has left, so its past is the guide.
+        seconds_left = max(_seconds_left.get(), self._seconds_played / 2)
+        return self._seconds_played >= SECONDS_OF_TRIAL and seconds_left >= SECONDS_TO_COMPILE
 
 
 @lru_cache(maxsize=256)

@@ -9,7 +9,7 @@ from simulate.games.pompom import View
 
 MARKETS = 3
 SUITS, SUIT_SIZE = 8, 6
-_FIRST_SUIT = 2**SUIT_SIZE - 1
+_FIRST_SUIT = 0b111111
 
 
 class Outlook(NamedTuple):

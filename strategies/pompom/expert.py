@@ -21,6 +21,8 @@ from strategies.pompom.appraisal import (
 from strategies.pompom.rivals import damage, demand, lead, rival_can_end
 
 NEVER = -1000.0
+BEST_VALUE = 6
+_ROUNDING = 1e-9
 
 
 @strategy(
@@ -99,6 +101,8 @@ def best_take(view: View, params: Any, outlook: Outlook, enough: float) -> tuple
         best = _better(best, card, gain)
         if gain >= enough:
             return best
+    if best[1] > _most_from_unwanted(view, params, outlook):
+        return best
     for card in pompom.each(view.row & pompom.PRODUCE & ~outlook.wanted):
         gain = -waste(outlook, pompom.value_of(card)) + params.denial * demand(view, card)
         best = _better(best, card, gain)
@@ -106,6 +110,14 @@ def best_take(view: View, params: Any, outlook: Outlook, enough: float) -> tuple
         gain = params.arming * outlook.time * damage(view, pompom.season_of(card))
         best = _better(best, card, gain - waste(outlook, view.rules.penalty))
     return best
+
+
+def _most_from_unwanted(view: View, params: Any, outlook: Outlook) -> float:
+    """No card that we cannot use gains more than this, so most decisions need not price them."""
+    lowest = -waste(outlook, 1) + params.denial * (1 + BEST_VALUE)
+    highest = -waste(outlook, BEST_VALUE) + params.denial * (2 * BEST_VALUE)
+    calamity = params.arming * outlook.time * (2 * BEST_VALUE) - waste(outlook, view.rules.penalty)
+    return float(max(lowest, highest, calamity) + _ROUNDING)
 
 
 @inline

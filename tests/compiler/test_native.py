@@ -1,10 +1,13 @@
 """The bridge to numba: compiled code and plain Python must agree on everything."""
 
-import json
+import os
 import random
+import subprocess
+import sys
 
 import pytest
 
+import simulate
 from simulate.compiler.diagnosis import CompileError
 from simulate.compiler.kernel import load_kernel
 from simulate.compiler.reach import reach
@@ -137,10 +140,26 @@ def test_a_subclass_starts_after_its_parents_padding():
     assert Child._fields["secret"][1] >= Parent.dtype.itemsize
 
 
-def test_the_portable_path_plays_the_same_games(command, pomsim):
-    """A generic processor has no pdep, so `nth` falls back on its loop."""
-    for game in ("pompom", "pompeji"):
-        words = "run", game, "random", "--games", 500, "--seed", 1, "--no-report", "--json"
-        generic = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
-        usual, portable = command(*words), pomsim(*words, env=generic)
-        assert json.loads(usual.stdout)["digest"] == json.loads(portable.stdout)["digest"]
+PORTABLE = """
+import simulate
+from simulate.compiler.instructions import has_fast_pdep
+
+print(has_fast_pdep())
+for game in ("pompom", "pompeji"):
+    print(simulate.run(game, "random", games=500, seed=1)["digest"])
+"""
+KNOWN_DIGESTS = {"pompom": "33a999890af7d879", "pompeji": "ed3bf452b26ef40f"}
+
+
+def test_the_portable_path_plays_the_known_games():
+    """A generic processor has no pdep, so `nth` falls back on its loop. The digests were made with
+    pdep, so the two paths are compared even where this processor has only one.
+    """
+    generic = os.environ | {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""}
+    printed = subprocess.check_output([sys.executable, "-c", PORTABLE], env=generic, text=True)
+    assert printed.split() == ["False", *KNOWN_DIGESTS.values()]
+
+
+@pytest.mark.parametrize("game", KNOWN_DIGESTS)
+def test_this_processors_own_path_plays_them_too(game, unfilmed):
+    assert simulate.run(game, "random", games=500, seed=1)["digest"] == KNOWN_DIGESTS[game]

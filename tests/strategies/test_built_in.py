@@ -80,3 +80,26 @@ def test_the_signatures_are_unchanged():
         result = simulate.run(game, (strategy, given), games=games, seed=1)
         lines.append(f"{result['digest']} {game} {name}\n")
     assert_matches_file("".join(lines), Path(__file__).with_name("signatures.txt"))
+
+
+@pytest.mark.parametrize(
+    ("game", "weights", "players", "rules", "digest"),
+    [
+        ("pompom", "denial=1,arming=1.5,waste_turn=-2", 5, {"row_size": 6}, "b0aa73755fe04846"),
+        ("pompom", "denial=0,arming=0,agree_below=3", 2, {"penalty": 0}, "f639d5dad1aba807"),
+        (
+            "pompeji",
+            "per_death=-0.1,per_relative=1.2",
+            3,
+            {"edition": "amigo-2004"},
+            "c7bfdf25ddc86367",
+        ),
+        ("pompeji", "fickle=-0.1,creep=0", 2, {"edition": "mayfair-2013"}, "4fbabb6772c028be"),
+    ],
+)
+def test_an_experts_short_cuts_hold_far_from_its_defaults(game, weights, players, rules, digest):
+    """These digests are of experts that price every move in full."""
+    result = simulate.run(
+        game, f"expert:{weights}", players=players, rules=rules, games=300, seed=1
+    )
+    assert result["digest"] == digest

@@ -164,8 +164,12 @@ def test_shuffles_and_cuts_are_uniform():
     assert all(chisquare(list(c.values())).pvalue > 0.001 for c in (tops, bottoms, cuts))
 
 
-def test_inference_brings_sampled_hands_close_to_those_that_experts_hold():
-    games, rng = traces(match_of(pompom, ["expert"]), 150), simulate.Rng(1)
+@pytest.mark.parametrize(
+    ("player", "uniform_error"), [("master", 5), ("patient", 4), ("saboteur", 0)]
+)
+def test_inference_brings_sampled_hands_close_to_those_of_other_players(player, uniform_error):
+    """Its curve was fitted to `expert`, so that would prove nothing. `saboteur` hardly tidies."""
+    games, rng = traces(match_of(pompom, [player]), 150), simulate.Rng(1)
     late = [game.states[len(game.actions) * 4 // 5] for game in games]
 
     def rivals_score(worlds):
@@ -173,6 +177,9 @@ def test_inference_brings_sampled_hands_close_to_those_that_experts_hold():
             closing_score(w, s, w.hands[s]) for w in worlds for s in range(4) if s != w.seat
         )
 
-    uniform, inferred = ([pompom.sample_world(s, rng, level) for s in late] for level in (0, 1))
-    assert rivals_score(uniform) < rivals_score(late) - 6
-    assert rivals_score(inferred) == pytest.approx(rivals_score(late), abs=2.5)
+    uniform, inferred = (
+        abs(rivals_score([pompom.sample_world(s, rng, level) for s in late]) - rivals_score(late))
+        for level in (0, 1)
+    )
+    assert inferred < 2
+    assert uniform > uniform_error

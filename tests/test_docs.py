@@ -12,6 +12,7 @@ import sys
 
 import pytest
 
+import reports
 import simulate
 from reports.drawing import as_svg
 from reports.pages import document
@@ -112,3 +113,11 @@ def test_every_public_helper_is_documented(game):
 def test_every_name_of_the_kit_is_documented():
     manual = (ROOT / "docs" / "games.md").read_text("utf-8")
     assert [name for name in kit.__all__ if not re.search(rf"\b{name}\b", manual)] == []
+
+
+def test_the_reference_draws_on_every_public_name():
+    drawn = re.findall(r"^::: (\S+)", (ROOT / "docs" / "api.md").read_text("utf-8"), re.MULTILINE)
+    public = [
+        f"{module.__name__}.{name}" for module in (simulate, reports) for name in module.__all__
+    ]
+    assert set(public) <= {name.replace(".games.", ".") for name in drawn}

@@ -100,9 +100,11 @@ def test_a_fault_reads_the_same(write, loaded, make_long):
 
 def test_plain_python_keeps_the_shared_kernel(write, loaded, make_long):
     write(DELEGATING.replace("other=greedy", "other=greedy, compiled=False"))
+    shared = simulate.run("pompom", "my.py::mine", "greedy", games=40, seed=1)
     make_long()
-    simulate.run("pompom", "my.py::mine", "greedy", games=20, seed=1)
-    assert loaded == []
+    long = simulate.run("pompom", "my.py::mine", "greedy", games=40, seed=1)
+    assert long["digest"] == shared["digest"]
+    assert True not in loaded
 
 
 def test_a_kernel_that_was_compiled_before_is_taken_up_at_once(monkeypatch):

@@ -48,7 +48,7 @@ def torch_training(game: str, seconds: float) -> Figures:
 
 
 def own_training(game: str, seconds: float, folder: Path) -> Figures:
-    """Its time includes that of its exams."""
+    """Its time includes that of its evaluations."""
     result = simulate.learn(game, minutes=max(seconds / 60, 0.001), out=mkdtemp(dir=folder))
     return {"decisions/s": result["trained_decisions"] / result["timing"]["play_seconds"]}
 

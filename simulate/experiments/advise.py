@@ -54,7 +54,7 @@ def _next_look(worlds: int) -> int:
 
 
 class Advise(Experiment):
-    """A deal is a sampled world."""
+    """Here a "deal" is a sampled world, in which every move that is still racing is played out."""
 
     default_games = 10**9
 
@@ -70,7 +70,7 @@ class Advise(Experiment):
         self.matches, self.moves = [self.match], judging.legal_moves(self.setup)
         self.deals, self.games_per_deal = self.games, len(self.moves)
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         seconds = self.arguments["seconds"] if self.stops_early else None
         return [self.arguments["position"], "--with", self.given[0].name, *flags(seconds=seconds)]
 
@@ -184,17 +184,17 @@ class Advise(Experiment):
         }
 
     def _row(self, move: int, pairs: Pairs, tallies: Tallies) -> dict[str, Any]:
-        """A dropped move met few worlds, so its value is told as the best's, less the gap."""
+        """A dropped move was tried in few worlds, so its value is the best move's, less the gap."""
         best, outcome, levels = pairs.contenders[0], self.setup.outcome, self._levels(move, tallies)
         is_dropped = bool(pairs.worlds[move] < pairs.worlds[best])
         if is_dropped:
             by_score = outcome.aim == "score"
             name, sign = ("score", outcome.sign) if by_score else ("win_share", 1)
             top, gap = self._levels(best, tallies)[name], pairs.difference(best, move)
-            reach = math.hypot(top["high"] - top["low"], gap["high"] - gap["low"]) / 2
+            half_width = math.hypot(top["high"] - top["low"], gap["high"] - gap["low"]) / 2
             low, high = self.setup.score_bounds if by_score else SHARE_BOUNDS
             mean = min(max(top["mean"] - sign * gap["mean"], low), high)
-            levels[name] = clipped(mean, reach, reach, (low, high))
+            levels[name] = clipped(mean, half_width, half_width, (low, high))
         name = self.game.notation.action(self.setup.layout, self.moves[move])
         return {"action": name, **levels, "games": int(pairs.worlds[move]), "dropped": is_dropped}
 

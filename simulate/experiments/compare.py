@@ -77,7 +77,7 @@ class Compare(Experiment):
         ]
         self.plan(self.seats * len(arms))
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         field = self.field.name if self.field else None
         options = flags(field=field, margin=self.margin, alpha=self.alpha)
         return [rival.name for rival in self.rivals] + options
@@ -105,7 +105,8 @@ class Compare(Experiment):
         tallies = totals(*arms)
         for name, plane in (("share", loop.SLOT_SHARE), ("score", loop.SLOT_SCORE)):
             first = arms[0].planes[plane, :, 0].astype(np.int64)
-            second = arms[-1].planes[plane, :, 2 - len(arms)]
+            # With one arm, the second strategy is in the first one's games, in slot 1.
+            second = arms[0].planes[plane, :, 1] if len(arms) == 1 else arms[1].planes[plane, :, 0]
             by_game = np.array([first, second, first - second], np.int64)
             by_deal = by_game.sum(axis=1)
             tallies[name] = by_deal.sum(axis=1)

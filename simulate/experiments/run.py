@@ -82,7 +82,7 @@ class Run(Precise):
 
         return chunk_limits(self.match)
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         seats = None if self.match.shuffled else "fixed"
         words = [player.name for player in self.given] + flags(
             seats=seats, precision=self.precision

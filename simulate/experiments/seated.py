@@ -16,7 +16,11 @@ STAND_IN = "random"  # the engine wants a strategy in every seat; the person's i
 
 
 class Seated:
-    """The request's line-up is the stand-in, and then the others in the order of their seats."""
+    """A table with a person in one seat.
+
+    The request's line-up has `STAND_IN` for the person first, and then the others in the order of
+    their seats.
+    """
 
     def __init__(self, request: Request) -> None:
         self.request, self.run = request, Run(request)
@@ -50,5 +54,5 @@ def read_games(folder: Folder) -> dict[str, Any]:
         saved["games"] = [
             {key: game[key] for key in ("deal", "seat", "moves", "over")} for game in saved["games"]
         ]
-        saved["games"][0], saved["table"]
+        saved["games"][0], saved["table"]  # if one is missing, `reading` reports a damaged file
     return saved

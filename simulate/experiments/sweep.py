@@ -147,7 +147,9 @@ class Sweep(Precise):
         }
         for key, text in texts.items():
             name, dot, parameter = key.rpartition(".")
-            for target in self._targets(name) if dot and key not in rules else ():
+            if not dot or key in rules:
+                continue
+            for target in self._targets(name):
                 players[target.name] = self.roster.changed(players[target.name], {parameter: text})
                 value = players[target.name].given[parameter]
                 values[key] = str(value) if isinstance(value, Player | ArrayValue) else value
@@ -166,7 +168,7 @@ class Sweep(Precise):
         slots = [[i for i, p in enumerate(lineup) if p.name == name] for name in players]
         return _Point({key: values[key] for key in texts}, match, slots)
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         axes = (f"{key}={join_commas(values)}" for key, values in self.axes.items())
         words = [player.name for player in self.given] + [w for a in axes for w in ("--vary", a)]
         return words + flags(precision=self.precision)

@@ -73,7 +73,7 @@ class Tournament(Precise):
     def _is_for_chips(self) -> bool:
         return self.setup.outcome.aim == "score"
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         words = [entrant.name for entrant in self.entrants] + flags(precision=self.precision)
         return [*words, "--gauntlet"] if self.gauntlet else words
 
@@ -122,7 +122,8 @@ class Tournament(Precise):
     def _dealt(self, deals: int) -> Any:
         """How many of them each line-up has played."""
         count = len(self.lineups)
-        return deals // count + (np.arange(count) < deals % count)
+        rounds, rest = divmod(deals, count)
+        return np.where(np.arange(count) < rest, rounds + 1, rounds)
 
     def standings(self, deals: int, tallies: Tallies) -> list[dict[str, Estimate]]:
         dealt = self._dealt(deals)

@@ -35,6 +35,7 @@ from simulate.experiments.shared.experiment import (
 from simulate.experiments.shared.outcomes import score_interval
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
 from simulate.experiments.shared.result import Result
+from simulate.experiments.shared.rounding import divide_up
 from simulate.experiments.shared.space import Range, nearest_untried, ranges_of
 from simulate.loading.players import Player
 from simulate.stats.intervals import difference_interval, share_interval
@@ -68,10 +69,8 @@ def tune(
 class Tune(Experiment):
     def __init__(self, request: Request) -> None:
         super().__init__(request)
-        (self.start,), others = (
-            self.players(self.arguments["strategies"]),
-            self.arguments["against"],
-        )
+        (self.start,) = self.players(self.arguments["strategies"])
+        others = self.arguments["against"]
         self.against = None if others is None else self.roster.player(str(others))
         self.ranges = ranges_of(self.start, self.arguments["ranges"])
         self.first_setting = [r.first(self.start.values[name]) for name, r in self.ranges.items()]
@@ -113,7 +112,7 @@ class Tune(Experiment):
     def _player(self, values: Any) -> Player:
         return self.roster.changed(self.start, self._named(values))
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         words = [
             self.start.name,
             *flags(against=self.against and self.against.name, trials=self.asked),
@@ -162,7 +161,8 @@ class Tune(Experiment):
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         trial, first = divmod(start, self.block)
         values = np.zeros((self.trials + 1, len(self.ranges)))
-        values[trial] = np.multiply(detail, first == 0 and stop > start)
+        if first == 0 and stop > start:  # chunks are added up, so only one may hold the setting
+            values[trial] = detail
         wins, fresh = np.zeros(self.trials, np.int64), np.zeros((2, 2, 3), np.int64)
         match = self._match(self._player(detail))
         if trial < self.trials:
@@ -204,7 +204,7 @@ class Tune(Experiment):
         """One for each trial of which any deal has been played."""
         if not saved.deals:
             return []
-        begun = min(-(-saved.deals // self.block), len(saved.tallies["wins"]))
+        begun = min(divide_up(saved.deals, self.block), len(saved.tallies["wins"]))
         return [tuple(row) for row in saved.tallies["values"][:begun].tolist()]
 
     def versions(self) -> dict[str, str]:

@@ -73,7 +73,7 @@ class Whatif(Experiment):
         self.matches = [self.match]
         self.plan(self.match.rotations)
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         return [self.name, *(player.name for player in self.given)]
 
     def compile(self) -> None:
@@ -118,9 +118,11 @@ class Whatif(Experiment):
         met = [cell for cell in range(question.cells) if sums[cell, :, forks.CASES].any()]
         cells = [self._row(self._label(cell), sums[cell], deals) for cell in met]
         pools = defaultdict(list)
-        for cell in met if question.pooled_over else ():
-            label = self._label(cell)
-            pools[tuple((k, v) for k, v in label.items() if k != question.pooled_over)].append(cell)
+        if question.pooled_over:
+            for cell in met:
+                label = self._label(cell)
+                key = tuple((k, v) for k, v in label.items() if k != question.pooled_over)
+                pools[key].append(cell)
         pooled = [
             self._row(dict(key), sums[pools[key]].sum(axis=0), deals) for key in sorted(pools)
         ]
@@ -153,8 +155,10 @@ class Whatif(Experiment):
     ) -> list[dict[str, Any]]:
         """For each line of cells, where the alternative turns from a loss to a gain."""
         along, outcome = _coordinate(self.question.ordered_by or ""), self.setup.outcome
+        if not along:
+            return []
         lines, measured = defaultdict(list), [row for row in rows if not row["too_few"]]
-        for row in measured if along else ():
+        for row in measured:
             key = tuple((name, row.get(name)) for name in coordinates if name != along)
             gain = (
                 signed(row["score"], outcome.sign) if outcome.aim == "score" else row["win_share"]

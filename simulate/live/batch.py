@@ -1,7 +1,7 @@
 """The compiled loop that takes each of many games on to the caller's next decision.
 
-There is one table. Each game is brought to it in turn and put aside again, so a fault finds the
-table and the state as any other kernel leaves them.
+The kernel has one working table and state. Each game is copied into them, played on, and copied out
+again. So after a fault they hold the game that failed, as in any other kernel.
 """
 
 from collections.abc import Callable
@@ -125,10 +125,11 @@ def batch_loop(game: Game) -> Callable[[int, int], int]:
     def step_games(table_address: int, batch_address: int) -> int:
         table, batch = table_at(table_address), batch_at(batch_address)
         state, batch.trouble = state_at(table.state), NOTHING
-        for index in range(batch.games if batch.is_moving else 0):
-            if not is_legal(state_at(state_address(batch, index)), batch.actions[index]):
-                batch.trouble, batch.troubled_game = REFUSED, index
-                return DONE
+        if batch.is_moving:  # check every action first, so that a refusal moves no game
+            for index in range(batch.games):
+                if not is_legal(state_at(state_address(batch, index)), batch.actions[index]):
+                    batch.trouble, batch.troubled_game = REFUSED, index
+                    return DONE
         for index in range(batch.games):
             waiting = state_at(state_address(batch, index))
             if batch.is_moving:

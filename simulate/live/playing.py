@@ -16,7 +16,7 @@ from simulate.engine.stepwise import Stepwise
 from simulate.engine.trace import Trace
 from simulate.experiments.advise import Advise
 from simulate.experiments.review import review_of
-from simulate.experiments.review.records import Record
+from simulate.experiments.review.records import GameRecord
 from simulate.experiments.seated import STAND_IN, Seated
 from simulate.experiments.shared import execution
 from simulate.experiments.shared.judging import quick_player
@@ -63,11 +63,8 @@ def _usual_rival(game: Game) -> str:
 
 
 def _lineup(request: Request) -> list[str]:
-    game, given, players = (
-        request.game,
-        request.arguments["strategies"],
-        request.arguments["players"],
-    )
+    game = request.game
+    given, players = request.arguments["strategies"], request.arguments["players"]
     if players is None:
         is_a_duel = len(given) == 1 and game.default_players == 1
         players = len(given) + 1 if len(given) > 1 or is_a_duel else game.default_players
@@ -78,7 +75,10 @@ def _lineup(request: Request) -> list[str]:
             f"{len(given)}."
         )
     request.arguments["players"] = others + 1
-    return [STAND_IN, *(given if len(given) > 1 else (given or [_usual_rival(game)]) * others)]
+    if len(given) > 1:
+        return [STAND_IN, *given]
+    rival = given[0] if given else _usual_rival(game)
+    return [STAND_IN, *[rival] * others]
 
 
 class LiveGame:
@@ -223,7 +223,7 @@ class LiveGame:
         if not self.over:
             raise InputError("A game is reviewed when it is over.")
         words = [str(self.folder or "FOLDER"), str(self.number)]
-        record = Record(self._request, self.trace, self.seat, words)
+        record = GameRecord(self._request, self.trace, self.seat, words)
         return review_of(record, player or self._judge(), options)
 
     def summary(self) -> dict[str, Any]:
@@ -240,7 +240,6 @@ class LiveGame:
         }
 
     def __repr__(self) -> str:
-        told = self.trace.as_text(self.seat).partition("\n")[
-            2
-        ]  # its title would give the seed away
+        # The first line is left out, as it would give the seed away.
+        _, _, told = self.trace.as_text(self.seat).partition("\n")
         return told + ("" if self.over else f"\nYour moves: {', '.join(self.legal)}")

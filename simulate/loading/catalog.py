@@ -145,9 +145,9 @@ def _counts(players: Any) -> str:
     if len(players) > 2 and len(players) == last - first + 1:
         return f"{first} to {last} players"
     *others, final = map(str, players)
-    return (
-        f"{', '.join(others)} or {final} players" if others else f"{final} player{'s' * (last > 1)}"
-    )
+    if others:
+        return f"{', '.join(others)} or {final} players"
+    return f"{final} players" if last > 1 else f"{final} player"
 
 
 def set_up(game: Game, players: object, rules: Mapping[str, object], sources: Sources) -> Setup:

@@ -36,6 +36,8 @@ class Load:
 
 
 class Home:
+    """Loads the modules of one folder, and notes the files that they read."""
+
     def __init__(self, store: Store, folder: str) -> None:
         self._store, self._folder = store, folder
         self.paths: dict[str, str] = {}
@@ -67,7 +69,7 @@ class Home:
         return self.packages[top]
 
     def _private_name(self, top: str) -> str:
-        """The compile cache's keys hold it, so it follows the source and not where that lies."""
+        """A package name from a hash of the source, so the compile cache survives a move."""
         store = self._store
         modules = {}
         if top in self.paths:

@@ -30,7 +30,11 @@ class Sources(Store):
         self._loaded: dict[str, ModuleType] = {}
 
     def expect_object(self, path: str, name: str, line: int | None) -> None:
-        """The user's program has run this file itself, so loading it must not repeat its deeds."""
+        """Say that `name` in this file was given as an object.
+
+        The user's program has run the file already, so it is loaded as a `Script`, without its side
+        effects.
+        """
         self._scripts.setdefault(self.place(path), Script([], line)).names.append(name)
 
     def load(self, path: str) -> ModuleType:
@@ -89,12 +93,14 @@ class Sources(Store):
         return module
 
     def _blame(self, path: str, error: BaseException) -> InputError:
+        """The error as an InputError that names the user's file and line."""
         ours = {str(self.on_disk(file)): file for file in self.files}
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename in ours]
         if isinstance(error, InputError) and not frames:
             return error
         place = f"{ours[frames[-1].filename]}, line {frames[-1].lineno}" if frames else path
         kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        # Python's own messages name a user's module by its private package.
         text = re.sub(rf"{PRIVATE_PREFIX}\w+\.", "", str(error))
         if self.frozen and isinstance(error, FileNotFoundError):
             text += "\nThe run holds no copy of this file."

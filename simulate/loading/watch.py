@@ -79,7 +79,7 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 def _is_for_the_user(frame: FrameType | None) -> bool:
-    """What a library does while it is imported is its own business, as is our own work."""
+    """Whether users' code caused the event, rather than we or a library being imported."""
     while frame:
         module = str(frame.f_globals.get("__name__"))
         if module.startswith(PRIVATE_PREFIX):

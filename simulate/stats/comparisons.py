@@ -26,7 +26,9 @@ def widened(estimate: Estimate, among: float) -> tuple[float, float]:
 def clear_side(estimate: Estimate, reference: float = 0, among: float = 1) -> int:
     """1 if clearly above the reference, -1 if clearly below, else 0."""
     low, high = widened(estimate, among)
-    return (low > reference) - (high < reference)
+    if low > reference:
+        return 1
+    return -1 if high < reference else 0
 
 
 def crossing(line: Sequence[tuple[int, Estimate]], among: int) -> dict[str, Any]:

@@ -41,8 +41,8 @@ def mean_interval(
     mean, variance = mean_and_variance(total, squares, deals, scale)
     if variance == 0:
         return _with_unseen_outcome(mean, 0.0, 0.0, deals, bounds, alpha)
-    reach = t_critical(deals - 1, alpha) * math.sqrt(variance)
-    return clipped(mean, reach, reach, bounds)
+    half_width = t_critical(deals - 1, alpha) * math.sqrt(variance)
+    return clipped(mean, half_width, half_width, bounds)
 
 
 def share_interval(
@@ -63,8 +63,8 @@ def difference_interval(
     if deals < FEWEST_UNITS:
         return too_few_deals(total, deals, scale, DIFFERENCE_BOUNDS)
     mean, variance = mean_and_variance(total, squares, deals, scale)
-    reach = t_critical(deals - 1, alpha) * math.sqrt(variance)
-    return _with_unseen_outcome(mean, reach, reach, deals, DIFFERENCE_BOUNDS, alpha)
+    half_width = t_critical(deals - 1, alpha) * math.sqrt(variance)
+    return _with_unseen_outcome(mean, half_width, half_width, deals, DIFFERENCE_BOUNDS, alpha)
 
 
 def ratio_interval(
@@ -96,8 +96,8 @@ def ratio_interval(
     if share or variance == 0:
         below, above = _agresti_coull(ratio, variance, critical, bounds)
         return _with_unseen_outcome(ratio, below, above, min(bottom, deals), bounds, alpha)
-    reach = critical * math.sqrt(variance)
-    return clipped(ratio, reach, reach, bounds)
+    half_width = critical * math.sqrt(variance)
+    return clipped(ratio, half_width, half_width, bounds)
 
 
 def jackknife(
@@ -122,8 +122,8 @@ def jackknife(
         return whole_range(value, bounds)
     if np.ptp(without_each) <= 8 * math.ulp(value):  # Equal but for rounding.
         return _with_unseen_outcome(value, 0.0, 0.0, count, bounds, ALPHA)
-    reach = t_critical(count - 1, ALPHA) * math.sqrt((count - 1) * without_each.var())
-    return clipped(value, reach, reach, bounds)
+    half_width = t_critical(count - 1, ALPHA) * math.sqrt((count - 1) * without_each.var())
+    return clipped(value, half_width, half_width, bounds)
 
 
 def unchanged_interval(level: Estimate, deals: int) -> Estimate:
@@ -133,8 +133,8 @@ def unchanged_interval(level: Estimate, deals: int) -> Estimate:
     since the measure's bounds, such as the longest possible game, are far too wide a guess.
     """
     deviation = (level["high"] - level["low"]) / 2 / t_critical(deals - 1, ALPHA) * math.sqrt(deals)
-    reach = _unseen_chance(deals, ALPHA) * math.sqrt(2) * deviation
-    return {"mean": 0.0, "low": -reach, "high": reach}
+    half_width = _unseen_chance(deals, ALPHA) * math.sqrt(2) * deviation
+    return {"mean": 0.0, "low": -half_width, "high": half_width}
 
 
 @lru_cache(maxsize=1024)
@@ -213,8 +213,8 @@ def _agresti_coull(mean: float, variance: float, critical: float, bounds: Bounds
     padded_size = coin_variance / variance + critical**2
     shift = ((lowest + highest) / 2 - mean) * critical**2 / padded_size
     centre = mean + shift
-    reach = critical * math.sqrt((centre - lowest) * (highest - centre) / padded_size)
-    return reach - shift, reach + shift
+    half_width = critical * math.sqrt((centre - lowest) * (highest - centre) / padded_size)
+    return half_width - shift, half_width + shift
 
 
 def _evaluate(statistic: Callable[[NDArray[np.float64]], float], sums: NDArray[Any]) -> float:

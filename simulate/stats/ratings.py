@@ -134,5 +134,5 @@ def _rating(strength: float, variance: float, deals: int) -> Estimate:
     if deals < FEWEST_UNITS:
         return whole_range(rating, ANY_RATING)
     error = ELO_PER_STRENGTH * math.sqrt(variance * deals / (deals - 1))
-    reach = t_critical(deals - 1, ALPHA) * error
-    return clipped(rating, reach, reach, (-math.inf, math.inf))
+    half_width = t_critical(deals - 1, ALPHA) * error
+    return clipped(rating, half_width, half_width, (-math.inf, math.inf))

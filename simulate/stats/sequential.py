@@ -39,8 +39,8 @@ def confidence_sequence(
     """
     if deals < FEWEST_UNITS:
         return too_few_deals(total, deals, scale, DIFFERENCE_BOUNDS)
-    reach = _boundary(int(squares) / float(scale) ** 2, alpha / 2) / int(deals)
-    return clipped(int(total) / int(deals) / scale, reach, reach, DIFFERENCE_BOUNDS)
+    half_width = _boundary(int(squares) / float(scale) ** 2, alpha / 2) / int(deals)
+    return clipped(int(total) / int(deals) / scale, half_width, half_width, DIFFERENCE_BOUNDS)
 
 
 def asymptotic_sequence(
@@ -58,8 +58,8 @@ def asymptotic_sequence(
         return mean_interval(total, squares, deals, scale=scale, bounds=bounds, alpha=alpha)
     evidence = -2 * math.log(alpha)
     progress = int(deals) * (evidence + math.log1p(evidence)) / _TIGHTEST_AT_DEALS
-    reach = math.sqrt(variance * (1 + 1 / progress) * (evidence + math.log1p(progress)))
-    return clipped(mean, reach, reach, bounds)
+    half_width = math.sqrt(variance * (1 + 1 / progress) * (evidence + math.log1p(progress)))
+    return clipped(mean, half_width, half_width, bounds)
 
 
 def verdict(estimate: Estimate, margin: float) -> Verdict:

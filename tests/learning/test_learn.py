@@ -77,7 +77,7 @@ def test_it_repeats_at_any_number_of_threads():
 
 
 def test_an_interrupted_run_leaves_a_player_and_resumes_to_the_same_one(monkeypatch):
-    monkeypatch.setattr("simulate.experiments.learn.course._ROUND_SECONDS", 1e-3)
+    monkeypatch.setattr("simulate.experiments.learn.driver._ROUND_SECONDS", 1e-3)
     whole = simulate.learn("pig", games=300, seed=2, start="hold_at", out="whole")
     part = interrupted(
         simulate.learn, "pig", games=300, seed=2, start="hold_at", out="part", after=220
@@ -333,9 +333,9 @@ def test_the_gradients_of_a_large_batch_do_not_overflow():
         trainer = Trainer(match.setup, 1, None, has_fixed_rival=False, threads=1)
         trainer.step([match], 8, 0.0, imitating=False)
         shape, looks = shape_of(inputs_of(match.setup.game)), trainer.notes.looks
-        shape.sheets(trainer.brain.weights)["prospects"][8] = 10  # so every estimate is too high
+        shape.sheets(trainer.model.weights)["prospects"][8] = 10  # so every estimate is too high
         trainer.step([match], deals, 0.0, imitating=False)
-        return shape.sheets(trainer.brain.means)["prospects"][8].max() / (
+        return shape.sheets(trainer.model.means)["prospects"][8].max() / (
             trainer.notes.looks - looks
         )
 

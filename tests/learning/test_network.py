@@ -8,8 +8,8 @@ import pytest
 
 import simulate
 from simulate.core.arrays import aligned_zeros
-from simulate.experiments.learn.classroom import Brain, Pupil
-from simulate.experiments.learn.lessons import Plan
+from simulate.experiments.learn.actor_critic import Plan
+from simulate.experiments.learn.workers import Model, Worker
 from simulate.learning.files import shape_of
 from simulate.learning.gradients import add_gradient, whole_unit
 from simulate.learning.inputs import inputs_of
@@ -162,9 +162,9 @@ def outputs(sheets, inputs, options):
 def test_the_network_and_its_gradient_are_as_described():
     (game, state), chance = position(games.helped, 0, 5), np.random.default_rng(1)
     shape, thinking = shape_of(inputs_of(game)), thinking_of(game)
-    brain, network = Brain.empty(shape), Network()
-    brain.weights[:] = chance.normal(0, 0.2, shape.size)
-    mind = thinking.new_mind(brain.weights)
+    model, network = Model.empty(shape), Network()
+    model.weights[:] = chance.normal(0, 0.2, shape.size)
+    mind = thinking.new_mind(model.weights)
     estimates = thinking.assess(mind, state)
     wins, points = [*estimates.wins][:2], [*estimates.points][:2]
     look, tape = thinking.consider(mind, state), thinking.tape_of(mind)
@@ -173,27 +173,27 @@ def test_the_network_and_its_gradient_are_as_described():
         entries(tape, look.inputs, look.first),
         [(o.number, traits_of(tape, o)) for o in options],
     )
-    expected = outputs(shape.sheets(brain.weights.astype(float)), *given)
+    expected = outputs(shape.sheets(model.weights.astype(float)), *given)
     assert np.allclose(
         [*wins, *points], [*1 / (1 + np.exp(-expected[:2])), *expected[2:4]], atol=1e-4
     )
     assert np.allclose([o.liking for o in options], expected[4:] - expected[4:].max(), atol=1e-4)
 
     gradient, slopes = aligned_zeros(shape.size, np.int32), chance.normal(size=len(expected))
-    pupil = Pupil(game, Plan(), brain, gradient, np.zeros(sum(shape.rows), np.float32))
-    sums = pupil.desk.sums
+    worker = Worker(game, Plan(), model, gradient, np.zeros(sum(shape.rows), np.float32))
+    sums = worker.work.sums
     sums.unit = whole_unit(1)
-    sums.second_back = back = np.ascontiguousarray(shape.sheets(brain.weights)["second"][:WIDE].T)
+    sums.second_back = back = np.ascontiguousarray(shape.sheets(model.weights)["second"][:WIDE].T)
     sums.wins[0], sums.wins[1], sums.points[0], sums.points[1] = slopes[:4]
     for option, slope in zip(options, slopes[4:], strict=True):
         option.liking = slope
-    point_at(network, brain.weights.ctypes.data, shape.starts)
+    point_at(network, model.weights.ctypes.data, shape.starts)
     add_gradient(network, sums, tape, look, 2)
     assert back.any()
     for sheet, found in shape.sheets(gradient / sums.unit).items():
         direction = np.zeros(shape.size)
         shape.sheets(direction)[sheet][:] = np.sign(found) + chance.normal(size=found.shape)
-        ends = [outputs(shape.sheets(brain.weights + e * direction), *given) for e in (1e-7, -1e-7)]
+        ends = [outputs(shape.sheets(model.weights + e * direction), *given) for e in (1e-7, -1e-7)]
         change = (ends[0] - ends[1]) @ slopes / 2e-7
         assert change == pytest.approx(gradient @ direction / sums.unit, rel=0.01), sheet
 
@@ -202,17 +202,17 @@ def test_the_network_and_its_gradient_are_as_described():
 def test_only_units_that_have_grown_large_are_pulled_back(weight, is_pulled_back):
     game, state = position(games.helped, 0, 5)
     shape, thinking = shape_of(inputs_of(game)), thinking_of(game)
-    brain, network = Brain.empty(shape), Network()
-    brain.weights[:] = weight
-    mind = thinking.new_mind(brain.weights)
+    model, network = Model.empty(shape), Network()
+    model.weights[:] = weight
+    mind = thinking.new_mind(model.weights)
     look, tape = thinking.consider(mind, state), thinking.tape_of(mind)
     gradient = aligned_zeros(shape.size, np.int32)
-    pupil = Pupil(game, Plan(), brain, gradient, np.zeros(sum(shape.rows), np.float32))
-    sums, back = pupil.desk.sums, np.zeros((64, WIDE), np.float32)
+    worker = Worker(game, Plan(), model, gradient, np.zeros(sum(shape.rows), np.float32))
+    sums, back = worker.work.sums, np.zeros((64, WIDE), np.float32)
     sums.unit, sums.second_back = whole_unit(1), back
     for place in range(look.option_count):
         tape.options[place].liking = 0
-    point_at(network, brain.weights.ctypes.data, shape.starts)
+    point_at(network, model.weights.ctypes.data, shape.starts)
     add_gradient(network, sums, tape, look, 2)
     sheets = shape.sheets(gradient)
     assert sheets["first"].any() == sheets["second"].any() == is_pulled_back

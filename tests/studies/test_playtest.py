@@ -166,7 +166,7 @@ def test_sizes_that_were_fitted_are_in_the_command_that_repeats_it(monkeypatch):
     for name in (
         "playtest.experiment._LEARNING_SECONDS",
         "playtest.experiment._TABLE_SECONDS",
-        "studies.teaching._TRIAL_SECONDS",
+        "studies.sizing._TRIAL_SECONDS",
     ):
         monkeypatch.setattr(f"simulate.experiments.{name}", 0.01)
     result = simulate.playtest(STALLS, players=2, seed=1)

@@ -10,17 +10,17 @@ from simulate.core.shell import command_text
 from simulate.engine.faults import rule_flags
 from simulate.engine.match import Match
 from simulate.experiments.balance.goals import goals_of, measures_of, names_a_table
-from simulate.experiments.balance.measuring import Bench, Changes, Deals
-from simulate.experiments.balance.options import Options, Place
+from simulate.experiments.balance.measuring import Changes, Deals, Measurer
 from simulate.experiments.balance.rows import goal_row, setting_row, tried_rows
-from simulate.experiments.balance.search import Reading, Search, chosen_among
+from simulate.experiments.balance.search import Measurement, Search, chosen_among
+from simulate.experiments.balance.space import Point, SearchSpace
 from simulate.experiments.shared.axes import MAX_SETTINGS
 from simulate.experiments.shared.experiment import flags
 from simulate.experiments.shared.request import Request
-from simulate.experiments.studies import teaching
-from simulate.experiments.studies.parts import Who
+from simulate.experiments.studies import learners, sizing
+from simulate.experiments.studies.parts import PlayerRef
 from simulate.experiments.studies.self_play import SelfPlay
-from simulate.experiments.studies.study import Lab, Study
+from simulate.experiments.studies.study import Study, StudyContext
 from simulate.loading.learned import PLAYER
 
 # Unless they are given, the games are fitted to these times.
@@ -36,24 +36,24 @@ class Balance(Study):
         super().__init__(request)
         self.setup = setup = self.set_up()
         named = self.arguments["strategy"]
-        self.given = teaching.shipped_master(self) if named is None else self.roster.player(named)
-        self.train = teaching.given_training(self, fewest=0)
+        self.given = learners.shipped_master(self) if named is None else self.roster.player(named)
+        self.train = learners.given_training(self, fewest=0)
         if self.train == 0 and not self.given:
             raise InputError("With --train 0 nobody learns, so name a STRATEGY.")
         self._sized = None if self.arguments["games"] is None else self.games
         seated = self.given or self.roster.player("random")
         self.matches = [Match.of(setup, [seated] * setup.players, self.seed)]
-        texts, bench = self.arguments["goals"] or ["fair"], Bench(self, setup)
-        names = bench.measure_names(with_statistics=any(map(names_a_table, texts)))
+        texts, measurer = self.arguments["goals"] or ["fair"], Measurer(self, setup)
+        names = measurer.measure_names(with_statistics=any(map(names_a_table, texts)))
         self.goals = goals_of(texts, setup.outcome, names)
-        self._bench = replace(bench, goals=self.goals)
-        self._require_a_choice(Options(setup, self.arguments["vary"], score_spread=1))
+        self._measurer = replace(measurer, goals=self.goals)
+        self._require_a_choice(SearchSpace(setup, self.arguments["vary"], score_spread=1))
 
-    def _require_a_choice(self, options: Options) -> None:
-        """A setting that makes no game is passed over, but if all do, that is a slip."""
+    def _require_a_choice(self, space: SearchSpace) -> None:
+        """Refuse the request if every change that --vary allows makes an impossible game."""
         refusal = InputError("--vary lists only what the game has already.")
-        for place in options.neighbours(options.home, longest=MAX_SETTINGS):
-            if not (found := self._bench.refusal(options.changes(place))):
+        for point in space.neighbours(space.home, longest=MAX_SETTINGS):
+            if not (found := self._measurer.refusal(space.changes(point))):
                 return
             refusal = found
         raise refusal
@@ -62,7 +62,7 @@ class Balance(Study):
     def _expected_to_fit(self) -> Sequence[Match]:
         return self.matches if self.train == 0 else []
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         words = [] if self.arguments["strategy"] is None else [str(self.given)]
         for key, given in self.arguments["vary"].items():
             values = join_commas(map(as_text, given)) if isinstance(given, list) else given
@@ -74,105 +74,120 @@ class Balance(Study):
         return self._sized
 
     def _adapted(
-        self, lab: Lab, start: Who | None, settings: Sequence[Changes], times: int = 1
-    ) -> Sequence[Who]:
+        self,
+        context: StudyContext,
+        start: PlayerRef | None,
+        settings: Sequence[Changes],
+        times: int = 1,
+    ) -> Sequence[PlayerRef]:
         """A player for each setting, which has learned it for so many `times` the usual games."""
         if start and (self.train == 0 or not settings):
             return [start] * len(settings)
         label = "adapted" if any(settings) else "learned"
         counts, seed = [self.setup.players], self.seed_for(Deals.LEARNING)
-        lessons = [
-            teaching.lesson(label, start, self.setup.given | own, counts, seed) for own in settings
+        tasks = [
+            learners.training_task(label, start, self.setup.given | own, counts, seed)
+            for own in settings
         ]
-        lab.doing = "Timing how fast it learns."
-        self.train = self.train or teaching.games_to_train(lab, lessons[0], _ADAPTING_SECONDS)
+        context.status = "Timing how fast it learns."
+        self.train = self.train or sizing.games_to_train(context, tasks[0], _ADAPTING_SECONDS)
         doing = "Adapting to each finalist" if any(settings) else "Learning the game as it stands"
-        lab.doing = f"{doing}, in {times * self.train:,} games."
-        return lab.train([teaching.lasting(one, times * self.train) for one in lessons])
+        context.status = f"{doing}, in {times * self.train:,} games."
+        return context.train([learners.with_games(one, times * self.train) for one in tasks])
 
-    def _first_player(self, lab: Lab) -> Who:
+    def _first_player(self, context: StudyContext) -> PlayerRef:
         """One that has adapted to the game as it stands, so that only the rules differ later."""
         if not self.given:
-            return self._adapted(lab, None, [{}], _FROM_NOTHING)[0]
-        if teaching.knows(self.given, [self.setup]):
+            return self._adapted(context, None, [{}], _FROM_NOTHING)[0]
+        if learners.is_trained_for(self.given, [self.setup]):
             return self.given.name
         times = 1 if self.given.strategy._is_learned else _FROM_NOTHING
-        return self._adapted(lab, self.given.name, [{}], times)[0]
+        return self._adapted(context, self.given.name, [{}], times)[0]
 
-    def _size(self, lab: Lab, who: Who) -> int:
+    def _size(self, context: StudyContext, who: PlayerRef) -> int:
         """The games that the search is sized by. It stays if the confirmation is extended."""
         if self._sized is None:
-            lab.doing = "Timing how fast it plays."
-            part = self._bench.part(SelfPlay, who, {}, Deals.SEARCHING)
-            fitting = teaching.games_to_play(lab, part, _CONFIRMING_SECONDS)
+            context.status = "Timing how fast it plays."
+            part = self._measurer.part(SelfPlay, who, {}, Deals.SEARCHING)
+            fitting = sizing.games_to_play(context, part, _CONFIRMING_SECONDS)
             self._sized = min(max(fitting, _FEWEST_GAMES), _MOST_GAMES)
-        return int(lab.aside("size", lambda: str(self._sized)))
+        return int(context.run_locally("size", lambda: str(self._sized)))
 
-    def _search(self, lab: Lab, options: Options, who: Who, size: int) -> Search:
-        def measure(places: Sequence[Place], level: int) -> list[Reading]:
-            games, players = max(size // _LEVEL_PARTS[level], 1), dict.fromkeys(places, who)
-            return self._bench.readings(lab, options, players, Deals.SEARCHING, games)
+    def _search(
+        self, context: StudyContext, space: SearchSpace, who: PlayerRef, size: int
+    ) -> Search:
+        def measure(points: Sequence[Point], level: int) -> list[Measurement]:
+            games, players = max(size // _LEVEL_PARTS[level], 1), dict.fromkeys(points, who)
+            return self._measurer.measurements(context, space, players, Deals.SEARCHING, games)
 
-        return Search(options, measure)
+        return Search(space, measure)
 
-    def _best(self, lab: Lab, options: Options, first: Who, size: int) -> tuple[Who, Place]:
+    def _best(
+        self, context: StudyContext, space: SearchSpace, first: PlayerRef, size: int
+    ) -> tuple[PlayerRef, Point]:
         """If adapting spoils every finalist, the search goes on with the best one's player."""
         who, start = first, None
-        tried: dict[Place, Reading] = {}
-        finalists: list[tuple[Who, Reading]] = []
+        tried: dict[Point, Measurement] = {}
+        finalists: list[tuple[PlayerRef, Measurement]] = []
         for _ in range(_MOST_ROUNDS):
-            lab.doing = "Searching again, with an adapted player." if start else "Searching."
-            search = self._search(lab, options, who, size)
-            hopes = search.run(start)
-            tried |= {found.place: found for found in search.readings}
-            players = dict.fromkeys((found.place for found in hopes), first)
-            changed = [place for place in players if place != options.home]
-            adapted = self._adapted(lab, who, [options.changes(place) for place in changed])
+            context.status = "Searching again, with an adapted player." if start else "Searching."
+            search = self._search(context, space, who, size)
+            candidates = search.run(start)
+            tried |= {found.point: found for found in search.measurements}
+            players = dict.fromkeys((found.point for found in candidates), first)
+            changed = [point for point in players if point != space.home]
+            adapted = self._adapted(context, who, [space.changes(point) for point in changed])
             players.update(zip(changed, adapted, strict=True))
-            lab.doing = "Choosing among the finalists."
-            readings = self._bench.readings(
-                lab, options, players, Deals.CHOOSING, max(size // 2, 1)
+            context.status = "Choosing among the finalists."
+            measurements = self._measurer.measurements(
+                context, space, players, Deals.CHOOSING, max(size // 2, 1)
             )
-            finalists += [(players[found.place], found) for found in readings]
+            finalists += [(players[found.point], found) for found in measurements]
             best = chosen_among([found for _, found in finalists])
-            who, start = next(one for one, found in finalists if found is best), best.place
-            was_hopeless = all(found.least_shortfall for found in hopes)
+            who, start = next(one for one, found in finalists if found is best), best.point
+            was_hopeless = all(found.least_shortfall for found in candidates)
             if best.meets or self.train == 0 or was_hopeless:
                 break
-        lab.found["tried"] = tried_rows(options, list(tried.values()))
-        lab.found["finalists"] = [
-            setting_row(options, found) | {"chosen": found is best} for _, found in finalists
+        context.summary["tried"] = tried_rows(space, list(tried.values()))
+        context.summary["finalists"] = [
+            setting_row(space, found) | {"chosen": found is best} for _, found in finalists
         ]
-        return who, best.place
+        return who, best.point
 
-    def _confirm(self, lab: Lab, first: Who, who: Who, changes: Changes) -> dict[str, Any]:
+    def _confirm(
+        self, context: StudyContext, first: PlayerRef, who: PlayerRef, changes: Changes
+    ) -> dict[str, Any]:
         assert self._sized
-        lab.doing = "Confirming on fresh deals."
+        context.status = "Confirming on fresh deals."
         tables = [(first, {}), (who, changes)] if changes else [(first, {})]
-        found = self._bench.results(lab, tables, Deals.CONFIRMING, self._sized)
+        found = self._measurer.results(context, tables, Deals.CONFIRMING, self._sized)
         before, after = found[0], found[-1]
         measures = [measures_of(one, self.setup.outcome) for one in (before, after)]
         goals = [goal_row(goal, *measures) for goal in self.goals]
         met = all(row["met"] for row in goals)
         return {"met": met, "goals": goals, "before": before, "after": after}
 
-    def conduct(self, lab: Lab) -> None:
-        lab.found["strategies"] = [teaching.described_player(self, self.given)]
-        first = self._first_player(lab)
-        size = self._size(lab, first)
-        lab.doing = "Searching."
+    def run_steps(self, context: StudyContext) -> None:
+        context.summary["strategies"] = [learners.described_player(self, self.given)]
+        first = self._first_player(context)
+        size = self._size(context, first)
+        context.status = "Searching."
         first_look = max(size // _LEVEL_PARTS[0], 1)
-        (as_it_stands,) = self._bench.results(lab, [(first, {})], Deals.SEARCHING, first_look)
-        options = Options(self.setup, self.arguments["vary"], as_it_stands["score_spread"]["mean"])
-        who, place = self._best(lab, options, first, size)
-        changes = options.changes(place)
+        (as_it_stands,) = self._measurer.results(
+            context, [(first, {})], Deals.SEARCHING, first_look
+        )
+        space = SearchSpace(
+            self.setup, self.arguments["vary"], as_it_stands["score_spread"]["mean"]
+        )
+        who, point = self._best(context, space, first, size)
+        changes = space.changes(point)
         if not isinstance(who, str):
-            lab.files[PLAYER] = who.content
-        lab.found |= {
-            "best": options.values(place),
+            context.files[PLAYER] = who.content
+        context.summary |= {
+            "best": space.values(point),
             "changes": changes,
             "rule_text": command_text(rule_flags(changes)),
-            **self._confirm(lab, first, who, changes),
+            **self._confirm(context, first, who, changes),
             "adapted_games": self.train or 0,
             "layout_after": self.set_up(**changes).layout,
         }

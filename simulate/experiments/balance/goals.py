@@ -35,7 +35,7 @@ class Goal:
         return {n: found for n, found in measures.items() if _for_every_row(n) == self.measure}
 
     def _beyond(self, value: float) -> float:
-        """How far outside the bounds, for their size. Inside them it is below 0."""
+        """How far a value is outside the bounds, relative to their size. Below 0 inside them."""
         size = max(abs(end) for end in (self.low, self.high) if math.isfinite(end))
         return max(self.low - value, value - self.high) / (size or 1)
 
@@ -43,19 +43,20 @@ class Goal:
         return [found for found in self.estimates(measures).values() if found]
 
     def miss(self, measures: Measures) -> float:
-        """By the estimates."""
+        """How far the mean is outside the bounds. At 0 or less, the goal is met."""
         return max(
             (self._beyond(found["mean"]) for found in self._ends(measures)), default=math.inf
         )
 
     def worst_miss(self, measures: Measures) -> float:
-        """By the end of each interval that is worse for it."""
+        """As `miss`, at the end of the interval that is furthest from the goal."""
         misses = (
             self._beyond(found[end]) for found in self._ends(measures) for end in ("low", "high")
         )
         return max(misses, default=math.inf)
 
     def least_miss(self, measures: Measures) -> float:
+        """As `miss`, at the point of the interval that is nearest to the goal."""
         middle = (max(self.low, -1e300) + min(self.high, 1e300)) / 2
         nearest = (min(max(middle, found["low"]), found["high"]) for found in self._ends(measures))
         return max(map(self._beyond, nearest), default=math.inf)

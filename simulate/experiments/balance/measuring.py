@@ -1,4 +1,4 @@
-"""Playing a setting for `balance`, and reading off what its goals need."""
+"""Playing a setting for `balance`, and measuring what its goals need."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,12 +8,12 @@ from typing import Any
 from simulate.core.errors import InputError
 from simulate.core.game import Setup
 from simulate.experiments.balance.goals import Goal, measures_of, usual_measures
-from simulate.experiments.balance.options import Options, Place
-from simulate.experiments.balance.search import Reading
+from simulate.experiments.balance.search import Measurement
+from simulate.experiments.balance.space import Point, SearchSpace
 from simulate.experiments.playtest.skill import Skill
-from simulate.experiments.studies.parts import Part, Who, text_of
+from simulate.experiments.studies.parts import Part, PlayerRef, text_of
 from simulate.experiments.studies.self_play import SelfPlay
-from simulate.experiments.studies.study import Lab, Study
+from simulate.experiments.studies.study import Study, StudyContext
 
 Changes = dict[str, Any]
 _SAMPLE_GAMES = 200
@@ -21,18 +21,18 @@ _GAMES_A_SKILL_DEAL = 10  # for each player
 
 
 class Deals(IntEnum):
-    """Each step has its own, so that none is judged on the deals that it was chosen by."""
+    """Each step has deals of its own, so that no setting is judged on those that chose it."""
 
     LEARNING, SEARCHING, CHOOSING, CONFIRMING = range(4)
 
 
 @dataclass(frozen=True)
-class Bench:
+class Measurer:
     study: Study
     setup: Setup  # of the game as it stands
     goals: Sequence[Goal] = ()
 
-    def part(self, kind: Any, who: Who, changes: Changes, deals: Deals, **more: Any) -> Part:
+    def part(self, kind: Any, who: PlayerRef, changes: Changes, deals: Deals, **more: Any) -> Part:
         arguments = {
             "strategies": [text_of(who)],
             "rules": self.setup.given | changes,
@@ -63,7 +63,11 @@ class Bench:
         return None
 
     def results(
-        self, lab: Lab, tables: Sequence[tuple[Who, Changes]], deals: Deals, games: int
+        self,
+        context: StudyContext,
+        tables: Sequence[tuple[PlayerRef, Changes]],
+        deals: Deals,
+        games: int,
     ) -> list[dict[str, Any]]:
         is_final = deals == Deals.CONFIRMING
 
@@ -71,37 +75,47 @@ class Bench:
             # Only the confirmation can be extended. Any other size is a step of its own.
             more["size"] = None if is_final else count
             parts = [self.part(kind, who, changes, deals, **more) for who, changes in tables]
-            tallies = lab.play(parts, count)
-            return [lab.read(part, count, own) for part, own in zip(parts, tallies, strict=True)]
+            tallies = context.play(parts, count)
+            return [
+                context.read(part, count, own) for part, own in zip(parts, tallies, strict=True)
+            ]
 
         measures = [goal.measure for goal in self.goals]
-        found = played(SelfPlay, games, detailed=is_final or "." in "".join(measures))
+        needs_statistics = any("." in measure for measure in measures)
+        found = played(SelfPlay, games, detailed=is_final or needs_statistics)
         if not (is_final or "skill" in measures):
             return found
         skills = played(Skill, max(games // (_GAMES_A_SKILL_DEAL * self.setup.players), 1))
         return [own | skill for own, skill in zip(found, skills, strict=True)]
 
     def _by_seat(self, found: dict[str, Any]) -> list[float]:
-        """On the scale of `unevenness`."""
+        """Each seat's mean result, on the scale of `unevenness`."""
         if self.setup.outcome.aim != "score":
             return [row["win_share"]["mean"] for row in found["seats"]]
         unit = 2 * found["score_spread"]["mean"] or 1
         return [row["score"]["mean"] / unit for row in found["seats"]]
 
-    def readings(
-        self, lab: Lab, options: Options, players: dict[Place, Who], deals: Deals, games: int
-    ) -> list[Reading]:
-        """Of each of these settings that makes a game."""
-        places = [place for place in players if not self.refusal(options.changes(place))]
-        tables = [(players[place], options.changes(place)) for place in places]
+    def measurements(
+        self,
+        context: StudyContext,
+        space: SearchSpace,
+        players: dict[Point, PlayerRef],
+        deals: Deals,
+        games: int,
+    ) -> list[Measurement]:
+        """Measure each point with its player. Points that make no game are left out."""
+        points = [point for point in players if not self.refusal(space.changes(point))]
+        tables = [(players[point], space.changes(point)) for point in points]
         return [
-            Reading(
-                place,
-                options.change(place),
+            Measurement(
+                point,
+                space.change_size(point),
                 games,
                 measures_of(found, self.setup.outcome),
                 self._by_seat(found),
                 self.goals,
             )
-            for place, found in zip(places, self.results(lab, tables, deals, games), strict=True)
+            for point, found in zip(
+                points, self.results(context, tables, deals, games), strict=True
+            )
         ]

@@ -6,14 +6,14 @@ from typing import Any
 
 from simulate.core.settings import as_text
 from simulate.experiments.balance.goals import Goal, Measures
-from simulate.experiments.balance.options import Options
-from simulate.experiments.balance.search import Reading, trade_off
+from simulate.experiments.balance.search import Measurement, trade_off
+from simulate.experiments.balance.space import SearchSpace
 
 Row = dict[str, Any]
 
 
-def setting_row(options: Options, found: Reading) -> Row:
-    changes = (f"{name}={as_text(value)}" for name, value in options.changes(found.place).items())
+def setting_row(space: SearchSpace, found: Measurement) -> Row:
+    changes = (f"{name}={as_text(value)}" for name, value in space.changes(found.point).items())
     measures = {goal.measure: goal.worst(found.measures)[1] for goal in found.goals}
     measures["turns"] = found.measures["turns"]
     return {
@@ -24,10 +24,10 @@ def setting_row(options: Options, found: Reading) -> Row:
     }
 
 
-def tried_rows(options: Options, tried: Sequence[Reading]) -> list[Row]:
-    """Those that came furthest first."""
+def tried_rows(space: SearchSpace, tried: Sequence[Measurement]) -> list[Row]:
+    """Every setting tried, beginning with those that played the most games."""
     frontier, ranked = trade_off(tried), sorted(tried, key=lambda found: (-found.games, found.rank))
-    return [setting_row(options, one) | {"trade_off": one.place in frontier} for one in ranked]
+    return [setting_row(space, one) | {"trade_off": one.point in frontier} for one in ranked]
 
 
 def goal_row(goal: Goal, before: Measures, after: Measures) -> Row:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from statistics import pstdev
 
 from simulate.experiments.balance.goals import Goal, Measures
-from simulate.experiments.balance.options import Options, Place
+from simulate.experiments.balance.space import Point, SearchSpace
 
 LEVELS = 3
 _WHOLE_GRID = 64  # with no more settings than this, all are tried
@@ -21,11 +21,11 @@ _FINALISTS = 3
 
 
 @dataclass(frozen=True)
-class Reading:
+class Measurement:
     """What one setting has shown so far."""
 
-    place: Place
-    change: float
+    point: Point
+    change_size: float
     games: int
     measures: Measures
     seat_results: Sequence[float]  # on the scale of a seat gap
@@ -41,15 +41,17 @@ class Reading:
 
     @property
     def least_shortfall(self) -> float:
+        """The smallest `shortfall` that the intervals allow."""
         return sum(max(goal.least_miss(self.measures), 0) for goal in self.goals)
 
     @property
     def shortfall(self) -> float:
+        """By how much the means miss the goals, summed over the goals."""
         return sum(max(goal.miss(self.measures), 0) for goal in self.goals)
 
     @property
-    def room(self) -> float:
-        """To the nearest bound."""
+    def slack(self) -> float:
+        """How far inside the nearest bound of any goal it is. Below 0, it is outside."""
         return -max(goal.miss(self.measures) for goal in self.goals)
 
     @property
@@ -61,98 +63,102 @@ class Reading:
             if g.measure in ("seat_gap", "unevenness") and g.miss(self.measures) > 0
         ]
         spread = sum(2 * pstdev(self.seat_results) / (goal.high or 1) for goal in gaps)
-        return round(self.shortfall + spread, 9), self.change
+        return round(self.shortfall + spread, 9), self.change_size
 
 
-# (places, level) -> a reading of each that is a possible game
-Measure = Callable[[Sequence[Place], int], list[Reading]]
+# (points, level) -> a measurement of each that is a possible game
+Measure = Callable[[Sequence[Point], int], list[Measurement]]
 
 
 class Search:
-    def __init__(self, options: Options, measure: Measure) -> None:
-        self._options, self._measure = options, measure
-        self._levels: list[dict[Place, Reading]] = [{} for _ in range(LEVELS)]
-        self._asked: set[Place] = set()
+    def __init__(self, space: SearchSpace, measure: Measure) -> None:
+        self._space, self._measure = space, measure
+        self._levels: list[dict[Point, Measurement]] = [{} for _ in range(LEVELS)]
+        self._asked: set[Point] = set()
 
     @property
-    def readings(self) -> list[Reading]:
-        """The most exact one of each setting."""
+    def measurements(self) -> list[Measurement]:
+        """For each setting tried, the measurement with the most games."""
         return list({p: found for level in self._levels for p, found in level.items()}.values())
 
-    def _read(self, places: Sequence[Place], level: int) -> None:
+    def _measure_new(self, points: Sequence[Point], level: int) -> None:
         known = self._levels[level] if level else self._asked
-        new = [place for place in places if place not in known]
-        new = new if level else new[: max(_MOST_SETTINGS - len(self._asked), 0)]
+        new = [point for point in points if point not in known]
+        if level == 0:
+            new = new[: max(_MOST_SETTINGS - len(self._asked), 0)]
         self._asked.update(new)
-        self._levels[level] |= {found.place: found for found in self._measure(new, level)}
+        self._levels[level] |= {found.point: found for found in self._measure(new, level)}
 
-    def _best(self, level: int) -> Reading:
+    def _best(self, level: int) -> Measurement:
         return min(self._levels[level].values(), key=lambda found: found.rank)
 
-    def _promising(self, level: int, among: Sequence[Place]) -> list[Place]:
+    def _promising(self, level: int, among: Sequence[Point]) -> list[Point]:
         """Those that the level below leaves a chance of being better than the best."""
         best = self._best(level if self._levels[level] else level - 1)
         below = [self._levels[level - 1][p] for p in among if p in self._levels[level - 1]]
         hopeful = [found for found in below if found.least_shortfall <= best.shortfall]
-        hopeful = [found for found in hopeful if found.place not in self._levels[level]]
+        hopeful = [found for found in hopeful if found.point not in self._levels[level]]
         if best.clearly_meets:
-            hopeful = [found for found in hopeful if found.change <= best.change]
+            hopeful = [found for found in hopeful if found.change_size <= best.change_size]
         # By turns the likeliest to be chosen, and the safest.
-        orders = sorted(hopeful, key=lambda f: f.rank), sorted(hopeful, key=lambda f: -f.room)
-        in_turn = dict.fromkeys(found.place for pair in zip(*orders, strict=True) for found in pair)
+        orders = sorted(hopeful, key=lambda f: f.rank), sorted(hopeful, key=lambda f: -f.slack)
+        in_turn = dict.fromkeys(found.point for pair in zip(*orders, strict=True) for found in pair)
         return list(in_turn)[: _MOST_PROMOTED[level]]
 
     def _climb(self, level: int) -> None:
         for _ in range(_MOST_CLIMBS[level]):
             best = self._best(level)
-            around = self._options.neighbours(best.place, _LONGEST_STEPS[level])
-            self._read(around, 0)
+            around = self._space.neighbours(best.point, _LONGEST_STEPS[level])
+            self._measure_new(around, 0)
             for higher in range(1, level + 1):
-                self._read(self._promising(higher, around), higher)
+                self._measure_new(self._promising(higher, around), higher)
             if self._best(level) is best:
                 return
 
-    def run(self, start: Place | None = None) -> list[Reading]:
+    def run(self, start: Point | None = None) -> list[Measurement]:
         """The finalists. From a `start`, it takes only small steps."""
         if start:
             for level in range(LEVELS):
-                self._read([start], level)
+                self._measure_new([start], level)
         else:
-            whole = self._options.every() if self._options.size <= _WHOLE_GRID else []
-            self._read(list(dict.fromkeys([self._options.home, *whole])), 0)
+            whole = self._space.every() if self._space.size <= _WHOLE_GRID else []
+            self._measure_new(list(dict.fromkeys([self._space.home, *whole])), 0)
             self._climb(0)
         for level in range(1, LEVELS):
-            self._read(self._promising(level, list(self._levels[level - 1])), level)
+            self._measure_new(self._promising(level, list(self._levels[level - 1])), level)
             self._climb(level)
         return self._finalists()
 
-    def _finalists(self) -> list[Reading]:
-        """Adapting moves the measures, so beside the smallest change stand some with more room."""
+    def _finalists(self) -> list[Measurement]:
+        """Adapting moves the measures, so some with more slack join the smallest change."""
         found = sorted(self._levels[-1].values(), key=lambda one: one.rank)
-        if found[0].place == self._options.home and found[0].clearly_meets:
+        if found[0].point == self._space.home and found[0].clearly_meets:
             return found[:1]
         clear = [one for one in found if one.clearly_meets]
-        roomiest = max(found, key=lambda one: one.room)
-        chosen = {one.place: one for one in (found[0], *clear[:1], roomiest, *found[1:2])}
+        safest = max(found, key=lambda one: one.slack)
+        chosen = {one.point: one for one in (found[0], *clear[:1], safest, *found[1:2])}
         return list(chosen.values())[:_FINALISTS]
 
 
-def chosen_among(readings: Sequence[Reading]) -> Reading:
+def chosen_among(measurements: Sequence[Measurement]) -> Measurement:
     """The smallest change that clearly meets the goals, or else the one that comes nearest."""
-    if clear := [found for found in readings if found.clearly_meets]:
-        return min(clear, key=lambda found: found.change)
-    return min(readings, key=lambda found: (found.shortfall, -found.room, found.change))
+    if clear := [found for found in measurements if found.clearly_meets]:
+        return min(clear, key=lambda found: found.change_size)
+    return min(measurements, key=lambda found: (found.shortfall, -found.slack, found.change_size))
 
 
-def trade_off(readings: Sequence[Reading]) -> set[Place]:
+def trade_off(measurements: Sequence[Measurement]) -> set[Point]:
     """Those that no other setting beats on each goal, and in the size of its change too."""
     costs = {
-        found.place: (found.change, *(max(goal.miss(found.measures), 0) for goal in found.goals))
-        for found in readings
+        found.point: (
+            found.change_size,
+            *(max(goal.miss(found.measures), 0) for goal in found.goals),
+        )
+        for found in measurements
     }
     return {
-        place
-        for place, own in costs.items()
+        point
+        for point, own in costs.items()
         if math.isfinite(sum(own))
         and not any(other != own and all(map(operator.le, other, own)) for other in costs.values())
     }

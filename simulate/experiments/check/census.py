@@ -26,7 +26,7 @@ _IF_DUPLICATED = (
 
 @dataclass(frozen=True)
 class Census:
-    """Of one set of Cards."""
+    """Counts the cards of one `Cards` in all the zones that can hold them."""
 
     cards: Cards
     zones: list[Cell]
@@ -81,7 +81,8 @@ def _lost(positions: Positions, census: Census, index: int, card: int) -> Findin
     return _found(positions, census, index, card, "card lost", what, _IF_LOST)
 
 
-def _found(positions: Positions, census: Census, index: int, card: int, *words: str) -> Finding:
-    kind, what, advice = words
+def _found(
+    positions: Positions, census: Census, index: int, card: int, kind: str, what: str, advice: str
+) -> Finding:
     at = positions.line_that_changes(index, lambda rows: census.counts(rows)[:, card])
     return positions.finding(index, kind, what, advice, at)

@@ -32,9 +32,9 @@ _SEARCHED_GAMES = 20  # times those recorded, for each player and table
 
 
 class GameCheck:
-    def __init__(self, request: Request, haste: float = 1.0) -> None:
-        """`haste` is the part of the usual time that it may take."""
-        self.request, self.game, self._haste = request, request.game, haste
+    def __init__(self, request: Request, time_share: float = 1.0) -> None:
+        """`time_share` is the part of the usual time that it may take."""
+        self.request, self.game, self._time_share = request, request.game, time_share
         self.setup, self.tables = usual_setup(request), tables_of(request)
         usual = self.setup.players, self.setup.given
         self.usual = next(
@@ -84,7 +84,7 @@ class GameCheck:
     def _try(self, table: tuple[int, Rules]) -> None:
         share = (1 - _USUAL_TABLE_SHARE) / len(self.tables)
         share += _USUAL_TABLE_SHARE if table == self.usual else 0
-        share *= self._haste
+        share *= self._time_share
         match, seconds = self._match(table), math.inf if self.games else _PLAYING * share
         batch = playing.Batch(match, self.games or _DEFAULT_GAMES, seconds)
         self.batches.append(batch)
@@ -100,18 +100,22 @@ class GameCheck:
         listener().progress(sum(batch.games for batch in self.batches), None)
 
     def _inspect(self, match: Match, share: float, is_sound: bool) -> list[Finding]:
-        """Where the real games go wrong, what is built on them would only say so again."""
+        """Record some games, and test every position of them.
+
+        Sampled worlds are tested only if the real games are sound, or they would repeat the same
+        faults.
+        """
         positions = Positions(match, range(self.recorded_games), _RECORDING * share)
         self.legal.add(positions)
         if not len(positions):
             return []
-        unrepeatable = list(playing.other_games(positions, _RECORDING * share / 4))
+        unrepeatable = list(playing.unrepeatable_games(positions, _RECORDING * share / 4))
         wrong = [*unrepeatable, *census.miscounts(positions)]
         if self.is_compiled and not unrepeatable:
             wrong += self._differences(match, _COMPARING * share)
         if is_sound and not wrong:
             wrong += Worlds(positions).findings(_SAMPLING * share)
-        return [*wrong, *leaks.open_decks(positions), *leaks.mirrors(positions)]
+        return [*wrong, *leaks.open_decks(positions), *leaks.revealing_numbers(positions)]
 
     def _differences(self, match: Match, seconds: float) -> Iterator[Finding]:
         if found := compare_rules(match, _COMPARED_GAMES, seconds):

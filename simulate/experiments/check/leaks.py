@@ -7,6 +7,7 @@ that should not be one.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from types import FrameType
 from typing import Any
 
@@ -99,23 +100,27 @@ def _top_cards(positions: Positions, census: Census, zones: list[Cell]) -> Itera
         yield from (_Secret(name, tops, when & (sizes > 0)) for when in (is_first, arrives))
 
 
-def mirrors(positions: Positions) -> Iterator[Finding]:
+def revealing_numbers(positions: Positions) -> Iterator[Finding]:
     """Public numbers from which a secret can be read every time that it comes about.
 
     One that the rules reveal later, or only now and then, is no leak.
     """
     public = [cell for cell in positions.numbers if cell.visibility == "public"]
     in_play, deals = ~positions.field("over"), np.array(positions.deals)
-    for _, secret in zip(range(_MOST_SECRETS), _secrets(positions), strict=False):
+    for secret in islice(_secrets(positions), _MOST_SECRETS):
         moments = np.flatnonzero(secret.is_new & in_play)[:_MOST_MOMENTS]
         if not len(moments):
             continue
         values, rows = secret.values[moments], positions.rows[moments]
         chances = _log_chances(values, deals[moments])
-        for cell in public if chances.sum() < _COINCIDENCE else ():
+        if chances.sum() >= _COINCIDENCE:  # it varies too little to tell a leak from chance
+            continue
+        for cell in public:
             if _gives_away(shown := cell.values(rows), values, chances):
                 # Where the number differs from the first, some line has surely written it.
-                yield _mirror(positions, cell, secret, int(moments[np.argmax(shown != shown[0])]))
+                yield _leak_finding(
+                    positions, cell, secret, int(moments[np.argmax(shown != shown[0])])
+                )
                 break
 
 
@@ -138,7 +143,7 @@ def _gives_away(shown: NDArray[Any], secret: NDArray[Any], chances: NDArray[np.f
     return bool(agrees[repeats].all() and chances[order][1:][repeats].sum() < _COINCIDENCE)
 
 
-def _mirror(positions: Positions, cell: Cell, secret: _Secret, index: int) -> Finding:
+def _leak_finding(positions: Positions, cell: Cell, secret: _Secret, index: int) -> Finding:
     field = cell.name.partition("[")[0]
     return positions.finding(
         index,

@@ -57,7 +57,7 @@ class Batch:
         return Finding("does not end", message)  # nor does it repeat
 
 
-def other_games(positions: Positions, seconds: float) -> Iterator[Finding]:
+def unrepeatable_games(positions: Positions, seconds: float) -> Iterator[Finding]:
     """Play the recorded games a second time."""
     again = Positions(positions.match, range(positions.games), seconds)
     length = min(len(positions), len(again))

@@ -115,8 +115,10 @@ class StrategyCheck:
             # Random rivals lead into positions that sensible play never reaches.
             run = self._run(self._among("random", seats), seats, rules, games)
             first = self._play(run)
-            again = first and self._play(run)
-            repeats = first and again and all(first[k] == again[k] for k in ("digest", "decisions"))
+            again = self._play(run) if first else None
+            repeats = False
+            if first and again:
+                repeats = all(first[key] == again[key] for key in ("digest", "decisions"))
             if again and not repeats:
                 self._report(
                     "does not repeat",
@@ -128,7 +130,7 @@ class StrategyCheck:
                 "players": seats,
                 "options": options_text(rules),
                 "games": run.games_in(run.deals),
-                "passed": bool(repeats) and self._agrees_with_python(run),
+                "passed": repeats and self._agrees_with_python(run),
             }
 
     def _strength(self, games: int) -> Iterator[dict[str, Any]]:
@@ -139,12 +141,12 @@ class StrategyCheck:
                 yield who | {"games": result["games"]} | {k: own[k] for k in ("win_share", "score")}
 
     def _lineups(self) -> Iterator[tuple[dict[str, str], list[str]]]:
-        """Alone among each yardstick that the game has. Without rivals, each plays on its own."""
-        yardsticks = [name for name in OPPONENTS if name in built_in(self.game)]
+        """Alone among each baseline that the game has. Without rivals, each plays on its own."""
+        baselines = [name for name in OPPONENTS if name in built_in(self.game)]
         if self.setup.outcome.competitive:
-            yield from (({"against": name}, self._among(name, self.seats)) for name in yardsticks)
+            yield from (({"against": name}, self._among(name, self.seats)) for name in baselines)
         else:
-            names = dict.fromkeys((self.player.name, *yardsticks))
+            names = dict.fromkeys((self.player.name, *baselines))
             yield from (({"played_by": name}, [name]) for name in names)
 
     def summary(self) -> dict[str, Any]:

@@ -13,7 +13,7 @@ Rules = dict[str, Any]
 
 
 class Trial(Run):
-    """A run with no games for a viewer, and none of the quick looks that `check` takes in depth."""
+    """A run that records no games for a report, and gives no warnings: `check` tests in depth."""
 
     warnings = []  # noqa: RUF012
 

@@ -18,13 +18,14 @@ from simulate.engine.folder import Folder
 from simulate.engine.job import Chunk, Progress
 from simulate.engine.match import Match
 from simulate.engine.pools import Pool
-from simulate.experiments.learn import exams
-from simulate.experiments.learn.classroom import kernels_of
-from simulate.experiments.learn.course import Course
-from simulate.experiments.learn.training import Syllabus
+from simulate.experiments.learn import evaluation
+from simulate.experiments.learn.driver import LearnDriver
+from simulate.experiments.learn.training import TrainingConfig
+from simulate.experiments.learn.workers import kernels_of
 from simulate.experiments.shared.axes import axis_values, require_small_grid
 from simulate.experiments.shared.experiment import MAX_GAMES, Experiment, flags, lone_among, totals
 from simulate.experiments.shared.request import Request
+from simulate.experiments.shared.rounding import divide_up
 from simulate.learning.files import About, PlayerFile
 from simulate.learning.player import Learned, player_of
 from simulate.loading.catalog import built_in, find_option
@@ -52,15 +53,15 @@ class Learn(Experiment):
         if self.fixed_rivals and min(setup.players for setup in self.setups) == 1:
             raise InputError("--against makes no sense for one player, who sits among nobody.")
         self.games_per_deal = len(self.setups) * len(self.rivals)
-        self.deals = -(-(MAX_GAMES if self.minutes else self.games) // self.games_per_deal)
+        self.deals = divide_up(MAX_GAMES if self.minutes else self.games, self.games_per_deal)
         self.stops_early = self.minutes is not None
         about = About.of(self.game)
         blank = PlayerFile(about, np.zeros(about.shape.size, np.float32))
-        self.novice = Player("random", player_of(self.game, "random", blank), {}, self.game)
-        self.yardsticks = self._yardsticks()
-        self.matches = self._seated(self.novice)
+        self.untrained = Player("random", player_of(self.game, "random", blank), {}, self.game)
+        self.baselines = self._baselines()
+        self.matches = self._seated(self.untrained)
         self.matches += [
-            Match.of(self.setups[0], [p] * self.setups[0].players, 0) for p in self.yardsticks
+            Match.of(self.setups[0], [p] * self.setups[0].players, 0) for p in self.baselines
         ]
         self.matches += self._seated(self.start) if self.start else []
         self.player_text = ""
@@ -70,7 +71,9 @@ class Learn(Experiment):
 
     def _rivals(self, given: Any) -> list[Player | None]:
         """None stands for the learner itself."""
-        texts = [] if given is None else given if isinstance(given, list) else [given]
+        if given is None:
+            return [None]
+        texts = given if isinstance(given, list) else [given]
         rivals = [None if str(t).strip().lower() == ITSELF else self._player(t) for t in texts]
         return rivals or [None]
 
@@ -91,17 +94,17 @@ class Learn(Experiment):
             raise InputError("A game alone has another aim than one with rivals. Learn them apart.")
         return setups
 
-    def _seated(self, pupil: Player) -> list[Match]:
-        """One match for each table and rival, with the pupil as its first entrant."""
+    def _seated(self, learner: Player) -> list[Match]:
+        """One match for each table and rival, with the learner as its first entrant."""
         matches = []
         for number, (setup, rival) in enumerate(product(self.setups, self.rivals)):
-            entrants = [pupil, rival] if rival else [pupil]
+            entrants = [learner, rival] if rival else [learner]
             seed = subkey(self.seed, number) % 2**63 if number else self.seed
             lineup = lone_among(setup, 0, len(entrants) - 1)
             matches.append(Match(setup, entrants, [lineup], seed, rotations=1))
         return matches
 
-    def _yardsticks(self) -> list[Player]:
+    def _baselines(self) -> list[Player]:
         """Whom the curve is measured against: the rival, or else the best quick built-in."""
         if self.fixed_rivals:
             return self.fixed_rivals
@@ -115,7 +118,7 @@ class Learn(Experiment):
             and "simulations" not in strategy.parameters
         ]
         found = [self.roster.player("expert" if "expert" in quick else quick[-1])] if quick else []
-        if self.start and not exams.is_slow(self.start):
+        if self.start and not evaluation.is_slow(self.start):
             found = [self.start, *(p for p in found if p.identity != self.start.identity)]
         return found
 
@@ -130,15 +133,15 @@ class Learn(Experiment):
 
     def driver(
         self, pool: Pool, progress: Progress, folder: Folder | None, report: Callable[..., None]
-    ) -> Course:
+    ) -> LearnDriver:
         assert folder
         path = str(folder.path)
         self.player_text = f"./{path}" if path.lower() in built_in(self.game) else path
-        return Course(self.syllabus(self.player_text), pool.workers, progress, folder)
+        return LearnDriver(self.config(self.player_text), pool.workers, progress, folder)
 
-    def syllabus(self, name: str) -> Syllabus:
+    def config(self, name: str) -> TrainingConfig:
         learned = self.start and self.start.strategy
-        return Syllabus(
+        return TrainingConfig(
             setups=self.setups,
             seed=self.seed,
             deals=None if self.minutes else self.deals,
@@ -146,8 +149,8 @@ class Learn(Experiment):
             start=self.start,
             start_file=learned.file if isinstance(learned, Learned) else None,
             rivals=self.rivals,
-            yardsticks=self.yardsticks,
-            novice=self.novice,
+            baselines=self.baselines,
+            untrained=self.untrained,
             seated=self._seated,
             name=name,
         )
@@ -165,13 +168,13 @@ class Learn(Experiment):
             if self.minutes
             else progress.deals < self.deals
         )
-        return is_short or not exams.Marks.of(progress.tallies).is_final(progress.deals)
+        return is_short or not evaluation.Evaluations.of(progress.tallies).is_final(progress.deals)
 
     @property
     def _rival_names(self) -> list[str]:
         return [r.name if r else ITSELF for r in self.rivals] if self.fixed_rivals else []
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         words = flags(**{"from": self.start})
         words += [word for name in self._rival_names for word in ("--against", name)]
         words += flags(minutes=self.minutes and f"{self.minutes:g}")
@@ -179,14 +182,14 @@ class Learn(Experiment):
         return words + [word for axis in axes for word in ("--vary", axis)]
 
     def command_line(self) -> str:
-        words = ["pomsim", "learn", self.request.game_text, *self.words()]
+        words = ["pomsim", "learn", self.request.game_text, *self.command_words()]
         games = None if self.minutes else self.games
         words += flags(players=self.arguments["players"], games=games, seed=self.seed)
         return command_text(words + rule_flags(self.arguments["rules"]))
 
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
-        marks, setup = exams.Marks.of(tallies), self.setups[0]
-        names = [player.name if player else None for player in (*self.yardsticks,) or (None,)]
+        evaluations, setup = evaluation.Evaluations.of(tallies), self.setups[0]
+        names: list[str | None] = [player.name for player in self.baselines]
         description = f"Has taught itself {self.game.title}."
         return {
             "player": self.player_text,
@@ -197,5 +200,5 @@ class Learn(Experiment):
             "strategies": [{"name": self.player_text, "description": description}],
             "settings": [{"players": table.players, "rules": table.given} for table in self.setups],
             "trained_decisions": int(tallies.get("notes.looks", 0)),
-            **marks.results(setup, names, self.games_per_deal, deals),
+            **evaluations.results(setup, names or [None], self.games_per_deal, deals),
         }

@@ -9,8 +9,8 @@ import numpy as np
 from simulate.core.game import Setup, Tallies
 from simulate.engine.match import Match
 from simulate.experiments.learn import schedule
-from simulate.experiments.learn.classroom import Brain, Classroom
-from simulate.experiments.learn.lessons import POINT_PARTS, TALLY_UNIT
+from simulate.experiments.learn.actor_critic import POINT_PARTS, TALLY_UNIT
+from simulate.experiments.learn.workers import Model, WorkerGroup
 from simulate.learning.files import PlayerFile, shape_of
 from simulate.learning.inputs import inputs_of
 
@@ -19,21 +19,21 @@ _FIRST_DEALS = 8
 _SPREADS = {"first": 0.08, "second": 0.12, "prospects": 0.01, "scorer": 0.1, "traits": 0.05}
 # Where nobody wins yet, the noise in the estimates must not be blown up to a full advantage.
 _LEAST_SIZE = 0.02
-_MOST_SPUR = 100
+_MOST_ENTROPY_BOOST = 100
 
 
 @dataclass
 class Notes:
-    """What the steps so far have measured."""
+    """Running statistics of the training. Each field is saved as the tally "notes.NAME"."""
 
     deals: int = 0  # of each table
-    looks: int = 0
+    looks: int = 0  # decisions learned from
     practised: int = 0  # steps in which it has chosen for itself
     has_luck: bool = False
-    centre: float = 0.0  # this and the next are those of its file
+    centre: float = 0.0  # this and the next standardise the points, here and in the player's file
     unit: float = 1.0
     spur: float = 1.0  # what the entropy bonus is multiplied by, to keep up the variety
-    # Of late:
+    # Moving averages:
     looks_a_deal: float = 0.0  # at all tables together
     win_square: float = 0.0  # this and the next are of the advantages
     point_square: float = 0.0
@@ -46,34 +46,37 @@ class Trainer:
     ) -> None:
         self._setup, self._seed, self._start = setup, seed, start
         self._has_fixed_rival, self._shape = has_fixed_rival, shape_of(inputs_of(setup.game))
-        self.brain, self.notes = Brain.empty(self._shape), Notes()
-        self.room = Classroom(setup.game, self.brain, threads)
-        plan, outcome = self.room.plan, setup.outcome
+        self.model, self.notes = Model.empty(self._shape), Notes()
+        self.workers = WorkerGroup(setup.game, self.model, threads)
+        plan, outcome = self.workers.plan, setup.outcome
         plan.is_open, plan.by_lead = schedule.is_open(setup), outcome.aim == "win"
-        plan.sign, plan.temperature, plan.foresight = outcome.sign, 1.0, schedule.FORESIGHT
+        plan.sign, plan.temperature, plan.gae_lambda = outcome.sign, 1.0, schedule.GAE_LAMBDA
         plan.win_weight = schedule.WIN_WEIGHT
         plan.point_weight = schedule.POINT_WEIGHT if outcome.scored else 0.0
         if start:
-            self.brain.weights[:] = start.weights_for(setup.game)
+            self.model.weights[:] = start.weights_for(setup.game)
             self.notes.centre, self.notes.unit = start.about.centre, start.about.unit
 
     def saved(self) -> Tallies:
         notes = {f"notes.{name}": np.array(value) for name, value in vars(self.notes).items()}
-        return notes | {name: values.copy() for name, values in vars(self.brain).items()}
+        return notes | {name: values.copy() for name, values in vars(self.model).items()}
 
     def restore(self, saved: Tallies) -> None:
         for name in vars(self.notes):
             setattr(self.notes, name, saved[f"notes.{name}"].item())
-        for name, values in vars(self.brain).items():
+        for name, values in vars(self.model).items():
             values[:] = saved[name]
 
     @property
-    def manner(self) -> schedule.Manner:
-        return schedule.manner_of(self._setup, self.notes.has_luck, self._has_fixed_rival)
+    def exploration(self) -> schedule.Exploration:
+        return schedule.exploration_of(self._setup, self.notes.has_luck, self._has_fixed_rival)
 
     @property
     def _experience(self) -> float:
-        """In looks. What a learned start has seen counts too, or its first steps would undo it."""
+        """The decisions seen so far.
+
+        Some of a learned start's count too, or the first steps would be large enough to undo it.
+        """
         inherited = self._start.about.decisions if self._start else 0
         return self.notes.looks + schedule.INHERITED * inherited
 
@@ -83,48 +86,48 @@ class Trainer:
             return _FIRST_DEALS
         return max(round(schedule.batch_looks(self._experience) / self.notes.looks_a_deal), 1)
 
-    def step(self, matches: Sequence[Match], deals: int, part: float, imitating: bool) -> None:
-        """`part` says how far the run has come, from 0 to 1."""
-        notes, brain, is_first = self.notes, self.brain, not self.notes.deals
-        maturity = 0.5 + part / 2 if self._start else part  # a learned start is past its youth
+    def step(self, matches: Sequence[Match], deals: int, fraction: float, imitating: bool) -> None:
+        """`fraction` says how far the run has come, from 0 to 1."""
+        notes, model, is_first = self.notes, self.model, not self.notes.deals
+        maturity = 0.5 + fraction / 2 if self._start else fraction  # a learned start explores less
         self._plan(maturity, imitating)
-        self.room.expect(deals * notes.looks_a_deal)
-        tally = self.room.play(matches, notes.deals, deals)
-        self._take_note(tally, deals, maturity, imitating)
+        self.workers.expect(deals * notes.looks_a_deal)
+        tally = self.workers.play(matches, notes.deals, deals)
+        self._update_notes(tally, deals, maturity, imitating)
         if is_first:
             self._begin(tally)
         else:
-            rate = schedule.rate_at(part, self._experience, is_adapting=bool(self._start))
-            self.room.step(rate, schedule.DAMPING)
+            rate = schedule.rate_at(fraction, self._experience, is_adapting=bool(self._start))
+            self.workers.step(rate, schedule.DAMPING)
         if is_first or imitating:
-            brain.magnet[:] = brain.weights
-        elif self.manner.pull and notes.practised % schedule.MAGNET_STEPS == 0:
-            brain.magnet[:] += schedule.MAGNET_RATE * (brain.weights - brain.magnet)
+            model.magnet[:] = model.weights
+        elif self.exploration.pull and notes.practised % schedule.MAGNET_STEPS == 0:
+            model.magnet[:] += schedule.MAGNET_RATE * (model.weights - model.magnet)
 
     def judge(self, match: Match, deals: int) -> Tallies:
         """Play without learning, to set the estimates against the results."""
-        plan = self.room.plan
+        plan = self.workers.plan
         plan.judging, plan.imitating, plan.pull = True, False, 0.0
-        plan.temperature = self.manner.temperature
-        tally = self.room.play([match], 0, deals)
+        plan.temperature = self.exploration.temperature
+        tally = self.workers.play([match], 0, deals)
         plan.judging, plan.temperature = False, 1.0
-        self.room.forget(match)
+        self.workers.forget(match)
         return tally
 
     def _plan(self, maturity: float, imitating: bool) -> None:
         """Advantages are scaled to a usual size of 1, whatever the game's own units."""
-        plan, notes = self.room.plan, self.notes
+        plan, notes = self.workers.plan, self.notes
         on_points = schedule.share_of_points(self._setup, maturity)
         win_size, point_size = math.sqrt(notes.win_square), math.sqrt(notes.point_square)
         per_win = (1 - on_points) / max(win_size, _LEAST_SIZE)
         per_point = on_points / max(point_size, _LEAST_SIZE)
         whole = max(per_win * win_size + per_point * point_size, 0.05)
         plan.per_win, plan.per_point = per_win / whole, per_point / whole
-        plan.entropy = schedule.entropy_at(self.manner, maturity) * notes.spur
-        plan.pull = 0.0 if imitating else self.manner.pull
+        plan.entropy = schedule.entropy_at(self.exploration, maturity) * notes.spur
+        plan.pull = 0.0 if imitating else self.exploration.pull
         plan.imitating, plan.centre, plan.unit = imitating, notes.centre, notes.unit
 
-    def _take_note(self, tally: Tallies, deals: int, maturity: float, imitating: bool) -> None:
+    def _update_notes(self, tally: Tallies, deals: int, maturity: float, imitating: bool) -> None:
         notes, looks = self.notes, int(tally["looks"])
         recent, choices = 0.1 if notes.deals else 1.0, max(int(tally["choices"]), 1) * TALLY_UNIT
         notes.deals, notes.looks = notes.deals + deals, notes.looks + looks
@@ -135,14 +138,14 @@ class Trainer:
         notes.variety += recent * (int(tally["variety"]) / choices - notes.variety)
         if not imitating:
             notes.practised += 1
-            lacking = schedule.variety_at(self.manner, maturity) - notes.variety
-            notes.spur = min(max(notes.spur * math.exp(0.2 * lacking), 1.0), _MOST_SPUR)
+            lacking = schedule.variety_at(self.exploration, maturity) - notes.variety
+            notes.spur = min(max(notes.spur * math.exp(0.2 * lacking), 1.0), _MOST_ENTROPY_BOOST)
 
     def _begin(self, tally: Tallies) -> None:
         """The first batch only measures: how the points are spread, and how large each input is."""
-        notes, was_used = self.notes, self.room.peaks.max(axis=0) > 0
-        self.room.step(0.0, schedule.DAMPING)
-        self.brain.means[:] = self.brain.squares[:] = 0
+        notes, was_used = self.notes, self.workers.peaks.max(axis=0) > 0
+        self.workers.step(0.0, schedule.DAMPING)
+        self.model.means[:] = self.model.squares[:] = 0
         if self._start:
             return
         results = int(tally["results"])
@@ -151,9 +154,9 @@ class Trainer:
         notes.unit = max(math.sqrt(max(square - mean**2, 0)) / POINT_PARTS, 1.0)
         notes.win_square, notes.point_square = 0.1, 1.0
         chance, first_row = np.random.default_rng(self._seed), 0
-        for name, sheet in self._shape.sheets(self.brain.weights).items():
+        for name, sheet in self._shape.sheets(self.model.weights).items():
             rows = slice(first_row, first_row + len(sheet))
-            scales, first_row = self.brain.scales[rows, None], rows.stop
+            scales, first_row = self.model.scales[rows, None], rows.stop
             if name in ("first", "traits"):  # an input that has not come up starts with no effect
                 scales = scales * was_used[rows, None]
             sheet[:] = chance.normal(0, _SPREADS.get(name, 0), sheet.shape) * scales

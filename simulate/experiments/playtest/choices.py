@@ -10,7 +10,7 @@ from simulate.core.game import Counts, Ratio, Setup, Tallies
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
 from simulate.engine.table import GROUPS
-from simulate.experiments.playtest import surveying as sums
+from simulate.experiments.playtest import surveying
 from simulate.experiments.shared.experiment import Experiment, totals
 from simulate.experiments.shared.outcomes import estimate, estimated
 from simulate.experiments.shared.request import Request
@@ -52,9 +52,9 @@ def _name_of(setup: Setup, action: int) -> str:
 def habits(total: Counts) -> list[str | None]:
     """For each row of summed tallies, "never" or "always" if the player as good as does so."""
     opened, chosen, even = (
-        total[:, sums.OPEN],
-        total[:, sums.CHOSEN],
-        total[:, sums.EVEN] / sums.EVEN_UNIT,
+        total[:, surveying.OPEN],
+        total[:, surveying.CHOSEN],
+        total[:, surveying.EVEN] / surveying.EVEN_UNIT,
     )
     never = (even >= FEWEST_CASES) & (chosen <= _RARE * even)
     always = (opened - even >= FEWEST_CASES) & (
@@ -67,12 +67,12 @@ def fork_plan(counted: Tallies, games: int, play_outs: int) -> dict[str, Any]:
     """The arguments that spread so many play-outs over so many games, evenly among the rows."""
     total, counts = counted["sums"].sum(axis=0), counted["counts"].sum(axis=0)
     scale = games / max(int(counted["deals"].sum()), 1)
-    chosen = total[:, sums.CHOSEN]
-    cases = scale * np.column_stack([total[:, sums.OPEN] - chosen, chosen])
+    chosen = total[:, surveying.CHOSEN]
+    cases = scale * np.column_stack([total[:, surveying.OPEN] - chosen, chosen])
     suspects = np.array([[habit == "never", habit == "always"] for habit in habits(total)])
     for_suspects, for_all, for_probes = (share * play_outs for share in _SHARES_OF_FORKS)
     wanted = for_all / max((cases > 0).sum(), 1) + suspects * for_suspects / max(suspects.sum(), 1)
-    choices = scale * max(int(counts[sums.DECISIONS] - counts[sums.FORCED]), 1)
+    choices = scale * max(int(counts[surveying.DECISIONS] - counts[surveying.FORCED]), 1)
     return {
         "rates": np.minimum(wanted / np.maximum(cases, 1), 1).round(6).tolist(),
         "probe_rate": round(min(for_probes / _PLAY_OUTS_A_PROBE / choices, 1), 6),
@@ -85,28 +85,26 @@ class Choices(Experiment):
     def __init__(self, request: Request) -> None:
         super().__init__(request)
         self.setup, lineup = self.seat(self.players(self.arguments["strategies"]))
-        self.matches, self.rows = (
-            [Match.of(self.setup, lineup, self.seed, "rotate")],
-            Rows.of(self.setup),
-        )
+        self.matches = [Match.of(self.setup, lineup, self.seed, "rotate")]
+        self.rows = Rows.of(self.setup)
         self._rates = np.array(self.arguments.get("rates", np.zeros((len(self.rows.names), 2))))
         self.plan(1)
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         return []
 
     def compile(self) -> None:
         super().compile()
-        sums.survey_kernel(self.game)
+        surveying.survey_kernel(self.game)
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         match, rows = self.matches[0], len(self.rows.names)
         tallies = {
-            "sums": np.zeros((GROUPS, rows, sums.SUMS), np.int64),
-            "counts": np.zeros((GROUPS, sums.COUNTS), np.int64),
+            "sums": np.zeros((GROUPS, rows, surveying.SUMS), np.int64),
+            "counts": np.zeros((GROUPS, surveying.COUNTS), np.int64),
         }
         world, saved, members = match.new_state(), match.new_state(), np.zeros(rows, np.int64)
-        survey = sums.Survey(
+        survey = surveying.Survey(
             first_deal=start,
             deals=stop - start,
             rows=rows,
@@ -120,7 +118,7 @@ class Choices(Experiment):
             saved=saved._address,
             **tallies,
         )
-        table = match.call_kernel(sums.survey_kernel(self.game), survey).table
+        table = match.call_kernel(surveying.survey_kernel(self.game), survey).table
         dealt = np.bincount(np.arange(start, stop) % GROUPS, minlength=GROUPS)
         return Chunk(start, stop, totals(table) | tallies | {"deals": dealt})
 
@@ -133,15 +131,18 @@ class Choices(Experiment):
     def _table(
         self, key: str, rows: Sequence[int], deals: int, tallies: Tallies
     ) -> list[dict[str, Any]]:
-        decisions, found = tallies["counts"][:, sums.DECISIONS], habits(tallies["sums"].sum(axis=0))
+        decisions, found = (
+            tallies["counts"][:, surveying.DECISIONS],
+            habits(tallies["sums"].sum(axis=0)),
+        )
         table = []
         for row in rows:
             own = tallies["sums"][:, row].T
             ratios = {
-                "legal": Ratio(own[sums.LEGAL], decisions),
-                "chosen": Ratio(own[sums.CHOSEN], own[sums.OPEN], conditional=True),
-                "instead": self._gain(own[sums.PASSED_GAIN], own[sums.PASSED_FORKS]),
-                "over_others": self._gain(own[sums.CHOSEN_GAIN], own[sums.CHOSEN_FORKS]),
+                "legal": Ratio(own[surveying.LEGAL], decisions),
+                "chosen": Ratio(own[surveying.CHOSEN], own[surveying.OPEN], conditional=True),
+                "instead": self._gain(own[surveying.PASSED_GAIN], own[surveying.PASSED_FORKS]),
+                "over_others": self._gain(own[surveying.CHOSEN_GAIN], own[surveying.CHOSEN_FORKS]),
             }
             table.append(
                 {key: self.rows.names[row]} | estimated(ratios, deals) | {"habit": found[row]}
@@ -150,13 +151,13 @@ class Choices(Experiment):
 
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
         rows, counts = self.rows, tallies["counts"].T
-        was_legal = tallies["sums"].sum(axis=0)[:, sums.LEGAL]
+        was_legal = tallies["sums"].sum(axis=0)[:, surveying.LEGAL]
         # A game's own numbering may have room for actions that its rules never have.
-        is_kits = not self.game.family
-        actions = [action for action in self.game.actions if is_kits or was_legal[action]]
+        has_kit_numbering = not self.game.family
+        actions = [action for action in self.game.actions if has_kit_numbering or was_legal[action]]
         sizes = np.bincount(rows.kind_of[actions], minlength=len(rows.names))
-        forced = estimate(Ratio(counts[sums.FORCED], counts[sums.DECISIONS]), deals)
-        idle = estimate(Ratio(counts[sums.IDLE], counts[sums.PROBED]), deals)
+        forced = estimate(Ratio(counts[surveying.FORCED], counts[surveying.DECISIONS]), deals)
+        idle = estimate(Ratio(counts[surveying.IDLE], counts[surveying.PROBED]), deals)
         return {
             "actions": self._table("action", actions, deals, tallies),
             "kinds": self._table("kind", np.flatnonzero(sizes > 1).tolist(), deals, tallies),

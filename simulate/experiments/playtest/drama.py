@@ -1,178 +1,23 @@
-"""How games unfold, by the chance of winning that a learned player gives each side.
+"""A playtest's `drama` and `course`: when games are decided, lead changes, and comebacks."""
 
-Each game is watched from one seat, at its own decisions. Going from one seat's knowledge to
-another's would make the chances swing where nothing has happened.
-"""
-
-from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 import numpy as np
 
-from simulate.core.addresses import reader
-from simulate.core.bits import has
-from simulate.core.game import Game, Ratio, Tallies
-from simulate.core.kinds import FLOAT, INT64, Repeated, array, pointer
-from simulate.core.marks import inline
-from simulate.core.position import MAX_SEATS
-from simulate.core.records import Record, Row
-from simulate.core.rng import subkey
-from simulate.core.stepping import stepper_of
+from simulate.core.game import Ratio, Tallies
 from simulate.engine.job import Chunk
-from simulate.engine.loop import DONE, ILLEGAL
-from simulate.engine.match import Match, game_kernel
-from simulate.engine.table import GROUPS, Table, ask_mover, count_game, dealer_for, game_key
-from simulate.engine.tailoring import Loop
+from simulate.engine.match import Match
+from simulate.engine.table import GROUPS
+from simulate.experiments.playtest.win_chances import STAGES, UNIT, Tally, Watch, chances_kernel
 from simulate.experiments.shared.experiment import Experiment, totals
 from simulate.experiments.shared.outcomes import estimated
 from simulate.experiments.shared.request import Request
 from simulate.learning.player import Learned
-from simulate.learning.thinking import thinking_of, wins_asker
-
-SURE = 0.9  # a side with this chance has as good as won
-CLEAR_LEAD = 0.05  # in chance, which a side needs over the leader to take the lead
-STAGES, _UNIT = 10, 1000
-
-
-class Tally(Record):
-    games: int
-    lead_changes: int
-    comebacks: int
-    decided_at: int  # in thousandths of a game
-    decided: Row[int] = array(INT64, STAGES)  # this and the next three by tenths of the game
-    winner_chance: Row[int] = array(INT64, STAGES)
-    favourite_chance: Row[int] = array(INT64, STAGES)
-    favourite_won: Row[int] = array(INT64, STAGES)
-
-
-class Watch(Record):
-    first_deal: int
-    deals: int
-    mind: int  # an address
-    together: bool  # the two sides are then winning and losing
-    tallies: Row[Tally] = pointer(Repeated(Tally, 0))  # by group
-    # Of the game in hand, which has been played once already:
-    steps: int
-    winners: int  # a set of sides
-    sides: int
-    chances: Row[float] = array(FLOAT, MAX_SEATS)  # by side
-    leader: int
-    stage: int  # the first that has not been noted
-    sure_since: int  # the step from which a winner has been sure, or else the last
-    was_behind: bool
-
-
-@inline
-def _favourite(watch: Watch) -> int:
-    best = 0
-    for side in range(watch.sides):
-        best = side if watch.chances[side] > watch.chances[best] else best
-    return best
-
-
-def _winners_chance(watch: Watch) -> tuple[float, int]:
-    """Of all sides that will share the win together, and how many those are."""
-    chance, sharing = 0.0, 0
-    for side in range(watch.sides):
-        if has(watch.winners, side):
-            chance, sharing = chance + watch.chances[side], sharing + 1
-    return chance, sharing
-
-
-def _note_stages(watch: Watch, tally: Tally, step: int) -> None:
-    """Those that begin before this step get the chances as they have been until now."""
-    favourite, (chance, sharing) = _favourite(watch), _winners_chance(watch)
-    while watch.stage < STAGES and watch.stage * watch.steps < step * STAGES:
-        tally.decided[watch.stage] += watch.chances[favourite] >= SURE
-        tally.winner_chance[watch.stage] += int(_UNIT * chance / max(sharing, 1))
-        tally.favourite_chance[watch.stage] += int(_UNIT * watch.chances[favourite])
-        tally.favourite_won[watch.stage] += _UNIT * has(watch.winners, favourite) // max(sharing, 1)
-        watch.stage += 1
-
-
-def _take_chances(watch: Watch, wins: Row[float], seat: int, players: int) -> None:
-    """`wins` runs from that seat on."""
-    if watch.together:
-        watch.chances[0], watch.chances[1] = wins[0], 1 - wins[0]
-        return
-    watch.chances.fill(0.0)
-    whole = 1e-9
-    for after in range(players):
-        whole += wins[after]
-    for after in range(players):
-        watch.chances[(seat + after) % players % watch.sides] += wins[after] / whole
-
-
-def _follow(watch: Watch, tally: Tally, step: int) -> None:
-    favourite, (chance, sharing) = _favourite(watch), _winners_chance(watch)
-    if watch.leader < 0:
-        is_clear = watch.chances[favourite] >= 1 / watch.sides + CLEAR_LEAD
-        watch.leader = favourite if is_clear else -1
-    elif watch.chances[favourite] >= watch.chances[watch.leader] + CLEAR_LEAD:
-        watch.leader = favourite
-        tally.lead_changes += 1
-    is_sure = has(watch.winners, favourite) and watch.chances[favourite] >= SURE
-    watch.sure_since = min(watch.sure_since, step) if is_sure else watch.steps
-    watch.was_behind = watch.was_behind or (sharing == 1 and chance < 0.5 / watch.sides)
-
-
-def _begin(watch: Watch, table: Table, winning_seats: int) -> None:
-    watch.sides, watch.steps = 2 if watch.together else table.sides, table.step
-    watch.winners = winning_seats & (1 << watch.sides) - 1
-    if watch.together:
-        watch.winners = 1 if winning_seats else 2
-    watch.chances.fill(1 / watch.sides)
-    watch.leader, watch.stage, watch.sure_since, watch.was_behind = -1, 0, table.step, False
-
-
-@cache
-def _watching_loop(game: Game) -> Callable[[int, int], int]:
-    table_at, watch_at = reader(Table, True), reader(Watch, True)
-    (deal, start_game), play_on = dealer_for(game), stepper_of(game).play_on
-    wins_at, score, winners = wins_asker(game), game.score, game.winners
-
-    def look(context: tuple[Table, Watch, Tally, int], state: Any, action: int) -> bool:
-        table, watch, tally, watcher = context
-        if state.seat == watcher:
-            has_looked = watch.stage > 0
-            if has_looked:
-                _note_stages(watch, tally, table.step)
-            _take_chances(watch, wins_at(watch.mind, state), watcher, state.players)
-            if not has_looked:
-                _note_stages(watch, tally, table.step + 1)
-            _follow(watch, tally, table.step)
-        table.step += 1
-        return True
-
-    def watch_deals(table_address: int, watch_address: int) -> int:
-        table, watch = table_at(table_address), watch_at(watch_address)
-        for number in range(watch.first_deal, watch.first_deal + watch.deals):
-            deal(table, number)
-            state, tally = start_game(table, 0), watch.tallies[number & GROUPS - 1]
-            if not play_on(state, ask_mover, look, (table, watch, tally, -1)):
-                return ILLEGAL
-            count_game(table, state, subkey(game_key(table), score(state, 0)))
-            _begin(watch, table, winners(state))
-            watcher = number // GROUPS % table.players
-            if not play_on(start_game(table, 0), ask_mover, look, (table, watch, tally, watcher)):
-                return ILLEGAL
-            _note_stages(watch, tally, watch.steps + 1)
-            tally.games += 1
-            tally.comebacks += watch.was_behind
-            tally.decided_at += _UNIT * watch.sure_since // max(watch.steps, 1)
-        return DONE
-
-    return watch_deals
-
-
-@cache
-def _kernel_of(game: Game) -> Loop:
-    return game_kernel(game, _watching_loop(game))
+from simulate.learning.thinking import thinking_of
 
 
 class Drama(Experiment):
-    """`judge` is the learned player whose estimates count."""
+    """Self-play, in which the learned player `judge` estimates each side's chance of winning."""
 
     def __init__(self, request: Request) -> None:
         super().__init__(request)
@@ -183,18 +28,16 @@ class Drama(Experiment):
         self._weights = judge.parameters["_weights"].default.values
         self.plan(1)
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         return []
 
     def compile(self) -> None:
         super().compile()
-        _kernel_of(self.game)
+        chances_kernel(self.game)
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
-        mind, tallies = (
-            thinking_of(self.game).new_mind(self._weights),
-            np.zeros(GROUPS, Tally.dtype),
-        )
+        mind = thinking_of(self.game).new_mind(self._weights)
+        tallies = np.zeros(GROUPS, Tally.dtype)
         together = not self.setup.outcome.competitive
         watch = Watch(
             first_deal=start,
@@ -203,20 +46,20 @@ class Drama(Experiment):
             together=together,
             tallies=tallies,
         )
-        table = self.matches[0].call_kernel(_kernel_of(self.game), watch).table
+        table = self.matches[0].call_kernel(chances_kernel(self.game), watch).table
         return Chunk(start, stop, totals(table) | {name: tallies[name] for name in Tally._fields})
 
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
         games = tallies["games"]
         whole = {
-            "decided_at": Ratio(tallies["decided_at"], games, scale=_UNIT),
+            "decided_at": Ratio(tallies["decided_at"], games, scale=UNIT),
             "lead_changes": Ratio(tallies["lead_changes"], games, (0, self.game.max_steps)),
             "comebacks": Ratio(tallies["comebacks"], games),
         }
         chances = "winner_chance", "favourite_chance", "favourite_won"
         course = [
             {"progress": stage / STAGES, "decided": Ratio(tallies["decided"][:, stage], games)}
-            | {name: Ratio(tallies[name][:, stage], games, scale=_UNIT) for name in chances}
+            | {name: Ratio(tallies[name][:, stage], games, scale=UNIT) for name in chances}
             for stage in range(STAGES)
         ]
         return {"drama": estimated(whole, deals), "course": [estimated(r, deals) for r in course]}

@@ -17,11 +17,11 @@ from simulate.experiments.playtest.habits import flawed_choices
 from simulate.experiments.playtest.skill import Skill
 from simulate.experiments.shared.experiment import flags
 from simulate.experiments.shared.request import Request
-from simulate.experiments.studies import teaching
-from simulate.experiments.studies.parts import Part, Trained, Who, text_of
+from simulate.experiments.studies import learners, sizing
+from simulate.experiments.studies.parts import Part, PlayerRef, Trained, text_of
 from simulate.experiments.studies.self_play import SelfPlay
-from simulate.experiments.studies.steps import Lesson
-from simulate.experiments.studies.study import Lab, Study
+from simulate.experiments.studies.steps import TrainingTask
+from simulate.experiments.studies.study import Study, StudyContext
 from simulate.learning.player import Learned
 from simulate.loading.learned import PLAYER
 
@@ -47,21 +47,25 @@ class Playtest(Study):
         super().__init__(request)
         self.setups = self._tables()
         named = self.arguments["strategy"]
-        self.given = teaching.shipped_master(self) if named is None else self.roster.player(named)
-        self.train = teaching.given_training(self)
+        self.given = learners.shipped_master(self) if named is None else self.roster.player(named)
+        self.train = learners.given_training(self)
         self._sized = None if self.arguments["games"] is None else self.games
         first = self.given or self.roster.player("random")
         self.matches = [
             Match.of(setup, [first] * setup.players, self.seed) for setup in self.setups
         ]
         self._learns = named is None and (
-            not self.given or self.train is not None or not teaching.knows(self.given, self.setups)
+            not self.given
+            or self.train is not None
+            or not learners.is_trained_for(self.given, self.setups)
         )
 
     def _tables(self) -> list[Setup]:
         """The usual one first, and then each other number of players that has the same aim."""
         setups = [self.set_up()]
-        for players in self.game.players if self.arguments["players"] is None else ():
+        if self.arguments["players"] is not None:
+            return setups
+        for players in self.game.players:
             try:
                 setup = self.set_up(players)
             except InputError:  # as with an option that has a value for each seat
@@ -74,7 +78,7 @@ class Playtest(Study):
     def _expected_to_fit(self) -> Sequence[Match]:
         return [] if self._learns else self.matches
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         named = [] if self.arguments["strategy"] is None else [str(self.given)]
         return named + flags(train=self.train)
 
@@ -83,7 +87,7 @@ class Playtest(Study):
 
     def _check(self) -> str:
         request = self.request.derived("check", {"games": None}, {})
-        check = GameCheck(request, haste=_CHECK_HASTE)
+        check = GameCheck(request, time_share=_CHECK_HASTE)
         found = check.summary()
         if stuck := next((p for p in found["problems"] if p["kind"] == "endless loop"), None):
             error = GameError()
@@ -96,21 +100,25 @@ class Playtest(Study):
         kept = {key: found[key] for key in ("passed", "problems", "notes", "actions")}
         return json.dumps(kept | {"random_games_end": ends})
 
-    def _trained(self, lab: Lab, one: Lesson, seconds: float, doing: str) -> tuple[Lesson, Trained]:
-        lab.doing = "Timing how fast it learns."
-        self.train = self.train or teaching.games_to_train(lab, one, seconds)
-        lab.doing = f"{doing}, in {self.train:,} games."
-        one = teaching.lasting(one, self.train)
-        return one, lab.train([one])[0]
+    def _trained(
+        self, context: StudyContext, task: TrainingTask, seconds: float, doing: str
+    ) -> tuple[TrainingTask, Trained]:
+        context.status = "Timing how fast it learns."
+        self.train = self.train or sizing.games_to_train(context, task, seconds)
+        context.status = f"{doing}, in {self.train:,} games."
+        task = learners.with_games(task, self.train)
+        return task, context.train([task])[0]
 
-    def _lesson(self, label: str, setups: Sequence[Setup]) -> Lesson:
+    def _training_task(self, label: str, setups: Sequence[Setup]) -> TrainingTask:
         """The usual table, at which most is measured, gets the most training."""
         counts = [setup.players for setup in setups]
         counts += counts[:1] * (len(counts) // 2)
         start = self.given.name if self.given else None
-        return teaching.lesson(label, start, self.setups[0].given, counts, self.seed_for(_TRAINING))
+        return learners.training_task(
+            label, start, self.setups[0].given, counts, self.seed_for(_TRAINING)
+        )
 
-    def _part(self, kind: Any, who: Who, games: float, **arguments: Any) -> Part:
+    def _part(self, kind: Any, who: PlayerRef, games: float, **arguments: Any) -> Part:
         usual: dict[str, Any] = {
             "players": self.setups[0].players,
             "seed": self.seed_for(_MEASURING),
@@ -118,92 +126,96 @@ class Playtest(Study):
         usual |= {"strategies": [text_of(who)], "games": max(int(games), 1)}
         return Part(kind, usual | arguments, (who,))
 
-    def _size(self, lab: Lab, who: Who) -> int:
+    def _size(self, context: StudyContext, who: PlayerRef) -> int:
         """The games at the usual table. Every other step plays a part or a multiple of that."""
         if self._sized is None:
-            lab.doing = "Timing how fast it plays."
-            fitting = teaching.games_to_play(lab, self._part(SelfPlay, who, 1), _TABLE_SECONDS)
+            context.status = "Timing how fast it plays."
+            fitting = sizing.games_to_play(context, self._part(SelfPlay, who, 1), _TABLE_SECONDS)
             self._sized = min(max(fitting, _FEWEST_GAMES), _MOST_GAMES)
         return self._sized
 
-    def _measured(self, lab: Lab, who: Who, games: float) -> dict[str, Any]:
+    def _measured(self, context: StudyContext, who: PlayerRef, games: float) -> dict[str, Any]:
         """At every table, and the skill at the usual one."""
         others = games * min(2 / len(self.setups), 1)
         parts = [self._part(SelfPlay, who, games, detailed=True)]
         parts += [self._part(SelfPlay, who, others, players=s.players) for s in self.setups[1:]]
-        usual, *rest = (lab.results(part) for part in parts)
+        usual, *rest = (context.results(part) for part in parts)
         tables = sorted([usual, *rest], key=lambda table: table["players"])
         return {
             **{key: usual[key] for key in _OF_THE_USUAL_TABLE},
             **{key: usual[key] for key in ("tie_rate", "win_rate", "score") if key in usual},
             "fairness": [{k: v for k, v in table.items() if k not in _TABLES} for table in tables],
             "seats": [{"players": t["players"]} | row for t in tables for row in t["seats"]],
-            **self._skill(lab, who, games),
+            **self._skill(context, who, games),
         }
 
-    def _skill(self, lab: Lab, who: Who, games: float) -> dict[str, Any]:
+    def _skill(self, context: StudyContext, who: PlayerRef, games: float) -> dict[str, Any]:
         """Where a first look leaves open whether there is any, a second and longer one counts."""
-        found = lab.results(self._part(Skill, who, 1.5 * games))
+        found = context.results(self._part(Skill, who, 1.5 * games))
         if found["skill"]["low"] > 0 or found["skill"]["high"] < verdict.LITTLE_SKILL:
             return found
-        return lab.results(self._part(Skill, who, 15 * games, seed=self.seed_for(_COUNTING)))
+        return context.results(self._part(Skill, who, 15 * games, seed=self.seed_for(_COUNTING)))
 
-    def _choices(self, lab: Lab, who: Who, games: int) -> dict[str, Any]:
+    def _choices(self, context: StudyContext, who: PlayerRef, games: int) -> dict[str, Any]:
         """A first look at the player's habits says where forks are best spent."""
         first_look = self._part(Choices, who, min(games / 4, 2000), seed=self.seed_for(_COUNTING))
         # It is kept, so that a playtest that is extended goes on with the same forks.
-        counted = lab.finish(first_look).tallies
-        plan = lab.aside("forks", lambda: json.dumps(fork_plan(counted, games // 2, 5 * games)))
-        return lab.results(self._part(Choices, who, games / 2, **json.loads(plan)))
+        counted = context.finish(first_look).tallies
+        plan = context.run_locally(
+            "forks", lambda: json.dumps(fork_plan(counted, games // 2, 5 * games))
+        )
+        return context.results(self._part(Choices, who, games / 2, **json.loads(plan)))
 
-    def _drama(self, lab: Lab, who: Who, games: int) -> dict[str, Any]:
+    def _drama(self, context: StudyContext, who: PlayerRef, games: int) -> dict[str, Any]:
         if self.setups[0].outcome.aim == "score":
             return {"drama": None, "course": []}
         judge = who
         if not self._learns and self.given and not isinstance(self.given.strategy, Learned):
-            watching = replace(self._lesson("judge", self.setups[:1]), only_watching=True)
+            watching = replace(self._training_task("judge", self.setups[:1]), only_watching=True)
             judge = self._trained(
-                lab, watching, _ADAPTING_SECONDS, "Learning to judge its chances"
+                context, watching, _ADAPTING_SECONDS, "Learning to judge its chances"
             )[1]
-        lab.doing = "Following the chances through each game."
+        context.status = "Following the chances through each game."
         part = self._part(Drama, who, games / 3, judge=text_of(judge))
-        return lab.results(replace(part, players=(who, judge)))
+        return context.results(replace(part, players=(who, judge)))
 
-    def _training(self, lab: Lab, one: Lesson, games: int) -> dict[str, Any]:
-        lab.doing = "Asking whether a less trained player would say the same."
-        halfway = lab.halfway(one, "halfway")
-        early = self._measured(lab, halfway, games / 2) | lab.results(
+    def _training(self, context: StudyContext, task: TrainingTask, games: int) -> dict[str, Any]:
+        context.status = "Asking whether a less trained player would say the same."
+        halfway = context.halfway(task, "halfway")
+        early = self._measured(context, halfway, games / 2) | context.results(
             self._part(Choices, halfway, games / 4)
         )
         return {
             "games": self.train,
             "start": self.given and self.given.name,
-            "unsettled": verdict.unsettled(early, lab.found, self.setups[0].outcome),
+            "unsettled": verdict.unsettled(early, context.summary, self.setups[0].outcome),
             "halfway": {key: early[key] for key in ("seat_gap", "skill", "turns")},
         }
 
-    def conduct(self, lab: Lab) -> None:
+    def run_steps(self, context: StudyContext) -> None:
         unchanged = None if self._learns else self.given
-        lab.found["strategies"] = [teaching.described_player(self, unchanged)]
-        lab.doing = "Checking the rules."
-        lab.found["check"] = json.loads(lab.aside("check", self._check))
-        one = None
-        who: Who = self.given.name if self.given else ""
+        context.summary["strategies"] = [learners.described_player(self, unchanged)]
+        context.status = "Checking the rules."
+        context.summary["check"] = json.loads(context.run_locally("check", self._check))
+        task = None
+        who: PlayerRef = self.given.name if self.given else ""
         if self._learns:
             seconds = _ADAPTING_SECONDS if self.given else _LEARNING_SECONDS
             doing = f"Adapting {self.given}" if self.given else "Learning to play"
-            one, who = self._trained(lab, self._lesson("learned", self.setups), seconds, doing)
-            lab.files[PLAYER] = who.content
-        games = self._size(lab, who)
-        lab.doing = "Measuring fairness and skill."
-        lab.found |= self._measured(lab, who, games)
-        lab.doing = "Weighing the choices."
-        lab.found |= self._choices(lab, who, games)
-        lab.found |= self._drama(lab, who, games)
-        lab.found["training"] = one and self._training(lab, one, games)
+            task, who = self._trained(
+                context, self._training_task("learned", self.setups), seconds, doing
+            )
+            context.files[PLAYER] = who.content
+        games = self._size(context, who)
+        context.status = "Measuring fairness and skill."
+        context.summary |= self._measured(context, who, games)
+        context.status = "Weighing the choices."
+        context.summary |= self._choices(context, who, games)
+        context.summary |= self._drama(context, who, games)
+        context.summary["training"] = task and self._training(context, task, games)
         outcome = self.setups[0].outcome
-        lab.found |= flawed_choices(lab.found, outcome)
-        lab.found["warnings"] = verdict.flaws(lab.found, outcome, self.game.max_steps)
+        context.summary |= flawed_choices(context.summary, outcome)
+        context.summary["warnings"] = verdict.flaws(context.summary, outcome, self.game.max_steps)
 
     def summary(self, progress: Progress, compile_seconds: float) -> dict[str, Any]:
         """Its warnings are its verdict. Games of a player in training are no part of that."""

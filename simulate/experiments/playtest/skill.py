@@ -58,7 +58,7 @@ class Skill(Experiment):
         self._rotations = self.matches[0].rotations
         self.plan(_LEVELS * self._rotations)
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         return []
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:

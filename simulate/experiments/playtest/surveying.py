@@ -60,7 +60,7 @@ class Survey(Record):
 
 @inline
 def _sums_of(table: Table, survey: Survey, row: int) -> Row[int]:
-    return survey.sums[(table.deal & GROUPS - 1) * survey.rows + row]
+    return survey.sums[(table.deal & (GROUPS - 1)) * survey.rows + row]
 
 
 def _counter(game: Game) -> Callable[[Table, Survey, Any, int], None]:
@@ -74,7 +74,7 @@ def _counter(game: Game) -> Callable[[Table, Survey, Any, int], None]:
             sums[EVEN] += EVEN_UNIT * members // legal
 
     def count(table: Table, survey: Survey, state: Any, chosen: int) -> None:
-        legal, counts = count_legal(state), survey.counts[table.deal & GROUPS - 1]
+        legal, counts = count_legal(state), survey.counts[table.deal & (GROUPS - 1)]
         counts[DECISIONS] += 1
         counts[FORCED] += legal == 1
         for index in range(legal):
@@ -211,8 +211,8 @@ def _survey_loop(game: Game) -> Callable[[int, int], int]:
             survey.streams = table.streams
             fork(table, survey, state, action)
             if survey.luck.random() < survey.probe_rate and not survey.has_failed:
-                survey.counts[table.deal & GROUPS - 1][PROBED] += 1
-                survey.counts[table.deal & GROUPS - 1][IDLE] += is_idle(table, survey, state)
+                survey.counts[table.deal & (GROUPS - 1)][PROBED] += 1
+                survey.counts[table.deal & (GROUPS - 1)][IDLE] += is_idle(table, survey, state)
         table.step += 1
         return not survey.has_failed
 

@@ -1,4 +1,4 @@
-"""What is wrong with a game, from what a playtest has measured. docs/playtest.md has the bars."""
+"""What is wrong with a game, from what a playtest has measured. docs/playtest.md has the limits."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -52,7 +52,8 @@ def _seats(found: Found, outcome: Outcome) -> Iterator[Flaw]:
     high, low = (
         f"{r[key]['mean']:.2f}" if key == "score" else _percent(r[key]) for r in (best, worst)
     )
-    verb, where = "scores" if key == "score" else "wins", f"with {players}, " if unfair[1:] else ""
+    verb = "scores" if key == "score" else "wins"
+    where = f"with {players}, " if len(unfair) > 1 else ""
     yield _flaw(
         "unfair seats",
         f"{_at(unfair)}, the {side}s are unfair: {where}{side} {best['seat']} {verb} {high} and "
@@ -81,7 +82,7 @@ def _skill(found: Found) -> Iterator[Flaw]:
 
 def _ties(found: Found, outcome: Outcome) -> Iterator[Flaw]:
     if outcome.aim == "win" and (tied := _above(found["fairness"], "tie_rate", MANY_TIES)):
-        most = f"{'up to ' if tied[1:] else ''}{_percent(tied[0]['tie_rate'])}"
+        most = f"{'up to ' if len(tied) > 1 else ''}{_percent(tied[0]['tie_rate'])}"
         yield _flaw("many ties", f"{_at(tied)}, {most} of games end in a shared win.")
 
 
@@ -111,17 +112,18 @@ def _choices(found: Found, outcome: Outcome) -> Iterator[Flaw]:
     dead, dominant = flawed_choices(found, outcome).values()
     if unreached := never_legal(found):
         yield _flaw(
-            "dead action", f"{_named(unreached)} {'are' if unreached[1:] else 'is'} never legal."
+            "dead action",
+            f"{_named(unreached)} {'are' if len(unreached) > 1 else 'is'} never legal.",
         )
     if dead:
-        are, them = ("are", "them") if dead[1:] else ("is", "it")
+        are, them = ("are", "them") if len(dead) > 1 else ("is", "it")
         yield _flaw(
             "dead action",
             f"{_named(dead)} {are} never worth taking: the player shuns {them}, and does worse "
             f"when made to take {them}.",
         )
     if dominant:
-        are, them = ("are", "them") if dominant[1:] else ("is", "it")
+        are, them = ("are", "them") if len(dominant) > 1 else ("is", "it")
         yield _flaw(
             "dominant action",
             f"{_named(dominant)} {are} no real choice: the player takes {them} whenever it can, "

@@ -5,7 +5,7 @@ from typing import Any, Unpack
 
 from simulate.core.errors import InputError
 from simulate.experiments.review.experiment import Review
-from simulate.experiments.review.records import Record, read_record
+from simulate.experiments.review.records import GameRecord, read_record
 from simulate.experiments.shared.execution import check_options, execute
 from simulate.experiments.shared.request import Options, StrategyName
 from simulate.experiments.shared.result import Result
@@ -32,5 +32,5 @@ def review(
     return review_of(read_record(record, index, seat), player, options)
 
 
-def review_of(record: Record, player: StrategyName | None, options: Any) -> Result:
+def review_of(record: GameRecord, player: StrategyName | None, options: Any) -> Result:
     return execute(Review(record.as_request(player, options)), options)

@@ -42,7 +42,7 @@ class Round:
 
 
 class Review(Experiment):
-    """A deal is one more sampled world for each decision that its round looks at."""
+    """Here a "deal" is one sampled world at each decision that the current round looks at."""
 
     stops_early = True
 
@@ -66,13 +66,13 @@ class Review(Experiment):
         self.matches = self._starts[:1]  # all of them share one kernel
         self.deals, self.games_per_deal = 10**9, 1
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         return [*self.record["words"], "--with", self.given[0].name]
 
     def command_line(self) -> str:
         games = None if self.arguments["games"] is None else self.games
         return command_text(
-            ["pomsim", "review", *self.words(), *flags(games=games, seed=self.seed)]
+            ["pomsim", "review", *self.command_words(), *flags(games=games, seed=self.seed)]
         )
 
     def compile(self) -> None:

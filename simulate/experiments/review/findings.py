@@ -78,8 +78,8 @@ class _Estimates:
         return self.sign * sum(mean for mean, _ in parts), sum(variance for _, variance in parts)
 
     def around(self, mean: float, variance: float, alpha: float = ALPHA) -> Estimate:
-        reach = t_critical(max(self.worlds - 1, 4), alpha) * math.sqrt(variance)
-        return {"mean": mean, "low": mean - reach, "high": mean + reach}
+        half_width = t_critical(max(self.worlds - 1, 4), alpha) * math.sqrt(variance)
+        return {"mean": mean, "low": mean - half_width, "high": mean + half_width}
 
 
 def _chances(setup: Setup, decisions: Sequence[Decision], estimates: _Estimates) -> list[Any]:

@@ -22,7 +22,7 @@ MAX_STEPS = 2000
 
 
 @dataclass(frozen=True)
-class Record:
+class GameRecord:
     request: Request  # that knows the game and its files
     trace: Trace
     seat: int | None  # whose decisions are judged, if not everybody's
@@ -68,7 +68,7 @@ class Record:
         return request
 
 
-def read_record(source: str | os.PathLike[str], index: object, seat: object) -> Record:
+def read_record(source: str | os.PathLike[str], index: object, seat: object) -> GameRecord:
     path, words = Path(source).expanduser(), [os.fspath(source)]
     if not path.exists():
         raise InputError(
@@ -78,7 +78,7 @@ def read_record(source: str | os.PathLike[str], index: object, seat: object) -> 
         if index is not None or seat is not None:
             raise InputError("A typed game takes no INDEX and no --seat: it names its own seat.")
         request, trace, own = read_typed(os.fspath(source))
-        return Record(request, trace, own, words, is_whole=False)
+        return GameRecord(request, trace, own, words, is_whole=False)
     folder = Folder(path)
     manifest = folder.read_manifest()
     if manifest["command"] == "play":
@@ -94,7 +94,7 @@ def read_record(source: str | os.PathLike[str], index: object, seat: object) -> 
     if seat is not None:
         usual = whole_number("seat", seat, 0, trace.match.setup.players - 1)
         words += ["--seat", str(usual)]
-    return Record(request, trace, usual, words)
+    return GameRecord(request, trace, usual, words)
 
 
 def _played(

@@ -17,9 +17,10 @@ from simulate.engine.positions import Positions, writable_copy
 from simulate.kit.positions.forms import Draft
 from simulate.kit.positions.values import Listing
 
-# A reading of one line can rule out a later one, so patience grows only as whole readings fail.
-_PATIENCE = *[30] * 4, *[150] * 4, 600, 2500
-_READINGS = 3  # that must agree on what the seat sees at its next decision
+# The tries for each line, attempt by attempt. The world found for one line can rule out a later
+# line, so it is better to start again a few times than to try long at first.
+_PATIENCE = (30, 30, 30, 30, 150, 150, 150, 150, 600, 2500)
+_RETRACINGS = 3  # that must agree on what the seat sees at its next decision
 _ENDINGS = 30
 _TRADES = 3
 
@@ -63,10 +64,10 @@ class Retracer:
         world = self._positions.world(opening, Rng(0))
         own = [place for place, line in enumerate(lines) if line.seat == self._seat and place]
         for start, stop in zip([0, *own], [*own, len(lines)], strict=True):
-            readings = [self._reading(world, start, stop) for _ in range(_READINGS)]
+            retracings = [self._retrace_lines(world, start, stop) for _ in range(_RETRACINGS)]
             if stop < len(lines):
-                self._require_agreement(readings, stop)
-            steps += readings[0]
+                self._require_agreement(retracings, stop)
+            steps += retracings[0]
             world = steps[-1].after
         self.endings = [
             self._step(steps[-1].before, len(lines) - 1, _PATIENCE[-1]).after
@@ -74,8 +75,8 @@ class Retracer:
         ]
         return [step.before for step in steps] + [world], [step.action for step in steps]
 
-    def _require_agreement(self, readings: list[list[_Step]], stop: int) -> None:
-        first, *others = (self._view(reading[-1].after) for reading in readings)
+    def _require_agreement(self, retracings: list[list[_Step]], stop: int) -> None:
+        first, *others = (self._view(retracing[-1].after) for retracing in retracings)
         for name, entry in first.entries.items():
             if entry.matters(first.view) and any(_differ(first, other, name) for other in others):
                 raise InputError(
@@ -83,7 +84,8 @@ class Retracer:
                     f'value to the move that changed it, like "> {name} = ...".'
                 )
 
-    def _reading(self, world: Any, start: int, stop: int) -> list[_Step]:
+    def _retrace_lines(self, world: Any, start: int, stop: int) -> list[_Step]:
+        """Steps that agree with the typed lines from `start` up to `stop`."""
         furthest = start, _Miss(0, "")
         for patience in _PATIENCE:
             steps = list[_Step]()

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -85,7 +86,8 @@ def _win_shares(trace: Trace, scores: list[int]) -> list[float]:
     if not setup.outcome.scored or setup.outcome.aim == "together":
         refuse("scores", "they do not say who has won this game. Type its moves to the end.")
     sides = [setup.outcome.sign * sum(scores[side :: setup.sides]) for side in range(setup.sides)]
-    shares = [(points == max(sides)) / sides.count(max(sides)) for points in sides]
+    best = max(sides)
+    shares = [1 / sides.count(best) if points == best else 0.0 for points in sides]
     return [shares[seat % setup.sides] for seat in range(setup.players)]
 
 
@@ -133,8 +135,10 @@ class _Reader:
             action = self._names.get(text, self._by_spelling.get(spelling(text)))
             found = set() if action is None else {action}
         if not found:
-            hint = suggestion(text, self._names)
-            raise InputError(f"there is no such move. {hint if hint.endswith('?') else ''}".strip())
+            message = "there is no such move."
+            if get_close_matches(text.lower(), self._names, n=1):  # all moves are too many to list
+                message += f" {suggestion(text, self._names)}"
+            raise InputError(message)
         return found
 
     def _cards_in(self, item: str) -> list[str]:

@@ -87,7 +87,7 @@ def open_pool(experiment: Experiment, options: Mapping[str, Any]) -> Pool:
 def timed_compile(experiment: Experiment) -> float:
     began = time.perf_counter()
     interruptibly(experiment.compile)
-    experiment.warnings  # noqa: B018 - told now, not after a long run
+    experiment.warnings  # noqa: B018 - reading it shows them now, not after a long run
     return time.perf_counter() - began
 
 
@@ -151,15 +151,15 @@ def play(
         for warning in summary["warnings"][len(experiment.warnings) :]:
             if summary["command"] != "playtest":  # whose warnings are its result
                 listener().notice(f"Warning: {warning['message']}")
-        films = experiment.recordings(driver.progress.tallies) if with_recordings else None
+        recordings = experiment.recordings(driver.progress.tallies) if with_recordings else None
         if folder:
             if summary["command"] in WITH_FILMS:
-                folder.write_json(FILMS, films)
+                folder.write_json(FILMS, recordings)
             for name, content in experiment.files(driver.progress).items():
                 folder.write(name, content)
             folder.write_json(SUMMARY, summary, indent=1)
         return Result(
-            summary, folder.path if folder else None, films, keeper.rows, keeper.decisions
+            summary, folder.path if folder else None, recordings, keeper.rows, keeper.decisions
         )
 
     try:

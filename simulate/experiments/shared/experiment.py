@@ -24,6 +24,7 @@ from simulate.engine.match import Match, rules_reach
 from simulate.engine.pools import Pool
 from simulate.engine.twins import known_differences
 from simulate.experiments.shared.request import Request
+from simulate.experiments.shared.rounding import divide_up
 from simulate.loading.catalog import set_up
 from simulate.loading.players import Player
 
@@ -44,7 +45,12 @@ class Runner(Protocol):
 
 
 class Experiment(ABC):
-    """The constructor checks all input and plays nothing."""
+    """One command: what it plays, when it stops, and what its tallies mean.
+
+    The constructor checks all input and plays nothing. The driver then asks `stage` how far to
+    play, calls `chunk` on ranges of those deals, and adds up the tallies. `results` turns them into
+    the summary.
+    """
 
     default_games: ClassVar[int] = 100_000
     matches: Sequence[Match]  # all that must be compiled; the first one heads the summary
@@ -94,7 +100,7 @@ class Experiment(ABC):
         if self.arguments["games"] is None and not self.stops_early and self._has_generic_search:
             self.games = min(self.games, _GAMES_WITH_SEARCH)
         self.games_per_deal = games_per_deal
-        self.deals = -(-self.games // (games_per_deal * multiple)) * multiple
+        self.deals = divide_up(self.games, games_per_deal * multiple) * multiple
 
     @property
     def _parts(self) -> list[Player]:
@@ -143,13 +149,15 @@ class Experiment(ABC):
         return Driver(self, pool, progress, folder, report)
 
     def fingerprints(self) -> dict[str, str]:
-        """Of all code that decides how the games go, by the name to give it if it changes."""
+        """A hash of each piece of code that decides the games, by its name in a message."""
         players = {entrant.name: entrant for match in self.matches for entrant in match.entrants}
-        return {f"the rules of {self.game.title}": rules_reach(self.game).fingerprint} | {
-            f"the strategy {name}"
-            + " or a built-in one that it uses" * (not p.is_built_in): p.fingerprint
-            for name, p in players.items()
-        }
+        found = {f"the rules of {self.game.title}": rules_reach(self.game).fingerprint}
+        for name, player in players.items():
+            label = f"the strategy {name}"
+            if not player.is_built_in:
+                label += " or a built-in one that it uses"
+            found[label] = player.fingerprint
+        return found
 
     @property
     def chunk_limits(self) -> tuple[int, float]:
@@ -158,6 +166,7 @@ class Experiment(ABC):
         return _MOST_GAMES_A_CHUNK // rotations, max(0.2, 0.005 * len(self.matches))
 
     def stage(self, progress: Progress) -> Stage | None:
+        """The deals to play next, or None when the command is finished."""
         return Stage(self.deals) if progress.deals < self.deals else None
 
     @abstractmethod
@@ -168,7 +177,7 @@ class Experiment(ABC):
         """The command's own part of the summary. There may be no deals yet."""
 
     @abstractmethod
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         """The command's own part of its command line."""
 
     def recordings(self, tallies: Tallies) -> dict[str, Any] | None:
@@ -190,7 +199,7 @@ class Experiment(ABC):
 
     @property
     def games_of_a_deal(self) -> int:
-        """As --games counts them."""
+        """The games of a deal as --games counts them: in a sweep, those of one setting."""
         return self.games_per_deal
 
     def files(self, progress: Progress) -> dict[str, bytes]:
@@ -202,7 +211,7 @@ class Experiment(ABC):
         return self.games
 
     def command_line(self) -> str:
-        words = ["pomsim", self.request.command, self.request.game_text, *self.words()]
+        words = ["pomsim", self.request.command, self.request.game_text, *self.command_words()]
         words += flags(players=self.arguments["players"], games=self.games_flag(), seed=self.seed)
         return command_text(words + self.position_flags() + rule_flags(self.arguments["rules"]))
 
@@ -251,6 +260,7 @@ class Experiment(ABC):
         return self.stage(progress) is not None
 
     def first_detail(self) -> Any:
+        """The `detail` that `chunk` gets for the very first deals."""
         stage = self.stage(Progress())
         return stage and stage.detail
 
@@ -265,7 +275,7 @@ def versions() -> dict[str, str]:
 
 
 def play_warnings(game: Game, tallies: Tallies, games: int) -> list[dict[str, str]]:
-    """Of the games that did not go by the rules and the strategies alone."""
+    """Warnings about games that were cut off, or in which a choice was replaced."""
     texts = {
         "unfinished": f"were stopped at the step limit of {game.max_steps:,}, and scored as they "
         "stood. If they would have ended, give the game a larger max_steps.",
@@ -288,8 +298,11 @@ def lone_among(setup: Setup, lone: T, others: T) -> list[T]:
 
 def flags(**values: object) -> list[str]:
     """Command-line options for the values that are not None."""
-    given = {name: value for name, value in values.items() if value is not None}
-    return [w for n, v in given.items() for w in (f"--{n.replace('_', '-')}", as_text(v))]
+    words = []
+    for name, value in values.items():
+        if value is not None:
+            words += [f"--{name.replace('_', '-')}", as_text(value)]
+    return words
 
 
 def totals(*sources: Any) -> Tallies:

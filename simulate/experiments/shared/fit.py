@@ -31,6 +31,7 @@ def _layout_hash(setup: Setup) -> str:
 
 
 def _witness(setup: Setup, player: Learned, deals: int) -> str:
+    """A digest of a few fixed games, which changes if the code of the rules plays otherwise."""
     seated = Player(player.name, player, {}, setup.game)
     played = Match.of(setup, [seated] * setup.players, seed=0, seats="fixed").play(0, deals)
     return f"{deals} {played.decisions} {played.digest % 2**64:016x}"

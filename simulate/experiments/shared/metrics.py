@@ -104,9 +104,9 @@ def metric_rows(
     for index, measure in enumerate(measures):
         ratio = whole_game_ratio(tallies, index, measure)
         tables["metrics"].append(metric_head(measure, ratio) | {"value": ratio})
-        for kind, labels in (
-            (("strategy", names), ("seat", range(seats))) if measure.by_seat else ()
-        ):
+        if not measure.by_seat:
+            continue
+        for kind, labels in (("strategy", names), ("seat", range(seats))):
             tables[f"{kind}_metrics"] += [
                 {
                     "metric": measure.name,

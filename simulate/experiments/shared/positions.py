@@ -76,13 +76,15 @@ def table_for(
     counts = [whole_number("players", n, 1, 2**62) for n in (own, players) if n is not None]
     if len(set(counts)) > 1:
         refuse("players", f"it is {counts[0]}, but the command seats {counts[1]}.")
-    # Where nobody says, the lists by seat do.
-    for count in [] if counts else (game.default_players, *game.players):
+    if counts:
+        return Positions(set_up(game, counts[0], rules, sources))
+    # No number of players is given, so take the first that fits the position's lists by seat.
+    for count in (game.default_players, *game.players):
         with suppress(InputError):
             positions = Positions(set_up(game, count, rules, sources))
             positions.draft(positions.setup.start).take(typed)
             return positions
-    return Positions(set_up(game, counts[0] if counts else game.default_players, rules, sources))
+    return Positions(set_up(game, game.default_players, rules, sources))
 
 
 def at_position(request: Request, players: object, rules: Mapping[str, Any]) -> Setup:

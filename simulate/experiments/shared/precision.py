@@ -8,11 +8,14 @@ from simulate.core.game import Outcome, Tallies
 from simulate.core.settings import real_number
 from simulate.engine.job import Progress, Stage
 from simulate.experiments.shared.experiment import Experiment
+from simulate.experiments.shared.rounding import divide_up
 from simulate.kit.outcomes import MAX_SCORE
 from simulate.stats.sequential import next_look
 
 
 class Precise(Experiment):
+    """An experiment that takes `--precision`."""
+
     precision: float | None = None
     look_multiple = 1  # it looks only after a multiple of so many deals
 
@@ -30,24 +33,24 @@ class Precise(Experiment):
     def standings(self, deals: int, tallies: Tallies) -> Iterable[Mapping[str, Any]]:
         """The rows whose estimates are to be that precise."""
 
-    def _reach(self, deals: int, tallies: Tallies) -> float:
+    def _widest_half_width(self, deals: int, tallies: Tallies) -> float:
         found = [row[self._aim] for row in self.standings(deals, tallies) if row[self._aim]]
         return max((max(e["high"] - e["mean"], e["mean"] - e["low"]) for e in found), default=1.0)
 
     def _look_after(self, deals: int) -> int:
         look = next_look(deals // self.look_multiple * self.look_multiple)
-        return -(-look // self.look_multiple) * self.look_multiple
+        return divide_up(look, self.look_multiple) * self.look_multiple
 
     def stage(self, progress: Progress) -> Stage | None:
         deals = progress.deals
         if self.precision is None or deals >= self.deals:
             return super().stage(progress)
         is_look = deals > 0 and self._look_after(deals - 1) == deals
-        if is_look and self._reach(deals, progress.tallies) <= self.precision:
+        if is_look and self._widest_half_width(deals, progress.tallies) <= self.precision:
             return None
         return Stage(min(self._look_after(deals), self.deals))
 
     def precision_row(self, deals: int, tallies: Tallies) -> dict[str, float] | None:
         if self.precision is None:
             return None
-        return {"asked": self.precision, "reached": self._reach(deals, tallies)}
+        return {"asked": self.precision, "reached": self._widest_half_width(deals, tallies)}

@@ -194,6 +194,6 @@ def load(folder: str | os.PathLike[str]) -> Result:
     summary = opened.read_json(SUMMARY)
     with opened.reading(SUMMARY):
         for key in _IN_EVERY_SUMMARY:
-            summary[key]
+            summary[key]  # if it is missing, `reading` reports a damaged file
     films = opened.read_json(FILMS) if summary["command"] in WITH_FILMS else None
     return Result(summary, opened.path, films)

@@ -52,7 +52,11 @@ def _require_same_plan(experiment: Experiment, folder: Folder) -> None:
 def require_same_play(
     experiment: Experiment, manifest: dict[str, Any], progress: Progress, folder: Folder
 ) -> None:
-    """Code may have been edited harmlessly, so edited code gets to prove that it plays alike."""
+    """Refuse to go on with a saved run if the code now plays other games.
+
+    An edit may be harmless. So edited code plays the run's first deals again, its *witness*, and
+    passes if their digest is the saved one.
+    """
     refusal = f"The games of {folder.path} cannot be played again"
     maker = f"It was made by pomsim {manifest['versions'].get('pomsim')}."
     game = experiment.game

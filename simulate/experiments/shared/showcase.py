@@ -24,7 +24,8 @@ def _ranks(played: Played, setup: Setup) -> Any:
     if outcome.aim == "score":
         return points
     has_won = played.planes[loop.SEAT_SHARE, :, 0] > 0
-    return points + has_won * ((high - low) * setup.players + 1)
+    above_any_loss = (high - low) * setup.players + 1
+    return np.where(has_won, points + above_any_loss, points)
 
 
 def sample_tally(played: Played, match: Match) -> Counts:

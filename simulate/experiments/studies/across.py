@@ -9,7 +9,7 @@ from simulate.experiments.shared.request import Request
 from simulate.experiments.shared.tables import MAX_TABLES, table_arguments
 from simulate.experiments.studies.answers import answers
 from simulate.experiments.studies.parts import Part
-from simulate.experiments.studies.study import Lab, Study
+from simulate.experiments.studies.study import Study, StudyContext
 
 
 class Across(Study):
@@ -44,28 +44,30 @@ class Across(Study):
         for part in self.parts:
             self.ready(part)
 
-    def words(self) -> list[str]:
-        return self.first.words() + [word for name in self.names[1:] for word in ("--table", name)]
+    def command_words(self) -> list[str]:
+        return self.first.command_words() + [
+            word for name in self.names[1:] for word in ("--table", name)
+        ]
 
     def games_flag(self) -> Any:
         """Left out, it may be another number at each table."""
         return self.arguments["games"]
 
-    def prepared(self, lab: Lab, number: int) -> Part:
+    def prepared(self, context: StudyContext, number: int) -> Part:
         """What the table of this number plays."""
         return self.parts[number]
 
-    def conduct(self, lab: Lab) -> None:
-        lab.found["strategies"] = [described(p) for p in self.first.matches[0].entrants]
+    def run_steps(self, context: StudyContext) -> None:
+        context.summary["strategies"] = [described(p) for p in self.first.matches[0].entrants]
         rows = []
         for number, name in enumerate(self.names):
-            part = self.prepared(lab, number)
-            lab.doing = f"Playing at the table {name}." if len(self.names) > 1 else "Playing."
-            progress, table = lab.finish(part), lab.build(part)
+            part = self.prepared(context, number)
+            context.status = f"Playing at the table {name}." if len(self.names) > 1 else "Playing."
+            progress, table = context.finish(part), context.build(part)
             games, deals = table.played(progress)
             head = {"table": name, "players": table.matches[0].setup.players}
-            rows.append(head | {"games": games, "deals": deals} | lab.results(part))
-        lab.found |= lab.results(self.prepared(lab, 0))
+            rows.append(head | {"games": games, "deals": deals} | context.results(part))
+        context.summary |= context.results(self.prepared(context, 0))
         if len(rows) > 1:
             outcome = self.matches[0].setup.outcome
-            lab.found |= {"by_table": rows} | answers(self.request.command, outcome, rows)
+            context.summary |= {"by_table": rows} | answers(self.request.command, outcome, rows)

@@ -28,7 +28,9 @@ def _changes(table: Row, outcome: Outcome) -> Iterator[tuple[Asked, Estimate | N
         "margin": outcome.scored and outcome.aim == "win",
     }
     for measure in _OF_A_SETTING:
-        for row in table["settings"][1:] if applies.get(measure, True) else ():
+        if not applies.get(measure, True):
+            continue
+        for row in table["settings"][1:]:
             if measure in row:
                 yield (
                     (("measure", measure), ("setting", row["setting"])),

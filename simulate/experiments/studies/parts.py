@@ -27,20 +27,20 @@ class Trained:
         return short_hash(self.content)
 
 
-Who = str | Trained  # a STRATEGY text, or that
+PlayerRef = str | Trained  # a STRATEGY text, or a player that the study has made
 
 
-def text_of(who: Who) -> str:
+def text_of(who: PlayerRef) -> str:
     return who if isinstance(who, str) else who.label
 
 
 @dataclass(frozen=True)
 class Part:
-    """An experiment, whose arguments are the study's own but for these."""
+    """An experiment within a study. `arguments` override the study's own."""
 
     kind: Callable[[Request], Experiment]
     arguments: Mapping[str, Any]
-    players: tuple[Who, ...] = ()  # that the arguments may name
+    players: tuple[PlayerRef, ...] = ()  # that the arguments may name
 
     @property
     def _trained(self) -> list[Trained]:
@@ -48,7 +48,10 @@ class Part:
 
     @cached_property
     def key(self) -> str:
-        """Equal for parts that play the same games, however many each is to play."""
+        """The name under which its tallies are saved, whatever number of games it is to play.
+
+        The name of the class `kind` is hashed too, so renaming one makes saved studies start again.
+        """
         arguments = [item for item in self.arguments.items() if item[0] != "games"]
         digests = [(who.label, who.digest) for who in self._trained]
         return short_hash(repr((self.kind.__name__, arguments, digests)).encode())

@@ -27,7 +27,7 @@ class SelfPlay(Experiment):
         self._is_detailed = self.arguments.get("detailed", False)
         self.plan(1)
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         return []
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:

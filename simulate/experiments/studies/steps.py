@@ -25,11 +25,11 @@ Build = Callable[[Part], Experiment]
 SLICES = 8  # of a training. It is saved, and can be stopped, between them
 
 
-def filed(tallies: Tallies, key: str) -> Tallies:
+def with_prefix(tallies: Tallies, key: str) -> Tallies:
     return {f"{key}/{name}": tally for name, tally in tallies.items()}
 
 
-def under(tallies: Tallies, key: str) -> Tallies:
+def from_prefix(tallies: Tallies, key: str) -> Tallies:
     prefix = f"{key}/"
     return {n.removeprefix(prefix): t for n, t in tallies.items() if n.startswith(prefix)}
 
@@ -52,22 +52,25 @@ class Play:
 
     def carry_out(self, build: Build, start: int, stop: int) -> Chunk:
         first, deals = self.first_deal + start - self.offset, stop - start
-        found: Tallies = filed(_counts(done=deals), self.key)
+        found: Tallies = with_prefix(_counts(done=deals), self.key)
         sums, games = [], 0
         for number, part in enumerate(self.parts):
             experiment = build(part)
             began = time.perf_counter()
             own = experiment.chunk(first, first + deals, None).tallies
             own |= _counts(microseconds=round(1e6 * (time.perf_counter() - began)))
-            found |= filed(own, f"{self.key}.{number}")
+            found |= with_prefix(own, f"{self.key}.{number}")
             sums.append(SimpleNamespace(**{name: own[name][0] for name in TOTALS}))
             games += experiment.games_in(deals)
         return Chunk(start, stop, found | totals(*sums) | _counts(games=games, dealt=deals))
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """A `learn` of so many games. With `only_watching`, it learns how its start's games go."""
+class TrainingTask:
+    """A `learn` of so many games.
+
+    With `only_watching`, its start plays all the games, and it learns only to predict them.
+    """
 
     part: Part
     label: str
@@ -81,9 +84,12 @@ class Lesson:
 
 @dataclass(frozen=True)
 class Slice:
-    """A unit is one slice of one lesson. `states` has each trainer's, after the slices before."""
+    """Trains each task one slice further, which is one unit of work.
 
-    lessons: Sequence[Lesson]
+    `states` has each task's saved trainer, as the slices before have left it.
+    """
+
+    tasks: Sequence[TrainingTask]
     states: Sequence[Tallies]
     threads: int  # for each
     offset: int = 0
@@ -91,19 +97,20 @@ class Slice:
     def carry_out(self, build: Build, start: int, stop: int) -> Chunk:
         chunk = Chunk(start, stop, {name: np.zeros(1, np.int64) for name in TOTALS})
         for index in range(start - self.offset, stop - self.offset):
-            counted, kept = self._train(build, self.lessons[index], self.states[index])
+            counted, kept = self._train(build, self.tasks[index], self.states[index])
             sums = {name: chunk.tallies.get(name, 0) + count for name, count in counted.items()}
             chunk = replace(chunk, tallies=chunk.tallies | sums, kept=chunk.kept | kept)
         return chunk
 
-    def _train(self, build: Build, lesson: Lesson, state: Tallies) -> tuple[Tallies, Tallies]:
-        learn = build(lesson.part)
+    def _train(self, build: Build, task: TrainingTask, state: Tallies) -> tuple[Tallies, Tallies]:
+        learn = build(task.part)
         assert isinstance(learn, Learn)
-        imitated = 2.0 if lesson.only_watching else IMITATED
-        training = Training(replace(learn.syllabus(lesson.label), imitated=imitated), self.threads)
+        # A fraction above 1 means that it never stops imitating.
+        imitated = 2.0 if task.only_watching else IMITATED
+        training = Training(replace(learn.config(task.label), imitated=imitated), self.threads)
         trainer, began = training.trainer, time.perf_counter()
         number = int(state["slices"][0]) + 1 if state else 1
-        with closing(trainer.room):
+        with closing(trainer.workers):
             if state:
                 trainer.restore(state)
             before = trainer.notes.deals
@@ -111,7 +118,7 @@ class Slice:
                 training.step(trainer.notes.deals / learn.deals)
         deals, kept = trainer.notes.deals - before, trainer.saved()
         # A beginner's games that do not end say nothing of the rules.
-        counted = trainer.room.totals() | _counts(
+        counted = trainer.workers.totals() | _counts(
             games=learn.games_in(deals), dealt=deals, unfinished=0
         )
         timed = _counts(microseconds=round(1e6 * (time.perf_counter() - began)))
@@ -121,4 +128,6 @@ class Slice:
             if number == SLICES:  # what Adam remembers is large, and of no more use
                 kept = dict.fromkeys(kept, np.zeros(0, np.int64))
             kept[name] = file
-        return counted | filed(timed, lesson.key), filed(kept | _counts(slices=number), lesson.key)
+        return counted | with_prefix(timed, task.key), with_prefix(
+            kept | _counts(slices=number), task.key
+        )

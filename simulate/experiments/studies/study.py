@@ -1,8 +1,8 @@
 """A command that is written as one plain function, and yet resumes and runs on a cluster.
 
-The function asks its `Lab` for results. The first one that is not yet among the tallies ends the
-call, and becomes the driver's next stage. Then the function is called again from its start. So it
-must depend on nothing but its arguments and those results.
+That function, `run_steps`, asks its `StudyContext` for results. The first one that is not yet among
+the tallies ends the call, and becomes the driver's next stage. Then the function is called again
+from its start. So it must depend on nothing but its arguments and those results.
 """
 
 import threading
@@ -24,29 +24,33 @@ from simulate.engine.pools import Pool, ThreadPool, interruptibly
 from simulate.experiments.shared.experiment import Experiment, Report, totals
 from simulate.experiments.shared.request import Request
 from simulate.experiments.studies.parts import Part, Trained
-from simulate.experiments.studies.steps import SLICES, Lesson, Play, Slice, under
+from simulate.experiments.studies.steps import SLICES, Play, Slice, TrainingTask, from_prefix
 
 _WITNESS_DEALS = 2
 
 
 class _Waiting(Exception):
+    """Raised out of `run_steps` when this step has to be carried out first."""
+
     def __init__(self, step: Any, units: int) -> None:
         self.step, self.units = step, units
 
 
-class Aside:
+class LocalStep:
     """Work that is done on this machine, outside the driver. Its result is kept as text."""
 
     def __init__(self, name: str, work: Callable[[], str]) -> None:
         self.name, self.work = name, work
 
 
-class Lab:
+class StudyContext:
+    """Gives a study the results that the tallies hold, and raises `_Waiting` for others."""
+
     def __init__(self, study: "Study", tallies: Tallies) -> None:
         self.build, self._tallies, self._results = study.built, tallies, study.known_results
-        self.doing = ""  # in words, for whoever waits
+        self.status = ""  # what is being done, as the user is told
         self.files: dict[str, bytes] = {}  # for the folder
-        self.found: dict[str, Any] = {}  # the summary, as far as it has come
+        self.summary: dict[str, Any] = {}  # the summary, as far as it has come
 
     def play(self, parts: Sequence[Part], stop: int, start: int = 0) -> list[Tallies]:
         """Each one's tallies for these deals, with the `microseconds` that they took."""
@@ -58,10 +62,10 @@ class Lab:
             )
         if done < stop - start and parts:
             raise _Waiting(replace(step, offset=-done), stop - start - done)
-        return [under(self._tallies, f"{step.key}.{number}") for number in range(len(parts))]
+        return [from_prefix(self._tallies, f"{step.key}.{number}") for number in range(len(parts))]
 
     def finish(self, part: Part) -> Progress:
-        """Play it as it would go by itself."""
+        """Play a part to its end, in the stages that it would have as a command of its own."""
         experiment, progress = self.build(part), Progress()
         while stage := experiment.stage(progress):
             (tallies,) = self.play([part], stage.stop, progress.deals)
@@ -73,39 +77,44 @@ class Lab:
         return self.read(part, progress.deals, progress.tallies)
 
     def read(self, part: Part, deals: int, tallies: Tallies) -> dict[str, Any]:
-        """Its part of a summary, from the tallies of its first deals."""
+        """A part's results for the summary, from the tallies of its first `deals` deals."""
         if (part.key, deals) not in self._results:
             self._results[part.key, deals] = self.build(part).results(deals, tallies)
         return self._results[part.key, deals]
 
-    def train(self, lessons: Sequence[Lesson]) -> list[Trained]:
-        """All are trained side by side."""
-        states = [under(self._tallies, lesson.key) for lesson in lessons]
+    def train(self, tasks: Sequence[TrainingTask]) -> list[Trained]:
+        """The player that each task makes. The tasks are trained side by side."""
+        states = [from_prefix(self._tallies, task.key) for task in tasks]
         slices = [int(state["slices"][0]) if state else 0 for state in states]
         if (fewest := min(slices, default=SLICES)) < SLICES:
             behind = [index for index, count in enumerate(slices) if count == fewest]
-            step = Slice([lessons[i] for i in behind], [states[i] for i in behind], threads=1)
+            step = Slice([tasks[i] for i in behind], [states[i] for i in behind], threads=1)
             raise _Waiting(step, len(behind))
         return [
-            Trained(lesson.label, state["player"].tobytes())
-            for lesson, state in zip(lessons, states, strict=True)
+            Trained(task.label, state["player"].tobytes())
+            for task, state in zip(tasks, states, strict=True)
         ]
 
-    def halfway(self, lesson: Lesson, label: str) -> Trained:
-        """The player that a finished lesson had made by its middle."""
-        return Trained(label, self._tallies[f"{lesson.key}/halfway"].tobytes())
+    def halfway(self, task: TrainingTask, label: str) -> Trained:
+        """The player that a finished task had made by its middle."""
+        return Trained(label, self._tallies[f"{task.key}/halfway"].tobytes())
 
-    def seconds_of(self, lesson: Lesson) -> float:
-        return int(self._tallies[f"{lesson.key}/microseconds"][0]) / 1e6
+    def seconds_of(self, task: TrainingTask) -> float:
+        return int(self._tallies[f"{task.key}/microseconds"][0]) / 1e6
 
-    def aside(self, name: str, work: Callable[[], str]) -> str:
+    def run_locally(self, name: str, work: Callable[[], str]) -> str:
+        """The text that `work` returns. It is run once, on this machine, and then saved."""
         if f"aside/{name}" not in self._tallies:
-            raise _Waiting(Aside(name, work), 0)
+            raise _Waiting(LocalStep(name, work), 0)
         return self._tallies[f"aside/{name}"].tobytes().decode()
 
 
 class Study(Experiment):
-    """Its constructor sets `matches`. The first deals of the first one are its witness."""
+    """A subclass writes `run_steps`, and sets `matches` in its constructor.
+
+    A study begins with a few deals of the first match, the *witness*. `resume` plays those again to
+    see whether edited code still plays the same games.
+    """
 
     stops_early = True
     games_per_deal = deals = 1  # a study has no plan of deals
@@ -119,11 +128,11 @@ class Study(Experiment):
         self.workers = 1  # on this machine
 
     @abstractmethod
-    def conduct(self, lab: Lab) -> None:
-        """Carry it out, and leave the command's own part of the summary in `lab.found`."""
+    def run_steps(self, context: StudyContext) -> None:
+        """Carry it out, and leave the command's own part of the summary in `context.summary`."""
 
     def seed_for(self, purpose: int) -> int:
-        """Of deals that no other step plays."""
+        """A seed for one purpose, such as training, so that it has deals of its own."""
         return subkey(self.seed, -100 - purpose) % 2**63
 
     def built(self, part: Part) -> Experiment:
@@ -134,7 +143,7 @@ class Study(Experiment):
             return self._built[key]
 
     def ready(self, part: Part) -> Experiment:
-        """Built, and compiled."""
+        """The part's experiment, built and compiled."""
         experiment = self.built(part)
         with self._building:
             if experiment not in self._compiled:
@@ -142,13 +151,13 @@ class Study(Experiment):
                 self._compiled.add(experiment)
         return experiment
 
-    def _conducted(self, tallies: Tallies) -> tuple[Lab, _Waiting | None]:
-        lab = Lab(self, tallies)
+    def _run_until_waiting(self, tallies: Tallies) -> tuple[StudyContext, _Waiting | None]:
+        context = StudyContext(self, tallies)
         try:
-            self.conduct(lab)
+            self.run_steps(context)
         except _Waiting as waiting:
-            return lab, waiting
-        return lab, None
+            return context, waiting
+        return context, None
 
     def first_detail(self) -> None:
         return None
@@ -165,31 +174,35 @@ class Study(Experiment):
 
     def driver(
         self, pool: Pool, progress: Progress, folder: Folder | None, report: Report
-    ) -> "_Conductor":
+    ) -> "_StudyDriver":
         self.workers = pool.workers if isinstance(pool, ThreadPool) else 1
-        return _Conductor(self, pool, progress, folder, report)
+        return _StudyDriver(self, pool, progress, folder, report)
 
     def played(self, progress: Progress) -> tuple[int, int]:
         games, deals = (int(progress.tallies.get(name, [0])[0]) for name in ("games", "dealt"))
         return games, deals
 
     def require_not_past(self, progress: Progress) -> None:
-        self._conducted(progress.tallies)
+        self._run_until_waiting(progress.tallies)
 
     def is_partial(self, progress: Progress) -> bool:
-        return self._conducted(progress.tallies)[1] is not None
+        return self._run_until_waiting(progress.tallies)[1] is not None
 
     def files(self, progress: Progress) -> dict[str, bytes]:
-        return self._conducted(progress.tallies)[0].files
+        return self._run_until_waiting(progress.tallies)[0].files
 
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
-        lab, waiting = self._conducted(tallies)
+        context, waiting = self._run_until_waiting(tallies)
         return (
-            {"strategies": lab.found["strategies"], "pending": lab.doing} if waiting else lab.found
+            {"strategies": context.summary["strategies"], "pending": context.status}
+            if waiting
+            else context.summary
         )
 
 
-class _Conductor(Driver):
+class _StudyDriver(Driver):
+    """Finds each stage by running the study until it waits for a result."""
+
     job: Study
 
     def run(self) -> None:
@@ -203,20 +216,20 @@ class _Conductor(Driver):
     def _next_stage(self) -> Stage | None:
         if witness := self.job.stage(self.progress):
             return witness
-        lab, waiting = self.job._conducted(self.progress.tallies)
+        context, waiting = self.job._run_until_waiting(self.progress.tallies)
         if not waiting:
             return None
-        if lab.doing not in ("", self._said):
-            self._said = lab.doing
-            listener().step(lab.doing)
+        if context.status not in ("", self._said):
+            self._said = context.status
+            listener().step(context.status)
         step, done = waiting.step, self.progress.deals
-        if isinstance(step, Aside):
+        if isinstance(step, LocalStep):
             kept: dict[str, Any] = {
                 f"aside/{step.name}": np.frombuffer(step.work().encode(), np.uint8)
             }
             self.progress = replace(self.progress, tallies=self.progress.tallies | kept)
             return self._next_stage()
-        parts = step.parts if isinstance(step, Play) else [one.part for one in step.lessons]
+        parts = step.parts if isinstance(step, Play) else [one.part for one in step.tasks]
         built = interruptibly(lambda: [self.job.ready(part) for part in parts])
         if isinstance(step, Slice):
             threads = max(self.job.workers // waiting.units, 1)

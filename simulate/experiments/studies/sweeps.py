@@ -7,10 +7,10 @@ from simulate.core.errors import InputError
 from simulate.engine.match import Match
 from simulate.experiments.shared.experiment import Experiment, flags
 from simulate.experiments.shared.request import Request
-from simulate.experiments.studies import teaching
+from simulate.experiments.studies import learners, sizing
 from simulate.experiments.studies.across import Across
 from simulate.experiments.studies.parts import Part
-from simulate.experiments.studies.study import Lab
+from simulate.experiments.studies.study import StudyContext
 
 MAX_ADAPTED = 50  # settings, at all tables together
 _SECONDS_A_SETTING = 15
@@ -19,7 +19,7 @@ _SECONDS_A_SETTING = 15
 class Sweeps(Across):
     def __init__(self, request: Request, kind: Callable[[Request], Experiment]) -> None:
         super().__init__(request, kind)
-        self._adapts, self._train = self.arguments["adapt"], teaching.given_training(self)
+        self._adapts, self._train = self.arguments["adapt"], learners.given_training(self)
         if self._adapts and any(len(match.entrants) > 1 for match in self.matches):
             raise InputError("--adapt takes one strategy, which learns each setting in every seat.")
         if self._adapts and len(self.matches) > MAX_ADAPTED:
@@ -31,18 +31,18 @@ class Sweeps(Across):
     def _expected_to_fit(self) -> Sequence[Match]:
         return [] if self._adapts else self.matches
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         own = ["--adapt", *flags(train=self._train)] if self._adapts else []
-        return super().words() + own
+        return super().command_words() + own
 
-    def prepared(self, lab: Lab, number: int) -> Part:
+    def prepared(self, context: StudyContext, number: int) -> Part:
         part = self.parts[number]
         if not self._adapts:
             return part
-        matches = lab.build(part).matches
-        before = sum(len(lab.build(other).matches) for other in self.parts[:number])
-        lessons = [
-            teaching.lesson(
+        matches = context.build(part).matches
+        before = sum(len(context.build(other).matches) for other in self.parts[:number])
+        tasks = [
+            learners.training_task(
                 f"players/{before + index + 1}.npz",
                 match.entrants[0].name,
                 match.setup.given,
@@ -51,12 +51,12 @@ class Sweeps(Across):
             )
             for index, match in enumerate(matches)
         ]
-        lab.doing = "Timing how fast it learns."
-        self._train = self._train or teaching.games_to_train(lab, lessons[0], _SECONDS_A_SETTING)
-        lab.doing = f"Adapting to {len(lessons)} settings, for {self._train:,} games each."
-        adapted = lab.train([teaching.lasting(one, self._train) for one in lessons])
-        lab.files |= {who.label: who.content for who in adapted}
-        lab.found["adapted"] = self._record(list(lab.files))
+        context.status = "Timing how fast it learns."
+        self._train = self._train or sizing.games_to_train(context, tasks[0], _SECONDS_A_SETTING)
+        context.status = f"Adapting to {len(tasks)} settings, for {self._train:,} games each."
+        adapted = context.train([learners.with_games(one, self._train) for one in tasks])
+        context.files |= {who.label: who.content for who in adapted}
+        context.summary["adapted"] = self._record(list(context.files))
         return Part(
             part.kind, {**part.arguments, "adapted": [w.label for w in adapted]}, (*adapted,)
         )

@@ -4,6 +4,9 @@ It is an actor-critic method. A move's *advantage* is how much better its seat t
 network expected, by generalised advantage estimation (Schulman et al. 2016). Where players can
 bluff, plain self-play goes in circles, so there the chances are also drawn towards those of the
 recent past, as in magnetic mirror descent (Sokota et al. 2023).
+
+A *look* is the network's record of one decision, and the *tape* holds those of a game. Targets are
+carried backwards along a *chain* of looks: one for each seat, or one for all if nothing is secret.
 """
 
 from collections.abc import Callable
@@ -44,7 +47,7 @@ from simulate.learning.tape import Look, Option, Tape, rewind
 
 BINS = 10  # of the estimated chance of winning
 TALLY_UNIT, POINT_PARTS = 2**16, 16
-_BENEFIT_OF_DOUBT = 0.1  # the share of an imitated choice that is spread over all options
+_LABEL_SMOOTHING = 0.1  # the share of an imitated choice that is spread over all options
 _LARGEST_ADVANTAGE = 5.0
 
 
@@ -53,13 +56,13 @@ class Plan(Record):
 
     network: Network
     magnet: Network  # an average of the network's recent past
-    imitating: bool  # the pupil's seats are played by their own strategy, which the network copies
+    imitating: bool  # the learner's seats are played by a strategy, which the network copies
     judging: bool  # nothing is learned: the estimates are only set against the results
     is_open: bool  # all seats see the same, so each one's estimates serve the others too
     sign: int  # of the score, so that more is better
     by_lead: bool  # points are a lead over the rivals, not the score itself
     temperature: float
-    foresight: float  # lambda: how much a target rests on later estimates rather than the next
+    gae_lambda: float  # how much a target rests on later estimates rather than the next
     entropy: float  # how hard the chances are pulled towards even ones
     pull: float  # and towards the magnet's
     # What an advantage in wins, and one in points, counts for; and the same for their errors.
@@ -67,7 +70,7 @@ class Plan(Record):
     per_point: float
     win_weight: float
     point_weight: float
-    centre: float
+    centre: float  # points are standardised as (points - centre) / unit
     unit: float
 
 
@@ -88,12 +91,12 @@ class Tally(Record):
     won: Row[Row[int]] = array(INT64, GROUPS, BINS)
 
 
-class Desk(Record):
-    """One thread's work."""
+class Workspace(Record):
+    """One thread's deals to play, its sums, and its scratch space."""
 
     first_deal: int
     deals: int
-    pupil: int  # the address of the parameters of the strategy whose seats learn
+    learner: int  # the address of the parameters of the strategy whose seats learn
     plan: int  # this and the next are addresses
     tape: int
     # The tape is learned from, and wound back, once it has more than these:
@@ -103,7 +106,7 @@ class Desk(Record):
     most_options: int
     sums: Sums
     tally: Tally
-    # What each seat's prospects are taken to be after the look in hand, for each chain of looks
+    # The targets for the look that is being learned from, as [chain, seat]
     is_known: Row[int] = array(INT64, MAX_SEATS)
     wins: Row[Row[float]] = array(FLOAT, MAX_SEATS, MAX_SEATS)
     points: Row[Row[float]] = array(FLOAT, MAX_SEATS, MAX_SEATS)
@@ -114,64 +117,66 @@ class Desk(Record):
 _plan_at, _tape_at = reader(Plan, True), reader(Tape, True)
 
 
-def _set_results(plan: Plan, desk: Desk, players: int, sides: int) -> None:
-    """Start each chain from the scores and shares of a finished game."""
+def _set_results(plan: Plan, work: Workspace, players: int, sides: int) -> None:
+    """Set the targets of the last decisions from the scores and shares of a finished game."""
     for seat in range(players):
         own = others = 0.0
         for other in range(players):
             if (other - seat) % sides == 0:
-                own += desk.scores[other] * sides / players
+                own += work.scores[other] * sides / players
             else:
-                others += desk.scores[other] * sides / (players * (sides - 1))
-        points = plan.sign * (own - others if plan.by_lead else desk.scores[seat])
-        desk.tally.results += 1
-        desk.tally.points += int(POINT_PARTS * points)
-        desk.tally.points_squared += int(POINT_PARTS * points) ** 2
-        desk.is_known[seat] = 1
+                others += work.scores[other] * sides / (players * (sides - 1))
+        points = plan.sign * (own - others if plan.by_lead else work.scores[seat])
+        work.tally.results += 1
+        work.tally.points += int(POINT_PARTS * points)
+        work.tally.points_squared += int(POINT_PARTS * points) ** 2
+        work.is_known[seat] = 1
         for chain in range(players):
-            desk.wins[chain][seat] = desk.shares[seat]
-            desk.points[chain][seat] = (points - plan.centre) / plan.unit
+            work.wins[chain][seat] = work.shares[seat]
+            work.points[chain][seat] = (points - plan.centre) / plan.unit
 
 
 @inline
-def _strain(plan: Plan, option: Option) -> float:
-    """How far an option's liking has been drawn from where it is pulled to."""
+def _penalty(plan: Plan, option: Option) -> float:
+    """The pull on an option's logit: from the entropy bonus, and towards the magnet's logit."""
     from_magnet = option.liking - option.anchor if plan.pull else 0.0
     return plan.entropy * option.liking + plan.pull * from_magnet
 
 
-def _slopes_of_choice(plan: Plan, tape: Tape, look: Look, advantage: float) -> None:
-    """Replace each option's liking by how much the loss grows with it."""
-    first, end, mean_strain = look.options, look.options + look.option_count, 0.0
+def _logit_gradients(plan: Plan, tape: Tape, look: Look, advantage: float) -> None:
+    """Replace each option's logit, its `liking`, by the gradient of the loss for it."""
+    first, end, mean_penalty = look.options, look.options + look.option_count, 0.0
     for place in range(first, end):
-        mean_strain += tape.options[place].chance * _strain(plan, tape.options[place])
+        mean_penalty += tape.options[place].chance * _penalty(plan, tape.options[place])
     for place in range(first, end):
         option, is_chosen = tape.options[place], float(place == look.chosen)
         if plan.imitating:
-            doubt = _BENEFIT_OF_DOUBT * (1 / look.option_count - is_chosen)
-            option.liking = option.chance - is_chosen - doubt
+            smoothing = _LABEL_SMOOTHING * (1 / look.option_count - is_chosen)
+            option.liking = option.chance - is_chosen - smoothing
         else:
-            restraint = option.chance * (_strain(plan, option) - mean_strain)
-            option.liking = advantage * (option.chance - is_chosen) + restraint
+            regulariser = option.chance * (_penalty(plan, option) - mean_penalty)
+            option.liking = advantage * (option.chance - is_chosen) + regulariser
 
 
 @inline
-def _limited(value: float, limit: float) -> float:
+def _clipped(value: float, limit: float) -> float:
     return min(max(value, -limit), limit)
 
 
-def _learn_from_look(plan: Plan, desk: Desk, tape: Tape, look: Look, players: int) -> None:
-    chain, sums, tally = 0 if plan.is_open else look.seat, desk.sums, desk.tally
-    wins, points, is_known = desk.wins[chain], desk.points[chain], desk.is_known[chain]
+def _learn_from_look(plan: Plan, work: Workspace, tape: Tape, look: Look, players: int) -> None:
+    """Add one decision's gradient, and carry the targets back to the decision before it."""
+    chain = 0 if plan.is_open else look.seat
+    sums, tally = work.sums, work.tally
+    wins, points, is_known = work.wins[chain], work.points[chain], work.is_known[chain]
     in_wins, in_points = wins[look.seat] - look.wins[0], points[look.seat] - look.points[0]
     for after in range(players):
         seat = (look.seat + after) % players
         win_gap, point_gap = wins[seat] - look.wins[after], points[seat] - look.points[after]
         sums.wins[after] = -plan.win_weight * win_gap
-        sums.points[after] = -plan.point_weight * _limited(point_gap, 2.0)
-        wins[seat] = look.wins[after] + (plan.foresight * win_gap if is_known else 0.0)
-        points[seat] = look.points[after] + (plan.foresight * point_gap if is_known else 0.0)
-    desk.is_known[chain] = 1
+        sums.points[after] = -plan.point_weight * _clipped(point_gap, 2.0)
+        wins[seat] = look.wins[after] + (plan.gae_lambda * win_gap if is_known else 0.0)
+        points[seat] = look.points[after] + (plan.gae_lambda * point_gap if is_known else 0.0)
+    work.is_known[chain] = 1
     if not is_known:
         return
     tally.looks += 1
@@ -179,42 +184,43 @@ def _learn_from_look(plan: Plan, desk: Desk, tape: Tape, look: Look, players: in
         tally.choices += 1
         tally.variety += int(TALLY_UNIT * (1 - tape.options[look.chosen].chance))
         tally.win_squares += int(TALLY_UNIT * in_wins**2)
-        tally.point_squares += int(TALLY_UNIT * _limited(in_points, 1e3) ** 2)
+        tally.point_squares += int(TALLY_UNIT * _clipped(in_points, 1e3) ** 2)
         advantage = plan.per_win * in_wins + plan.per_point * in_points
-        _slopes_of_choice(plan, tape, look, _limited(advantage, _LARGEST_ADVANTAGE))
+        _logit_gradients(plan, tape, look, _clipped(advantage, _LARGEST_ADVANTAGE))
     add_gradient(plan.network, sums, tape, look, players)
 
 
-def _learn_from_tape(plan: Plan, desk: Desk, tape: Tape, players: int) -> None:
+def _learn_from_tape(plan: Plan, work: Workspace, tape: Tape, players: int) -> None:
     for index in range(tape.look_count - 1, -1, -1):
-        _learn_from_look(plan, desk, tape, tape.looks[index], players)
+        _learn_from_look(plan, work, tape, tape.looks[index], players)
 
 
-def _judge_tape(desk: Desk, tape: Tape, group: int) -> None:
+def _judge_tape(work: Workspace, tape: Tape, group: int) -> None:
     """Set each deciding seat's estimate of its own chance against what it then won."""
     for index in range(tape.look_count):
         look = tape.looks[index]
         bin = min(int(look.wins[0] * BINS), BINS - 1)
-        desk.tally.cases[group][bin] += 1
-        desk.tally.estimated[group][bin] += int(TALLY_UNIT * look.wins[0])
-        desk.tally.won[group][bin] += int(TALLY_UNIT * desk.shares[look.seat])
+        work.tally.cases[group][bin] += 1
+        work.tally.estimated[group][bin] += int(TALLY_UNIT * look.wins[0])
+        work.tally.won[group][bin] += int(TALLY_UNIT * work.shares[look.seat])
 
 
-def _make_room(plan: Plan, desk: Desk, tape: Tape, players: int) -> None:
+def _make_room(plan: Plan, work: Workspace, tape: Tape, players: int) -> None:
     """In a game that outlasts the tape, the last estimates stand in for the result."""
     if (
-        tape.look_count > desk.most_looks
-        or tape.entry_count > desk.most_entries
-        or tape.run_count > desk.most_runs
-        or tape.option_count > desk.most_options
+        tape.look_count > work.most_looks
+        or tape.entry_count > work.most_entries
+        or tape.run_count > work.most_runs
+        or tape.option_count > work.most_options
     ):
-        desk.is_known.fill(0)
+        work.is_known.fill(0)
         if not plan.judging:
-            _learn_from_tape(plan, desk, tape, players)
+            _learn_from_tape(plan, work, tape, players)
         rewind(tape)
 
 
-def _think(plan: Plan, tape: Tape, look: Look, players: int) -> None:
+def _forward(plan: Plan, tape: Tape, look: Look, players: int) -> None:
+    """The network's forward pass: each seat's value, and each option's probability."""
     if plan.pull and look.option_count > 1:
         summarise(plan.magnet, tape, look)
         weigh_options(plan.magnet, tape, look)
@@ -229,20 +235,20 @@ def _think(plan: Plan, tape: Tape, look: Look, players: int) -> None:
 
 
 @cache
-def lesson_loop(game: Game) -> Callable[[int, int], int]:
-    """The kernel `(table address, desk address) -> DONE or ILLEGAL` for this game."""
-    table_at, desk_at = reader(Table, True), reader(Desk, True)
+def training_loop(game: Game) -> Callable[[int, int], int]:
+    """The kernel `(table address, work address) -> DONE or ILLEGAL` for this game."""
+    table_at, work_at = reader(Table, True), reader(Workspace, True)
     (deal, start_game), play_on = dealer_for(game), stepper_of(game).play_on
     look_at, score, share, is_legal = inputs_of(game).look_at, game.score, game.share, game.is_legal
 
     def decide(context: Any, state: Any) -> int:
-        table, desk, plan, tape = context
-        if table.policies[state.seat].parameters != desk.pupil:
+        table, work, plan, tape = context
+        if table.policies[state.seat].parameters != work.learner:
             return ask_mover(context, state)
         table.action = NO_ACTION
-        _make_room(plan, desk, tape, state.players)
+        _make_room(plan, work, tape, state.players)
         look = look_at(tape, state)
-        _think(plan, tape, look, state.players)
+        _forward(plan, tape, look, state.players)
         if plan.imitating:
             if is_legal(state, ask_mover(context, state)):
                 look.chosen = tape.option_of[table.action]
@@ -251,26 +257,26 @@ def lesson_loop(game: Game) -> Callable[[int, int], int]:
         action: int = table.action
         return action
 
-    def play_deals(table_address: int, desk_address: int) -> int:
-        table, desk = table_at(table_address), desk_at(desk_address)
-        plan, tape = _plan_at(desk.plan), _tape_at(desk.tape)
-        for number in range(desk.first_deal, desk.first_deal + desk.deals):
+    def play_deals(table_address: int, work_address: int) -> int:
+        table, work = table_at(table_address), work_at(work_address)
+        plan, tape = _plan_at(work.plan), _tape_at(work.tape)
+        for number in range(work.first_deal, work.first_deal + work.deals):
             deal(table, number)
             state = start_game(table, 0)
             rewind(tape)
-            if not play_on(state, decide, count_step, (table, desk, plan, tape)):
+            if not play_on(state, decide, count_step, (table, work, plan, tape)):
                 return ILLEGAL
             digest = game_key(table)
             for seat in range(table.players):
-                desk.scores[seat], desk.shares[seat] = score(state, seat), share(state, seat)
-                digest = subkey(digest, desk.scores[seat])
-            desk.tally.lucky_games += has_used_chance(state, table.chance)
+                work.scores[seat], work.shares[seat] = score(state, seat), share(state, seat)
+                digest = subkey(digest, work.scores[seat])
+            work.tally.lucky_games += has_used_chance(state, table.chance)
             count_game(table, state, digest)
             if plan.judging:
-                _judge_tape(desk, tape, number & GROUPS - 1)
+                _judge_tape(work, tape, number & (GROUPS - 1))
             else:
-                _set_results(plan, desk, table.players, table.sides)
-                _learn_from_tape(plan, desk, tape, table.players)
+                _set_results(plan, work, table.players, table.sides)
+                _learn_from_tape(plan, work, tape, table.players)
         return DONE
 
     return play_deals

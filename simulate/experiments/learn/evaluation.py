@@ -14,7 +14,7 @@ from simulate.core.game import Ratio, Setup, Tallies
 from simulate.core.rng import subkey
 from simulate.engine import loop
 from simulate.engine.match import Match
-from simulate.experiments.learn.lessons import BINS, TALLY_UNIT
+from simulate.experiments.learn.actor_critic import BINS, TALLY_UNIT
 from simulate.experiments.shared.experiment import lone_among
 from simulate.experiments.shared.outcomes import estimated, score_interval
 from simulate.loading.players import Player
@@ -22,7 +22,7 @@ from simulate.stats.intervals import Estimate, difference_interval, share_interv
 
 Together = Callable[[Sequence[Callable[[], Any]]], list[Any]]
 Moments = list[list[int]]  # of the win share, and of the score: the sum, its squares, the deals
-_FRESH = -1  # labels the seed of the exams' deals
+_FRESH = -1  # labels the seed of the evaluations' deals
 # A gain below this share of the wins, or of the spread of the scores, counts as none.
 _SMALL_GAIN = 0.01
 
@@ -37,7 +37,7 @@ def fresh_seed(seed: int) -> int:
 
 
 @dataclass(frozen=True)
-class Examiner:
+class Evaluator:
     setup: Setup
     seed: int
     threads: int
@@ -46,7 +46,7 @@ class Examiner:
     def results_by_deal(self, player: Player, others: Player, deals: int) -> NDArray[np.int64]:
         """As [win share or score, deal], summed over the seats that it holds alone in turn."""
         match = Match.of(self.setup, lone_among(self.setup, player, others), fresh_seed(self.seed))
-        match.policies  # noqa: B018 - made before the threads race to
+        match.policies  # noqa: B018 - built now, or the threads would race to build it
         cuts = np.linspace(0, deals, self.threads + 1).astype(int).tolist()
         parts = self.together([partial(match.play, *ends) for ends in pairwise(cuts)])
         planes = [part.planes[[loop.SLOT_SHARE, loop.SLOT_SCORE], :, 0] for part in parts]
@@ -59,10 +59,10 @@ def moments(by_deal: NDArray[np.int64]) -> Moments:
 
 
 @dataclass
-class Marks:
-    """All that the exams have found. It is saved among the tallies, as JSON."""
+class Evaluations:
+    """All that the evaluations have found. It is saved as JSON in the tally "marks"."""
 
-    curve: list[tuple[int, list[Moments]]] = field(default_factory=list)  # deals; by yardstick
+    curve: list[tuple[int, list[Moments]]] = field(default_factory=list)  # deals; by baseline
     earlier_deals: int = 0  # of the player that the final one is set against
     final_deals: int = -1
     gain: Moments = field(default_factory=list)
@@ -70,7 +70,7 @@ class Marks:
     calibration_games: int = 0
 
     @classmethod
-    def of(cls, tallies: Tallies) -> "Marks":
+    def of(cls, tallies: Tallies) -> "Evaluations":
         return cls(**json.loads(tallies["marks"].tobytes())) if "marks" in tallies else cls()
 
     def saved(self) -> Tallies:
@@ -109,7 +109,7 @@ class Marks:
         }
 
     def _is_rising(self, setup: Setup, gain: dict[str, Any]) -> bool | None:
-        """None where the exam cannot tell."""
+        """Whether the player was still improving at the end, or None if that is unclear."""
         estimate: Estimate = gain["win_share"]
         ends, small = (estimate["low"], estimate["high"]), _SMALL_GAIN
         if setup.outcome.aim == "score":
@@ -122,6 +122,7 @@ class Marks:
         return True if ends[0] > 0 else None
 
     def _bins(self) -> list[dict[str, Any]]:
+        """The calibration table: estimated chances of winning against what was then won."""
         cases, guessed, won = (np.array(self.calibration[n]) for n in ("cases", "estimated", "won"))
         rows = [
             {

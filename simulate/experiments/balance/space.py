@@ -1,4 +1,7 @@
-"""The settings that `balance` may try. Each has one place on every axis."""
+"""The settings that `balance` may try. A setting is a *point*: one index on every axis.
+
+*Home* is the setting that the game has now.
+"""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,10 +15,11 @@ from simulate.core.errors import InputError, unknown
 from simulate.core.game import Setup
 from simulate.core.settings import SeatSetting, Setting, as_text
 from simulate.experiments.shared.axes import MAX_SETTINGS, axis_values
+from simulate.experiments.shared.rounding import divide_up
 from simulate.kit.starts import START_POINTS
 from simulate.loading.catalog import find_option, is_on_board
 
-Place = tuple[int, ...]
+Point = tuple[int, ...]
 MAX_AXES = 40
 _BOARD_REACH = 3  # either way, for a number of the board that is given no range
 _FLOAT_STEPS = 20
@@ -25,31 +29,33 @@ _FLOAT_STEPS = 20
 class Axis:
     option: str
     values: Sequence[Any]
-    home: int  # the place of the value that the game has now
+    home: int  # the index of the value that the game has now
     is_ordered: bool
     seat: int | None = None  # or team, if the option has a value for each
 
-    def distance(self, place: int) -> float:
-        """From 0 at home, to 1 at most."""
-        if not self.is_ordered or place == self.home:
-            return float(place != self.home)
+    def distance(self, index: int) -> float:
+        """How far the value at this index is from the present one, from 0 to 1."""
+        if index == self.home:
+            return 0.0
+        if not self.is_ordered:
+            return 1.0
         return float(
-            abs(self.values[place] - self.values[self.home]) / (self.values[-1] - self.values[0])
+            abs(self.values[index] - self.values[self.home]) / (self.values[-1] - self.values[0])
         )
 
-    def steps_from(self, place: int, longest: int) -> list[int]:
-        """Other places: on an ordered axis those 1, 2, 4 and so on away."""
+    def steps_from(self, index: int, longest: int) -> list[int]:
+        """Other indexes: on an ordered axis those 1, 2, 4 and so on away."""
         if not self.is_ordered:
-            return [other for other in range(len(self.values)) if other != place]
+            return [other for other in range(len(self.values)) if other != index]
         strides = [2**power for power in range(min(longest, len(self.values)).bit_length())]
         others = (
-            min(max(place + way * s, 0), len(self.values) - 1) for s in strides for way in (1, -1)
+            min(max(index + way * s, 0), len(self.values) - 1) for s in strides for way in (1, -1)
         )
-        return [other for other in dict.fromkeys((*others, self.home)) if other != place]
+        return [other for other in dict.fromkeys((*others, self.home)) if other != index]
 
 
 def _axis(option: Setting, values: Sequence[Any], now: Any, seat: int | None = None) -> Axis:
-    """Leaving it as it is, is always among the choices."""
+    """An axis of these values and of the present one, since no change is always a choice."""
     every = list(dict.fromkeys([*values, now]))
     is_ordered = all(isinstance(v, int | float) and not isinstance(v, bool) for v in every)
     every = sorted(every) if is_ordered else every
@@ -70,7 +76,7 @@ def _all_values(option: Setting, now: Any, setup: Setup, score_spread: float) ->
     if option.low is None or option.high is None:
         raise InputError(f"{option.name} has no range of its own. Write --vary {option.name}=A,B.")
     if isinstance(option.default, int):
-        step = -(-int(option.high - option.low + 1) // MAX_SETTINGS)
+        step = divide_up(int(option.high - option.low + 1), MAX_SETTINGS)
         return list(range(now - int(now - option.low) // step * step, int(option.high) + 1, step))
     step_size = (option.high - option.low) / _FLOAT_STEPS
     return [float(f"{option.low + n * step_size:.6g}") for n in range(_FLOAT_STEPS + 1)]
@@ -104,7 +110,7 @@ def _axes_of(
     return [_axis(option, values, by_seat[side], side) for side in range(setup.sides)]
 
 
-class Options:
+class SearchSpace:
     def __init__(self, setup: Setup, vary: Mapping[str, Any], score_spread: float) -> None:
         """`score_spread` sets how large a head start may be."""
         self._players, self.axes = setup.players, list[Axis]()
@@ -118,7 +124,7 @@ class Options:
                 f"Give --vary from 1 to {MAX_AXES} numbers or options to change, as in --vary "
                 f"start_points. This makes {len(self.axes)}."
             )
-        self.home: Place = tuple(axis.home for axis in self.axes)
+        self.home: Point = tuple(axis.home for axis in self.axes)
         self.size = math.prod(len(axis.values) for axis in self.axes)
         self._head_starts = [
             n
@@ -126,10 +132,10 @@ class Options:
             if axis.option == START_POINTS.name and axis.seat is not None
         ]
 
-    def values(self, place: Place) -> dict[str, Any]:
-        """Of every option that is varied."""
+    def values(self, point: Point) -> dict[str, Any]:
+        """The value of every option that is varied, as --rule would give it."""
         by_option: dict[str, list[Any]] = {}
-        for axis, index in zip(self.axes, place, strict=True):
+        for axis, index in zip(self.axes, point, strict=True):
             by_option.setdefault(axis.option, []).append(axis.values[index])
         return {name: self._written(values) for name, values in by_option.items()}
 
@@ -139,52 +145,52 @@ class Options:
         by_seat = by_side * (self._players // len(by_side))
         return "/".join(f"{v:g}" if isinstance(v, float) else as_text(v) for v in by_seat)
 
-    def changes(self, place: Place) -> dict[str, Any]:
+    def changes(self, point: Point) -> dict[str, Any]:
         now = self.values(self.home)
-        return {name: value for name, value in self.values(place).items() if value != now[name]}
+        return {name: value for name, value in self.values(point).items() if value != now[name]}
 
-    def change(self, place: Place) -> float:
-        """Each option that is changed counts 1, and how far it is changed counts less than that."""
-        distances = (axis.distance(index) for axis, index in zip(self.axes, place, strict=True))
-        return round(len(self.changes(place)) + sum(distances) / (len(self.axes) + 1), 9)
+    def change_size(self, point: Point) -> float:
+        """The number of options that are changed, plus a fraction for how far they are."""
+        distances = (axis.distance(index) for axis, index in zip(self.axes, point, strict=True))
+        return round(len(self.changes(point)) + sum(distances) / (len(self.axes) + 1), 9)
 
-    def _lowered(self, place: Place) -> Place:
-        """Head starts count only against each other, so the least is as small as it can be."""
-        own = {n: self.axes[n].values[place[n]] for n in self._head_starts}
+    def _lowered(self, point: Point) -> Point:
+        """The same point with all head starts lowered alike, as only their differences count."""
+        own = {n: self.axes[n].values[point[n]] for n in self._head_starts}
         surplus = min((value - self.axes[n].values[0] for n, value in own.items()), default=0)
-        if place == self.home or any(
+        if point == self.home or any(
             v - surplus not in self.axes[n].values for n, v in own.items()
         ):
-            return place
+            return point
         return tuple(
             self.axes[n].values.index(own[n] - surplus) if n in own else index
-            for n, index in enumerate(place)
+            for n, index in enumerate(point)
         )
 
-    def every(self) -> list[Place]:
+    def every(self) -> list[Point]:
         grid = product(*(range(len(axis.values)) for axis in self.axes))
         return list(dict.fromkeys(map(self._lowered, grid)))
 
-    def _shifted(self, place: Place, axes: Sequence[int], stride: int) -> Place:
+    def _shifted(self, point: Point, axes: Sequence[int], stride: int) -> Point:
         return tuple(
             min(max(index + stride, 0), len(self.axes[n].values) - 1) if n in axes else index
-            for n, index in enumerate(place)
+            for n, index in enumerate(point)
         )
 
-    def _moves(self, place: Place, longest: int) -> Iterator[Place]:
+    def _moves(self, point: Point, longest: int) -> Iterator[Point]:
         for number, axis in enumerate(self.axes):
-            for index in axis.steps_from(place[number], longest):
-                yield (*place[:number], index, *place[number + 1 :])
+            for index in axis.steps_from(point[number], longest):
+                yield (*point[:number], index, *point[number + 1 :])
             if axis.seat:
                 # Advantage often follows the order of play, so the later seats also move as one.
                 later = [
                     n for n, a in enumerate(self.axes) if a.option == axis.option and n >= number
                 ]
                 for power in range(min(longest, len(axis.values)).bit_length()):
-                    yield from (self._shifted(place, later, way * 2**power) for way in (1, -1))
+                    yield from (self._shifted(point, later, way * 2**power) for way in (1, -1))
 
-    def neighbours(self, place: Place, longest: int) -> list[Place]:
-        """`longest` is the most places that one step may go along an axis."""
+    def neighbours(self, point: Point, longest: int) -> list[Point]:
+        """`longest` is the most indexes that one step may go along an axis."""
         return [
-            p for p in dict.fromkeys(map(self._lowered, self._moves(place, longest))) if p != place
+            p for p in dict.fromkeys(map(self._lowered, self._moves(point, longest))) if p != point
         ]

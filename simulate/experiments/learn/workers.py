@@ -21,8 +21,9 @@ from simulate.core.records import as_numpy
 from simulate.engine.faults import KernelCall
 from simulate.engine.match import Match, game_kernel
 from simulate.engine.pools import DaemonThreads
-from simulate.experiments.learn.lessons import Desk, Plan, lesson_loop
+from simulate.experiments.learn.actor_critic import Plan, Workspace, training_loop
 from simulate.experiments.shared.experiment import TOTALS
+from simulate.experiments.shared.rounding import divide_up
 from simulate.learning.adam import Step, take_step
 from simulate.learning.files import shape_of
 from simulate.learning.gradients import whole_unit
@@ -32,21 +33,24 @@ from simulate.learning.tape import NARROW, WIDE, Room, Tape, lay_out
 
 # What a tape holds before the decision in hand. A longer game is learned from in parts.
 _TAPE = Room(entries=2**19, runs=2**16, options=2**15, looks=2**11, actions=0)
-_SHARES_A_THREAD = 3
+_RANGES_A_THREAD = 3
 
 
 @cache
 def kernels_of(game: Game) -> tuple[Kernel, Kernel]:
-    """The one that plays, and the one that steps."""
-    playing = game_kernel(game, lesson_loop(game)).shared
+    """The kernel that plays and sums gradients, and the one that takes an optimiser step."""
+    playing = game_kernel(game, training_loop(game)).shared
     if is_switched_off():
         return playing, Kernel(take_step, 0)
     return playing, load_kernel(take_step, reach(take_step))
 
 
 @dataclass(frozen=True)
-class Brain:
-    """The weights, and what Adam remembers. A classroom changes them in place."""
+class Model:
+    """The network's weights and Adam's state. The workers change them in place.
+
+    The field names are the names of the saved arrays.
+    """
 
     weights: NDArray[np.float32]
     means: NDArray[np.float32]
@@ -55,22 +59,22 @@ class Brain:
     scales: NDArray[np.float32]  # by row
 
     @classmethod
-    def empty(cls, shape: Shape) -> "Brain":
+    def empty(cls, shape: Shape) -> "Model":
         flat = (aligned_zeros(shape.size, np.float32) for _ in range(4))
         return cls(*flat, np.ones(sum(shape.rows), np.float32))  # type: ignore[call-arg]
 
 
-class Pupil:
-    """One thread's desk, tape and tables."""
+class Worker:
+    """One thread's workspace, its tape of decisions, and its table for each match."""
 
-    def __init__(self, game: Game, plan: Plan, brain: Brain, sums: Any, peaks: Any) -> None:
+    def __init__(self, game: Game, plan: Plan, model: Model, sums: Any, peaks: Any) -> None:
         inputs = inputs_of(game)
         need, shape = inputs.room, shape_of(inputs)
         room = Room(*(getattr(_TAPE, name) + getattr(need, name) for name in Room.__annotations__))
         self._memory = aligned_zeros(room.offsets[-1], np.uint8)
         address = self._memory.ctypes.data
         lay_out(Tape._at(address, writable=True), address, room.offsets, room.actions)
-        self.desk = Desk(
+        self.work = Workspace(
             plan=plan._address,
             tape=address,
             most_looks=_TAPE.looks,
@@ -81,47 +85,51 @@ class Pupil:
         for name, start, row in zip(
             SHEETS, shape.starts, accumulate(shape.rows, initial=0), strict=False
         ):
-            sheet = getattr(self.desk.sums, name)
-            sheet.sums, sheet.scales, sheet.peaks = sums[start:], brain.scales[row:], peaks[row:]
-        self._pointed_at = plan, brain, sums, peaks
+            sheet = getattr(self.work.sums, name)
+            sheet.sums, sheet.scales, sheet.peaks = sums[start:], model.scales[row:], peaks[row:]
+        self._pointed_at = plan, model, sums, peaks  # kept alive, as the workspace has addresses
         self.calls: dict[Match, KernelCall] = {}
 
     def play(
-        self, kernel: Kernel, shares: Iterator[tuple[Match, int, int]]
+        self, kernel: Kernel, deal_ranges: Iterator[tuple[Match, int, int]]
     ) -> list[tuple[Any, Fault]]:
-        """Takes shares of the batch until none is left. Gives the faults that it has met."""
+        """Play ranges of deals until none is left. Returns any fault, with where it came up."""
         faults = []
-        for match, self.desk.first_deal, self.desk.deals in shares:
+        for match, first_deal, deals in deal_ranges:
+            self.work.first_deal, self.work.deals = first_deal, deals
             if match not in self.calls:
                 self.calls[match] = match.fresh_call()
-            self.desk.pupil = match.policies[0].parameters
+            self.work.learner = match.policies[0].parameters
             try:
-                self.calls[match].run(kernel.call, self.desk)
+                self.calls[match].run(kernel.call, self.work)
             except Fault as fault:
                 faults.append(((self.calls[match].table.deal, match.seed), fault))
                 break
         return faults
 
 
-class Classroom:
-    """In each match, the first entrant's seats are the ones that learn."""
+class WorkerGroup:
+    """Plays a batch on all threads, and then takes an optimiser step on all of them.
 
-    def __init__(self, game: Game, brain: Brain, threads: int) -> None:
-        self.plan, self.brain = Plan(), brain
+    In each match, the first entrant's seats are the ones that learn.
+    """
+
+    def __init__(self, game: Game, model: Model, threads: int) -> None:
+        self.plan, self.model = Plan(), model
         self._playing, self._stepping = kernels_of(game)
         shape = shape_of(inputs_of(game))
-        point_at(self.plan.network, brain.weights.ctypes.data, shape.starts)
-        point_at(self.plan.magnet, brain.magnet.ctypes.data, shape.starts)
+        point_at(self.plan.network, model.weights.ctypes.data, shape.starts)
+        point_at(self.plan.magnet, model.magnet.ctypes.data, shape.starts)
         self._sums = aligned_zeros(threads * shape.size, np.int32).reshape(threads, -1)
         self.peaks = np.zeros((threads, sum(shape.rows)), np.float32)
-        self._pupils = [
-            Pupil(game, self.plan, brain, sums, peaks)
+        self._workers = [
+            Worker(game, self.plan, model, sums, peaks)
             for sums, peaks in zip(self._sums, self.peaks, strict=True)
         ]
-        self._second = shape.sheets(brain.weights)["second"][:WIDE]
+        self._second = shape.sheets(model.weights)["second"][:WIDE]
         self._second_back = aligned_zeros(NARROW * WIDE, np.float32).reshape(NARROW, WIDE)
-        for pupil in self._pupils:
-            pupil.desk.sums.second_back = self._second_back
+        for worker in self._workers:
+            worker.work.sums.second_back = self._second_back
         self._helpers, self._is_closed = DaemonThreads(threads - 1), False
         rows, cuts = sum(shape.rows), _even_cuts(shape, threads)
         self._steps = [
@@ -134,56 +142,59 @@ class Classroom:
                 threads=threads,
                 sums=self._sums,
                 peaks=self.peaks,
-                weights=brain.weights,
-                means=brain.means,
-                squares=brain.squares,
-                scales=brain.scales,
+                weights=model.weights,
+                means=model.means,
+                squares=model.squares,
+                scales=model.scales,
             )
             for first, end in pairwise(cuts)
         ]
 
     def together(self, jobs: Sequence[Callable[[], Any]]) -> list[Any]:
+        """Run the jobs at once, one on each thread, and return their results."""
         if self._is_closed:  # by Ctrl-C, while this thread was in the middle of a round
             raise CancelledError
         futures = [self._helpers.call(job) for job in jobs[1:]]
         return [jobs[0](), *(future.result() for future in futures)]
 
     def expect(self, looks: float) -> None:
-        """About so many in the next batch."""
-        for record in (*self._steps, *(pupil.desk.sums for pupil in self._pupils)):
+        """Scale the integer sums of the gradients for a batch of about so many decisions."""
+        for record in (*self._steps, *(worker.work.sums for worker in self._workers)):
             record.unit = whole_unit(looks)
 
     def play(self, matches: Sequence[Match], first_deal: int, deals: int) -> Tallies:
-        """So many deals of each match. Their gradients wait for `step`."""
+        """Play so many deals of each match. Their gradients are kept for `step`."""
         for match in matches:
-            match.policies  # noqa: B018 - made before the threads race to
+            match.policies  # noqa: B018 - built now, or the threads would race to build it
         self._second_back[:] = self._second.T
-        parts = min(-(-_SHARES_A_THREAD * len(self._pupils) // len(matches)), deals)
-        # The early shares are the larger, so that the threads finish together.
+        parts = min(divide_up(_RANGES_A_THREAD * len(self._workers), len(matches)), deals)
+        # The early ranges are the larger, so that the threads finish together.
         cuts = [
             first_deal + deals - deals * (parts - part) ** 2 // parts**2
             for part in range(parts + 1)
         ]
-        shares = iter([(match, a, b - a) for a, b in pairwise(cuts) for match in matches if b > a])
+        deal_ranges = iter(
+            [(match, a, b - a) for a, b in pairwise(cuts) for match in matches if b > a]
+        )
         found = self.together(
-            [partial(pupil.play, self._playing, shares) for pupil in self._pupils]
+            [partial(worker.play, self._playing, deal_ranges) for worker in self._workers]
         )
         if faults := [fault for own in found for fault in own]:
             raise min(faults, key=lambda placed: placed[0])[1]
         return self._collect()
 
     def _collect(self) -> Tallies:
-        tallies = [as_numpy(pupil.desk.tally) for pupil in self._pupils]
-        for pupil in self._pupils:
-            clear(pupil.desk.tally)
+        tallies = [as_numpy(worker.work.tally) for worker in self._workers]
+        for worker in self._workers:
+            clear(worker.work.tally)
         return {
             name: np.sum([tally[name] for tally in tallies], axis=0)
             for name in tallies[0].dtype.names
         }
 
     def totals(self) -> Tallies:
-        """Of all games since the last call."""
-        tables = [call.table for pupil in self._pupils for call in pupil.calls.values()]
+        """The tallies that every command has, for the games since the last call."""
+        tables = [call.table for worker in self._workers for call in worker.calls.values()]
         found = {
             n: np.array([getattr(t, n) for t in tables], np.int64).sum(keepdims=True)
             for n in TOTALS
@@ -195,8 +206,8 @@ class Classroom:
 
     def forget(self, match: Match) -> None:
         """Leave its games out of the totals."""
-        for pupil in self._pupils:
-            pupil.calls.pop(match, None)
+        for worker in self._workers:
+            worker.calls.pop(match, None)
 
     def step(self, rate: float, damping: float) -> None:
         for step in self._steps:

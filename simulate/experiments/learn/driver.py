@@ -1,0 +1,198 @@
+"""The main loop of `learn`: it trains, evaluates now and then, and saves as it goes."""
+
+import time
+from contextlib import closing
+from dataclasses import replace
+from typing import Any
+
+from simulate.core.errors import Fault
+from simulate.core.game import Tallies
+from simulate.core.listener import listener
+from simulate.engine.faults import stall_warnings
+from simulate.engine.folder import Folder
+from simulate.engine.job import Progress
+from simulate.engine.pools import interruptibly
+from simulate.experiments.learn.evaluation import (
+    Evaluations,
+    Evaluator,
+    fresh_seed,
+    is_slow,
+    moments,
+)
+from simulate.experiments.learn.training import Training, TrainingConfig
+from simulate.experiments.shared.experiment import TOTALS
+from simulate.learning.network import Weights
+from simulate.learning.player import player_of
+from simulate.loading.learned import PLAYER
+from simulate.loading.players import Player
+
+_ROUND_SECONDS, _SAVE_SECONDS = 0.5, 30.0
+_POINTS = 10  # on the curve, after the one at the start
+_EARLIER = 0.7  # the final player is set against the one that had come this far
+_EARLIER_FILE = "earlier.npz"
+_WITNESS_DEALS = 4  # that `resume` plays again, to see whether edited code plays alike
+# An evaluation plays this share of the games that the run will have in all, within these limits.
+_CURVE_SHARE, _FINAL_SHARE = 0.01, 0.07
+_FEWEST_GAMES, _FEWEST_SLOW_GAMES, _MOST_GAMES = 400, 8, 40_000
+
+
+class LearnDriver:
+    """Takes the place of the engine's driver.
+
+    `progress` is a copy that is made between steps, so Ctrl-C never leaves half a step in it.
+    """
+
+    def __init__(
+        self, config: TrainingConfig, threads: int, progress: Progress, folder: Folder
+    ) -> None:
+        self.progress, self._config, self._folder = progress, config, folder
+        self._setup = config.setups[0]
+        self._training = Training(config, threads)
+        self._trainer = self._training.trainer
+        self._evaluator = Evaluator(
+            self._setup, config.seed, threads, self._trainer.workers.together
+        )
+        self._evaluations = Evaluations.of(progress.tallies)
+        self._earlier: Any = progress.tallies.get("earlier", self._trainer.model.weights.copy())
+        if progress.deals:
+            self._trainer.restore(progress.tallies)
+        self._origin = time.perf_counter() - progress.play_seconds
+        self._warned: set[str] = set()
+
+    def run(self) -> None:
+        saved_at = time.perf_counter()
+        with closing(self._trainer.workers):
+            try:
+                while not (
+                    self._fraction_done() >= 1 and self._evaluations.is_final(self.progress.deals)
+                ):
+                    self._show_progress()
+                    self.progress = interruptibly(self._round, self._warn_of_stalls)
+                    if time.perf_counter() - saved_at > _SAVE_SECONDS:
+                        self._save()
+                        saved_at = time.perf_counter()
+                self._write_player()
+            except Fault:
+                if self._trainer.notes.deals:
+                    self._save_for_fault()
+                raise
+            except KeyboardInterrupt:
+                self._write_player()
+                raise
+
+    def _fraction_done(self) -> float:
+        """How far the run has come, from 0 to 1."""
+        if self._config.deals:
+            return self._trainer.notes.deals / self._config.deals
+        assert self._config.seconds
+        return min((time.perf_counter() - self._origin) / self._config.seconds, 1)
+
+    def _show_progress(self) -> None:
+        config, games = self._config, self.progress.deals * self._config.games_per_deal
+        if config.deals:
+            listener().progress(games, config.deals * config.games_per_deal)
+        elif games:
+            listener().progress(games, int(float(f"{games / self._fraction_done():.2g}")))
+
+    def _warn_of_stalls(self) -> None:
+        for key, text in stall_warnings().items():
+            if key not in self._warned:
+                self._warned.add(key)
+                listener().notice(text)
+
+    def _round(self) -> Progress:
+        """Train for a short while, so that progress and Ctrl-C are seen to in between."""
+        began, trainer = time.perf_counter(), self._trainer
+        while time.perf_counter() - began < _ROUND_SECONDS:
+            before = self._fraction_done()
+            if before >= 1 and trainer.notes.deals:
+                self._final_evaluation()
+                break
+            self._training.step(before)
+            is_due = (
+                int(_POINTS * self._fraction_done()) > int(_POINTS * before)
+                or not self._evaluations.curve
+            )
+            if before < _EARLIER <= self._fraction_done() or not self._evaluations.curve:
+                self._earlier = trainer.model.weights.copy()
+                self._evaluations.earlier_deals = trainer.notes.deals
+            if is_due and self._fraction_done() < 1:
+                self._add_curve_point(self._evaluation_deals(_CURVE_SHARE))
+        return self._snapshot()
+
+    def _snapshot(self) -> Progress:
+        old, trainer = self.progress, self._trainer
+        played = trainer.workers.totals()
+        tallies: Tallies = {name: old.tallies.get(name, 0) + played[name] for name in TOTALS}
+        tallies |= trainer.saved() | self._evaluations.saved() | {"earlier": self._earlier}
+        new = replace(old, deals=trainer.notes.deals, tallies=tallies)
+        if not old.deals:
+            witness = self._config.seated(self._config.untrained)[0].play(0, _WITNESS_DEALS)
+            new = replace(new, witness_deals=_WITNESS_DEALS, witness_digest=witness.digest)
+        return replace(new, play_seconds=time.perf_counter() - self._origin)
+
+    def _save(self) -> None:
+        self._write_player()
+        self._folder.save_progress(self.progress)
+
+    def _save_for_fault(self) -> None:
+        """The command that repeats a fault needs the very weights that met it."""
+        self.progress = self._snapshot()
+        for name, weights in (
+            (PLAYER, self._trainer.model.weights),
+            (_EARLIER_FILE, self._earlier),
+        ):
+            self._folder.write(name, bytes(self._training.file(weights, self.progress.tallies)))
+        self._folder.save_progress(self.progress)
+
+    def _player(self, weights: Weights, within: str = "") -> Player:
+        game, name = self._setup.game, self._config.name + within
+        file = self._training.file(weights.copy(), self._trainer.saved())
+        return Player(name, player_of(game, name, file), {}, game)
+
+    def _write_player(self) -> None:
+        if self.progress.deals:
+            self._folder.write(PLAYER, self._training.finished_file(self.progress.tallies))
+
+    def _evaluation_deals(self, share: float) -> int:
+        config = self._config
+        is_any_slow = any(map(is_slow, (config.untrained, *config.baselines)))
+        in_all = (
+            self._trainer.notes.deals * config.games_per_deal / max(self._fraction_done(), 0.01)
+        )
+        fewest = _FEWEST_SLOW_GAMES if is_any_slow else min(_FEWEST_GAMES, in_all / 5)
+        games = min(max(share * in_all, fewest), _MOST_GAMES)
+        return max(int(games) // self._setup.players, 2)
+
+    def _add_curve_point(self, deals: int) -> None:
+        player, done = self._player(self._trainer.model.weights), self._trainer.notes.deals
+        rivals = self._config.baselines or [player]
+        found = [moments(self._evaluator.results_by_deal(player, rival, deals)) for rival in rivals]
+        self._evaluations.curve = [
+            *(point for point in self._evaluations.curve if point[0] < done),
+            (done, found),
+        ]
+
+    def _final_evaluation(self) -> None:
+        trainer, evaluations, deals = (
+            self._trainer,
+            self._evaluations,
+            self._evaluation_deals(_FINAL_SHARE),
+        )
+        self._add_curve_point(deals)
+        final, earlier = (
+            self._player(trainer.model.weights),
+            self._player(self._earlier, f"/{_EARLIER_FILE}"),
+        )
+        field = self._config.rivals[0] or (earlier if self._setup.outcome.competitive else None)
+        now, then = (
+            self._evaluator.results_by_deal(p, field or p, deals) for p in (final, earlier)
+        )
+        evaluations.gain = moments(now - then)
+        match = replace(self._training.matches[0], seed=fresh_seed(self._config.seed))
+        evaluations.calibration_games = deals * self._setup.players
+        judged = trainer.judge(match, evaluations.calibration_games)
+        evaluations.calibration = {
+            name: judged[name].tolist() for name in ("cases", "estimated", "won")
+        }
+        evaluations.final_deals = trainer.notes.deals

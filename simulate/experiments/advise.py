@@ -37,10 +37,22 @@ def advise(
     seconds: float | str | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """Each legal move's chance of winning, if `player` goes on in every seat.
+    """Estimate what each legal move in a position is worth.
 
-    It plays until the answer is clear, or for so many `seconds`. `games` fixes the number for each
-    move instead.
+    Each move is played out in the same worlds, sampled from what the seat can see, until the answer
+    is clear or the time is up.
+
+    Args:
+        game: The game, as in `run`.
+        position: A position's file, its text, a dict or a `Position`.
+        player: The strategy that plays on in every seat. By default the strongest built-in one that
+            does not search.
+        seconds: The longest time to play for, by default 2.5.
+        **options: The common options of `run`. `games` fixes the number for each move, in place of
+            `seconds`.
+
+    Returns:
+        The result. `best` names the best move, and `actions` has a row for each.
     """
     own = {"position": position, "player": player, "seconds": seconds}
     return execute(Advise(Request.new("advise", game, options, **own)), options)

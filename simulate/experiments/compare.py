@@ -39,9 +39,25 @@ def compare(
     position: Place | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """Each of two strategies alone among the other, or among `field`, on the same deals.
+    """Find out which of two strategies is better, and stop as soon as that is clear.
 
-    Where the score is the aim, it decides, and `margin` is in points.
+    Each sits alone among the other, on the same deals. Without rivals, each plays with partners of
+    its own kind. Where the score is the aim, the score decides.
+
+    Args:
+        game: The game, as in `run`.
+        first: A strategy, as in `run`.
+        second: The strategy to compare it with.
+        field: A strategy that each of the two sits among instead.
+        margin: A difference within this counts as equal. It is a win share, or points where the
+            score is the aim.
+        alpha: The largest chance of a wrong verdict, early stopping included.
+        position: A position that each game goes on from, as in `run`.
+        **options: The common options of `run`. `games` is a cap, by default 10 million.
+
+    Returns:
+        The result. Its `verdict` is `"first"`, `"second"`, `"equal"` or `"undecided"`, and its
+        `difference` is the first's win share minus the second's.
     """
     own = {"strategies": [first, second], "field": field, "margin": margin, "alpha": alpha}
     return execute(

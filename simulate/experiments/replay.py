@@ -79,7 +79,19 @@ def replays(
 
 
 def replay(folder: str | os.PathLike[str], *indexes: Index) -> list[Trace]:
-    """Play games of a run again. Each has `as_text(seat=None)` and `as_json(seat=None)`."""
+    """Play games of a saved `run` again, from its seed and its saved source.
+
+    Args:
+        folder: The run's folder.
+        *indexes: The games: numbers, ranges, or text such as `"0-199"`.
+
+    Returns:
+        A trace of each game, with `as_text(seat=None)` and `as_json(seat=None)`.
+
+    Raises:
+        InputError: The folder is not of a `run`, an index is out of range, or the code has changed
+            so that it plays other games.
+    """
     return list(replays(folder, indexes))
 
 
@@ -92,7 +104,21 @@ def trace(
     position: Place | None = None,
     **options: Unpack[GameOptions],
 ) -> Trace:
-    """Play one game, move by move, with no run folder. If a strategy fails, `fault` says how."""
+    """Play one game and record every move, with no run folder.
+
+    Args:
+        game: The game, as in `run`.
+        *strategies: The line-up, as in `run`.
+        deal: The number of the deal.
+        rotation: Which rotation of the deal's seating to play, from 0.
+        seats: `"rotate"`, or `"fixed"` to keep the order given.
+        position: A position that the game goes on from, as in `run`.
+        **options: `players`, `seed` and `rules`, as in `run`.
+
+    Returns:
+        The trace, with `as_text(seat=None)` and `as_json(seat=None)`. If a strategy failed, its
+        `fault` says how.
+    """
     execution.check_options(options, GameOptions)
     own = {"seats": seats, "precision": None, "keep_games": False, "position": position}
     run = Run(Request.new("run", game, options, strategies=flattened(strategies), **own))

@@ -34,8 +34,19 @@ def resume(
 ) -> Result:
     """Finish an interrupted command, or extend one to a new total.
 
-    `trials` extends a tune, and `games` any other command, with the meaning that it has there.
-    `minutes` extends a learn too.
+    Args:
+        folder: The command's run folder.
+        games: The new total, as that command counts them. Not for `tune` or `review`.
+        trials: The new total of trials of a `tune`.
+        minutes: The new total of minutes of a `learn`.
+        **options: `threads` or `cluster`, as in `run`.
+
+    Returns:
+        The result of all the work, old and new.
+
+    Raises:
+        InputError: The new total is less than what is done, or the code has changed so that it
+            plays other games.
     """
     execution.check_options(options, Workers)
     opened = Folder(Path(folder))

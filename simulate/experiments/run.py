@@ -39,10 +39,46 @@ def run(
     position: Place | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """Play a batch: one strategy for each seat, or a single one against itself.
+    """Play a batch of games with one line-up of strategies.
 
-    With `precision`, play until every win share's interval reaches no further than that either way,
-    or every score's where the score is the aim. With `position`, each game goes on from there.
+    Each deal seats the strategies in a random order, and is played in every rotation of it.
+
+    The other commands take the same common options, as keywords:
+
+    - `games`: How many to play, as a number or as text such as `"1M"`, rounded up to whole deals.
+      By default 100,000, or 1,000 where the generic search or a learned player's plays.
+    - `players`: The number of seats. By default the game's, or one for each strategy given.
+    - `seed`: Drawn if absent. A seed gives the same results with any threads or workers.
+    - `rules`: A dict of the game's options, such as `{"penalty": 3}`.
+    - `threads`: How many to play on. By default one for each core.
+    - `cluster`: A Dask scheduler's address, client or cluster to play on, in place of `threads`.
+    - `out`: A new or empty folder to save the run in, or `True` for a new one under `runs/`.
+      Without it nothing is written.
+    - `title`, `note`: Your own words at the top of the report.
+
+    Args:
+        game: A name such as `"pompom"`, a file such as `"mine.py"` or `"mine.py::name"`, or a
+            `Game` or `Variant` of the kit, or its module.
+        *strategies: One for each seat or team, or a single one for all, singly or in one list. Each
+            is text such as `"patient:sell_at=6"` or `"my.py::name"`, a `Strategy`, or a pair of
+            either and a dict of its parameters.
+        seats: `"rotate"`, or `"fixed"` to keep the order given and play each deal once.
+        precision: Play until each strategy's and seat's win share is known to within this either
+            way, such as `0.001` or `"0.1%"`. Where the score is the aim, it is in points. `games`
+            is then a cap.
+        keep_games: Keep a row for each game and seat, for `Result.kept_games`.
+        keep_decisions: Keep a row for each decision, for `Result.decisions`.
+        position: A position that each game goes on from: a file, its text, a dict or a `Position`.
+        **options: The common options above.
+
+    Returns:
+        The result, with tables such as `strategies` and `seats`.
+
+    Raises:
+        InputError: The request cannot be carried out. No game was played.
+        StrategyError: A strategy raised an exception or chose an illegal action.
+        GameError: The rules raised an exception or left a seat with no legal action.
+        Interrupted: Ctrl-C stopped the run. Its `result` holds the finished deals.
     """
     own: dict[str, Any] = {
         "seats": seats,

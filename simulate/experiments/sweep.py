@@ -45,11 +45,26 @@ def sweep(
     tables: Sequence[TableName] = (),
     **options: Unpack[Options],
 ) -> Result:
-    """Play each setting of one or two axes. `games` is for each setting.
+    """Measure the effect of rules, player counts or parameters.
 
-    A key of `vary` is a rule option, "players" or "NAME.parameter"; its value is a list, or text
-    such as "0..6". With `adapt`, the strategy first learns each setting, in `train` games. Each of
-    `tables`, such as "greedy" or "expert@2", is asked the same, to see whether the answers hold.
+    Every setting plays the same deals, and is compared with the first.
+
+    Args:
+        game: The game, as in `run`.
+        *strategies: The line-up, as in `run`. To vary `"players"`, give one strategy, or two: the
+            first alone among the second.
+        vary: One or two axes. A key is a rule option, `"players"` or `"NAME.parameter"`. Its value
+            is a list, a range, or text such as `"0..6"` or `"4..12:2"`.
+        precision: Play until every setting's results are known this well, as in `run`.
+        adapt: The strategy first learns each setting.
+        train: With `adapt`, the games to learn each setting in. By default they are fitted to the
+            game's speed.
+        tables: Other tables to ask the same, to see whether the answers hold. Each is like
+            `"greedy"`, `"expert@2"` or `("expert", 2)`, where 2 is the number of players.
+        **options: The common options of `run`. `games` is for each setting.
+
+    Returns:
+        The result, with a row for each setting in `settings`.
     """
     own: dict[str, Any] = {
         "vary": vary,

@@ -30,10 +30,21 @@ def tournament(
     precision: float | str | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """Rate strategies on the Elo scale, or by their chips in a game for chips.
+    """Rate strategies on the Elo scale, or by their score in a game for chips.
 
-    `games` is the total, rounded up to whole rounds. In a `gauntlet` the first entrant meets each
-    of the others, and they do not meet. With `precision`, play until each result is known so well.
+    Args:
+        game: The game, as in `run`.
+        *strategies: From 2 to 64 different entrants, each as in `run`.
+        gauntlet: The first entrant meets each of the others, and they do not meet.
+        precision: Play until each entrant's result is known this well, as in `run`.
+        **options: The common options of `run`. `games` is the total, rounded up so that every
+            line-up plays equally often.
+
+    Returns:
+        The result, with the ranking in `strategies` and the pairs in `head_to_head`.
+
+    Raises:
+        InputError: Among other bad input, a game in which nobody has a rival.
     """
     own = {"gauntlet": bool(gauntlet), "precision": precision}
     request = Request.new("tournament", game, options, strategies=flattened(strategies), **own)

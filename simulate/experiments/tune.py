@@ -53,14 +53,23 @@ def tune(
     trials: int | str = 50,
     **options: Unpack[Options],
 ) -> Result:
-    """Find the parameters that win most, alone among `against`. `games` is for each trial.
+    """Search for a strategy's best parameters, and measure the winner on fresh deals.
 
-    Where the score is the aim, it seeks the best score. Without rivals, `against` may be left out:
-    the strategy then plays every seat.
+    It searches every bool and every parameter with a range, for the highest win share, or the best
+    score where that is the aim. No setting is played twice, so a small space may end it early.
 
-    `ranges` adds to or narrows the declared ones, as in {"sell_at": (4, 10)} or, in steps of 2,
-    (4, 10, 2). A parameter that is given with the strategy stays fixed. No setting is played twice,
-    so a search with fewer settings than `trials` ends when it has played them all.
+    Args:
+        game: The game, as in `run`.
+        strategy: The strategy to tune. A parameter that is given with it stays fixed.
+        against: The strategy in the other seats. Without rivals it may be left out, and the tuned
+            one then plays every seat.
+        ranges: Ranges that add to or narrow the declared ones, such as `{"sell_at": (4, 10)}` or,
+            in steps of 2, `{"sell_at": (4, 10, 2)}`.
+        trials: How many settings to try.
+        **options: The common options of `run`. `games` is for each trial.
+
+    Returns:
+        The result. `best` is the winner as strategy text, and `parameters` has its values.
     """
     own = {"strategies": [strategy], "against": against, "ranges": ranges or {}, "trials": trials}
     return execute(Tune(Request.new("tune", game, options, **own, repeats=0)), options)

@@ -37,9 +37,21 @@ def whatif(
     position: Place | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """At each decision of one kind, force each alternative and play on with the same deal.
+    """Measure what one kind of decision is worth.
 
-    Each of `tables`, such as "greedy" or "expert@2", is asked too, to see whether the answers hold.
+    At each such decision the game is forked, each alternative is forced, and play goes on with the
+    same deal, strategies and random streams.
+
+    Args:
+        game: The game, as in `run`.
+        question: One of the game's questions, such as `"sell"`. Every game has `"actions"`.
+        *strategies: The line-up, as in `run`.
+        tables: Other tables to ask the same, as in `sweep`.
+        position: A position that each game goes on from, as in `run`.
+        **options: The common options of `run`. The question sets the default of `games`.
+
+    Returns:
+        The result, with the effect in each situation in `cells`.
     """
     own = {
         "question": question,

@@ -36,20 +36,31 @@ Seat = StrategyName | None  # None for a seat that the caller plays
 
 @dataclass(frozen=True)
 class Step:
-    """New arrays, each with a row for each game.
+    """What `reset` and `step` return: new arrays, each with a row for each game.
 
     The first four describe the decision that is due. The others describe a game that this step has
     ended, and are 0 elsewhere. Where one has ended, the decision is from the next deal.
+
+    Attributes:
+        observations: What the deciding seat knows, as [game, input].
+        legal: Which actions are legal, as [game, dense action number].
+        seats: The seat that decides.
+        deals: The number of the deal.
+        rewards: Each seat's win share, as [game, seat]. Where the score is the aim it is the score,
+            negated if the lowest wins.
+        scores: Each seat's score, as [game, seat].
+        done: Whether this step has ended a game.
+        truncated: Whether that game was stopped at `max_steps`, and scored as it stood.
     """
 
-    observations: NDArray[np.float32]  # [game, input]
-    legal: NDArray[np.bool_]  # [game, dense action number]
+    observations: NDArray[np.float32]
+    legal: NDArray[np.bool_]
     seats: NDArray[np.int64]
     deals: NDArray[np.int64]
-    rewards: NDArray[np.float32]  # [game, seat]
-    scores: NDArray[np.int64]  # [game, seat]
+    rewards: NDArray[np.float32]
+    scores: NDArray[np.int64]
     done: NDArray[np.bool_]
-    truncated: NDArray[np.bool_]  # done by the limit of steps, and scored as it stood
+    truncated: NDArray[np.bool_]
 
 
 def env(
@@ -59,9 +70,21 @@ def env(
     seats: str = "fixed",
     **options: Unpack[GameOptions],
 ) -> "Environment":
-    """So many games at once, in which you play every seat, or those whose strategy is None.
+    """Make an environment that steps many games at once, for your own learner.
 
-    With `seats="rotate"` each deal seats the line-up in a random order.
+    Args:
+        game: The game, as in `run`.
+        *strategies: A strategy or `None` for each seat or team. You play those with `None`, and all
+            seats if none is given.
+        games: How many games are played at once.
+        seats: `"fixed"`, or `"rotate"` to seat each deal in a random order.
+        **options: `players`, `seed` and `rules`, as in `run`.
+
+    Returns:
+        The environment. Call its `reset` first.
+
+    Raises:
+        InputError: The strategies take every seat, or the games need over 4 GB.
     """
     return Environment(game, flattened(strategies), games, seats, options)
 
@@ -72,7 +95,17 @@ def _kernel_of(game: Game) -> Kernel:
 
 
 class Environment:
-    """Of its `games` games, number i plays the deals i, i + games, i + 2 * games, and so on."""
+    """Many games that wait for your moves. `env` makes one.
+
+    Game i plays the deals i, i + games, i + 2 * games, and so on.
+
+    Attributes:
+        games: How many games are played at once.
+        players: The number of seats.
+        seed: The seed that all chance comes from.
+        observation_names: The name of each column of `Step.observations`.
+        action_names: The name of each action, by its dense number.
+    """
 
     def __init__(
         self,
@@ -131,7 +164,14 @@ class Environment:
         )
 
     def reset(self, seed: int | str | None = None) -> Step:
-        """Begin each game anew: with its next deal or, given a seed, with its first of that."""
+        """Begin every game anew, with its next deal.
+
+        Args:
+            seed: A seed with which to start again from deal 0.
+
+        Returns:
+            Your first decision in each game.
+        """
         if seed is not None:
             self.seed = self._call.table.seed = whole_number("seed", seed, 0, MAX_SEED)
             self._next_deals[:] = np.arange(self.games)
@@ -139,7 +179,19 @@ class Environment:
         return self._advance()
 
     def step(self, actions: ArrayLike) -> Step:
-        """Play one dense action number in each game, and the strategies' moves after it."""
+        """Play one action in each game, and the strategies' moves up to your next decision.
+
+        Args:
+            actions: A dense action number for each game.
+
+        Returns:
+            Your next decision in each game, and the results of the games that have ended.
+
+        Raises:
+            InputError: An action is not legal, or `reset` has not been called. No game has moved.
+            StrategyError: A strategy failed. Call `reset` to go on.
+            GameError: The rules failed. Call `reset` to go on.
+        """
         if not self._is_ready:
             raise InputError("No game is under way. Call reset() first, and again after a fault.")
         numbers = self._as_numbers(actions)

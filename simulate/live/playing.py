@@ -43,9 +43,19 @@ def play(
     out: Out | None = None,
     **options: Unpack[GameOptions],
 ) -> "LiveGame":
-    """Sit down with one strategy for each other seat, or one for all of them.
+    """Start a game with you in one seat, and strategies in the others.
 
-    With `out`, a folder or True for one under runs/, the same call later goes on from there.
+    Args:
+        game: The game, as in `run`.
+        *strategies: One for each other seat, or one for all of them. By default a strong built-in
+            player.
+        seat: Your seat, from 0. By default it is drawn for each game.
+        out: A folder to save every move in, or `True` for one under `runs/`. The same call later
+            goes on from there.
+        **options: `players`, `seed` and `rules`, as in `run`.
+
+    Returns:
+        The game, at your first decision or where the saved one was left.
     """
     execution.check_options(options, GameOptions)
     own = {"seats": "fixed", "precision": None, "keep_games": False, "seat": seat}
@@ -82,7 +92,11 @@ def _lineup(request: Request) -> list[str]:
 
 
 class LiveGame:
-    """After each of your moves the others play, until it is your turn again or the game is over."""
+    """A game in progress between you and strategies. `play` makes one.
+
+    After each of your moves the others play, until it is your turn again or the game is over. In a
+    `with` statement it closes itself.
+    """
 
     def __init__(self, request: Request, out: Out | None, is_seeded: bool) -> None:
         self._request, self._seated = request, Seated(request)
@@ -104,7 +118,7 @@ class LiveGame:
             self._exits = stack.pop_all()
 
     def close(self) -> None:
-        """Let go of the folder."""
+        """Release the lock on the folder, if the games are saved."""
         self._exits.close()
 
     def __enter__(self) -> Self:
@@ -115,15 +129,17 @@ class LiveGame:
 
     @property
     def folder(self) -> Path | None:
+        """The folder that the games are saved in, or `None`."""
         return self._saved.folder.path if self._saved else None
 
     @property
     def number(self) -> int:
-        """Of this game, from 0."""
+        """The number of the current game, from 0."""
         return len(self._games) - 1
 
     @property
     def seat(self) -> int:
+        """Your seat in the current game."""
         return int(self._games[-1]["seat"])
 
     @property
@@ -133,10 +149,12 @@ class LiveGame:
 
     @property
     def over(self) -> bool:
+        """Whether the current game has ended."""
         return bool(self._game.state.over)
 
     @property
     def legal(self) -> list[str]:
+        """The names of the moves that you may make now."""
         is_yours = self._game.state.seat == self.seat
         return [*legal_actions(self.setup, self._game.state)] if is_yours else []
 
@@ -148,10 +166,20 @@ class LiveGame:
 
     @property
     def can_undo(self) -> bool:
+        """Whether you have made a move in this game."""
         return bool(self._own_steps)
 
     def move(self, move: str) -> None:
-        """If it is not legal, or a strategy fails in its reply, nothing changes."""
+        """Make your move, and let the others reply. If anything fails, nothing changes.
+
+        Args:
+            move: One of `legal`, in any spelling. Its first word or the rest will do, if only one
+                move has that.
+
+        Raises:
+            InputError: The move is not legal, or could mean several.
+            StrategyError: A strategy failed in its reply.
+        """
         name, step = chosen_move(move, self.legal), len(self.trace.actions)
         try:
             self._game.move(legal_actions(self.setup, self._game.state)[name])
@@ -170,13 +198,18 @@ class LiveGame:
         self._note_change()
 
     def undo(self) -> None:
-        """Take back your last move, and all that followed."""
+        """Take back your last move, and all that followed.
+
+        Raises:
+            InputError: You have made no move yet.
+        """
         if not self.can_undo:
             raise InputError("You have made no move yet.")
         self._game.go_back(self._own_steps[-1])
         self._note_change()
 
     def new_game(self) -> None:
+        """Begin a game with the next deal."""
         deal = max((game["deal"] for game in self._games), default=-1) + 1
         drawn = Rng(subkey(self._request.arguments["seed"], ~deal)).below(self.setup.players)
         given = self._request.arguments["seat"]
@@ -211,7 +244,17 @@ class LiveGame:
         return next((player.head for player in rivals), quick_player(self.setup.game))
 
     def hint(self, **options: Unpack[Options]) -> Result:
-        """`advise` on what you can see."""
+        """Run `advise` on what you can see, for 1.5 seconds.
+
+        Args:
+            **options: The common options of `run`.
+
+        Returns:
+            The result of `advise`.
+
+        Raises:
+            InputError: The game is over.
+        """
         if self.over:
             raise InputError("The game is over.")
         position = typed_position(Positions(self.setup), self._game.state)
@@ -219,7 +262,19 @@ class LiveGame:
         return execution.execute(Advise(self._request.continued("advise", options, **own)), options)
 
     def review(self, player: StrategyName | None = None, **options: Unpack[Options]) -> Result:
-        """`review` of your decisions in this game."""
+        """Run `review` on your decisions in this game.
+
+        Args:
+            player: The strategy that plays on. By default a learned rival if you have one, or else
+                as in `advise`.
+            **options: As in `simulate.review`.
+
+        Returns:
+            The result of `review`.
+
+        Raises:
+            InputError: The game is not over.
+        """
         if not self.over:
             raise InputError("A game is reviewed when it is over.")
         words = [str(self.folder or "FOLDER"), str(self.number)]
@@ -227,7 +282,11 @@ class LiveGame:
         return review_of(record, player or self._judge(), options)
 
     def summary(self) -> dict[str, Any]:
-        """For `--json`."""
+        """Describe the current game, as `pomsim play --json` does.
+
+        Returns:
+            Plain data, with what your seat knows of the game under `record`.
+        """
         return {
             "command": "play",
             "game": self.setup.game.name,

@@ -29,10 +29,20 @@ from simulate.live.moves import chosen_move
 
 
 class Position(Mapping[str, Any]):
-    """Its keys and values are those of a POSITION file. With none given, it is a new deal.
+    """One moment of a game, as the seat that decides sees it.
 
-    It never changes: `play` and `copy` give new ones. What the seat cannot see is dealt at random
-    by `seed`, and stays as dealt along a line of play.
+    It is a mapping with the keys and values of a position's file. With none given, it is a new
+    deal. It never changes: `play` and `copy` give new ones.
+
+    Args:
+        game: The game, as in `run`.
+        values: The keys and values, as a dict.
+        seed: Deals what the seat cannot see, which then stays as dealt along a line of play. Drawn
+            if absent.
+        **fields: More keys and values, which override `values`.
+
+    Raises:
+        InputError: A key is unknown, or the position cannot occur.
     """
 
     def __init__(
@@ -57,7 +67,16 @@ class Position(Mapping[str, Any]):
 
     @classmethod
     def read(cls, game: GameName, path: str | os.PathLike[str], *, seed: int | None = None) -> Self:
-        """From a POSITION file."""
+        """Read a position from its file.
+
+        Args:
+            game: The game, as in `run`.
+            path: The TOML file.
+            seed: Deals what the seat cannot see.
+
+        Returns:
+            The position.
+        """
         name = os.fspath(path)
         values = read_toml(Request.new("position", game, {}).sources.read(name, MAX_BYTES), name)
         with blamed_on(name):
@@ -65,7 +84,15 @@ class Position(Mapping[str, Any]):
 
     @classmethod
     def of(cls, trace: Trace, step: int) -> Self:
-        """Before this step of a game from `simulate.replay` or `simulate.trace`, with its cards."""
+        """Take a position from a recorded game, with the unseen cards as they really lay.
+
+        Args:
+            trace: A game from `replay` or `trace`.
+            step: The number of a step, from 0.
+
+        Returns:
+            The position before that step.
+        """
         found, setup = object.__new__(cls), trace.match.setup
         found._game, found._seed = setup.game.declaration, trace.match.seed
         found._positions, found._is_whole = Positions(setup.usual or setup), True
@@ -92,20 +119,22 @@ class Position(Mapping[str, Any]):
 
     @property
     def seat(self) -> int:
-        """Who decides."""
+        """The seat that decides."""
         return int(self._world.seat)
 
     @property
     def over(self) -> bool:
+        """Whether the game has ended."""
         return bool(self._world.over)
 
     @property
     def legal(self) -> list[str]:
+        """The names of the legal moves."""
         return [*legal_actions(self._positions.setup, self._world)]
 
     @property
     def view(self) -> Any:
-        """As a strategy gets it."""
+        """The view, as a strategy gets it."""
         return self._positions.game.view._with_memories(bytes(self._world), b"")
 
     def _by_seat(self, function: Any) -> list[Any]:
@@ -115,14 +144,26 @@ class Position(Mapping[str, Any]):
 
     @property
     def scores(self) -> list[int]:
+        """Each seat's score. It raises `InputError` until the game is over."""
         return self._by_seat(self._positions.game.score)
 
     @property
     def win_shares(self) -> list[float]:
+        """Each seat's share of the win. It raises `InputError` until the game is over."""
         return self._by_seat(self._positions.game.share)
 
     def play(self, *moves: str) -> Self:
-        """The position after these moves, as the seat that then decides sees it."""
+        """Make moves, for whichever seats are to decide.
+
+        Args:
+            *moves: Their names, in order.
+
+        Returns:
+            A new position, as the seat that then decides sees it.
+
+        Raises:
+            InputError: A move is not legal.
+        """
         if not self._is_whole:
             require_sampled(self._positions.game)
         after = copy(self)
@@ -134,7 +175,15 @@ class Position(Mapping[str, Any]):
         return after
 
     def copy(self, *, seed: int | None = None, **changes: Any) -> Self:
-        """The same, or with other values for some fields, or the unseen dealt by another seed."""
+        """Copy the position, with or without changes.
+
+        Args:
+            seed: Another seed to deal the unseen by.
+            **changes: Other values for some keys.
+
+        Returns:
+            A new position.
+        """
         if not changes and seed is None:
             return copy(self)
         return type(self)(
@@ -148,13 +197,29 @@ class Position(Mapping[str, Any]):
         seconds: float | None = None,
         **options: Unpack[Options],
     ) -> Result:
-        """As `simulate.advise`."""
+        """Estimate what each legal move is worth, as `simulate.advise` does.
+
+        Args:
+            player: The strategy that plays on in every seat.
+            seconds: The longest time to play for.
+            **options: The common options of `run`.
+
+        Returns:
+            The result of `advise`.
+
+        Raises:
+            InputError: The game is over.
+        """
         if self.over:
             raise InputError("The game is over, so there is no move to advise on.")
         return advise(self._game, self, player=player, seconds=seconds, **options)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """As a POSITION file, but never over an existing one."""
+        """Write the position as a TOML file, but never over an existing one.
+
+        Args:
+            path: The file to write.
+        """
         write_new(Path(path), str(self).encode())
 
     def __str__(self) -> str:

@@ -18,7 +18,22 @@ def pettingzoo_env(
     render_mode: str | None = None,
     **options: Unpack[GameOptions],
 ) -> "TurnByTurn":
-    """A PettingZoo AEC environment. Its agents are all seats, or those whose strategy is None."""
+    """Make a PettingZoo AEC environment of one game.
+
+    Args:
+        game: The game, as in `run`.
+        *strategies: A strategy or `None` for each seat, as in `env`. The agents are the seats with
+            `None`, or all seats if none is given.
+        render_mode: `"ansi"` for `render` to return the table as text, or `"human"` to print it
+            after each step.
+        **options: `players`, `seed` and `rules`, as in `run`.
+
+    Returns:
+        The environment. Its agents are `player_0` and so on, by seat.
+
+    Raises:
+        InputError: PettingZoo is not installed, or the strategies take every seat.
+    """
     if not (find_spec("pettingzoo") and find_spec("gymnasium")):
         raise InputError("pettingzoo_env needs PettingZoo: pip install 'pomsim[pettingzoo]'")
     from simulate.live.aec import TurnByTurn

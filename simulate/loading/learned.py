@@ -31,5 +31,16 @@ def learned_in(game: Game, path: str, files: Store) -> Strategy:
 
 
 def learned(game: object, path: str | os.PathLike[str]) -> Strategy:
-    """The player in a folder or a file, as a strategy that yours can hand decisions to."""
+    """Load a learned player, to play or for your own strategy to hand decisions to.
+
+    Args:
+        game: The game, as in `run`.
+        path: The folder that `learn` wrote, or the player's file.
+
+    Returns:
+        The player as a strategy.
+
+    Raises:
+        InputError: There is no player at the path, or it does not fit the game.
+    """
     return learned_in(find_game(game), os.fspath(path), Store())

@@ -18,11 +18,22 @@ def balance(
     train: int | float | str | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """Search options for the smallest change that meets goals such as "fair" or "turns<=55".
+    """Search for the smallest change to the rules that meets some goals.
 
-    `vary` names the options, or gives values for each as in `sweep`; None stands for all of them.
-    The player adapts to each finalist for `train` games, and `games` confirm the choice. Both are
-    fitted to the game's speed if absent.
+    Args:
+        game: The game, as in `run`.
+        strategy: The player to start from. By default the game's `master`, or else a player that
+            first learns the game.
+        vary: The options to change: a name, a list of names, or a dict with values for each as in
+            `sweep`. A value of `None` stands for the option's whole range.
+        goals: One goal or several, such as `"fair"`, `"turns<=55"` or `"win_rate=40%"`.
+        train: The games in which the player adapts to each finalist, or 0 for none. By default they
+            are fitted to the game's speed.
+        **options: The common options of `run`. `games` confirm the choice, and by default are
+            fitted to the game's speed.
+
+    Returns:
+        The result. `changes` has the chosen rules, and `met` says whether they meet the goals.
     """
     names = [vary] if isinstance(vary, str) else vary
     own = {

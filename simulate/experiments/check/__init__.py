@@ -23,14 +23,22 @@ class CheckOptions(GameOptions, Workers, total=False):
 def check(
     game: GameName, strategy: StrategyName | None = None, **options: Unpack[CheckOptions]
 ) -> Result:
-    """Try a game, or a strategy in it, at every player count and at the ends of each option.
+    """Test a game, or a strategy in it, at every player count and at the ends of each option.
 
-    In a game, look for faults of the rules, games that do not end or repeat, cards lost or
+    In a game, it looks for faults of the rules, games that do not end or repeat, cards lost or
     duplicated, a view that leaks, wrong sampled worlds and actions that are never legal. In a
-    strategy, look for errors, illegal actions, writes to the view, play that does not repeat and
-    state that seats share. In both, compare the compiled code with its Python.
+    strategy, it looks for errors, illegal actions, writes to the view, play that does not repeat
+    and state that seats share. In both, it compares the compiled code with its Python.
 
-    `games` is for each table tried; by default it is fitted to the speed of play.
+    Args:
+        game: The game, as in `run`.
+        strategy: The strategy to check. Without one, the game is checked.
+        **options: `games`, `players`, `seed`, `rules`, `threads` and, for a strategy, `cluster`, as
+            in `run`. `players` and `rules` narrow what is tried. `games` is for each table, and by
+            default is fitted to the speed of play.
+
+    Returns:
+        The result, with `passed` and the list of `problems`.
     """
     check_options(options, CheckOptions)
     if strategy is not None:

@@ -18,12 +18,23 @@ def learn(
     vary: Mapping[str, Any] | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """Train a player for so many `games` or `minutes`. `result["player"]` is its STRATEGY text.
+    """Train a player for a game, from its rules alone.
 
-    It plays itself, or with `against`, learns the best reply to that strategy, or to a list of
-    them in turn, in which "itself" may stand. `start` is a strategy to begin from. With
-    `vary`, as in {"players": [2, 3, 4]}, one player learns every
-    setting. The player is a file, so a folder is written even without `out`.
+    The player is a file, so a folder is written even without `out`.
+
+    Args:
+        game: The game, as in `run`.
+        start: A strategy to begin from. A learned one is trained on; any other is first copied.
+        against: A strategy to learn the best reply to, or a list of them, in which `"itself"` means
+            self-play. By default it plays itself.
+        minutes: How long to train, by default 2. Give this or `games`.
+        vary: Settings that the one player learns, such as `{"players": [2, 3, 4]}`. A key is
+            `"players"` or a rule option.
+        **options: The common options of `run`. It cannot use a `cluster`.
+
+    Returns:
+        The result. `player` is the new player as strategy text, and `curve` is its strength over
+        the run.
     """
     own = {"start": start, "against": against, "minutes": minutes, "vary": vary or {}}
     if options.get("out") in (None, False):

@@ -15,10 +15,18 @@ def playtest(
     train: int | float | str | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """Check a game, play it well, and say what is wrong with it, under `result["warnings"]`.
+    """Check a game, play it well, and say what is wrong with it.
 
-    Without a `strategy`, the game's `master` plays, or else a player that first learns for `train`
-    games. `games` is for the usual table. Both are fitted to the game's speed if absent.
+    Args:
+        game: The game, as in `run`.
+        strategy: The player in every seat. By default the game's `master`, or else a player that
+            first learns the game.
+        train: The games to learn from. By default they are fitted to the game's speed.
+        **options: The common options of `run`. `games` is for the usual number of players, and by
+            default is fitted to the game's speed.
+
+    Returns:
+        The result, with the verdict in `warnings`.
     """
     request = Request.new("playtest", game, options, strategy=strategy, train=train)
     return execute(Playtest(request), options)

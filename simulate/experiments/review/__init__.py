@@ -21,10 +21,20 @@ def review(
     player: StrategyName | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """Judge a game: one in the folder of a `play` or a `run`, or one typed in a file.
+    """Find where a game was won and lost.
 
-    Each decision is played on by `player` in every seat, in worlds sampled from what its seat knew.
-    `games` fixes how often, for each move.
+    Each decision is played out in worlds sampled from what its seat knew.
+
+    Args:
+        record: The folder of a `play` or a `run`, or the file of a typed game.
+        index: The game's number in the folder. For a `play`, by default the last finished one.
+        seat: The seat whose decisions are judged. By default yours, or every seat of a run.
+        player: The strategy that plays on in every seat, as in `advise`.
+        **options: The common options of `run`, except `players` and `rules`. `games` fixes how
+            often each move is played out.
+
+    Returns:
+        The result, with the tables `costliest`, `accounts` and `chances`.
     """
     check_options(options)
     if options.get("players") is not None or options.get("rules"):

@@ -36,7 +36,11 @@ _ROW_SAMPLE = 1000  # deals or kept decisions; a smaller Parquet file is mostly 
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a run. `result` holds what was finished."""
+    """Ctrl-C stopped a command. It is a `KeyboardInterrupt`.
+
+    Attributes:
+        result: The `Result` of the work that was finished.
+    """
 
     def __init__(self, result: Result) -> None:
         super().__init__()

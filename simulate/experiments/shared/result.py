@@ -59,9 +59,16 @@ class _Decisions(int):
 
 
 class Result:
-    """`result["key"]` reads the JSON summary; `result.key` gives one of its tables as a DataFrame.
+    """What a command found.
 
-    In a DataFrame an estimate `x` becomes the columns `x`, `x_low` and `x_high`.
+    `result["key"]` reads the JSON summary. `result.key` gives one of its tables as a DataFrame, or
+    else the value of that key. In a DataFrame an estimate `x` becomes the columns `x`, `x_low` and
+    `x_high`.
+
+    Attributes:
+        summary: The JSON summary, as a dict.
+        folder: The path of the run folder, or `None` if nothing was saved.
+        films: The recorded games that the report's viewer shows, or `None`.
     """
 
     def __init__(
@@ -90,7 +97,7 @@ class Result:
 
     @cached_property
     def tables(self) -> dict[str, "pd.DataFrame"]:
-        """Every table of the summary, the game's own statistics among them."""
+        """Every table of the summary as a DataFrame, by name, the game's own statistics too."""
         import pandas as pd
 
         every = self.summary | self.summary.get("statistics", {})
@@ -113,12 +120,22 @@ class Result:
         return sorted({"folder", "kept_games", "summary", "tables", *self.summary, *self.tables})
 
     def kept_games(self) -> "pd.DataFrame":
-        """A row for each game and seat, from a run with `keep_games=True`."""
+        """Read the rows of a run with `keep_games=True`.
+
+        Returns:
+            A row for each game and seat.
+
+        Raises:
+            InputError: The run kept no games.
+        """
         return self._kept(GAMES, self["games"] * self["players"])
 
     @property
     def decisions(self) -> _Decisions:
-        """`decisions()` has a row for each one, from a run with `keep_decisions=True`."""
+        """The number of decisions. Called, as `result.decisions()`, it gives their rows.
+
+        The rows are a DataFrame, and need a run with `keep_decisions=True`.
+        """
         count = _Decisions(self.__getattr__("decisions"))
         count.read = self._kept_decisions
         return count
@@ -185,7 +202,17 @@ def _flat(row: dict[str, Any]) -> dict[str, Any]:
 
 
 def load(folder: str | os.PathLike[str]) -> Result:
-    """Open the results in a run folder."""
+    """Open the result in a run folder. None of the folder's code is run.
+
+    Args:
+        folder: The folder that a command wrote.
+
+    Returns:
+        The result, as the command gave it.
+
+    Raises:
+        InputError: The folder has no summary yet, is damaged, or holds games of `play`.
+    """
     opened = Folder(Path(folder))
     if opened.read_manifest()["command"] == "play":
         raise InputError(f"{opened.path} holds games of `play`, which `pomsim review` opens.")

@@ -39,9 +39,25 @@ def compare(
     position: Place | None = None,
     **options: Unpack[Options],
 ) -> Result:
-    """Each of two strategies alone among the other, or among `field`, on the same deals.
+    """Find out which of two strategies is better, and stop as soon as that is clear.
 
-    Where the score is the aim, it decides, and `margin` is in points.
+    Each sits alone among the other, on the same deals. Without rivals, each plays with partners of
+    its own kind. Where the score is the aim, the score decides.
+
+    Args:
+        game: The game, as in `run`.
+        first: A strategy, as in `run`.
+        second: The strategy to compare it with.
+        field: A strategy that each of the two sits among instead.
+        margin: A difference within this counts as equal. It is a win share, or points where the
+            score is the aim.
+        alpha: The largest chance of a wrong verdict, early stopping included.
+        position: A position that each game goes on from, as in `run`.
+        **options: The common options of `run`. `games` is a cap, by default 10 million.
+
+    Returns:
+        The result. Its `verdict` is `"first"`, `"second"`, `"equal"` or `"undecided"`, and its
+        `difference` is the first's win share minus the second's.
     """
     own = {"strategies": [first, second], "field": field, "margin": margin, "alpha": alpha}
     return execute(
@@ -77,7 +93,7 @@ class Compare(Experiment):
         ]
         self.plan(self.seats * len(arms))
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         field = self.field.name if self.field else None
         options = flags(field=field, margin=self.margin, alpha=self.alpha)
         return [rival.name for rival in self.rivals] + options
@@ -105,7 +121,8 @@ class Compare(Experiment):
         tallies = totals(*arms)
         for name, plane in (("share", loop.SLOT_SHARE), ("score", loop.SLOT_SCORE)):
             first = arms[0].planes[plane, :, 0].astype(np.int64)
-            second = arms[-1].planes[plane, :, 2 - len(arms)]
+            # With one arm, the second strategy is in the first one's games, in slot 1.
+            second = arms[0].planes[plane, :, 1] if len(arms) == 1 else arms[1].planes[plane, :, 0]
             by_game = np.array([first, second, first - second], np.int64)
             by_deal = by_game.sum(axis=1)
             tallies[name] = by_deal.sum(axis=1)

@@ -35,6 +35,7 @@ from simulate.experiments.shared.experiment import (
 from simulate.experiments.shared.outcomes import score_interval
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
 from simulate.experiments.shared.result import Result
+from simulate.experiments.shared.rounding import divide_up
 from simulate.experiments.shared.space import Range, nearest_untried, ranges_of
 from simulate.loading.players import Player
 from simulate.stats.intervals import difference_interval, share_interval
@@ -52,14 +53,23 @@ def tune(
     trials: int | str = 50,
     **options: Unpack[Options],
 ) -> Result:
-    """Find the parameters that win most, alone among `against`. `games` is for each trial.
+    """Search for a strategy's best parameters, and measure the winner on fresh deals.
 
-    Where the score is the aim, it seeks the best score. Without rivals, `against` may be left out:
-    the strategy then plays every seat.
+    It searches every bool and every parameter with a range, for the highest win share, or the best
+    score where that is the aim. No setting is played twice, so a small space may end it early.
 
-    `ranges` adds to or narrows the declared ones, as in {"sell_at": (4, 10)} or, in steps of 2,
-    (4, 10, 2). A parameter that is given with the strategy stays fixed. No setting is played twice,
-    so a search with fewer settings than `trials` ends when it has played them all.
+    Args:
+        game: The game, as in `run`.
+        strategy: The strategy to tune. A parameter that is given with it stays fixed.
+        against: The strategy in the other seats. Without rivals it may be left out, and the tuned
+            one then plays every seat.
+        ranges: Ranges that add to or narrow the declared ones, such as `{"sell_at": (4, 10)}` or,
+            in steps of 2, `{"sell_at": (4, 10, 2)}`.
+        trials: How many settings to try.
+        **options: The common options of `run`. `games` is for each trial.
+
+    Returns:
+        The result. `best` is the winner as strategy text, and `parameters` has its values.
     """
     own = {"strategies": [strategy], "against": against, "ranges": ranges or {}, "trials": trials}
     return execute(Tune(Request.new("tune", game, options, **own, repeats=0)), options)
@@ -68,10 +78,8 @@ def tune(
 class Tune(Experiment):
     def __init__(self, request: Request) -> None:
         super().__init__(request)
-        (self.start,), others = (
-            self.players(self.arguments["strategies"]),
-            self.arguments["against"],
-        )
+        (self.start,) = self.players(self.arguments["strategies"])
+        others = self.arguments["against"]
         self.against = None if others is None else self.roster.player(str(others))
         self.ranges = ranges_of(self.start, self.arguments["ranges"])
         self.first_setting = [r.first(self.start.values[name]) for name, r in self.ranges.items()]
@@ -113,7 +121,7 @@ class Tune(Experiment):
     def _player(self, values: Any) -> Player:
         return self.roster.changed(self.start, self._named(values))
 
-    def words(self) -> list[str]:
+    def command_words(self) -> list[str]:
         words = [
             self.start.name,
             *flags(against=self.against and self.against.name, trials=self.asked),
@@ -162,7 +170,8 @@ class Tune(Experiment):
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         trial, first = divmod(start, self.block)
         values = np.zeros((self.trials + 1, len(self.ranges)))
-        values[trial] = np.multiply(detail, first == 0 and stop > start)
+        if first == 0 and stop > start:  # chunks are added up, so only one may hold the setting
+            values[trial] = detail
         wins, fresh = np.zeros(self.trials, np.int64), np.zeros((2, 2, 3), np.int64)
         match = self._match(self._player(detail))
         if trial < self.trials:
@@ -204,7 +213,7 @@ class Tune(Experiment):
         """One for each trial of which any deal has been played."""
         if not saved.deals:
             return []
-        begun = min(-(-saved.deals // self.block), len(saved.tallies["wins"]))
+        begun = min(divide_up(saved.deals, self.block), len(saved.tallies["wins"]))
         return [tuple(row) for row in saved.tallies["values"][:begun].tolist()]
 
     def versions(self) -> dict[str, str]:

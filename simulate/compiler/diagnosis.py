@@ -7,7 +7,6 @@ from typing import Any
 
 from simulate.core.errors import DoesNotCompile
 from simulate.core.origins import is_users_file
-from simulate.core.records import READ_ONLY
 
 _PLACE = re.compile(r'During: .*? at (.+?) \((\d+)\)|File "(.+?)", line (\d+)')
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
@@ -33,6 +32,8 @@ class CompileError(Exception):
         texts = [_COLOUR.sub("", str(failure)) for failure in failures]
         self.cause = _cause(texts[0]) or type(failures[0]).__name__
         self.place = next(filter(None, map(_user_place, failures, texts)), None)
+        self.role: str | None = getattr(failures[0], "role", None)
+        self.writes_to_view: bool = getattr(failures[0], "writes_to_view", False)
         super().__init__(self.cause)
 
     def explained(self, name: str, function: Any, advice: str) -> DoesNotCompile:
@@ -40,7 +41,7 @@ class CompileError(Exception):
         code = function.__code__
         file, line = self.place or (code.co_filename, code.co_firstlineno)
         problem = f"{name} does not compile: {Path(file).name}, line {line}: {self.cause}"
-        return DoesNotCompile(problem, advice, writes_to_view=self.cause == READ_ONLY)
+        return DoesNotCompile(problem, advice, writes_to_view=self.writes_to_view)
 
 
 def _cause(text: str) -> str:

@@ -14,7 +14,7 @@ from numba.extending import (
 
 from simulate.compiler.functions import lower_call, template_of
 from simulate.compiler.hints import field_tag
-from simulate.compiler.lowerings import I64
+from simulate.compiler.lowerings import I64, reject_write
 from simulate.compiler.references import (
     RecordReference,
     Reference,
@@ -52,7 +52,7 @@ def _get_field(context: Any, builder: Any, record: Any, value: Any, name: str) -
 def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: str) -> None:
     record, source = signature.args
     if not record.writable:
-        raise errors.TypingError(records.READ_ONLY)
+        raise reject_write()
     if name in record.kind._fixed:
         raise errors.TypingError(records.fixed_message(name))
     kind, offset = record.kind._fields[name]

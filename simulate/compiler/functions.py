@@ -56,7 +56,7 @@ def _compile(library: Any, function: Any, arguments: tuple[Any, ...], *, entry: 
 
 
 _unfinished: set[tuple[Any, ...]] = set()
-# Numba holds these weakly. Code that prints, and finds its own gone, returns with the GIL held.
+# Numba holds environments weakly. If one is freed, code that prints returns with the GIL held.
 _environments: list[Any] = []
 _game: ContextVar[Game | None] = ContextVar("the game being compiled for", default=None)
 

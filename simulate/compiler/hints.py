@@ -1,8 +1,8 @@
 """What the optimiser cannot see for itself, told to it on each load and store.
 
 To LLVM a record is only an address, so any store might change any field, and each field is read
-again and again. Tags say which accesses never meet, and the fields can then stay in registers.
-An access without a tag may meet any other.
+again and again. Tags for its type-based alias analysis (TBAA) say which accesses never meet, and the
+fields can then stay in registers. An access without a tag may meet any other.
 """
 
 from typing import Any
@@ -31,5 +31,6 @@ def set_tag(access: Any, tag: str | None) -> None:
 def set_sign(loaded: Any, kind: Scalar) -> None:
     """A number that is never negative needs no care in a division, or as a set."""
     if kind.limits and kind.limits[0] >= 0:
+        # LLVM's range leaves out its end, and wraps round: this is 0 to the largest number.
         least, beyond = loaded.type(0), loaded.type(-(2 ** (loaded.type.width - 1)))
         loaded.set_metadata("range", loaded.module.add_metadata([least, beyond]))

@@ -45,6 +45,7 @@ _EXTENSIONS = (
 class _WholeProgram(JITCodeLibrary):
     def _optimize_final_module(self) -> None:
         # Private copies inline better, and cannot be mistaken for a namesake in another kernel.
+        # Numba starts the names of the functions that it makes with _ZN.
         for function in self._final_module.functions:
             linked_in = function.linkage == binding.Linkage.linkonce_odr
             if linked_in and function.name.startswith("_ZN"):

@@ -7,6 +7,7 @@ from llvmlite import ir
 from numba.core import errors
 
 from simulate.core.marks import F
+from simulate.core.records import READ_ONLY
 
 Emit = Callable[[Any, Any, list[Any]], Any]  # (target context, IR builder, arguments) -> value
 Lowering = tuple[Any, Emit]  # a numba signature, and the code for a call that has it
@@ -32,7 +33,18 @@ def lowers(name: str) -> Callable[[F], F]:
     return add
 
 
-def reject(message: str) -> Exception:
+class Rejection(errors.TypingError):
+    role: str | None = None  # of the author's function that is at fault, if that is known
+    writes_to_view = False
+
+
+def reject(message: str, *, role: str | None = None, writes_to_view: bool = False) -> Exception:
     """The error to raise at arguments that cannot be taken."""
-    failures.append(errors.TypingError(message))
-    return failures[-1]
+    rejection = Rejection(message)
+    rejection.role, rejection.writes_to_view = role, writes_to_view
+    failures.append(rejection)
+    return rejection
+
+
+def reject_write() -> Exception:
+    return reject(READ_ONLY, writes_to_view=True)

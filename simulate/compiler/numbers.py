@@ -9,10 +9,10 @@ from simulate.compiler.lowerings import I64, Lowering, lowers, reject
 
 
 @lowers("whole number")
-def _whole_number(what: str, given: Any) -> Lowering:
+def _whole_number(role: str, given: Any) -> Lowering:
     plain = given.type if isinstance(given, types.Optional) else given
     if not isinstance(plain, types.Integer | types.Boolean):
-        raise reject(f"{what} is a whole number, not {given}; `//` divides to an int")
+        raise reject(f"a {role} is a whole number, not {given}; `//` divides to an int", role=role)
     return types.int64(types.int64), lambda _, builder, values: values[0]
 
 

@@ -90,7 +90,7 @@ def require(given: Any, kind: type[Record], what: str) -> None:
 @register_model(RowReference)
 class _Model(models.StructModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        owner = [("owner", types.MemInfoPointer(types.voidptr))] * numba_type.owned
+        owner = [("owner", types.MemInfoPointer(types.voidptr))] if numba_type.owned else []
         super().__init__(manager, numba_type, [("address", types.voidptr), *owner])
 
 

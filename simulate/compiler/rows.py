@@ -9,7 +9,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, overload, register_model
 
 from simulate.compiler.hints import item_tag
-from simulate.compiler.lowerings import I64, Lowering, lowers, reject
+from simulate.compiler.lowerings import I64, Lowering, lowers, reject_write
 from simulate.compiler.references import (
     RowIterator,
     RowReference,
@@ -21,7 +21,6 @@ from simulate.compiler.references import (
 )
 from simulate.compiler.tracebacks import emit_failure
 from simulate.core.kinds import INT16, Repeated
-from simulate.core.records import READ_ONLY
 
 _WHOLE = types.Integer | types.Boolean
 
@@ -56,7 +55,7 @@ class _SetItem(AbstractTemplate):
         if not isinstance(row, RowReference):
             return None
         if not row.writable:
-            raise reject(READ_ONLY)
+            raise reject_write()
         require_storable(row.kind.item, source)
         return types.none(row, types.int64, source) if isinstance(index, _WHOLE) else None
 
@@ -148,7 +147,7 @@ def _resize(row: Any, size: Any) -> Lowering:
         return context.get_dummy_value()
 
     if not row.writable:
-        raise reject(READ_ONLY)
+        raise reject_write()
     return types.none(row, types.int64), emit
 
 

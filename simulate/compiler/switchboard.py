@@ -1,4 +1,4 @@
-"""What compiled code learns of the line-up only when its kernel is linked: who plays, and how many.
+"""Calls to strategies, and the number of players. Both are settled only when a kernel is linked.
 
 All calls to strategies go through one function, the switchboard. In a shared kernel it calls an
 address. A kernel that is tailored to a line-up has those strategies' code linked in, and the
@@ -16,7 +16,8 @@ from numba.core.registry import cpu_target
 from simulate.compiler.convention import ADDRESSES
 from simulate.compiler.lowerings import I64
 
-_SWITCHBOARD, _PLAYERS = SYMBOLS = "_ZN_switchboard", "_ZN_known_players"
+_SWITCHBOARD, _PLAYERS = "pomsim_switchboard", "pomsim_known_players"
+SYMBOLS = _SWITCHBOARD, _PLAYERS
 ANY_PLAYERS = 0
 _STRANGER = "this kernel was tailored to other strategies"
 _ARGUMENTS = (*ADDRESSES, types.int64)  # those of a strategy, and then its address

@@ -9,9 +9,8 @@ from typing import Any
 from llvmlite import ir
 from numba.core import types
 
-from simulate.compiler.lowerings import I1, I64, Lowering, lowers, reject
+from simulate.compiler.lowerings import I1, I64, Lowering, lowers, reject_write
 from simulate.compiler.references import address_in
-from simulate.core.records import READ_ONLY
 
 _CARD, _LANE = ir.IntType(16), ir.IntType(32)
 
@@ -54,5 +53,5 @@ def _close_gap(few: int, zone: Any, index: Any) -> Lowering | None:
         return context.get_dummy_value()
 
     if not zone.writable:
-        raise reject(READ_ONLY)
+        raise reject_write()
     return (types.none(zone, types.int64), emit) if zone.kind.length > few else None

@@ -5,7 +5,7 @@ A set's members are its lowest 128 bits, so `~members` holds all the others up t
 
 from collections.abc import Iterator
 
-from simulate.core.marks import primitive
+from simulate.core.marks import inline, primitive
 
 _ALL = 2**128 - 1
 
@@ -74,3 +74,15 @@ def only(member: int) -> int:
 def either(condition: bool, if_true: int, if_false: int) -> int:
     """As `if_true if condition else if_false`, but with no jump for the processor to mispredict."""
     return if_true if condition else if_false
+
+
+@inline
+def known_below(number: int, limit: int) -> int:
+    """The same number, which is from 0 to below `limit`, a power of 2. Now the compiler knows."""
+    return number & limit - 1
+
+
+@inline
+def with_leader(leaders: int, member: int, value: float, best: float) -> int:
+    """A member with a better value replaces the set of leaders, and one with an equal joins it."""
+    return either(value > best, 0, leaders) | either(value >= best, 1 << member, 0)

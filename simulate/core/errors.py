@@ -56,11 +56,21 @@ class DoesNotCompile(InputError):
         self.problem, self.writes_to_view = problem, writes_to_view
 
 
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that this may be a slip for."""
+    return next(iter(get_close_matches(word.lower(), list(known), n=1)), None)
+
+
+def as_sentence(text: str) -> str:
+    """With a full stop, unless it has an ending. The text may be a user's or a library's."""
+    return text if text.endswith((".", "?")) else f"{text}."
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     """The nearest of the known words as a question or, if none is near, all of them."""
     choices = list(known)
-    if nearest := get_close_matches(word.lower(), choices, n=1):
-        return f"Did you mean {nearest[0]!r}?"
+    if meant := nearest(word, choices):
+        return f"Did you mean {meant!r}?"
     return f"Choose from: {', '.join(choices)}." if choices else "There are none."
 
 

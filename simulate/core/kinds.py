@@ -66,7 +66,7 @@ def integer(low: int, high: int) -> Scalar:
 INT8, INT16, INT32, INT64 = Scalar("i1"), Scalar("i2"), Scalar("i4"), Scalar("i8")
 FLOAT32, FLOAT, BOOL = Scalar("f4"), Scalar("f8"), Scalar("?")
 WIDE = Scalar("2u8")  # a set of up to 128 members, low word first
-NATURAL = Scalar("i8", (0, 2**63 - 1))  # as a set, one of members below 63
+NATURAL = Scalar("i8", (0, 2**63 - 1))  # never negative; as a set, it holds members 0 to 62
 PLAYER_COUNT = PlayerCount("i8")
 SCALARS: dict[type, Scalar] = {int: INT64, float: FLOAT, bool: BOOL}
 

@@ -32,6 +32,7 @@ from simulate.core.kinds import (
     Repeated,
     Scalar,
 )
+from simulate.core.rounding import round_up
 
 T = TypeVar("T")
 _set_slot = object.__setattr__
@@ -227,7 +228,8 @@ class Record(Memory):
     _fields: ClassVar[dict[str, tuple[Kind, int]]] = {}
     _fixed: ClassVar[frozenset[str]] = frozenset()  # fields that only the constructor sets
     _hints: ClassVar[dict[str, str]] = {}  # what to say of a name that it might be expected to have
-    # A name that lets the compiler keep this record's fields apart from all else: see its hints.
+    # LLVM may assume that these fields overlap no other group's. So never give one to a record
+    # that is laid over other memory.
     _family: ClassVar[str | None] = None
     _checked: ClassVar[bool] = False  # compiled code checks each index and value that it writes
 
@@ -241,14 +243,14 @@ class Record(Memory):
             if getattr(annotation, "__origin__", None) is ClassVar:
                 continue
             kind: Any = vars(cls).get(name) or SCALARS.get(annotation, annotation)
-            size += -size % kind.dtype.alignment
+            size = round_up(size, kind.dtype.alignment)
             cls._fields[name] = kind, size
             size += kind.dtype.itemsize
         layout = {
             "names": list(cls._fields),
             "formats": [kind.dtype for kind, _ in cls._fields.values()],
             "offsets": [offset for _, offset in cls._fields.values()],
-            "itemsize": size + -size % 8,
+            "itemsize": round_up(size, 8),
         }
         cls.dtype = np.dtype(layout, align=True)  # type: ignore[call-overload]
         for name, (kind, offset) in cls._fields.items():

@@ -18,8 +18,8 @@ from simulate.core.rng import Rng, start_stream, subkey
 from simulate.core.stepping import stepper_of, unwatched
 
 _new_rng = allocator(Rng)
-# Compiled code counts the uses of a stream that it made, which would double the cost of each step.
-_uncounted = alias(Rng, "rng", writable=False)
+# A reference without numba's reference counting, which would double the cost of each step.
+_borrowed = alias(Rng, "rng", writable=False)
 _ILLEGAL = "an illegal action was played in a sampled world"
 
 
@@ -63,7 +63,7 @@ def _functions_of(game: Game) -> dict[str, Callable[..., Any]]:
             raise ValueError(_ILLEGAL)
 
     def play_out(world: Any, policy: Any, rng: Rng) -> None:
-        if not play_on(unlocked(world), _ask_policy, unwatched, (policy, _uncounted(rng))):
+        if not play_on(unlocked(world), _ask_policy, unwatched, (policy, _borrowed(rng))):
             raise ValueError(_ILLEGAL)
 
     def win_share(world: Any, seat: int) -> float:

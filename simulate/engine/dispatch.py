@@ -70,9 +70,11 @@ class Dispatcher:
     def _send_what_may_go(self) -> None:
         with self._lock:
             suspects = [task for task in self._waiting if task.suspect]
-            if self._closed or any(task.suspect or suspects for task in self._running):
+            is_suspect_running = any(task.suspect for task in self._running)
+            if self._closed or is_suspect_running or (suspects and self._running):
                 return
-            for task in [min(suspects, key=lambda t: t.start)] if suspects else self._waiting[:]:
+            to_send = [min(suspects, key=lambda task: task.start)] if suspects else self._waiting[:]
+            for task in to_send:
                 self._waiting.remove(task)
                 if error := self._order.exception():
                     task.settle(error)

@@ -28,6 +28,7 @@ from simulate.engine.table import (
     dealer_for,
     fork_key,
     game_key,
+    group_of,
 )
 from simulate.engine.tailoring import Loop
 
@@ -92,7 +93,7 @@ def _fork_loop(game: Game, question: Question) -> Callable[[int, int], int]:
             if notes_actions:  # both have been played by now, so they are legal
                 forks.compared[cases.alternative[index]][0] += 1
                 forks.compared[cases.reference[index]][1] += 1
-            sums = forks.cells[(table.deal & GROUPS - 1) * cell_count + cases.cell[index]]
+            sums = forks.cells[group_of(table) * cell_count + cases.cell[index]]
             forced = _ending_after(forks, cases.alternative[index])
             _add_case(
                 sums, forced, _ending_after(forks, cases.reference[index]), forks.played[seat]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from simulate.core.bits import either
+from simulate.core.bits import either, with_leader
 from simulate.core.game import Game
 from simulate.core.kinds import INT16, INT64, array
 from simulate.core.marks import inline, primitive, rarely
@@ -63,7 +63,7 @@ def _add_note(lead: Leaders, table: Table) -> None:
     best, slots = -_NEVER, 0
     for seat in range(table.players):
         value = lead.standings[seat]
-        slots = either(value > best, 0, slots) | either(value >= best, 1 << table.slots[seat], 0)
+        slots = with_leader(slots, table.slots[seat], value, best)
         best = max(best, value)
     lead.slots[lead.notes] = slots
     lead.notes += 1

@@ -15,7 +15,14 @@ from simulate.core.rng import subkey
 from simulate.core.stepping import stepper_of
 from simulate.engine.leaders import STAGES as STAGES
 from simulate.engine.leaders import Leaders, follow, leader_noter, leaders_at
-from simulate.engine.table import GROUPS, Table, ask_mover, count_game, dealer_for, game_key
+from simulate.engine.table import (
+    Table,
+    ask_mover,
+    count_game,
+    dealer_for,
+    game_key,
+    group_of,
+)
 
 DONE, ILLEGAL = 0, 1
 # The planes of `Output.seats`. A game's own columns follow them.
@@ -70,7 +77,7 @@ def play_loop(game: Game) -> Callable[[int, int], int]:
         notes = notes_at(table.notes)
         for index in range(output.deals):
             deal(table, output.first_deal + index)
-            tally = tally_at(output.game_tallies + (table.deal & GROUPS - 1) * tally_size)
+            tally = tally_at(output.game_tallies + group_of(table) * tally_size)
             for rotation in range(output.rotations):
                 state = start_game(table, output.first_rotation + rotation)
                 clear(notes)
@@ -151,7 +158,7 @@ def _game_writer(game: Game) -> Callable[[Table, Output, Any, Any, int, int, int
         rotation: int,
         index: int,
     ) -> None:
-        group, plane, digest = table.deal & GROUPS - 1, _plane(output, table), game_key(table)
+        group, plane, digest = group_of(table), _plane(output, table), game_key(table)
         winning_share = whole_win // max(winning_sides(winners), 1)
         for seat in range(table.players):
             slot, points = table.slots[seat], output.scores[seat]

@@ -71,7 +71,7 @@ def game_kernel(game: Game, entry: Callable[[int, int], int]) -> Loop:
         return Loop(entry, load_kernel(entry, _reach(game, entry)), _reach(game, entry))
     except CompileError as error:
         advice = "To run it as plain Python, add compiled=False to the game's declaration."
-        function = game.written.get("score" if "a score is" in error.cause else "legal")
+        function = game.written.get(error.role or "legal")
         raise error.explained(game.title, function or game.written["legal"], advice) from None
 
 

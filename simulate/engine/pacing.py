@@ -18,7 +18,7 @@ class Pace:
         self._most_deals, self._target_seconds = most_deals, target_seconds
         self._fixed_seconds = 0.0
         self._until_measurement = 1
-        self._seconds_a_deal = math.inf
+        self._seconds_a_deal, self._chunks_timed = math.inf, 0
 
     @property
     def smallest_size(self) -> int:
@@ -30,8 +30,8 @@ class Pace:
         return max(self._target_seconds, _FIXED_COSTS_A_CHUNK * self._fixed_seconds)
 
     def seconds_for(self, deals: int) -> float:
-        """For one worker, at the best speed so far. 0 before the first chunk is back."""
-        return deals * self._seconds_a_deal if math.isfinite(self._seconds_a_deal) else 0.0
+        """For one worker, at the best speed so far. The first chunk alone says too little."""
+        return deals * self._seconds_a_deal if self._chunks_timed > 1 else 0.0
 
     def wants_empty_chunk(self) -> bool:
         """True once, each time that the fixed cost is due to be measured."""
@@ -45,6 +45,7 @@ class Pace:
             self._fixed_seconds = seconds
             return
         self._seconds_a_deal = min(self._seconds_a_deal, seconds / deals)
+        self._chunks_timed += 1
         # A chunk that was quicker than the empty one shows that the measurement was unlucky.
         self._fixed_seconds = min(self._fixed_seconds, seconds)
         allowed = self._allowed_seconds

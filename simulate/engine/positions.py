@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from random import Random
 from typing import Any
 
-from simulate.core.errors import InputError
+from simulate.core.errors import InputError, as_sentence
 from simulate.core.game import Game, Setup
 from simulate.core.marks import inline
 from simulate.core.rng import Rng
@@ -63,7 +63,7 @@ def writable_copy(state: Any) -> Any:
 
 
 class Positions:
-    """Of a set-up that starts as usual."""
+    """Reads and writes typed positions, for a set-up that does not itself start from one."""
 
     def __init__(self, setup: Setup) -> None:
         self.setup, self.game = setup, setup.game
@@ -90,7 +90,7 @@ class Positions:
         return self.game.state._with_memories(view, b"", writable=True)
 
     def draft(self, state: Any, watcher: int | None = None) -> Draft:
-        """Of a copy of what a seat sees of a whole state: by default, the one that decides."""
+        """A draft of what `watcher` sees of a state. By default that is the seat that decides."""
         copy = state._with_memories(bytes(state), b"", writable=True)
         if watcher is not None:
             self._publish(copy, watcher)
@@ -129,8 +129,9 @@ class Positions:
             world = self.world(draft, Rng(0))
             if not self.game.count_legal(world):
                 refuse("seat", f"seat {world.seat} has no legal action in this position.")
-            for trial in range(0 if trusted or self.game.unsampled else _TRIAL_GAMES):
-                self._try_out(self.world(draft, Rng(trial)), Random(trial))
+            if not (trusted or self.game.unsampled):
+                for trial in range(_TRIAL_GAMES):
+                    self._try_out(self.world(draft, Rng(trial)), Random(trial))
         except PositionError:
             raise
         except Exception as error:
@@ -154,7 +155,7 @@ class Positions:
             self._derive(draft.view)
         except ValueError as error:
             if draft.is_strict:
-                raise InputError(f"{str(error).rstrip('.')}.") from None
+                raise InputError(as_sentence(str(error))) from None
         except Exception as error:
             raise InputError(f"The function under @game.derive {raised(error)}.") from None
         for name, plain in typed.items():
@@ -174,8 +175,8 @@ class Positions:
         if self._derive is nothing_follows or name == "seat" or not self._is_strict:
             return False
         draft, start = self.draft(state), self.draft(self.setup.start)[name]
-        true, draft[name] = draft[name], start
+        actual, draft[name] = draft[name], start
         with suppress(Exception):
             self._derive(draft.view)
-            return bool(start != true == draft[name])
+            return bool(actual != start and draft[name] == actual)
         return False

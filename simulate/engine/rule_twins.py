@@ -129,8 +129,9 @@ def compare_rules(match: Match, deals: int, seconds: float) -> Difference | None
     """Try for about so many seconds. The match's strategies are never asked."""
     deadline = time.thread_time() + seconds
     ends, steps = _trials(match, deals, seconds / 4)
+    few = len(steps) // 4  # a few of each sort come first, in case time runs out
     with closing(Watchdog()) as watchdog:
-        for trial in (*ends[:2], *steps[: len(steps) // 4], *ends[2:], *steps[len(steps) // 4 :]):
+        for trial in (*ends[:2], *steps[:few], *ends[2:], *steps[few:]):
             if time.thread_time() > deadline:
                 break
             if found := watchdog.within(seconds / 3, trial):

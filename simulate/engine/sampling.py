@@ -36,7 +36,7 @@ class Decision:
 
 
 def _let_it_arrive() -> None:
-    """An exception that is on its way is raised as a function begins.
+    """Does nothing. Any call makes a pending exception fire, here inside the caller's `try`.
 
     Taking it back instead leaves a flag set in Python 3.11, on which a traced thread spins forever.
     """

@@ -20,7 +20,7 @@ _CARDS, _SEATING, _FORKS, _FIRST_SEAT = 0, 1, 2, 8
 
 
 class Table(Record):
-    """The games to play and, while they are played, how far the kernel has come.
+    """A kernel's table: the games to play and, while they are played, how far it has come.
 
     A *slot* is a place in the line-up. Each deal seats the slots in an order of its own.
     """
@@ -127,6 +127,12 @@ def count_game(table: Table, state: Any, digest: int) -> None:
     table.decisions += table.step
     table.unfinished += state._unfinished
     table.replaced += state._replaced
+
+
+@inline
+def group_of(table: Table) -> int:
+    """The group that this deal is tallied in."""
+    return table.deal % GROUPS
 
 
 def fork_key(table: Table) -> int:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from simulate.compiler.convention import Kernel
 from simulate.compiler.kernel import load_tailored
@@ -19,7 +19,7 @@ from simulate.compiler.reach import Reach
 from simulate.kit.strategy import Binding
 from simulate.loading.players import Player
 
-# Of the run that is left. Compiling takes 1 to 5 seconds, gains a tenth to a third, and is cached.
+# Compile only for a run with this long to go. That takes 1 to 5 seconds, and the result is cached.
 SECONDS_TO_COMPILE = 8.0
 # A command may meet many line-ups for a moment each, so one must first have played this long.
 SECONDS_OF_TRIAL = 0.2
@@ -38,6 +38,11 @@ def expecting(seconds_left: float) -> Iterator[None]:
         _seconds_left.reset(token)
 
 
+def in_background(work: Callable[[], None]) -> None:
+    """Python waits for this thread before it exits, since LLVM would crash if it were cut off."""
+    threading.Thread(target=work, daemon=False).start()
+
+
 @dataclass(frozen=True, eq=False)
 class Loop:
     """A loop over a game's rules, which asks strategies for their moves."""
@@ -49,7 +54,7 @@ class Loop:
 
 @dataclass(eq=False)
 class Tailor:
-    """Runs one loop for one set of strategies, with the best kernel that has been worth getting."""
+    """Runs a loop for some strategies: on their tailored kernel, or else on the shared one."""
 
     loop: Loop
     strategies: Sequence[Binding]
@@ -57,7 +62,8 @@ class Tailor:
     tailored: Kernel | None = None
     _seconds_played: float = 0.0
     _has_tried_cache: bool = False
-    _at_work: threading.Lock = field(default_factory=threading.Lock)
+    _has_begun_compiling: bool = False
+    _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def call(self, *addresses: int) -> int:
         began = time.perf_counter()
@@ -66,25 +72,25 @@ class Tailor:
         return status
 
     def prepare(self) -> None:
-        """Before a chunk. While one thread compiles, the others play on."""
+        """Call this before each chunk."""
         if self.tailored or not (self.strategies and self.loop.reach):
             return
-        may_compile = self._would_repay_compiling
-        if (may_compile or not self._has_tried_cache) and self._at_work.acquire(blocking=False):
-            try:
+        with self._lock:
+            if not self._has_tried_cache:
                 self._has_tried_cache = True
-                guests = [strategy.as_guest() for strategy in self.strategies]
-                self.tailored = load_tailored(
-                    self.loop.entry, self.loop.reach, guests, self.players, may_compile
-                )
-            finally:
-                self._at_work.release()
+                self._load(may_compile=False)
+            is_long = _seconds_left.get() >= SECONDS_TO_COMPILE
+            has_played = self._seconds_played >= SECONDS_OF_TRIAL
+            if is_long and has_played and not (self.tailored or self._has_begun_compiling):
+                self._has_begun_compiling = True
+                in_background(partial(self._load, may_compile=True))
 
-    @property
-    def _would_repay_compiling(self) -> bool:
-        # A run of many short stages cannot tell what it has left, so its past is the guide.
-        seconds_left = max(_seconds_left.get(), self._seconds_played / 2)
-        return self._seconds_played >= SECONDS_OF_TRIAL and seconds_left >= SECONDS_TO_COMPILE
+    def _load(self, may_compile: bool) -> None:
+        assert self.loop.reach
+        linked = [strategy.for_linking() for strategy in self.strategies]
+        self.tailored = load_tailored(
+            self.loop.entry, self.loop.reach, linked, self.players, may_compile
+        )
 
 
 @lru_cache(maxsize=256)

@@ -96,7 +96,12 @@ def _compare(
 ) -> Difference | None:
     match = Match.of(setup, [player] * setup.players, seed, "fixed")
     deadline, too_slow = time.thread_time() + seconds, set()
-    decisions = gather(match, deals, seconds / 4, lambda deal, seat: deal % 2 == 0 or seat % 2 == 0)
+
+    def is_asked(deal: int, seat: int) -> bool:
+        """All seats in even deals, and only the even seats in odd ones."""
+        return deal % 2 == 0 or seat % 2 == 0
+
+    decisions = gather(match, deals, seconds / 4, is_asked)
     with closing(Watchdog()) as watchdog:
         for decision in spread(decisions):
             if time.thread_time() > deadline or kind_of(decision) in too_slow:

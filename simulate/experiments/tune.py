@@ -16,6 +16,7 @@ import numpy as np
 from simulate.core.errors import InputError
 from simulate.core.game import Tallies
 from simulate.core.rng import subkey
+from simulate.core.rounding import divide_up
 from simulate.core.settings import whole_number
 from simulate.engine import loop
 from simulate.engine.driver import Driver
@@ -35,7 +36,6 @@ from simulate.experiments.shared.experiment import (
 from simulate.experiments.shared.outcomes import score_interval
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
 from simulate.experiments.shared.result import Result
-from simulate.experiments.shared.rounding import divide_up
 from simulate.experiments.shared.space import Range, nearest_untried, ranges_of
 from simulate.loading.players import Player
 from simulate.stats.intervals import difference_interval, share_interval

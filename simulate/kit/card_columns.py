@@ -12,7 +12,7 @@ _NUMBER = {
         rf"[+-]?(?=\{mark}?\d)(\d*|[1-9]\d{{0,2}}([\s'’{grouping}]\d{{3}})+)"
         rf"(\{mark}\d+)?([eE][+-]?\d{{1,2}})?"
     )
-    for mark, grouping in (".,", ",.")
+    for mark, grouping in ((".", ","), (",", "."))
 }
 
 
@@ -36,7 +36,7 @@ def values_of(heading: str, cells: list[Cell], separator: str) -> list[Any]:
     if not words:
         numbers = _numbers(heading, given, separator)
         return [numbers.get(cell) for cell in cells]
-    if 2 * len(words) < len(given) or len(words) == 1 < len(given):
+    if 2 * len(words) < len(given) or (len(words) == 1 and len(given) > 1):
         raise CellError(
             words[0].line,
             f"{heading} holds numbers, but this is {words[0].text!r}. Write a number, leave the "

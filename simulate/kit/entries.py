@@ -1,5 +1,6 @@
-"""From a strategy's function to one of three addresses, which is what the engine calls."""
+"""Wraps a strategy as the engine calls it: with the addresses of a view, parameters and stream."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -35,7 +36,7 @@ def best_scoring(game: Game, score: Any) -> Choose:
         for index in range(count_legal(view)):
             action = nth_legal(view, index)
             value = float(score(view, action, params, rng))
-            if value != value:
+            if math.isnan(value):
                 raise ValueError("an action's score is not a number")
             if ties == 0 or value > best_value:
                 best, best_value, ties = action, value, 1
@@ -49,7 +50,7 @@ def best_scoring(game: Game, score: Any) -> Choose:
 
 
 def entry_for(game: Game, params: type[Record], choose: Choose) -> Decide:
-    """To be compiled."""
+    """The strategy as a function of three addresses, for the compiler."""
     view_at, params_at = reader(game.view), reader(params)
 
     def entry(view: int, params: int, rng: int) -> int:

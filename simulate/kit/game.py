@@ -285,25 +285,21 @@ def _player_counts(players: int | Iterable[int]) -> tuple[int, ...]:
 
 
 def _require_sense(game: Definition) -> None:
+    if not (isinstance(game.name, str) and re.fullmatch(r"[\w-]{1,60}", game.name)):
+        raise InputError(
+            "A game's name is letters, digits, hyphens and underscores, as in 'no_thanks'."
+        )
+    if game.outcome not in OUTCOMES:
+        hint = suggestion(str(game.outcome), OUTCOMES)
+        raise InputError(f"outcome cannot be {game.outcome!r}. {hint}")
+    if game.default_players not in game.players:
+        raise InputError("default_players must be one of the player counts.")
+    if game.teams and (game.teams < 2 or any(count % game.teams for count in game.players)):
+        raise InputError("teams must be 2 or more, and divide each player count.")
+    if game.teams and game.outcome in ("chips", "cooperative"):
+        raise InputError("Only a game that one side wins can have teams.")
     low, high = game.scores or (0, 1)
-    problems = {
-        "A game's name is letters, digits, hyphens and underscores, as in 'no_thanks'": not (
-            isinstance(game.name, str) and re.fullmatch(r"[\w-]{1,60}", game.name)
-        ),
-        f"outcome cannot be {game.outcome!r}. {suggestion(str(game.outcome), OUTCOMES)}": (
-            game.outcome not in OUTCOMES
-        ),
-        "default_players must be one of the player counts": game.default_players
-        not in game.players,
-        "teams must be 2 or more, and divide each player count": game.teams
-        and (game.teams < 2 or any(count % game.teams for count in game.players)),
-        "Only a game that one side wins can have teams": game.teams
-        and game.outcome in ("chips", "cooperative"),
-        f"scores must be (low, high), each within {MAX_SCORE:,} of 0": not (
-            -MAX_SCORE <= low < high <= MAX_SCORE
-        ),
-        f"max_steps must be from 1 to {MAX_STEPS:,}": not 1 <= game.max_steps <= MAX_STEPS,
-    }
-    for message, is_wrong in problems.items():
-        if is_wrong:
-            raise InputError(message if message.endswith(("?", ".")) else f"{message}.")
+    if not -MAX_SCORE <= low < high <= MAX_SCORE:
+        raise InputError(f"scores must be (low, high), each within {MAX_SCORE:,} of 0.")
+    if not 1 <= game.max_steps <= MAX_STEPS:
+        raise InputError(f"max_steps must be from 1 to {MAX_STEPS:,}.")

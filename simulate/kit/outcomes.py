@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from simulate.core.bits import count, either, has
+from simulate.core.bits import count, either, has, with_leader
 from simulate.core.failures import failing
 from simulate.core.marks import inline, primitive, rule
 from simulate.core.position import MAX_SEATS
@@ -42,7 +42,7 @@ class Verdicts:
     standing: BySeat
 
 
-@primitive("whole number", "a score")
+@primitive("whole number", "score")
 def _whole(points: Any) -> int:
     if not hasattr(points, "__index__") and type(points).__name__ != "bool":
         raise TypeError(f"a score is a whole number, not {points!r}")
@@ -95,7 +95,7 @@ def _best_seats(judging: Judging, score: BySeat) -> Callable[[Any], int]:
         best, seats = rank_of(state, 0), 1
         for seat in range(1, state.players):
             rank = rank_of(state, seat)
-            seats = either(rank > best, 0, seats) | either(rank >= best, 1 << seat, 0)
+            seats = with_leader(seats, seat, rank, best)
             best = rank if rank > best else best
         return seats
 

@@ -40,7 +40,9 @@ def each_action(space: ActionSpace, play: Apply) -> Question:
         legal = count_legal(state)
         # Of very many, try some in a row from a random place, so that each has its chance.
         first = subkey(found.key, 0) % legal if legal > MOST_ACTIONS_TRIED else 0
-        for index in range(min(legal, MOST_ACTIONS_TRIED) if legal > 1 else 0):
+        if legal < 2:
+            return
+        for index in range(min(legal, MOST_ACTIONS_TRIED)):
             action = nth_legal(state, (first + index) % legal)
             add_case(found, action, action, found.chosen)
 
@@ -61,7 +63,7 @@ def own_question(function: Any, by: dict[str, Any], view: type[Any], play: Apply
         with_arguments(function, "question", ("view", "compare")),
         alias(view, "a view", False),
     )
-    ((name, values),) = by.items() or {"case": Names("all")}.items()
+    name, values = next(iter(by.items()), ("case", Names("all")))
     is_range = isinstance(values, range) and values.step == 1
     if not (is_range or isinstance(values, Names)) or not 1 <= len(values) <= MAX_CASES:
         raise InputError(f"{name} needs Names, Cards, or a range of at most {MAX_CASES:,} values.")

@@ -5,16 +5,17 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from simulate.core.addresses import inside
-from simulate.core.bits import count, nth
+from simulate.core.bits import count, known_below, nth
 from simulate.core.errors import InputError
 from simulate.core.failures import failing
 from simulate.core.game import Layout
 from simulate.core.kinds import INT64, Kind, Repeated
 from simulate.core.marks import inline
 from simulate.core.records import Record
+from simulate.core.rounding import divide_up
 from simulate.kit.actions import Stretch, stretches_of
 
-_WORD = 63  # actions in each number of the mask, which so never turns negative
+_BITS_PER_WORD = 63  # actions in each number of the mask, which so never turns negative
 _no_action = failing(ValueError, "{0} is not one of this game's actions")
 _no_such_index = failing(IndexError, "nth_legal(view, i) needs i from 0 to count_legal(view) - 1")
 
@@ -54,13 +55,19 @@ def space_of(actions: type) -> ActionSpace:
     if not stretches:
         raise InputError("A game needs its actions: a subclass of Actions, with at least one.")
     size = sum(stretch.declared.size for stretch in stretches)
-    words = -(-size // _WORD)
+    words = divide_up(size, _BITS_PER_WORD)
 
     @inline
     def place_of(action: int) -> tuple[int, int]:
         """Its word of the mask, and its bit there. Most games can do without the division."""
-        word = 0 if words == 1 else int(action >= _WORD) if words == 2 else action // _WORD
-        return word, action - word * _WORD & 63
+        word = (
+            0
+            if words == 1
+            else int(action >= _BITS_PER_WORD)
+            if words == 2
+            else action // _BITS_PER_WORD
+        )
+        return word, known_below(action - word * _BITS_PER_WORD, 64)
 
     @inline
     def count_legal(view: Any) -> int:
@@ -74,7 +81,7 @@ def space_of(actions: type) -> ActionSpace:
         for word in range(words):
             members = view._legal[word]
             if 0 <= index < count(members):
-                return _WORD * word + nth(members, index)
+                return _BITS_PER_WORD * word + nth(members, index)
             index -= count(members)
         _no_such_index()
         return -1
@@ -96,8 +103,8 @@ def space_of(actions: type) -> ActionSpace:
             _no_action(action)
         word, bit = place_of(action if 0 <= action < size else 0)
         if words == 2:  # a fixed address lets the processor run ahead
-            view._legal[0] |= (int(when) & 1 - word) << bit
-            view._legal[1] |= (int(when) & word) << bit
+            view._legal[0] |= int(when & (word == 0)) << bit
+            view._legal[1] |= int(when & (word == 1)) << bit
         else:
             view._legal[word] |= int(when) << bit
 
@@ -107,7 +114,7 @@ def space_of(actions: type) -> ActionSpace:
 
     @inline
     def forbid(view: Any, action: int) -> None:
-        view._legal[action // _WORD] ^= 1 << action % _WORD
+        view._legal[action // _BITS_PER_WORD] ^= 1 << action % _BITS_PER_WORD
 
     def allow_all(view: Any, kind: Any) -> None:
         for action in range(kind._first, kind._first + kind._count):

@@ -15,6 +15,7 @@ from simulate.kit.chance import Chance
 from simulate.kit.layout import Records, full_sets
 
 _NOBODY, _EVERYBODY = -1, -2  # who sees a zone, if not one seat
+_OFFSET, _SIZE_OFFSET, _VIEWER = range(3)  # the columns of a table of zones
 _too_few = failing(
     ValueError, "the unseen zones hold {0} cards, but only {1} are unseen: some were duplicated"
 )
@@ -105,11 +106,11 @@ def _dealer_of(records: Records, cards: Cards) -> Callable[[Any, Chance], None]:
     def deal(state: Any, chance: Chance) -> None:
         left, needed = copies * sets[state.players], 0
         for index in range(len(zones)):
-            if zones[index, 2] in (_EVERYBODY, state.seat):
-                for card in zone_at(state, zones[index, 0]):
+            if zones[index, _VIEWER] in (_EVERYBODY, state.seat):
+                for card in zone_at(state, zones[index, _OFFSET]):
                     left[card] -= 1
             else:
-                needed += _count_at(state, zones[index, 1]).value
+                needed += _count_at(state, zones[index, _SIZE_OFFSET]).value
         pool, size = np.empty(copies.sum() * sets[state.players], np.int16), 0
         for card in range(len(left)):
             for _ in range(left[card]):
@@ -118,11 +119,11 @@ def _dealer_of(records: Records, cards: Cards) -> Callable[[Any, Chance], None]:
         if needed > size:
             _too_few(needed, size)
         for index in range(len(zones)):
-            if zones[index, 2] not in (_EVERYBODY, state.seat):
-                for _ in range(_count_at(state, zones[index, 1]).value):
+            if zones[index, _VIEWER] not in (_EVERYBODY, state.seat):
+                for _ in range(_count_at(state, zones[index, _SIZE_OFFSET]).value):
                     drawn = chance.below(size)
                     size -= 1
-                    zone_at(state, zones[index, 0]).add(pool[drawn])
+                    zone_at(state, zones[index, _OFFSET]).add(pool[drawn])
                     pool[drawn] = pool[size]
 
     return deal

@@ -83,7 +83,7 @@ class Network(Record):
 
 @inline
 def point_at(network: Network, address: int, starts: tuple[int, ...]) -> None:
-    """At the flat array with these `Shape.starts`."""
+    """Point each sheet into the flat array at `address`, which has these `Shape.starts`."""
     network.first = wide_rows_at(address)
     network.second = narrow_rows_at(address + 4 * starts[1])
     network.prospects = narrow_rows_at(address + 4 * starts[2])

@@ -3,6 +3,8 @@
 Seats are counted from the one that decides, so that what is learned in one seat holds in all.
 """
 
+import math
+
 from simulate.core.addresses import row_reader
 from simulate.core.bits import highest
 from simulate.core.kinds import FLOAT, INT8, INT16, INT32, INT64, Repeated
@@ -11,7 +13,8 @@ from simulate.core.records import Record, Row
 from simulate.learning.tape import Tape, note
 
 CHOICE, AMOUNT, ZONE, LINE, PLAIN = range(5)
-# An amount is spread over the two nearest of these marks, four to each doubling.
+# An amount is spread over the two nearest of these knots: 0 to 8, then 10, 12, 14, 16, 20, and
+# so on, four to each doubling.
 MARKS = (*range(8), *(step * 2**power // 4 for power in range(3, 12) for step in range(4, 8)), 4096)
 FLOAT_MARKS = 8  # in each unit of a float
 _SMALL_ZONE, PLACES = 8, 3  # in a zone of up to 8 cards, the order of the lowest 3 is seen
@@ -26,7 +29,7 @@ class Reading(Record):
     seat: int  # whose it is, counted from the one that decides, or NO_SEAT
     seat_stride: int
     first: int  # its first input
-    low: int  # the value, or for an amount the mark, that this input stands for
+    low: int  # the value, or for an amount the knot, that this input stands for
     values: int  # how many there are; of a zone, the kinds of card
     usual: int  # a value that needs no input, so that most of a board costs nothing
     holds_seat: int  # whether its value is a seat
@@ -46,7 +49,7 @@ def _whole_at(address: int, size: int) -> int:
 
 
 def mark_place(amount: float) -> float:
-    """Where an amount lies among the marks, which are mirrored below 0."""
+    """Where an amount lies among the knots, which are mirrored below 0."""
     size = min(abs(amount), MARKS[-1])
     if size > 8:
         power = highest(int(size))
@@ -58,13 +61,13 @@ def mark_place(amount: float) -> float:
 def _code(reading: Reading, address: int, seat: int, players: int) -> int:
     value = _whole_at(address, reading.size)
     if reading.holds_seat and 0 <= value < players:
-        value += (players if value < seat else 0) - seat
+        value += (players if value < seat else 0) - seat  # so many places to the left
     return min(max(value - reading.low, 0), reading.values - 1)
 
 
 def _read_amount(tape: Tape, reading: Reading, address: int) -> None:
     amount = float(_whole_at(address, reading.size)) if reading.size else _floats_at(address)[0]
-    amount = max(min(amount, 1e9), -1e9) if amount == amount else 0.0
+    amount = max(min(amount, 1e9), -1e9) if not math.isnan(amount) else 0.0
     place = mark_place(amount if reading.size else amount * FLOAT_MARKS) - reading.low
     place = min(max(place, 0.0), reading.values - 1.0)
     below = int(place)

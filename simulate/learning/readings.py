@@ -146,7 +146,7 @@ class Readings:
         if number.names or high - low < _FEW_VALUES:
             labels, details = self._choice(number)
             weighed = not number.names and len(labels) > 2
-            labels = [f"={label}" for label in labels] + [""] * weighed
+            labels = [f"={label}" for label in labels] + ([""] if weighed else [])
             self._add(spot, labels, 2, how=CHOICE, weighed=weighed, **details)
             return
         places = range(math.floor(mark_place(low)), math.ceil(mark_place(high)) + 1)

@@ -15,6 +15,7 @@ from simulate.core.lanes import Vector
 from simulate.core.marks import inline
 from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record, Row
+from simulate.core.rounding import divide_up
 
 WIDE, NARROW = 128, 64  # units of the first hidden layer, and of all others
 WIDE_FLOATS, NARROW_FLOATS = Lanes("f4", WIDE), Lanes("f4", NARROW)
@@ -119,7 +120,7 @@ class Room:
             self.options * Option.dtype.itemsize,
             self.actions * INT32.dtype.itemsize,
         )
-        lines = [-(-size // CACHE_LINE) for size in sizes]
+        lines = [divide_up(size, CACHE_LINE) for size in sizes]
         return tuple(CACHE_LINE * sum(lines[: part + 1]) for part in range(len(lines)))
 
 

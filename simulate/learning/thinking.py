@@ -27,7 +27,7 @@ from simulate.learning.tape import Look, Tape, lay_out, rewind
 
 
 class Mind(Record):
-    """A network, and a tape for one decision, which lies behind it."""
+    """A network, and a tape for one decision, which lies just before it in memory."""
 
     network: Network
 
@@ -37,7 +37,9 @@ _new_mind, _mind_at, _tape_at = allocator(Mind), reader(Mind, True), reader(Tape
 
 @dataclass(frozen=True)
 class Thinking:
-    """A mind's memory is freed after its last use, so use its tape only in a call that has both."""
+    """Numba frees a mind after its last use, and its tape too. So use a tape only where the mind
+    is an argument.
+    """
 
     new_mind: Callable[[Weights], Mind]  # the weights must outlive it
     tape_of: Callable[[Mind], Tape]

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from simulate import pompom
-from simulate.core.bits import either
+from simulate.core.bits import either, known_below
 from simulate.core.marks import inline
 from simulate.games.pompom import View
 
@@ -27,7 +27,7 @@ class Outlook(NamedTuple):
 
 def suit_of(card: int) -> int:
     """The number of a produce card's suit, from 0 to 7."""
-    return card // SUIT_SIZE % SUITS
+    return known_below(card // SUIT_SIZE, SUITS)
 
 
 def partner_of(suit: int) -> int:

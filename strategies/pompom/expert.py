@@ -93,7 +93,7 @@ def expert(view: View, params: Any, rng: Rng) -> int:
 
 
 def best_take(view: View, params: Any, outlook: Outlook, enough: float) -> tuple[int, float]:
-    """Of equal cards, the lowest. It stops looking at a card that gains `enough`."""
+    """The best card, the lowest of equals, and its gain. Returns early if one gains `enough`."""
     # One loop for each kind of card is quicker than one loop that asks each card's kind.
     best = -1, NEVER
     for card in pompom.each(view.row & outlook.wanted):

@@ -24,22 +24,28 @@ def demand(view: View, card: int) -> float:
 
 
 def _cost_of_calamity(cards: int) -> int:
-    """To the holder of these cards of spring. It costs nothing to give up a spare one."""
+    """What the holder of these cards of one season loses. A spare card costs nothing."""
     return 0 if cards & beaten_by(cards) else worth(cards)
 
 
 _SEASON_SIZE = 2 * SUIT_SIZE
+_SHEDS_DEAD_CARD = -1  # a rival who has sold the season gains by losing a card of it
 _COSTS = np.array([_cost_of_calamity(cards) for cards in range(2**_SEASON_SIZE)], np.int8)
+
+
+def _cards_of_season(cards: int, season: int) -> int:
+    """Moved down to the lowest bits, as an index of `_COSTS`."""
+    return (cards >> _SEASON_SIZE * season) % len(_COSTS)
 
 
 @inline
 def damage(view: View, season: int) -> float:
-    """What this season's calamity would cost the average rival. It rids some of a dead card."""
+    """What this season's calamity would cost the average rival."""
     total = 0
     for seat in range(view.players):
-        as_spring = (view.known[seat] >> _SEASON_SIZE * season) % len(_COSTS)
-        cost = either(pompom.has_sold(view, seat, season), -1, _COSTS[as_spring])
-        is_struck = (seat != view.seat) & (as_spring != 0) & (view.insurance[seat] == 0)
+        held = _cards_of_season(view.known[seat], season)
+        cost = either(pompom.has_sold(view, seat, season), _SHEDS_DEAD_CARD, _COSTS[held])
+        is_struck = (seat != view.seat) & (held != 0) & (view.insurance[seat] == 0)
         total += either(is_struck, cost, 0)
     return total / (view.players - 1)
 

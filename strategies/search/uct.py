@@ -69,7 +69,7 @@ def _most_visited(tree: Tree, world: Any, key: int) -> tuple[int, int]:
         edge = find(tree.keys, _edge_key(key, action))
         visits, total = tree.visits[edge], tree.totals[edge]
         second = max(second, min(visits, most))
-        if visits > most or (visits == most > 0 and total > best_total):
+        if visits > most or (visits == most and visits > 0 and total > best_total):
             best, most, best_total = action, visits, total
     return best, most - second
 

@@ -1,5 +1,7 @@
 """A long run's own kernel plays the games of the shared one, and a short run never waits for it."""
 
+import threading
+
 import pytest
 
 import simulate
@@ -41,6 +43,7 @@ def make_long(monkeypatch):
     def make_long():
         monkeypatch.setattr(tailoring, "SECONDS_TO_COMPILE", 1e-9)
         monkeypatch.setattr(tailoring, "SECONDS_OF_TRIAL", 1e-9)
+        monkeypatch.setattr(tailoring, "in_background", lambda work: work())
         tailoring._tailor_of.cache_clear()
 
     return make_long
@@ -112,6 +115,7 @@ def test_a_kernel_that_was_compiled_before_is_taken_up_at_once(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(tailoring, "SECONDS_TO_COMPILE", 0)
         patch.setattr(tailoring, "SECONDS_OF_TRIAL", 0)
+        patch.setattr(tailoring, "in_background", lambda work: work())
         simulate.run("pig", "hold_at", **SIZE)
     tailoring._tailor_of.cache_clear()
     monkeypatch.setattr(tailoring, "load_tailored", lambda *a: found.append((a[-1], load(*a))))
@@ -121,9 +125,28 @@ def test_a_kernel_that_was_compiled_before_is_taken_up_at_once(monkeypatch):
     assert not may_compile
 
 
+def test_play_goes_on_while_it_compiles(monkeypatch):
+    """The compiler is held up until the run is over."""
+    is_over, threads = threading.Event(), []
+
+    def load(*arguments):
+        if arguments[-1]:
+            threads.append(threading.current_thread())
+            is_over.wait(60)
+
+    monkeypatch.setattr(tailoring, "SECONDS_TO_COMPILE", 0)
+    monkeypatch.setattr(tailoring, "SECONDS_OF_TRIAL", 0)
+    monkeypatch.setattr(tailoring, "load_tailored", load)
+    tailoring._tailor_of.cache_clear()
+    assert simulate.run("pig", "hold_at", games=600, threads=1)["games"] == 600
+    assert [thread.is_alive() for thread in threads] == [True]
+    is_over.set()
+    tailoring._tailor_of.cache_clear()
+
+
 def test_the_time_left_goes_by_the_best_speed_so_far():
     pace = Pace(10_000, 0.2)
-    assert pace.seconds_for(1000) == 0
     pace.learn(1, 0.5)  # mostly a chunk's fixed cost
+    assert pace.seconds_for(1000) == 0
     pace.learn(100, 1.0)
     assert pace.seconds_for(1000) == pytest.approx(10)

@@ -11,6 +11,7 @@ from simulate.core.errors import InputError
 from simulate.core.game import Setup, Tallies
 from simulate.core.origins import is_shipped
 from simulate.core.rng import subkey
+from simulate.core.rounding import divide_up
 from simulate.core.settings import join_commas, real_number
 from simulate.core.shell import command_text
 from simulate.engine.faults import rule_flags
@@ -25,7 +26,6 @@ from simulate.experiments.learn.workers import kernels_of
 from simulate.experiments.shared.axes import axis_values, require_small_grid
 from simulate.experiments.shared.experiment import MAX_GAMES, Experiment, flags, lone_among, totals
 from simulate.experiments.shared.request import Request
-from simulate.experiments.shared.rounding import divide_up
 from simulate.learning.files import About, PlayerFile
 from simulate.learning.player import Learned, player_of
 from simulate.loading.catalog import built_in, find_option

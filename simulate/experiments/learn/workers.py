@@ -18,12 +18,12 @@ from simulate.core.arrays import aligned_zeros
 from simulate.core.errors import Fault
 from simulate.core.game import Game, Tallies
 from simulate.core.records import as_numpy
+from simulate.core.rounding import divide_up
 from simulate.engine.faults import KernelCall
 from simulate.engine.match import Match, game_kernel
 from simulate.engine.pools import DaemonThreads
 from simulate.experiments.learn.actor_critic import Plan, Workspace, training_loop
 from simulate.experiments.shared.experiment import TOTALS
-from simulate.experiments.shared.rounding import divide_up
 from simulate.learning.adam import Step, take_step
 from simulate.learning.files import shape_of
 from simulate.learning.gradients import whole_unit

@@ -14,6 +14,7 @@ from simulate.compiler.kernel import is_switched_off
 from simulate.core.errors import InputError
 from simulate.core.game import Game, Setup, Tallies
 from simulate.core.listener import listener
+from simulate.core.rounding import divide_up
 from simulate.core.settings import as_text, whole_number
 from simulate.core.shell import command_text, quoted
 from simulate.engine.driver import Driver
@@ -24,7 +25,6 @@ from simulate.engine.match import Match, rules_reach
 from simulate.engine.pools import Pool
 from simulate.engine.twins import known_differences
 from simulate.experiments.shared.request import Request
-from simulate.experiments.shared.rounding import divide_up
 from simulate.loading.catalog import set_up
 from simulate.loading.players import Player
 

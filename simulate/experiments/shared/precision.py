@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from simulate.core.game import Outcome, Tallies
+from simulate.core.rounding import divide_up
 from simulate.core.settings import real_number
 from simulate.engine.job import Progress, Stage
 from simulate.experiments.shared.experiment import Experiment
-from simulate.experiments.shared.rounding import divide_up
 from simulate.kit.outcomes import MAX_SCORE
 from simulate.stats.sequential import next_look
 

@@ -4,7 +4,7 @@
 and one each for `pass` and `to out`. An action is its target plus the phase as a verb.
 """
 
-from simulate.core.bits import count, either, has, nth, only
+from simulate.core.bits import count, either, has, known_below, nth, only
 from simulate.core.marks import inline
 from simulate.games.pompeji import state
 from simulate.games.pompeji.grid import MAX_COLUMNS, SQUARES, STRIDE
@@ -105,7 +105,7 @@ def nth_legal(view: View, index: int) -> int:
     chosen = nth(view.legal, index)
     if chosen < 0:
         raise IndexError("nth_legal(view, i) needs i from 0 to count_legal(view) - 1")
-    return choose(view, chosen & TARGET)
+    return choose(view, known_below(chosen, VERB))
 
 
 @inline

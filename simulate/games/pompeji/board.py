@@ -21,7 +21,7 @@ from pydantic import (
     model_validator,
 )
 
-from simulate.core.errors import InputError, suggestion
+from simulate.core.errors import InputError, as_sentence, suggestion
 from simulate.core.listener import Listener, listener
 from simulate.games.pompeji import state
 from simulate.games.pompeji.grid import (
@@ -208,6 +208,4 @@ def _checked(content: bytes, name: str) -> Board:
         problem = "not UTF-8 text; save it as UTF-8"
     except (ValueError, RecursionError) as error:
         problem = str(error)
-    if not problem.endswith((".", "?")):
-        problem += "."
-    raise InputError(f"The board {name} cannot be used: {problem}")
+    raise InputError(f"The board {name} cannot be used: {as_sentence(problem)}")

@@ -53,10 +53,15 @@ def _deal_cards(state: State, knowing_seat: int, rng: Rng) -> None:
     # Hands come off the far end, so that the deck is the same for any number of players.
     for seat in range(state.players):
         for slot in range(HAND):
-            unseen -= seat != knowing_seat
+            unseen -= int(seat != knowing_seat)
             state.hands[seat][slot] = hand[slot] if seat == knowing_seat else deck[unseen]
 
-    # From the bottom: the lower deck, then AD 79 and what is left of the top cards.
+    _add_events(state, rng)
+
+
+def _add_events(state: State, rng: Rng) -> None:
+    """From the bottom: the lower deck with its Omens and the eruption, AD 79, and the top cards."""
+    rules, deck = state.rules, state.deck
     lower = min(state.deck_size, _under_ad79(rules))
     omens = rules.omens - state.omens_drawn
     buildings = lower - 1 - omens

@@ -5,7 +5,7 @@ from typing import Any
 from simulate.core.bits import count, each, has, only
 from simulate.core.marks import inline
 from simulate.games.pompeji import actions
-from simulate.games.pompeji.grid import SQUARES, around
+from simulate.games.pompeji.grid import NO_SQUARES, SQUARES, around
 from simulate.games.pompeji.legality import inhabited, lava_squares, walk
 from simulate.games.pompeji.routes import Routes, routes_of, steps_out, threat
 from simulate.games.pompeji.settling import relatives_for
@@ -282,7 +282,7 @@ def _describe_tile(view: View, see: Any, action: int, square: int, routes: Route
     """Walks in from the gates with the tile laid, and notes who is reached late, or never."""
     passable, people = view.safe & ~only(square), inhabited(view)
     reached, steps = view.rules.gates & passable, 1
-    ring, delayed, stranded = reached, only(-1), only(-1)
+    ring, delayed, stranded = reached, NO_SQUARES, NO_SQUARES
     while ring and people & ~(reached & ~ring):
         for home in each(ring & people):
             if steps > steps_out(routes, home):
@@ -331,7 +331,9 @@ def _describe_stand(
     see(action, Move.danger_to_rivals(stand), danger * (crowd - own))
     if own > 1 and crowd - 1 + arrives >= steps:
         see(action, Move.stays_ready(stand, view.moves_made & 1))
-    for after in range(view.players if crowd == steps else 0):
+    if crowd != steps:
+        return
+    for after in range(view.players):
         seat = seat_after(view, after)
         others = view.pieces[seat][square] - int(after == 0 and not arrives)
         see(action, Move.tips(stand, after), others)

@@ -63,7 +63,11 @@ def connected(start: int, passable: int) -> int:
 
 @inline
 def may_divide(square: int, passable: int) -> bool:
-    """False if all passable neighbours of this square are joined round it, through its corners."""
+    """Whether losing this square might split the passable ones in two.
+
+    Each passable corner joins two of its neighbours, so their number less that of the corners is
+    the number of separate groups round it.
+    """
     spot = only(square)
     across = (spot << 1 | spot >> 1) & passable
     along = (spot << STRIDE | spot >> STRIDE) & passable

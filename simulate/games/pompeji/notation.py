@@ -109,12 +109,15 @@ def _narrate(board: Board, before: dict[str, Any] | None, after: dict[str, Any])
         hands = [f"seat {seat} holds {', '.join(hand)}" for seat, hand in enumerate(after["hands"])]
         key = "G gate, * vent, ~ lava, a digit is a piece of that seat"
         return [*_picture(board, after), key, *hands, *tile]
-    lines = ["AD 79 is drawn"] * (after["ad79"] and not before["ad79"])
+    lines = ["AD 79 is drawn"] if after["ad79"] and not before["ad79"] else []
     for seat, (was, now) in enumerate(zip(before["lost"], after["lost"], strict=True)):
         losses = zip(was, now, _FATES, strict=True)
         lines += [f"seat {seat} loses {new - old} {fate}" for old, new, fate in losses if new > old]
     erupts, ends = after["erupted"] and not before["erupted"], after["phase"] == "over"
-    lines += ["Vesuvius erupts"] * erupts + ["The game ends"] * ends
+    if erupts:
+        lines.append("Vesuvius erupts")
+    if ends:
+        lines.append("The game ends")
     round_ends = after["phase"] == "card" and after["seat"] == 0
     if erupts or ends or round_ends or after["bag"] < before["bag"]:
         lines += _picture(board, after)

@@ -1,9 +1,9 @@
 """Questions that a strategy may ask of its view."""
 
-from simulate.core.bits import count, each, has, only
+from simulate.core.bits import count, each, has
 from simulate.games.pompeji.actions import OUTSIDE
 from simulate.games.pompeji.fleeing import safe_after
-from simulate.games.pompeji.grid import around
+from simulate.games.pompeji.grid import NO_SQUARES, around
 from simulate.games.pompeji.legality import destinations, inhabited, lava_squares
 from simulate.games.pompeji.rules import standing
 from simulate.games.pompeji.state import FAR, SEATS, TILE_KINDS, View
@@ -38,7 +38,7 @@ def nearest_to_gate(view: View, squares: int) -> int:
 
 def reachable(view: View, square: int) -> int:
     """The squares that a piece on this square can move to now."""
-    return destinations(view, square) & view.open if has(inhabited(view), square) else only(-1)
+    return destinations(view, square) & view.open if has(inhabited(view), square) else NO_SQUARES
 
 
 def can_escape(view: View, square: int) -> bool:
@@ -61,7 +61,7 @@ def pieces_on(view: View, seat: int, squares: int) -> int:
 
 def rivals(view: View) -> int:
     """The squares that hold another seat's piece."""
-    squares = only(-1)
+    squares = NO_SQUARES
     for seat in range(SEATS):
         if seat != view.seat:
             squares |= view.occupied[seat]
@@ -79,7 +79,7 @@ def leader(view: View) -> int:
 
 
 def _squares_for(view: View, kind: int) -> int:
-    squares = only(-1)
+    squares = NO_SQUARES
     for symbol in each(view.rules.sides[kind]):
         squares |= lava_squares(view, symbol)
     return squares

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from simulate.core.bits import each, has, only
 from simulate.core.marks import inline
-from simulate.games.pompeji.grid import around
+from simulate.games.pompeji.grid import NO_SQUARES, around
 from simulate.games.pompeji.legality import inhabited
 from simulate.games.pompeji.state import MAX_SYMBOLS, View
 
@@ -23,7 +23,7 @@ class Routes(NamedTuple):
 
 
 def routes_of(view: View) -> Routes:
-    ones = twos = fours = eights = ready = sources = only(-1)
+    ones = twos = fours = eights = ready = sources = NO_SQUARES
     reached = ring = view.rules.gates & view.open
     distance, people = 0, inhabited(view)
     while ring:
@@ -32,10 +32,10 @@ def routes_of(view: View) -> Routes:
         distance = min(distance + 1, _FURTHEST)
         ring = around(ring) & view.safe & ~reached
         reached |= ring
-        ones |= ring if distance & 1 else only(-1)
-        twos |= ring if distance & 2 else only(-1)
-        fours |= ring if distance & 4 else only(-1)
-        eights |= ring if distance & 8 else only(-1)
+        ones |= ring if distance & 1 else NO_SQUARES
+        twos |= ring if distance & 2 else NO_SQUARES
+        fours |= ring if distance & 4 else NO_SQUARES
+        eights |= ring if distance & 8 else NO_SQUARES
     for symbol in range(MAX_SYMBOLS):
         sources |= view.lava[symbol] | view.rules.vent[symbol]
     return Routes(ones, twos, fours, eights, ready, around(sources))

@@ -4,7 +4,7 @@
 action is its slot plus a verb, so that `take(card)` never passes for `compost(card)`.
 """
 
-from simulate.core.bits import count, either, has, nth
+from simulate.core.bits import count, either, has, known_below, nth
 from simulate.core.marks import inline
 from simulate.games.pompom.cards import FROST, INSURANCE, just
 from simulate.games.pompom.state import CALAMITY, MARKET, TURN, View
@@ -97,7 +97,7 @@ def nth_legal(view: View, index: int) -> int:
     slot = nth(view.legal, index)
     if slot < 0:
         raise IndexError("nth_legal(view, i) needs i from 0 to count_legal(view) - 1")
-    return _action_in(view, slot_of(slot))
+    return _action_in(view, known_below(slot, 64))
 
 
 @inline

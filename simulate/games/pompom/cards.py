@@ -4,7 +4,7 @@ Produce is card 12 * season + 6 * is_vegetable + value - 1. A *suit* is the six 
 vegetables of one season. The calamities are cards 48 to 51, in the order of their seasons.
 """
 
-from simulate.core.bits import count, either, highest, lowest
+from simulate.core.bits import count, either, highest, known_below, lowest
 from simulate.core.marks import inline
 
 SPRING, SUMMER, AUTUMN, WINTER = SEASONS = (0, 1, 2, 3)
@@ -16,13 +16,15 @@ ALL_SEASONS = 0b1111
 PRODUCE = (1 << 48) - 1
 CALAMITIES = 0b1111 << FROST
 _ONES = 0x041041041041  # the 1 of each suit
+_SPRING = 0xFFF
+_CARRY_BITS = 0x040040040040  # the bit above each suit of fruit
 FRUIT = 0x001001001001 * 0b111111
 VEGETABLES = FRUIT << 6
 
 
 @inline
 def just(member: int) -> int:
-    """The set of one card, slot or season."""
+    """The set of one card, slot or season: `only`, but in 64 bits."""
     return 1 << member
 
 
@@ -53,12 +55,13 @@ def season_of(card: int) -> int:
 
 def value_of(card: int) -> int:
     """1 to 6 for produce, 0 for anything else."""
-    return either(0 <= card < FROST, (card & 63) % 6 + 1, 0)
+    return either(0 <= card < FROST, known_below(card, 64) % 6 + 1, 0)
 
 
 def produce(cards: int, season: int) -> int:
     """Those of `cards` that are this season's fruit or vegetables."""
-    return (cards & 0xFFF << 12 * (season & 3)) * (0 <= season < 4)
+    of_season = _SPRING << 12 * (season & 3)
+    return either(0 <= season < 4, cards & of_season, 0)
 
 
 def best_fruit(cards: int, season: int) -> int:
@@ -74,7 +77,7 @@ def best_veg(cards: int, season: int) -> int:
 def basket_value(cards: int, season: int) -> int:
     """What this season's best basket in `cards` sells for, or 0 if there is none."""
     best, other = best_fruit(cards, season), best_veg(cards, season)
-    return (best + other) * (best * other > 0)
+    return either(best * other > 0, best + other, 0)
 
 
 @inline
@@ -89,12 +92,14 @@ def best_basket(cards: int, season: int) -> int:
 def basket_seasons(cards: int) -> int:
     """The set of seasons in which `cards` has both a fruit and a vegetable."""
     # Adding a full suit carries into the seventh bit just where the suit is not empty.
-    paired = ((cards & FRUIT) + FRUIT) & ((cards >> 6 & FRUIT) + FRUIT) & 0x040040040040
+    paired = ((cards & FRUIT) + FRUIT) & ((cards >> 6 & FRUIT) + FRUIT) & _CARRY_BITS
+    # Gather bits 6, 18, 30 and 42 into bits 0 to 3.
     return (paired >> 6 | paired >> 17 | paired >> 28 | paired >> 39) & ALL_SEASONS
 
 
 def worth(cards: int) -> int:
     """The total value of the produce in `cards`."""
+    # The cards whose value has the binary digit 1, 2 or 4.
     odd, twos, fours = _ONES * 0b010101, _ONES * 0b100110, _ONES * 0b111000
     return count(cards & odd) + 2 * count(cards & twos) + 4 * count(cards & fours)
 

@@ -60,7 +60,8 @@ def _add_markets(state: State, size: int, first: int, rng: Rng) -> None:
     jitter = state.rules.cut_jitter
     for market in range(MARKETS - 2, first - 1, -1):
         # No Market card lies on top: it would have been seen.
-        earliest = max(CUTS[market] - jitter, CARD_COUNT - size + 1 + market - first)
+        already_dealt, markets_above = CARD_COUNT - size, market - first
+        earliest = max(CUTS[market] - jitter, already_dealt + markets_above + 1)
         latest = max(CUTS[market] + jitter, earliest)  # a variant may have dealt past its place
         cut = earliest + rng.below(latest + 1 - earliest)
         place = CARD_COUNT - cut + MARKETS - 1 - market

@@ -112,7 +112,8 @@ def _holdings(scene: dict[str, Any]) -> list[str]:
     for seat, (hand, baskets) in enumerate(zip(scene["hands"], scene["baskets"], strict=True)):
         held = ", ".join(hand + ["insurance"] * scene["insurance"][seat]) or "nothing"
         sold = ", ".join(f"{basket['season']} {basket['value']}" for basket in baskets)
-        lines.append(f"  seat {seat} holds {held}" + f"; has sold {sold}" * bool(sold))
+        sales = f"; has sold {sold}" if sold else ""
+        lines.append(f"  seat {seat} holds {held}{sales}")
     return lines
 
 

@@ -139,10 +139,11 @@ def _end_turn(state: State) -> None:
 
 @inline
 def _take_turn(state: State, slot: int) -> None:
+    is_calamity_from_hand = has(CALAMITIES & ~state.row, slot)
     if slot == PROPOSE:
         state.may_propose = False
         _ask(state, VOTE, _left_of(state, state.seat))
-    elif has(CALAMITIES & ~state.row, slot):
+    elif is_calamity_from_hand:
         _discard(state, slot)
         state.struck = season_of(slot)
         _strike_from(state, state.seat)
@@ -156,19 +157,19 @@ def _take_turn(state: State, slot: int) -> None:
 
 @inline
 def _draw_take_or_compost(state: State, slot: int) -> None:
-    """One path serves all three, as a processor cannot predict which. Two of the sets are empty."""
+    """With no jump, as a processor cannot predict which. At most one of the sets has a card."""
     seat, top = state.seat, just(state.pile[state.pile_size - 1])
     drawn = either(slot == DRAW, top, 0)
     taken = just(slot) & state.row
     composted = just(slot) & state.hands[seat]
-    gains = (slot == DRAW) | (taken != 0)
-    state.pile_size -= gains
+    uses_top_card = (slot == DRAW) | (taken != 0)
+    state.pile_size -= int(uses_top_card)
     state.row = either(taken != 0, state.row & ~taken | top, state.row)
     state.compost |= composted
     state.hands[seat] = state.hands[seat] & ~composted | drawn | taken
     state.known[seat] = state.known[seat] & ~composted | taken
-    state.hand_size[seat] += int(gains) - int(composted != 0)
-    state.insurance[seat] -= slot == INSURANCE
+    state.hand_size[seat] += int(uses_top_card) - int(composted != 0)
+    state.insurance[seat] -= int(slot == INSURANCE)
 
 
 @inline

@@ -36,7 +36,7 @@ class PomPom(kit.State):
     active: int = natural()  # whose turn it is: the proposer, the one who struck, or the revealer
     may_propose: bool
     struck: int = natural()  # the season of the calamity under way
-    barred: int = natural()  # seasons that the deciding seat has given up selling at this market
+    barred: int  # seasons that the deciding seat has given up selling at this market
     first_offered: int  # the seat that is asked first whether it wants the insurance
     known: Row[int] = array(NATURAL, SEATS)  # taken from the row and still held
     sold: Row[int] = array(NATURAL, SEATS)

@@ -10,6 +10,7 @@ from typing import Any, NoReturn
 from simulate.core.errors import InputError, suggestion
 from simulate.core.game import Setup
 from simulate.core.records import Row
+from simulate.core.settings import as_text
 from simulate.kit.positions.values import Value, Vocabulary, spelling
 from simulate.kit.zones import Zone
 
@@ -33,7 +34,8 @@ class Entry:
     # Its plain value if it is left out. That may rest on what is typed, and on earlier entries.
     default: Callable[["Draft"], Any] | None = None
     always: bool = False  # it is written even where it has its default
-    follows: str = ""  # from these others, so that under the game's own rules it has no other value
+    # What settles it, in words for an error. If there is any, a typed value must be the default.
+    follows: str = ""
     matters: Callable[[Any], bool] = lambda view: True  # where it does not, it is not written
 
 
@@ -143,7 +145,11 @@ class Draft:
 
 
 def _text(shown: Any) -> str:
-    return str(shown).replace("'", "").replace("True", "true").replace("False", "false")
+    if isinstance(shown, list):
+        return f"[{', '.join(map(_text, shown))}]"
+    if isinstance(shown, dict):
+        return "{" + ", ".join(f"{key}: {_text(item)}" for key, item in shown.items()) + "}"
+    return as_text(shown)
 
 
 def _store(row: Any, plain: list[Any]) -> None:

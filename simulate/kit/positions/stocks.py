@@ -105,10 +105,16 @@ class Stock:
         gone = [surplus.copy() for _ in zones]
         if name in self._by_seat:  # a seat's cards are likelier to have come from its own zone
             gone = [self._of_seat(seat, others) for seat in range(len(zones))]
-        for zone, cards in [*zip(zones, gone, strict=True), *((zone, surplus) for zone in zones)]:
+
+        def remove_from(zone: list[int], cards: Counter[int]) -> None:
             for card in list((cards & surplus & Counter(zone)).elements()):
                 zone.remove(card)
                 surplus[card] -= 1
+
+        for zone, likely in zip(zones, gone, strict=True):
+            remove_from(zone, likely)
+        for zone in zones:
+            remove_from(zone, surplus)
         return plain
 
     def _of_seat(self, seat: int, names: Any) -> Counter[int]:
@@ -124,7 +130,8 @@ class Stock:
     def _adjust_deck(self, missing: int) -> None:
         for size in self._hidden:
             held = self._draft[size]
-            if size not in self._draft.typed and isinstance(held, int) and 0 < held >= -missing:
+            is_open = size not in self._draft.typed and isinstance(held, int)
+            if is_open and held > 0 and held + missing >= 0:
                 self._draft[size] = held + missing
                 return
 

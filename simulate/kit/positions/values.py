@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from simulate.core.bits import each
-from simulate.core.errors import InputError, suggestion
+from simulate.core.errors import InputError, nearest, suggestion
 from simulate.core.settings import Setting, real_number, whole_number
 from simulate.kit.names import EMPTY
 
@@ -46,8 +46,9 @@ class Vocabulary:
     def number(self, word: object) -> int:
         if (found := self.find(word)) is not None:
             return found
-        hint = suggestion(str(word), [name.lower() for name in self.names.values()])
-        if len(self.names) > _MOST_SUGGESTED and not hint.endswith("?"):
+        known = [name.lower() for name in self.names.values()]
+        hint = suggestion(str(word), known)
+        if len(known) > _MOST_SUGGESTED and not nearest(str(word), known):
             hint = f"They are named like {next(iter(self.names.values()))!r}."
         raise InputError(f"there is no {self.what} {str(word)!r}. {hint}")
 
@@ -125,7 +126,7 @@ class Named(Value):
 
 @dataclass(frozen=True)
 class Listing(Value):
-    """Cards in order. With `gap`, they lie in so many places as there is `room`, or else that."""
+    """Cards in order. With `gap`, the list is padded with that value to a length of `room`."""
 
     words: Vocabulary
     room: int
@@ -244,7 +245,7 @@ class Line(Each):
 
     def _listed(self, typed: Any) -> list[Any]:
         cells = super()._listed(typed)
-        is_packed = isinstance(typed, str) and len(cells) == 1 < len(self.places.names)
+        is_packed = isinstance(typed, str) and len(cells) == 1 and len(self.places.names) > 1
         return list(cells[0]) if is_packed else cells
 
 

@@ -9,8 +9,9 @@ from strategies.pompeji.expert.worth import Stakes, stake_on, stakes, worth
 
 
 def _bottlenecks(view: View) -> int:
-    """The squares where a tile may harm a piece: its own, and those that are the one way to a gate
-    for a square no further out than the last piece.
+    """Where a tile could bury or delay a piece. On any other square, `_loss` is 0.
+
+    They are the inhabited squares, and each that is some square's only next step towards a gate.
     """
     ring = reached = pompeji.open_gates(view)
     people = pompeji.inhabited(view) & view.safe

@@ -41,8 +41,8 @@ def _steps_out(distances: Distances, square: int) -> int:
 
 
 def _nearer(distances: Distances, distance: int) -> int:
-    """The squares that are less than this far from a gate, found digit by digit."""
-    nearer = pompeji.only(-1)
+    """The squares less than this far from a gate. All are compared at once, lowest digit first."""
+    nearer = pompeji.NO_SQUARES
     for digit in range(len(distances)):
         zeros = ~distances[digit]
         nearer = either(pompeji.has(distance, digit), zeros | nearer, zeros & nearer)
@@ -50,7 +50,7 @@ def _nearer(distances: Distances, distance: int) -> int:
 
 
 def _exposed(view: View) -> int:
-    sources = pompeji.only(-1)
+    sources = pompeji.NO_SQUARES
     for symbol in range(len(view.lava)):
         sources |= view.lava[symbol] | view.rules.vent[symbol]
     return pompeji.around(sources)
@@ -76,7 +76,7 @@ def _presence(
     others = crowd - own
     if others:
         value -= params.lift * others * (value - worth(params, steps, crowd - 1))
-        value -= params.fickle * (crowd >= steps > own)
+        value -= params.fickle * (own < steps <= crowd)
     danger = params.risk * _risk(view, exposed, square) * (1 + params.bait * (crowd - 1))
     survival: float = 1 / (1 + danger)
     return value * survival
@@ -90,9 +90,9 @@ def _best_goal(
     crowd = view.crowd[start]
     goals = pompeji.walk(view, start, crowd) & ~pompeji.only(start)
     again = view.rules.double_move and (crowd == 1 or view.in_city[view.seat] == 1)
-    here = _steps_out(distances, start)
+    nearer = _nearer(distances, _steps_out(distances, start) - 1)  # the last step leaves the gate
     best, best_value = pompeji.lowest(goals), -1e9
-    for goal in pompeji.each(goals & (pompeji.inhabited(view) | _nearer(distances, here - 1))):
+    for goal in pompeji.each(goals & (pompeji.inhabited(view) | nearer)):
         steps, joined = _steps_out(distances, goal), view.crowd[goal] + 1
         own = view.pieces[view.seat][goal] + 1
         value = _presence(view, params, exposed, goal, steps, joined, own)
@@ -123,6 +123,6 @@ def pick_piece(view: View, params: Any) -> int:
 def move_piece(view: View, params: Any) -> int:
     if pompeji.is_legal(view, pompeji.OUT):
         return pompeji.OUT
-    needed = pompeji.choices(view) & pompeji.inhabited(view) | pompeji.only(view.square)
+    needed = pompeji.walk(view, view.square, view.crowd[view.square]) & pompeji.inhabited(view)
     goal, _ = _best_goal(view, params, _distances(view, needed), _exposed(view), view.square)
     return pompeji.move_to(goal)

@@ -41,12 +41,13 @@ def _home_value(view: View, params: Any, dangers: Dangers, square: int) -> float
 def _best_home(
     view: View, params: Any, dangers: Dangers, squares: int, kin: bool
 ) -> tuple[int, float]:
-    """With `kin`, the squares are of one building, and the piece brings relatives."""
+    """With `kin`, the piece brings relatives. They are counted once for each building or part."""
     best, best_value = -1, -1e9
-    relatives = pompeji.relatives_for(view, pompeji.lowest(squares)) if kin else 0
+    relatives, counted = 0, pompeji.NO_SQUARES
     for square in pompeji.each(squares):
-        if kin and view.rules.relatives_by_part:
-            relatives = pompeji.relatives_for(view, square)
+        if kin and not pompeji.has(counted, square):
+            relatives, rules = pompeji.relatives_for(view, square), view.rules
+            counted = rules.part[square] if rules.relatives_by_part else rules.building[square]
         value = _home_value(view, params, dangers, square) + params.per_relative * relatives
         if value > best_value:
             best, best_value = square, value

@@ -46,7 +46,7 @@ def stake_on(view: View, stake: Stakes, square: int) -> float:
 
 
 def vents(view: View) -> int:
-    squares = pompeji.only(-1)
+    squares = pompeji.NO_SQUARES
     for symbol in range(len(view.lava)):
         squares |= view.rules.vent[symbol]
     return squares

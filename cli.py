@@ -37,7 +37,7 @@ from reports.terminal.presenting import FAILED, present
 from reports.terminal.progress import say
 from reports.terminal.streams import failure_of, guard_streams
 from simulate.core.errors import InputError, PomsimError
-from simulate.core.settings import assignments
+from simulate.core.parsing import assignments
 
 BAD_INPUT, INTERRUPTED = 2, 130
 # Before 0.27.2, typer has no public name for the errors of a command line.

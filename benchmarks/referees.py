@@ -7,8 +7,8 @@ from typing import Any
 import simulate
 from benchmarks.measures import Figures
 from simulate.core.game import Game
-from simulate.learning.network import share_out
-from simulate.learning.thinking import thinking_of
+from simulate.learning.network import softmax
+from simulate.learning.predictor import predictor_of
 from simulate.loading.catalog import set_up
 from simulate.loading.sources import Sources
 
@@ -29,15 +29,15 @@ def exploitability(player: str) -> Figures:
     from open_spiel.python.policy import TabularPolicy
 
     learned = simulate.learned("kuhn_poker", player)
-    thinking, theirs = thinking_of(learned.game), pyspiel.load_game("kuhn_poker")
-    mind = thinking.new_mind(learned.parameters["_weights"].default.values)
+    predictor, theirs = predictor_of(learned.game), pyspiel.load_game("kuhn_poker")
+    scratch = predictor.new_scratch(learned.parameters["_weights"].default.values)
     policy, unseen = TabularPolicy(theirs), set(TabularPolicy(theirs).state_lookup)
     for key, history in product(range(50), ("", "p", "b", "pb")):
         state = _dealt(learned.game, key)
         for letter in history:
             learned.game.apply(state, "pb".index(letter))
-        look, tape = thinking.consider(mind, state), thinking.tape_of(mind)
-        share_out(tape, look, learned.parameters["temperature"].default)
+        decision, tape = predictor.rate_actions(scratch, state), predictor.tape_of(scratch)
+        softmax(tape, decision, learned.parameters["temperature"].default)
         situation = f"{state.hand[state.seat].top()}{history}"
         policy.policy_for_key(situation)[:] = [tape.options[place].chance for place in range(2)]
         unseen.discard(situation)

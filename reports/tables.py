@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from reports.claims import is_scarce, verdict_on
 from reports.units import AMOUNT, SHARE, Unit
 from reports.wording import seat_name
-from simulate.core.settings import as_text
+from simulate.core.parsing import as_text
 from simulate.stats.comparisons import FEWEST_CASES
 
 Row = Mapping[str, Any]

@@ -11,7 +11,7 @@ from reports.story import Section, Story, Summary
 from reports.tables import OWN_UNIT, Column, Row, Table
 from reports.units import AMOUNT, COUNT, FINE_AMOUNT, SHARE, SHARE_GAP, Unit, metric_unit
 from reports.wording import counted, heading, listed
-from simulate.core.settings import as_text
+from simulate.core.parsing import as_text
 
 _NAMES = {
     "seat_gap": ("the gap between seats", "Seat gap, % points", SHARE_GAP),

@@ -14,7 +14,7 @@ from reports.tables import OWN_UNIT, Column, Row, Table
 from reports.units import AMOUNT, FINE_AMOUNT, SHARE, SHARE_GAP, Unit, metric_unit
 from reports.wording import heading, listed
 from simulate.core.boards import numbers_of
-from simulate.core.settings import as_text
+from simulate.core.parsing import as_text
 from simulate.stats.intervals import Estimate
 
 LABELS = "before", "after"

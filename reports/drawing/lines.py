@@ -26,7 +26,7 @@ from reports.drawing.sheet import (
 )
 from reports.palette import INK, MUTED
 from reports.units import AMOUNT
-from simulate.core.settings import as_text
+from simulate.core.parsing import as_text
 
 _MARKERS = "osD^vP"  # so that lines are told apart in grey print too
 _HEIGHT, _FOOT = 150, 32

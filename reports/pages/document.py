@@ -25,7 +25,7 @@ from reports.wording import counted, listed, visible
 from simulate.core.errors import InputError, PomsimError
 from simulate.core.files import write_atomically
 from simulate.core.game import Outcome
-from simulate.core.settings import as_text
+from simulate.core.parsing import as_text
 from simulate.engine.folder import REPORT, WORDS, Folder
 from simulate.experiments.shared.result import checked_words
 

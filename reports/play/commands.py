@@ -29,7 +29,7 @@ from reports.terminal.output import print_games, watched
 from reports.terminal.presenting import present
 from reports.terminal.progress import say
 from simulate.core.errors import InputError
-from simulate.core.settings import assignments
+from simulate.core.parsing import assignments
 
 app = typer.Typer()
 With = Annotated[

@@ -9,7 +9,7 @@ from typing import Any
 
 from simulate.core.game import Game, Setup
 from simulate.core.origins import is_shipped
-from simulate.core.settings import as_text
+from simulate.core.parsing import as_text
 from simulate.kit.measures import summary_of
 
 
@@ -21,7 +21,7 @@ class Rules:
 
 
 def _is_shipped(game: Game) -> bool:
-    return not game.base and is_shipped(game.written["legal"])
+    return not game.base and is_shipped(game.author_functions["legal"])
 
 
 def _words(game: Game) -> str:
@@ -47,7 +47,7 @@ def rules_of(setup: Setup) -> Rules:
 
 
 def how_it_is_won(setup: Setup) -> str:
-    outcome, written = setup.outcome, setup.game.written
+    outcome, written = setup.outcome, setup.game.author_functions
     end = "lowest" if outcome.lowest_wins else "highest"
     if "won" in written:
         aim = "All win or lose together." if outcome.aim == "together" and setup.players > 1 else ""

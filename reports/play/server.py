@@ -20,7 +20,7 @@ from reports.templating import TEMPLATES
 from reports.terminal.progress import say
 from reports.wording import visible
 from simulate.core.errors import Fault, InputError, PomsimError
-from simulate.core.settings import whole_number
+from simulate.core.parsing import whole_number
 
 if TYPE_CHECKING:
     from simulate import LiveGame

@@ -8,7 +8,7 @@ from reports.names import presentable, renamed, short_names
 from reports.palette import STRATEGY_COLOURS
 from reports.play.rules import how_it_is_won, measured
 from simulate.core.game import Layout
-from simulate.engine.faults import legal_actions
+from simulate.engine.wording import legal_actions
 
 if TYPE_CHECKING:
     from simulate import LiveGame, Result

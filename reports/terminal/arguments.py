@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from simulate.core.settings import assignments
+from simulate.core.parsing import assignments
 
 
 def argument(metavar: str, help: str) -> Any:

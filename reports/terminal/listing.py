@@ -7,7 +7,7 @@ from rich.table import Table
 
 from reports.names import renamed
 from reports.wording import plural, spans
-from simulate.core.settings import as_text
+from simulate.core.parsing import as_text
 
 _SHOWN_IN_FULL = 2  # Pom Pom and Pompeji
 

@@ -7,7 +7,7 @@ from numba.core import cgutils, types
 
 from simulate.compiler.lowerings import BYTES, I64, Lowering, lowers
 from simulate.compiler.references import address_in, refer_to, reference, require
-from simulate.core.addresses import Move
+from simulate.core.addresses import ByteCopy
 from simulate.core.kinds import Repeated
 
 _ZERO = ir.IntType(8)(0)
@@ -51,7 +51,7 @@ def _inside(kind: Any, record: Any, offset: Any) -> Lowering:
 
 
 @lowers("copy within")
-def _copy_within(moves: tuple[Move, ...], record: Any, index: Any) -> Lowering:
+def _copy_within(moves: tuple[ByteCopy, ...], record: Any, index: Any) -> Lowering:
     def emit(context: Any, builder: Any, values: Any) -> Any:
         def at(offset: int, stride: int) -> Any:
             shifted = builder.add(I64(offset), builder.mul(values[1], I64(stride)))

@@ -12,8 +12,8 @@ from numba.extending import (
     lower_setattr_generic,
 )
 
+from simulate.compiler.aliasing import field_tag
 from simulate.compiler.functions import lower_call, template_of
-from simulate.compiler.hints import field_tag
 from simulate.compiler.lowerings import I64, reject_write
 from simulate.compiler.references import (
     RecordReference,

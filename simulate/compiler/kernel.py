@@ -66,7 +66,7 @@ def is_switched_off() -> bool:
 
 
 @dataclass(frozen=True)
-class Guest:
+class LinkedStrategy:
     """A compiled strategy, for a tailored kernel to take in."""
 
     entry: Any
@@ -79,38 +79,42 @@ def load_kernel(entry: Any, reached: Reach) -> Kernel:
     key = store.key_for(reached.fingerprint)
     with global_compiler_lock:
         tracebacks.know(reached.functions)
-        if not _is_at_hand(key):
+        if not _load_if_cached(key):
             require_known_convention()
             listener().compiling()
-            _take_up(key, _compile(entry, reached, key, {}, switchboard.ANY_PLAYERS))
+            _register(key, _compile(entry, reached, key, {}, switchboard.ANY_PLAYERS))
         return _loaded[key]
 
 
 def load_tailored(
-    entry: Any, reached: Reach, guests: Sequence[Guest], players: int, may_compile: bool
+    entry: Any,
+    reached: Reach,
+    strategies: Sequence[LinkedStrategy],
+    players: int,
+    may_compile: bool,
 ) -> Kernel | None:
     """As `load_kernel`, for these strategies and so many players. None if not yet compiled."""
-    whole = reached.joined(guest.reach for guest in guests)
+    whole = reached.joined(strategy.reach for strategy in strategies)
     key = store.key_for(f"{whole.fingerprint} for {players}")
     with global_compiler_lock:
         entries = {
-            switchboard.name_address(g.reach.fingerprint, g.address): g.entry for g in guests
+            switchboard.name_address(s.reach.fingerprint, s.address): s.entry for s in strategies
         }
-        if not _is_at_hand(key) and may_compile:
-            _take_up(key, _compile(entry, whole, key, entries, players))
+        if not _load_if_cached(key) and may_compile:
+            _register(key, _compile(entry, whole, key, entries, players))
         return _loaded.get(key)
 
 
-def _is_at_hand(key: str) -> bool:
+def _load_if_cached(key: str) -> bool:
     """Whether the kernel is loaded, or could be from the cache."""
     if key not in _loaded:
         rtsys.initialize(cpu_target.target_context)
         if (result := _restore(key)) is not None:
-            _take_up(key, result)
+            _register(key, result)
     return key in _loaded
 
 
-def _take_up(key: str, result: Any) -> None:
+def _register(key: str, result: Any) -> None:
     address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
     _loaded[key] = machine_kernel(result.entry_point, address)
 
@@ -152,8 +156,8 @@ def _named(function: Any, name: str) -> Any:
     return copy
 
 
-def _compile(entry: Any, reached: Reach, key: str, guests: dict[str, Any], players: int) -> Any:
-    """`guests` has the entry of each strategy to link in, by the symbol of its address."""
+def _compile(entry: Any, reached: Reach, key: str, strategies: dict[str, Any], players: int) -> Any:
+    """`strategies` has the entry of each strategy to link in, by the symbol of its address."""
     for name in _EXTENSIONS:
         import_module(f"simulate.compiler.{name}")
     for function in (*INSERTED, *reached.functions):
@@ -168,8 +172,8 @@ def _compile(entry: Any, reached: Reach, key: str, guests: dict[str, Any], playe
         with warnings.catch_warnings(), _our_own_index_checks(), _keeping_stores():
             warnings.simplefilter("ignore", errors.NumbaWarning)
             copies = {
-                address: functions.link_into(library, guest, ADDRESSES, reached.game)
-                for address, guest in guests.items()
+                address: functions.link_into(library, strategy, ADDRESSES, reached.game)
+                for address, strategy in strategies.items()
             }
             library.add_ir_module(switchboard.module_for(copies, players))
             result = functions.compile_kernel(

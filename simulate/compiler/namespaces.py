@@ -14,7 +14,7 @@ from numba.extending import (
 )
 
 from simulate.compiler.lowerings import I64
-from simulate.core.marks import Namespace, Numbered
+from simulate.core.namespaces import Namespace, Numbered
 
 
 class NamespaceType(types.Module):

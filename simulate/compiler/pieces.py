@@ -18,7 +18,7 @@ from simulate.compiler.reach import reach
 from simulate.compiler.references import Reference
 from simulate.compiler.wide import WideType
 from simulate.core.game import Game
-from simulate.core.origins import is_ours
+from simulate.core.origins import is_trusted
 
 _PLAIN = types.Number | types.Boolean | types.NoneType | WideType | LanesType
 
@@ -37,7 +37,7 @@ class _NotKept(Exception):
 @cache
 def _fingerprint(root: Any, game: Game | None) -> str | None:
     reached = reach(root, game=game, users_methods=False)
-    return reached.fingerprint if all(map(is_ours, reached.functions)) else None
+    return reached.fingerprint if all(map(is_trusted, reached.functions)) else None
 
 
 def _described(given: Any, game: Game | None) -> object:

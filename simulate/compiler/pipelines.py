@@ -12,7 +12,7 @@ from numba.core.untyped_passes import InlineClosureLikes, IRProcessing
 from simulate.compiler import fidelity, idioms
 from simulate.compiler.references import RecordReference, require_storable
 from simulate.compiler.tracebacks import emit_place
-from simulate.core.origins import is_ours
+from simulate.core.origins import is_trusted
 
 INSERTED = *fidelity.INSERTED, *idioms.INSERTED  # functions that the passes add calls to
 
@@ -83,5 +83,5 @@ def _pipeline(*, faithful: bool, with_lines: bool) -> Any:
 
 
 def pipeline_for(function: Any) -> Any:
-    is_users = not is_ours(function)
+    is_users = not is_trusted(function)
     return _pipeline(faithful=is_users, with_lines=is_users or "rule" in vars(function))

@@ -19,7 +19,7 @@ from simulate.core.game import game_of
 from simulate.core.kinds import FLOAT, ArrayReference, Scalar
 from simulate.core.marks import primitive
 from simulate.core.policy import NO_ACTION, Policy
-from simulate.core.position import Position
+from simulate.core.position import ViewHeader
 from simulate.core.rng import Rng
 from simulate.core.settings import Setting
 
@@ -28,7 +28,7 @@ _exported: dict[str, Policy] = {}  # compiled callers may outlive the strategy t
 
 @lowers("by game")
 def _by_game(resolve: Any, position: Any, *others: Any) -> Lowering:
-    require(position, Position, "a view or a world")
+    require(position, ViewHeader, "a view or a world")
     return lower_call(resolve(game_of(position.kind)), (position, *others))
 
 
@@ -43,7 +43,7 @@ def _unpack(builder: Any, policy: Any) -> list[Any]:
 
 
 def _require_view_and_rng(view: Any, rng: Any) -> None:
-    require(view, Position, "the view (call a strategy as name(view, rng))")
+    require(view, ViewHeader, "the view (call a strategy as name(view, rng))")
     require(rng, Rng, "rng (call a strategy as name(view, rng))")
 
 

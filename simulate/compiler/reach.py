@@ -18,8 +18,8 @@ import numpy as np
 
 from simulate.core.game import Game
 from simulate.core.kinds import Pointer, Repeated
-from simulate.core.marks import Namespace, Numbered
-from simulate.core.origins import is_ours, is_users_file
+from simulate.core.namespaces import Namespace, Numbered
+from simulate.core.origins import is_trusted, is_users_file
 from simulate.core.records import Constant, ConstantRow, Record, methods_of
 
 # Numba has its own versions of these libraries' functions.
@@ -126,7 +126,7 @@ class _Walk:
         )
         if (function.__module__ or "").partition(".")[0] in _KNOWN_TO_NUMBA:
             return
-        if not (self.into_libraries or is_ours(function) or is_users_file(code.co_filename)):
+        if not (self.into_libraries or is_trusted(function) or is_users_file(code.co_filename)):
             return
         self.found.functions.append(function)
         if mark := marks.get("primitive"):
@@ -139,7 +139,7 @@ class _Walk:
                 return
         names = tuple(name for part in nested_code(code) for name in part.co_names)
         yield from self.describe((code, function.__defaults__, function.__kwdefaults__))
-        if not is_ours(function):  # its machine code holds line numbers, for tracebacks
+        if not is_trusted(function):  # its machine code holds line numbers, for tracebacks
             yield [list(part.co_lines()) for part in nested_code(code)]
         for cell in function.__closure__ or ():
             yield from self.describe(cell.cell_contents, names)
@@ -157,12 +157,12 @@ class _Walk:
             yield kind.length, kind.counted
             yield from self.describe(kind.item)
         else:
-            yield kind.dtype.itemsize, kind._checked, kind._family, sorted(kind._fixed)
+            yield kind.dtype.itemsize, kind._checked, kind._alias_group, sorted(kind._fixed)
             for name, (field_kind, offset) in kind._fields.items():
                 yield name, offset
                 yield from self.describe(field_kind)
         for name, method in methods_of(kind).items():
-            if self.users_methods or is_ours(method):
+            if self.users_methods or is_trusted(method):
                 yield from self.describe((name, method))
 
     def _data(self, value: Any) -> _Description:

@@ -14,7 +14,7 @@ from numba.core.imputils import lower_constant
 from numba.extending import lower_cast, models, register_model, typeof_impl
 from numba.np.numpy_support import from_dtype
 
-from simulate.compiler import hints, switchboard
+from simulate.compiler import aliasing, switchboard
 from simulate.compiler.lanes import LanesType, vector_of
 from simulate.compiler.lowerings import BYTES, I1, I64, I128, reject
 from simulate.compiler.tracebacks import emit_failure
@@ -148,8 +148,8 @@ def load(
     address = builder.gep(address_in(builder, value), [offset], inbounds=True)
     if isinstance(kind, Scalar):
         loaded = builder.load(_cell(builder, address, kind), align=kind.dtype.alignment)
-        hints.set_tag(loaded, tag)
-        hints.set_sign(loaded, kind)
+        aliasing.set_tag(loaded, tag)
+        aliasing.mark_non_negative(loaded, kind)
         if kind == kinds.PLAYER_COUNT:
             return switchboard.emit_players(builder, loaded)
         if kind == kinds.BOOL:
@@ -172,7 +172,7 @@ def load(
         )
     if isinstance(kind, Pointer):
         target = builder.load(builder.bitcast(address, BYTES.as_pointer()))
-        hints.set_tag(target, tag)
+        aliasing.set_tag(target, tag)
         return refer_to(builder, target)
     if not parent.owned:
         return refer_to(builder, address)
@@ -227,7 +227,7 @@ def store(
             value = builder.fptrunc(value, cell.type.pointee)
         elif value.type not in (cell.type.pointee, I128):
             value = builder.trunc(value, cell.type.pointee)
-        hints.set_tag(builder.store(value, cell, align=kind.dtype.alignment), tag)
+        aliasing.set_tag(builder.store(value, cell, align=kind.dtype.alignment), tag)
     elif isinstance(kind, Lanes) and source == LanesType(kind):
         builder.store(value, _cell(builder, address, kind), align=kind.dtype.alignment)
     elif isinstance(kind, ArrayReference):

@@ -8,7 +8,7 @@ from numba.core.imputils import RefType, impl_ret_borrowed, iternext_impl
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, overload, register_model
 
-from simulate.compiler.hints import item_tag
+from simulate.compiler.aliasing import item_tag
 from simulate.compiler.lowerings import I64, Lowering, lowers, reject_write
 from simulate.compiler.references import (
     RowIterator,

@@ -19,7 +19,7 @@ from simulate.compiler.lowerings import I64
 _SWITCHBOARD, _PLAYERS = "pomsim_switchboard", "pomsim_known_players"
 SYMBOLS = _SWITCHBOARD, _PLAYERS
 ANY_PLAYERS = 0
-_STRANGER = "this kernel was tailored to other strategies"
+_NOT_LINKED = "this kernel was tailored to other strategies"
 _ARGUMENTS = (*ADDRESSES, types.int64)  # those of a strategy, and then its address
 
 
@@ -70,7 +70,7 @@ def module_for(linked_in: Mapping[str, str], players: int) -> Any:
             callee = cgutils.get_or_insert_function(module, strategy_type, copy)
             builder.ret(builder.call(callee, passed_on))
     if linked_in:
-        cpu_target.target_context.call_conv.return_user_exc(builder, RuntimeError, (_STRANGER,))
+        cpu_target.target_context.call_conv.return_user_exc(builder, RuntimeError, (_NOT_LINKED,))
     else:
         builder.ret(builder.call(builder.inttoptr(address, strategy_type.as_pointer()), passed_on))
     known_players = ir.GlobalVariable(module, I64, _PLAYERS)

@@ -69,7 +69,7 @@ def inside(kind: Kind) -> Callable[[Record, int], Any]:
     return at
 
 
-class Move(NamedTuple):
+class ByteCopy(NamedTuple):
     """Bytes to copy within a record. An offset grows by its stride for each step of an index."""
 
     target: int
@@ -79,7 +79,7 @@ class Move(NamedTuple):
     source_stride: int = 0
 
 
-def copier(moves: tuple[Move, ...]) -> Callable[[Record, int], None]:
+def copier(moves: tuple[ByteCopy, ...]) -> Callable[[Record, int], None]:
     @primitive("copy within", moves)
     def copy_within(record: Record, index: int) -> None:
         for move in moves:

@@ -13,7 +13,7 @@ _PAUSES = (0.01, 0.03, 0.1, 0.3, *[0.5] * 19)  # about ten seconds in all
 _CANNOT_SYNC = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP)
 
 
-def patiently(change: Callable[[], object]) -> None:
+def retry_while_busy(change: Callable[[], object]) -> None:
     """Windows and network disks refuse to rename or remove a file while somebody is reading it."""
     for pause in _PAUSES:
         try:
@@ -37,7 +37,7 @@ def write_atomically(path: Path, content: bytes, durable: bool = True) -> None:
             file.flush()
             if durable:
                 _sync(file.fileno())
-        patiently(lambda: draft.replace(path))
+        retry_while_busy(lambda: draft.replace(path))
     finally:
         draft.unlink(missing_ok=True)
 

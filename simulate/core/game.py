@@ -178,20 +178,20 @@ class Game:
     measures: tuple[Measure, ...]
     notation: Notation
     questions: Mapping[str, Question]
-    variants: tuple[dict[str, Any], ...]  # options under which `check` tries it
+    check_options: tuple[dict[str, Any], ...]  # options under which `check` tries it
     aliases: tuple[str, ...]
     board_file: Callable[[], bytes] | None  # what `pomsim export` writes
     compiled: bool
     unsampled: tuple[str, ...]  # concealed fields that a sampled world could not fill in
     family: str | None  # the game whose own report sections and drawings fit this one
     base: "Game | None"  # what it is a variant of
-    written: Mapping[str, Any]  # the author's functions, by role
+    author_functions: Mapping[str, Any]  # the author's functions, by role
     module: dict[str, Any]  # the globals of the file that declares it
     declaration: Any  # the kit's object
 
     @property
     def seat_room(self) -> int:
-        """The length of tallies by seat. Released games and their folders have 6."""
+        """The length of tallies by seat. At least 6, since saved runs and streams depend on it."""
         return max(self.players[-1], 6)
 
     @property
@@ -220,7 +220,7 @@ class Game:
 
 
 def contract_of(game: Any) -> Game:
-    """Of a game's module, of the kit's object, or of a contract."""
+    """The contract of a game, which is given as its module, its kit object or the contract."""
     if isinstance(game, ModuleType) and not hasattr(game, "GAME"):
         game = getattr(game, "game", None)
     found: Game = getattr(game, "GAME", game)

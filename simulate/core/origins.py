@@ -24,7 +24,8 @@ def is_shipped(function: Any) -> bool:
     return _lies_in(function.__code__.co_filename, *_OURS)
 
 
-def is_ours(function: Any) -> bool:
+def is_trusted(function: Any) -> bool:
+    """Shipped and not a classic, so compiled without the checks that users' code gets."""
     return is_shipped(function) and not _lies_in(function.__code__.co_filename, _CLASSICS)
 
 

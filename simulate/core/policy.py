@@ -11,7 +11,7 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from simulate.core.marks import primitive
-from simulate.core.position import MAX_SEATS, Position
+from simulate.core.position import MAX_SEATS, ViewHeader
 from simulate.core.records import Record
 from simulate.core.rng import Rng
 
@@ -25,7 +25,7 @@ class Policy(Record):
     entry: int
     parameters: int
 
-    def __call__(self, view: Position, rng: Rng) -> int:
+    def __call__(self, view: ViewHeader, rng: Rng) -> int:
         return _decide(self, view, rng)
 
 
@@ -33,7 +33,7 @@ class Policy(Record):
 class Callee:
     """What stands behind a policy's two addresses. Python trusts only these, never the numbers."""
 
-    view: type[Position]
+    view: type[ViewHeader]
     parameters: Record
     entry: int
     call: Decide
@@ -70,9 +70,9 @@ def users_code_as_python() -> Iterator[None]:
 
 
 @primitive("decide")
-def _decide(policy: Policy, view: Position, rng: Rng) -> int:
+def _decide(policy: Policy, view: ViewHeader, rng: Rng) -> int:
     callee = callee_of(policy)
-    if not (isinstance(view, Position) and isinstance(rng, Rng)):
+    if not (isinstance(view, ViewHeader) and isinstance(rng, Rng)):
         raise TypeError("call a strategy as name(view, rng)")
     if not isinstance(view, callee.view):
         raise TypeError("this view is from another game than the strategy plays")

@@ -230,7 +230,7 @@ class Record(Memory):
     _hints: ClassVar[dict[str, str]] = {}  # what to say of a name that it might be expected to have
     # LLVM may assume that these fields overlap no other group's. So never give one to a record
     # that is laid over other memory.
-    _family: ClassVar[str | None] = None
+    _alias_group: ClassVar[str | None] = None
     _checked: ClassVar[bool] = False  # compiled code checks each index and value that it writes
 
     def __init_subclass__(cls) -> None:

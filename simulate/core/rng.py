@@ -46,7 +46,7 @@ def subkey(key: int, label: int) -> int:
 class Rng(Record):
     """A strategy's own random numbers. Using them changes no card and no other strategy."""
 
-    _family = "stream"
+    _alias_group = "stream"
     key: int
     ahead: int  # the next number, mixed early so that a decision never waits for it
 

@@ -13,7 +13,8 @@ from simulate.core.addresses import alias, allocator, clear, copy_into
 from simulate.core.errors import InputError
 from simulate.core.game import Game, game_of
 from simulate.core.marks import F, inline, primitive
-from simulate.core.position import copy_own_memories, copy_position, forget, memories_size
+from simulate.core.memories import clear_memories, copy_own_memories
+from simulate.core.position import copy_position, memories_size
 from simulate.core.rng import Rng, start_stream, subkey
 from simulate.core.stepping import stepper_of, unwatched
 
@@ -48,7 +49,7 @@ def _functions_of(game: Game) -> dict[str, Callable[..., Any]]:
         world = new_state(memories_size(view))
         clear(unlocked(world))
         copy_into(unlocked(world), as_view(view))
-        forget(world)
+        clear_memories(world)
         copy_own_memories(world, view)
         deal_unseen(unlocked(world), rng, float(inference))
         return world

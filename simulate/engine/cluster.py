@@ -13,7 +13,7 @@ from simulate.core.errors import InputError, PomsimError
 from simulate.engine.dispatch import LOST, Dispatcher
 from simulate.engine.faults import stall_warnings
 from simulate.engine.job import Chunk, Job
-from simulate.engine.worker import Order, Rebuild, Witness, build
+from simulate.engine.worker import Order, Rebuild, ReferenceDeals, build
 
 _PATIENCE_SECONDS = 5
 # An adaptive cluster keeps a thread only for each 5 seconds of work that are waiting.
@@ -29,7 +29,9 @@ class ClusterPool:
         """`cluster` is a scheduler's address, or a client or cluster that stays the caller's."""
 
         def make_order() -> Order:
-            return Order(secrets.token_hex(16), build(), rebuild, Witness.of(job), description)
+            return Order(
+                secrets.token_hex(16), build(), rebuild, ReferenceDeals.of(job), description
+            )
 
         with ExitStack() as stack:
             self._client = stack.enter_context(_client_of(cluster))

@@ -17,7 +17,7 @@ from simulate.engine.decisions import Page
 from simulate.engine.folder import DECISIONS, Folder
 from simulate.engine.job import Progress
 from simulate.engine.match import Match, Played
-from simulate.engine.rows import NAMES_KEY
+from simulate.engine.row_files import NAMES_KEY
 from simulate.learning.observations import action_names, observer_of
 
 _CELLS_A_GROUP = 2**21  # of observations and masks: all that is ever spread out in memory at once

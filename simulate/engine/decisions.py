@@ -1,4 +1,4 @@
-"""`--keep-decisions`: a compiled scribe in front of each strategy notes what it saw and chose.
+"""`--keep-decisions`: a compiled recorder in front of each strategy notes what it saw and chose.
 
 The games are played once, by the usual loop. Most of an observation is 0, so until a chunk is
 written only its other entries are held.
@@ -21,7 +21,8 @@ from simulate.core.kinds import Repeated, pointer
 from simulate.core.policy import Callee, Policy, make_policy
 from simulate.core.records import Record, Row
 from simulate.core.rng import Rng
-from simulate.engine.match import Match, Played, game_kernel
+from simulate.engine.game_loops import game_loop
+from simulate.engine.match import Match, Played
 from simulate.engine.table import Table
 from simulate.learning.inputs import inputs_of
 from simulate.learning.observations import entries_only, observer_of
@@ -45,15 +46,15 @@ class Page:
     entries: NDArray[Any]  # of `Entry.dtype`
 
 
-class _OpenPage(Record):
+class _Buffer(Record):
     table: int  # this and the next are addresses
     tape: int
     decisions: Row[Decision] = pointer(Repeated(Decision, 0))
     count: int
-    turn_over: Policy  # only a way for compiled code to call Python, which empties the page
+    flush: Policy  # only a way for compiled code to call Python, which empties the page
 
 
-class _Scribe(Record):
+class _RecorderParams(Record):
     """The parameters of the policy that stands in front of `policy`."""
 
     policy: Policy
@@ -61,24 +62,28 @@ class _Scribe(Record):
 
 
 def _scribe_entry(game: Game) -> Callable[[int, int, int], int]:
-    scribe_at, rng_at, table_at = reader(_Scribe), reader(Rng), reader(Table)
-    view_at, page_at, tape_at = reader(game.view), reader(_OpenPage, True), reader(Tape, True)
+    recorder_at, rng_at, table_at = reader(_RecorderParams), reader(Rng), reader(Table)
+    view_at, page_at, tape_at = reader(game.view), reader(_Buffer, True), reader(Tape, True)
     observe, width = inputs_of(game).observe, inputs_of(game).observed
     count_legal, nth_legal, to_dense = game.count_legal, game.nth_legal, observer_of(game).to_dense
 
-    def ask_and_note(view_address: int, scribe_address: int, rng_address: int) -> int:
-        view, scribe, rng = view_at(view_address), scribe_at(scribe_address), rng_at(rng_address)
-        page = page_at(scribe.page)
+    def ask_and_note(view_address: int, recorder_address: int, rng_address: int) -> int:
+        view, recorder, rng = (
+            view_at(view_address),
+            recorder_at(recorder_address),
+            rng_at(rng_address),
+        )
+        page = page_at(recorder.page)
         table, tape = table_at(page.table), tape_at(page.tape)
         if page.count == _PAGE_DECISIONS or tape.entry_count >= _PAGE_ENTRIES:
-            page.turn_over(view, rng)
+            page.flush(view, rng)
         decision, first = page.decisions[page.count], tape.entry_count
         observe(tape, view)
         for index in range(count_legal(view)):
             note(tape, width + to_dense(view, nth_legal(view, index)), 1.0)
         decision.game, decision.step = table.deal * table.rotations + table.rotation, table.step
         decision.seat, decision.entries = view.seat, tape.entry_count - first
-        decision.action = scribe.policy(view, rng)
+        decision.action = recorder.policy(view, rng)
         page.count += 1
         return decision.action
 
@@ -86,16 +91,16 @@ def _scribe_entry(game: Game) -> Callable[[int, int, int], int]:
 
 
 @cache
-def scribe_kernel(game: Game) -> Kernel:
+def recorder_kernel(game: Game) -> Kernel:
     entry: Any = _scribe_entry(game)
-    return game_kernel(game, entry).shared
+    return game_loop(game, entry).shared
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class _Followed(Match):
-    """It tells the page where its table is, from which the scribe reads the game and the step."""
+class _RecordedMatch(Match):
+    """It tells the page where its table is, from which the recorder reads the game and the step."""
 
-    page: _OpenPage
+    page: _Buffer
 
     def table(self, policies: Sequence[Policy] | None = None) -> Table:
         table = super().table(policies)
@@ -103,7 +108,7 @@ class _Followed(Match):
         return table
 
 
-class _Notebook:
+class _DecisionLog:
     """The page that is being written, and copies of those that are full."""
 
     def __init__(self, game: Game) -> None:
@@ -114,10 +119,10 @@ class _Notebook:
         start = self._tape.entries._address - memory.ctypes.data
         self._entries = np.frombuffer(memory, Entry.dtype, room.entries, start)
         self._decisions = np.zeros(_PAGE_DECISIONS, Decision.dtype)
-        self.page = _OpenPage(tape=memory.ctypes.data, decisions=self._decisions)
+        self.page = _Buffer(tape=memory.ctypes.data, decisions=self._decisions)
         self.pages: list[Page] = []
 
-    def turn_over(self) -> int:
+    def flush(self) -> int:
         decisions = self._decisions[: self.page.count].copy()
         self.pages.append(Page(decisions, self._entries[: self._tape.entry_count].copy()))
         self.page.count = self._tape.entry_count = 0
@@ -126,7 +131,7 @@ class _Notebook:
 
 def play_noted(match: Match, start: int, stop: int, **wanted: Any) -> tuple[Played, list[Page]]:
     """As `Match.play`, with the decisions in the order of play. There is at least one page."""
-    game, book = match.setup.game, _Notebook(match.setup.game)
+    game, log = match.setup.game, _DecisionLog(match.setup.game)
 
     def policy_of(kernel: Kernel, parameters: Record) -> Policy:
         return make_policy(
@@ -134,14 +139,14 @@ def play_noted(match: Match, start: int, stop: int, **wanted: Any) -> tuple[Play
         )
 
     # A ctypes callback lasts until a full garbage collection, and must not keep the pages so long.
-    lent = weakref.proxy(book)
-    turn_over = policy_of(python_kernel(lambda *_: lent.turn_over()), Record())
-    book.page.turn_over = turn_over
-    scribes = [
-        policy_of(scribe_kernel(game), _Scribe(policy=policy, page=book.page._address))
+    weak_log = weakref.proxy(log)
+    flush = policy_of(python_kernel(lambda *_: weak_log.flush()), Record())
+    log.page.flush = flush
+    recorders = [
+        policy_of(recorder_kernel(game), _RecorderParams(policy=policy, page=log.page._address))
         for policy in match.policies
     ]
     own = {field.name: getattr(match, field.name) for field in fields(Match)}
-    played = _Followed(**own, page=book.page).play(start, stop, policies=scribes, **wanted)
-    book.turn_over()
-    return played, book.pages
+    played = _RecordedMatch(**own, page=log.page).play(start, stop, policies=recorders, **wanted)
+    log.flush()
+    return played, log.pages

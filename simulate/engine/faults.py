@@ -6,20 +6,24 @@ import textwrap
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from simulate.core.errors import Fault, GameError, NoLegalAction, StrategyError
 from simulate.core.failures import Frame, frames_of
 from simulate.core.game import Game, Setup
 from simulate.core.marks import is_rule
-from simulate.core.origins import is_users_file
 from simulate.core.policy import NO_ACTION
 from simulate.core.records import ReadOnlyError, Record
-from simulate.core.settings import as_text
 from simulate.core.shell import command_text
 from simulate.engine.loop import ILLEGAL
 from simulate.engine.table import Table
+from simulate.engine.wording import (
+    legal_names,
+    position_text,
+    raised,
+    rule_flags,
+    users_frame,
+)
 from simulate.loading.players import Player
 
 STALL_SECONDS = 5
@@ -27,43 +31,13 @@ _MOST_LEGAL_SHOWN = 120
 running_calls: set["KernelCall"] = set()  # in this process
 
 
-def legal_actions(setup: Setup, view: Any) -> dict[str, int]:
-    """By name."""
-    game = setup.game
-    actions = (game.nth_legal(view, index) for index in range(game.count_legal(view)))
-    return {game.notation.action(setup.layout, action): action for action in actions}
-
-
-def legal_names(setup: Setup, view: Any) -> list[str]:
-    return [*legal_actions(setup, view)]
-
-
-def position_text(setup: Setup, state: Any) -> str:
-    notation = setup.game.notation
-    return "\n".join(notation.narrate(setup.layout, None, notation.scene(setup.layout, state)))
-
-
-def rule_flags(given: dict[str, Any]) -> list[str]:
-    return [word for n, v in given.items() for word in ("--rule", f"{n}={as_text(v)}")]
-
-
-def raised(error: BaseException, frame: Frame | None = None) -> str:
-    """As in "raised IndexError: too far (my.py, line 7)"."""
-    text = f"raised {type(error).__name__}: {error}".removesuffix(": ")
-    if frame := frame or _users_frame(error):
-        return f"{text} ({Path(frame.file).name}, line {frame.line})"
-    return text
-
-
-def _users_frame(error: BaseException) -> Frame | None:
-    return next((f for f in reversed(frames_of(error)) if is_users_file(f.file)), None)
-
-
 def _likely_cause(game: Game, error: BaseException, rule: str) -> Frame:
     """For a fault that the kit finds after an author's function has returned: that function."""
     roles = {"deal": ["setup"], "apply": ["apply", "reveal"], "score": ["score"]}.get(rule, [])
     roles = ["legal"] if isinstance(error, NoLegalAction) else [*roles, "legal"]
-    code = next(game.written[role] for role in roles if role in game.written).__code__
+    code = next(
+        game.author_functions[role] for role in roles if role in game.author_functions
+    ).__code__
     lines, first = inspect.getsourcelines(code) if linecache.getlines(code.co_filename) else ([], 1)
     decorators = next((n for n, line in enumerate(lines) if line.lstrip().startswith("def ")), 0)
     return Frame(code.co_filename, first + decorators, code.co_name)
@@ -173,7 +147,7 @@ class KernelCall:
             where = f"{game.title} game {self._index}, step {table.step - 1}, on {self._action}"
         else:
             where = f"{game.title} game {self._index}, after {table.step:,} steps"
-        frame = _users_frame(error) or _likely_cause(game, error, rules[-1])
+        frame = users_frame(error) or _likely_cause(game, error, rules[-1])
         source = linecache.getline(frame.file, frame.line).strip()
         fault = GameError()
         fault.kind = "no legal action" if isinstance(error, NoLegalAction) else "error"

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from simulate.core.errors import InputError, PomsimError
-from simulate.core.files import patiently, write_atomically
+from simulate.core.files import retry_while_busy, write_atomically
 from simulate.core.shell import quoted
 from simulate.engine.job import Progress
 
@@ -208,7 +208,7 @@ class Folder:
         return [file for file in files if file.stem.isdigit() and int(file.stem) < deals]
 
     def require_rows(self, deals: int, expected: int, kind: str = GAMES) -> None:
-        from simulate.engine.rows import count_rows
+        from simulate.engine.row_files import count_rows
 
         found = 0
         for file in self.row_files(deals, kind):
@@ -221,7 +221,7 @@ class Folder:
 
     def decision_names(self) -> dict[str, list[str]]:
         """Of the places in a kept observation, and in a legal mask."""
-        from simulate.engine.rows import read_names
+        from simulate.engine.row_files import read_names
 
         with self.reading(f"{DECISIONS}/{0:013}.parquet") as path:
             return read_names(path)
@@ -233,4 +233,4 @@ class Folder:
             ours = set(self.path.glob(f"{kind}/{'[0-9]' * 13}.parquet"))
             unsaved |= ours.difference(self.row_files(deals, kind))
         for file in unsaved:
-            patiently(file.unlink)
+            retry_while_busy(file.unlink)

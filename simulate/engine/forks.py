@@ -17,8 +17,9 @@ from simulate.core.position import MAX_SEATS, copy_position
 from simulate.core.records import Record, Row
 from simulate.core.rng import Rng, start_stream, subkey
 from simulate.core.stepping import stepper_of
+from simulate.engine.game_loops import game_loop
 from simulate.engine.loop import DONE, ILLEGAL
-from simulate.engine.match import Match, game_kernel
+from simulate.engine.match import Match
 from simulate.engine.table import (
     GROUPS,
     Table,
@@ -56,7 +57,7 @@ class Forks(Record):
     endings: Row[Ending] = array(Ending, 2 * MAX_ALTERNATIVES)
 
 
-def _fork_loop(game: Game, question: Question) -> Callable[[int, int], int]:
+def _fork_entry(game: Game, question: Question) -> Callable[[int, int], int]:
     table_at, forks_at, state_at = (
         reader(Table, True),
         reader(Forks, True),
@@ -154,8 +155,8 @@ def _add_case(sums: Row[int], forced: Ending, reference: Ending, played: Ending)
 
 
 @cache
-def fork_kernel(game: Game, question: Question) -> Loop:
-    return game_kernel(game, _fork_loop(game, question))
+def fork_loop(game: Game, question: Question) -> Loop:
+    return game_loop(game, _fork_entry(game, question))
 
 
 def play_forks(match: Match, question: Question, start: int, stop: int) -> tuple[Tallies, Table]:
@@ -168,4 +169,4 @@ def play_forks(match: Match, question: Question, start: int, stop: int) -> tuple
     if question.notes_actions:
         tallies["compared"] = np.zeros((game.action_count, 2), np.int64)
     forks = Forks(first_deal=start, deals=stop - start, saved_state=saved._address, **tallies)
-    return tallies, match.call_kernel(fork_kernel(game, question), forks).table
+    return tallies, match.call_kernel(fork_loop(game, question), forks).table

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from simulate.core.game import Tallies
-from simulate.engine.tailoring import expecting
+from simulate.engine.tailoring import with_seconds_left
 
 _WITNESS_SECONDS = 0.25
 
@@ -65,6 +65,6 @@ class Job(Protocol):
 
 def timed_chunk(job: Job, start: int, stop: int, detail: Any, seconds_left: float) -> Chunk:
     began = time.perf_counter()
-    with expecting(seconds_left):
+    with with_seconds_left(seconds_left):
         chunk = job.chunk(start, stop, detail)
     return replace(chunk, seconds=time.perf_counter() - began)

@@ -17,7 +17,7 @@ _NEVER = 2**62
 
 
 class Leaders(Record):
-    _family = "leaders"
+    _alias_group = "leaders"
     next_turn: int  # the next note is due once this turn has passed
     stride: int  # turns between two notes
     notes: int

@@ -33,7 +33,7 @@ _NUMBERS = Repeated(INT16, 0)
 class Output(Record):
     """Arrays have the deal as their last axis, so that NumPy sums over the others quickly."""
 
-    _family = "output"
+    _alias_group = "output"
     first_deal: int
     deals: int
     first_rotation: int

@@ -1,24 +1,21 @@
 """A match: who plays which game under which rules and seed. It plays any range of its deals."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simulate.compiler.convention import Kernel
-from simulate.compiler.diagnosis import CompileError
-from simulate.compiler.kernel import is_switched_off, load_kernel
-from simulate.compiler.reach import Reach, reach
-from simulate.core.game import Counts, Game, Setup
-from simulate.core.origins import is_ours
+from simulate.core.game import Counts, Setup
+from simulate.core.origins import is_trusted
 from simulate.core.policy import Policy, callee_of
 from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record
 from simulate.engine import loop
 from simulate.engine.faults import KernelCall
+from simulate.engine.game_loops import batch_loop_of
 from simulate.engine.table import GROUPS, Table
 from simulate.engine.tailoring import Loop, tailor_for
 from simulate.loading.players import Player
@@ -52,32 +49,6 @@ class Played:
         )
         sums[..., : deals - whole] += values[..., whole:]
         return np.moveaxis(np.roll(sums, self.first_deal % GROUPS, axis=-1), -1, 0)
-
-
-@cache
-def _reach(game: Game, entry: Callable[[int, int], int]) -> Reach:
-    return reach(entry, game=game, into_libraries=game.compiled)
-
-
-def rules_reach(game: Game) -> Reach:
-    return _reach(game, loop.play_loop(game))
-
-
-def game_kernel(game: Game, entry: Callable[[int, int], int]) -> Loop:
-    """A loop over the game's rules: compiled, unless the rules are to run as plain Python."""
-    if not game.compiled or is_switched_off():
-        return Loop(entry, Kernel(entry, address=0), None)
-    try:
-        return Loop(entry, load_kernel(entry, _reach(game, entry)), _reach(game, entry))
-    except CompileError as error:
-        advice = "To run it as plain Python, add compiled=False to the game's declaration."
-        function = game.written.get(error.role or "legal")
-        raise error.explained(game.title, function or game.written["legal"], advice) from None
-
-
-@cache
-def _play_kernel(game: Game) -> Loop:
-    return game_kernel(game, loop.play_loop(game))
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,11 +85,11 @@ class Match:
 
     def compile(self, batches: bool = True) -> None:
         """What the user wrote first, so that a mistake shows at once, and under the right name."""
-        if not all(map(is_ours, self.setup.game.written.values())):
-            _play_kernel(self.setup.game)
+        if not all(map(is_trusted, self.setup.game.author_functions.values())):
+            batch_loop_of(self.setup.game)
         self.policies  # noqa: B018 - compiles the strategies
         if batches:
-            _play_kernel(self.setup.game)
+            batch_loop_of(self.setup.game)
 
     def play(
         self,
@@ -156,7 +127,7 @@ class Match:
             game_tallies=game_tallies.ctypes.data,
             seat_tallies=seat_tallies.ctypes.data,
         )
-        call = self.call_kernel(_play_kernel(self.setup.game), output, policies)
+        call = self.call_kernel(batch_loop_of(self.setup.game), output, policies)
         table = call.table
         totals = table.digest, table.decisions, table.unfinished, table.replaced, call.state
         return Played(start, planes, turns, measured, leaders, game_tallies, seat_tallies, *totals)

@@ -14,8 +14,9 @@ from simulate.core.marks import inline
 from simulate.core.records import Record, Row
 from simulate.core.rng import subkey
 from simulate.core.stepping import stepper_of
+from simulate.engine.game_loops import game_loop
 from simulate.engine.loop import DONE, ILLEGAL
-from simulate.engine.match import Match, game_kernel
+from simulate.engine.match import Match
 from simulate.engine.table import Table, ask_mover, count_game, count_step, dealer_for, game_key
 from simulate.engine.tailoring import Loop
 
@@ -46,7 +47,7 @@ def _given(context: tuple[Table], state: Any) -> int:
     return context[0].action
 
 
-def _trial_loop(game: Game) -> Callable[[int, int], int]:
+def _trial_entry(game: Game) -> Callable[[int, int], int]:
     table_at, trials_at = reader(Table, True), reader(Trials, True)
     (deal, start_game), stepper = dealer_for(game), stepper_of(game)
     step, play_on = stepper.step, stepper.play_on
@@ -88,8 +89,8 @@ def _trial_loop(game: Game) -> Callable[[int, int], int]:
 
 
 @cache
-def trial_kernel(game: Game) -> Loop:
-    return game_kernel(game, _trial_loop(game))
+def trial_loop(game: Game) -> Loop:
+    return game_loop(game, _trial_entry(game))
 
 
 def play_out(match: Match, moves: Sequence[int], start: int, stop: int) -> Endings:
@@ -103,4 +104,4 @@ def play_out(match: Match, moves: Sequence[int], start: int, stop: int) -> Endin
         shares=shares,
         scores=scores,
     )
-    return Endings(shares, scores, match.call_kernel(trial_kernel(match.setup.game), trials).table)
+    return Endings(shares, scores, match.call_kernel(trial_loop(match.setup.game), trials).table)

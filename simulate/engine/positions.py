@@ -15,8 +15,8 @@ from simulate.core.errors import InputError, as_sentence
 from simulate.core.game import Game, Setup
 from simulate.core.marks import inline
 from simulate.core.rng import Rng
-from simulate.engine.faults import raised
-from simulate.kit.hooks import nothing_follows
+from simulate.engine.wording import raised
+from simulate.kit.hooks import derive_nothing
 from simulate.kit.measures import NO_TALLIES
 from simulate.kit.moves import asker
 from simulate.kit.positions.declared import DeclaredForm
@@ -172,7 +172,7 @@ class Positions:
 
     def _is_derived(self, name: str, state: Any) -> bool:
         """Whether the author's function restores an entry that has been set back to its start."""
-        if self._derive is nothing_follows or name == "seat" or not self._is_strict:
+        if self._derive is derive_nothing or name == "seat" or not self._is_strict:
             return False
         draft, start = self.draft(state), self.draft(self.setup.start)[name]
         actual, draft[name] = draft[name], start

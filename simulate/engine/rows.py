@@ -1,9 +1,6 @@
-"""The rows of `--keep-games`: one for each game and seat, as Parquet; and reading any kept rows."""
+"""The rows of `--keep-games`: one for each game and seat, as Parquet."""
 
 import io
-import json
-from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,9 +11,7 @@ from simulate.engine import loop
 from simulate.engine.match import Match, Played
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-NAMES_KEY = "pomsim"  # in the metadata of the first file of decisions
+    pass
 
 
 def to_parquet(match: Match, played: Played) -> bytes:
@@ -50,27 +45,3 @@ def to_parquet(match: Match, played: Played) -> bytes:
         write_page_checksum=True,
     )
     return content.getvalue()
-
-
-def _opened(part: Path | bytes) -> pq.ParquetFile:
-    source = io.BytesIO(part) if isinstance(part, bytes) else part
-    return pq.ParquetFile(source, page_checksum_verification=True)
-
-
-def read_part(part: Path | bytes) -> pa.Table:
-    with _opened(part) as file:
-        return file.read()
-
-
-def read_names(part: Path | bytes) -> dict[str, list[str]]:
-    with _opened(part) as file:
-        names: dict[str, list[str]] = json.loads(file.metadata.metadata[NAMES_KEY.encode()])
-    return names
-
-
-def count_rows(file: Path) -> int:
-    return int(pq.read_metadata(file).num_rows)
-
-
-def to_frame(parts: Iterable[pa.Table]) -> "pd.DataFrame":
-    return pa.concat_tables(parts).to_pandas()

@@ -8,8 +8,9 @@ from simulate.core.addresses import copy_into, reader
 from simulate.core.game import Game
 from simulate.core.kinds import INT64, Repeated, array, player_count, pointer
 from simulate.core.marks import inline
+from simulate.core.memories import clear_memories
 from simulate.core.policy import NO_ACTION, Policy
-from simulate.core.position import MAX_SEATS, forget
+from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record, Row
 from simulate.core.rng import Rng, shuffle, start_stream, subkey, wrapping_add
 
@@ -25,7 +26,7 @@ class Table(Record):
     A *slot* is a place in the line-up. Each deal seats the slots in an order of its own.
     """
 
-    _family = "table"
+    _alias_group = "table"
     seed: int
     players: int = player_count()
     rotations: int
@@ -98,7 +99,7 @@ def dealer_for(game: Game) -> tuple[Callable[[Table, int], None], Callable[[Tabl
         take_seats(table, rotation)
         state = state_at(table.state)
         copy_into(state, state_at(table.dealt))
-        forget(state)
+        clear_memories(state)
         return state
 
     return deal, start_game

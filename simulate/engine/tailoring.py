@@ -29,7 +29,7 @@ _seconds_left: ContextVar[float] = ContextVar("seconds that the run has left", d
 
 
 @contextmanager
-def expecting(seconds_left: float) -> Iterator[None]:
+def with_seconds_left(seconds_left: float) -> Iterator[None]:
     """Around a chunk of a run that will go on for about so long."""
     token = _seconds_left.set(seconds_left)
     try:
@@ -104,5 +104,5 @@ def tailor_for(loop: Loop, entrants: Sequence[Player], players: int) -> Tailor:
     """For these entrants and all that they hand decisions to, whatever their parameters."""
     parts = (part.binding for entrant in entrants for part in entrant.parts())
     return _tailor_of(
-        loop, frozenset(own for part in parts for own in part.with_named_delegates), players
+        loop, frozenset(own for part in parts for own in part.reachable_by_name), players
     )

@@ -6,10 +6,10 @@ from typing import Any
 
 from simulate.core.errors import Fault, InputError
 from simulate.core.game import Moment, Outcome
-from simulate.core.settings import whole_number
-from simulate.engine.faults import legal_names
+from simulate.core.parsing import whole_number
 from simulate.engine.match import Match
 from simulate.engine.table import begin_deal, take_seats
+from simulate.engine.wording import legal_names
 
 Seat = int | str | None  # None for the view that hides nothing
 

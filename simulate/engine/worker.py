@@ -29,7 +29,7 @@ def build() -> str:
 
 
 @dataclass(frozen=True)
-class Witness:
+class ReferenceDeals:
     """How the job's first deals went on the client."""
 
     deals: int
@@ -37,7 +37,7 @@ class Witness:
     digest: int
 
     @classmethod
-    def of(cls, job: Job) -> "Witness":
+    def of(cls, job: Job) -> "ReferenceDeals":
         stage = job.stage(Progress())
         assert stage
         most = min(stage.stop, job.chunk_limits[0], _MOST_WITNESS_DEALS)
@@ -47,7 +47,7 @@ class Witness:
             progress = progress.plus(chunk, time.perf_counter() - began, first_stage=True)
         return cls(progress.deals, stage.detail, int(progress.tallies["digest"][0]))
 
-    def holds_for(self, job: Job) -> bool:
+    def is_reproduced_by(self, job: Job) -> bool:
         try:
             return int(job.chunk(0, self.deals, self.detail).tallies["digest"][0]) == self.digest
         except Fault:
@@ -61,7 +61,7 @@ class Order:
     key: str  # new for each run, so a worker's earlier jobs never stand in for it
     build: str
     rebuild: Rebuild
-    witness: Witness
+    witness: ReferenceDeals
     description: str | None  # users' files included; None where the worker should have it
 
 
@@ -90,7 +90,7 @@ def _take_on(order: Order) -> Job | None:
     with _building:
         if order.key not in _jobs and order.description is not None:
             job = order.rebuild(order.description)
-            if not order.witness.holds_for(job):
+            if not order.witness.is_reproduced_by(job):
                 raise PomsimError(
                     "The first deals go differently there than here, so its games cannot count.\n"
                     "A strategy may depend on a file that it reads during play, the environment, "

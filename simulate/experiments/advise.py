@@ -7,10 +7,10 @@ import numpy as np
 
 from simulate.core.errors import Fault, InputError
 from simulate.core.game import Tallies
-from simulate.core.settings import real_number
+from simulate.core.parsing import real_number
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
-from simulate.engine.play_outs import play_out, trial_kernel
+from simulate.engine.play_outs import play_out, trial_loop
 from simulate.experiments.shared import judging
 from simulate.experiments.shared.execution import execute
 from simulate.experiments.shared.experiment import Experiment, described, flags, totals
@@ -101,7 +101,7 @@ class Advise(Experiment):
 
     def compile(self) -> None:
         self.match.compile(batches=False)
-        trial_kernel(self.setup.game)
+        trial_loop(self.setup.game)
 
     @property
     def chunk_limits(self) -> tuple[int, float]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from simulate.core.errors import InputError
 from simulate.core.game import Tallies
-from simulate.core.settings import real_number
+from simulate.core.parsing import real_number
 from simulate.engine import loop
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match

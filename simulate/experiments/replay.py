@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Unpack
 
 from simulate.core.errors import InputError
-from simulate.core.settings import split_commas, whole_number
+from simulate.core.parsing import split_commas, whole_number
 from simulate.engine.folder import Folder
 from simulate.engine.pools import interruptibly
 from simulate.engine.recording import record_game

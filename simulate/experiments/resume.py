@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 from simulate.core.errors import InputError
 from simulate.core.listener import listener
-from simulate.core.settings import real_number, whole_number
+from simulate.core.parsing import real_number, whole_number
 from simulate.engine.folder import MANIFEST, REPORT, Folder
 from simulate.engine.job import Progress
 from simulate.experiments.shared import execution

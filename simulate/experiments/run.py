@@ -106,9 +106,9 @@ class Run(Precise):
     def compile(self) -> None:
         super().compile()
         if self._keeps_decisions:
-            from simulate.engine.decisions import scribe_kernel
+            from simulate.engine.decisions import recorder_kernel
 
-            scribe_kernel(self.setup.game)
+            recorder_kernel(self.setup.game)
 
     @property
     def chunk_limits(self) -> tuple[int, float]:

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from simulate.core.errors import InputError
-from simulate.engine.faults import legal_actions
 from simulate.engine.folder import Folder
 from simulate.engine.match import Match
 from simulate.engine.stepwise import Stepwise
+from simulate.engine.wording import legal_actions
 from simulate.experiments.run import Run
 from simulate.experiments.shared.request import Request
 

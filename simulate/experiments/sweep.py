@@ -11,7 +11,7 @@ import numpy as np
 from simulate.core.arrays import ArrayValue
 from simulate.core.errors import InputError, unknown
 from simulate.core.game import Ratio, Tallies
-from simulate.core.settings import as_text, join_commas
+from simulate.core.parsing import as_text, join_commas
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
 from simulate.experiments.shared import changes, metrics, outcomes

@@ -15,9 +15,9 @@ import numpy as np
 
 from simulate.core.errors import InputError
 from simulate.core.game import Tallies
+from simulate.core.parsing import whole_number
 from simulate.core.rng import subkey
 from simulate.core.rounding import divide_up
-from simulate.core.settings import whole_number
 from simulate.engine import loop
 from simulate.engine.driver import Driver
 from simulate.engine.job import Chunk, Progress, Stage

@@ -90,7 +90,7 @@ class Whatif(Experiment):
 
     def compile(self) -> None:
         self.match.compile(batches=False)
-        forks.fork_kernel(self.setup.game, self.question)
+        forks.fork_loop(self.setup.game, self.question)
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         try:

@@ -9,7 +9,8 @@ from typing import Any
 from simulate.core.errors import InputError
 from simulate.core.failures import failing
 from simulate.core.kinds import Repeated
-from simulate.core.marks import Namespace, inline
+from simulate.core.marks import inline
+from simulate.core.namespaces import Namespace
 from simulate.core.records import Constant, Record, record_class
 from simulate.kit.names import Names, names_of
 

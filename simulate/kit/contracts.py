@@ -182,14 +182,14 @@ def contract_for(game: Definition, declaration: Any) -> Game:
         if own.notation and game.base
         else notation,
         questions=asked,
-        variants=tuple(_trials(game)),
+        check_options=tuple(_trials(game)),
         aliases=() if game.base else own.aliases,
         board_file=own.board_file,
         compiled=game.compiled,
         unsampled=_unsampled(game),
         family=(game.base.family if game.base else game.name) if own.notation else None,
         base=game.base,
-        written={**(game.base.written if game.base else {}), **game.written},
+        author_functions={**(game.base.author_functions if game.base else {}), **game.written},
         module=game.module,
         declaration=declaration,
     )

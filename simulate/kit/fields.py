@@ -36,13 +36,13 @@ class Array:
 
 
 @dataclass(frozen=True)
-class Laid:
+class RawField:
     """A field that is laid out by hand, which the kit neither sets up nor shows."""
 
     kind: Kind
 
 
-Shape = Number | CardZone | Array | Laid
+Shape = Number | CardZone | Array | RawField
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def as_field(declared: Any) -> Field | None:
     if isinstance(declared, Field):
         return declared
     if isinstance(declared, Scalar | Repeated | Pointer):
-        return Field(Laid(declared))
+        return Field(RawField(declared))
     if isinstance(declared, type) and declared in _PLAIN:
         return Field(Number(_PLAIN[declared]))
     if type(declared) in _PLAIN:

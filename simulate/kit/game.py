@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from simulate.core import game as engine
 from simulate.core.errors import InputError, suggestion
-from simulate.core.marks import Namespace
+from simulate.core.namespaces import Namespace
 from simulate.core.position import MAX_SEATS
 from simulate.kit.actions import stretches_of
 from simulate.kit.contracts import Definition, contract_for

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from simulate.core.errors import InputError
-from simulate.core.marks import Namespace, inline
+from simulate.core.marks import inline
+from simulate.core.namespaces import Namespace
 
 Hook = Callable[..., Any]
 ARGUMENTS = {
@@ -29,7 +30,7 @@ def leave_as_it_is(state: Any, chance: Any) -> None:
     pass
 
 
-def nothing_follows(view: Any) -> None:
+def derive_nothing(view: Any) -> None:
     pass
 
 
@@ -52,7 +53,7 @@ class Hooks(Namespace):
     standing: Hook | None = None
     head_start: Hook | None = None
     sample: Hook = leave_as_it_is
-    derive: Hook = nothing_follows
+    derive: Hook = derive_nothing
 
 
 def with_arguments(function: Any, role: str, expected: tuple[str, ...]) -> Hook:

@@ -6,11 +6,11 @@ from typing import Any
 
 from simulate.core.errors import InputError
 from simulate.core.kinds import BOOL, INT16, INT64, Kind, Repeated, Scalar
-from simulate.core.position import MAX_SEATS, Position
+from simulate.core.position import MAX_SEATS, ViewHeader
 from simulate.core.records import record_class
 from simulate.kit.cards import MAX_CARDS, Cards, copies_of
 from simulate.kit.chance import Chance
-from simulate.kit.fields import Array, CardZone, Field, Laid, Number, Shape
+from simulate.kit.fields import Array, CardZone, Field, Number, RawField, Shape
 from simulate.kit.names import EMPTY
 from simulate.kit.state import State
 from simulate.kit.zones import Grid, Zone
@@ -77,7 +77,7 @@ class Records:
         options = frozenset(name for name, field in self.fields.items() if field.setting)
         self.view: type[Any] = record_class(
             "View",
-            base.view if base else Position,
+            base.view if base else ViewHeader,
             _widest_first(seen),
             **{"end_turn": State.end_turn, **declared._methods},
             _checked=checked,
@@ -100,7 +100,7 @@ class Records:
             )
 
     def kind_of(self, shape: Shape) -> Kind:
-        if isinstance(shape, Number | Laid):
+        if isinstance(shape, Number | RawField):
             return shape.kind
         if isinstance(shape, Array):
             methods = Grid if shape.is_grid else None
@@ -137,7 +137,9 @@ class Records:
 
         def walk(place: Place) -> Iterator[Place]:
             yield place
-            if isinstance(place.shape, Array) and not isinstance(place.shape.item, Number | Laid):
+            if isinstance(place.shape, Array) and not isinstance(
+                place.shape.item, Number | RawField
+            ):
                 yield from (inner for item in self.items(place) for inner in walk(item))
 
         return walk(Place(shape, offset, (), ()))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
 from simulate.core.errors import InputError
-from simulate.core.marks import Numbered
+from simulate.core.namespaces import Numbered
 
 EMPTY = -1  # no name, card, seat or action
 MAX_NAMES = 2000

@@ -7,7 +7,7 @@ from typing import Any
 
 from simulate.core.game import HIDDEN, Layout, Moment, Notation
 from simulate.kit.cards import Cards, descriptions_of
-from simulate.kit.fields import Array, CardZone, Field, Laid, Number, Shape
+from simulate.kit.fields import Array, CardZone, Field, Number, RawField, Shape
 from simulate.kit.names import EMPTY, SEATS, names_of
 from simulate.kit.spaces import ActionSpace
 
@@ -42,7 +42,7 @@ class Scenes:
         self.fields = {
             name: field
             for name, field in fields.items()
-            if not field.setting and not any(isinstance(part, Laid) for part in field.parts())
+            if not field.setting and not any(isinstance(part, RawField) for part in field.parts())
         }
 
     def layout(self) -> Layout:

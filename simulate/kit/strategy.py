@@ -13,19 +13,20 @@ import numpy as np
 from simulate.compiler import policies
 from simulate.compiler.convention import Kernel, python_kernel
 from simulate.compiler.diagnosis import CompileError
-from simulate.compiler.kernel import Guest, is_switched_off, load_kernel
+from simulate.compiler.kernel import LinkedStrategy, is_switched_off, load_kernel
 from simulate.compiler.reach import Linked, Reach, reach
 from simulate.core.arrays import ArraySetting, ArrayValue, Parameters
 from simulate.core.errors import InputError
 from simulate.core.game import Game, contract_of, game_of
 from simulate.core.kinds import INT64, SCALARS, Kind
+from simulate.core.memories import LABEL_SIZE
 from simulate.core.origins import is_shipped
 from simulate.core.policy import Callee, Decide, Policy, callee_of, make_policy
-from simulate.core.position import LABEL_SIZE, Position
+from simulate.core.position import ViewHeader
 from simulate.core.records import Constant, Record, record_class
 from simulate.core.rng import Rng
 from simulate.core.settings import Setting, find_setting
-from simulate.kit import entries
+from simulate.kit import entry_points
 from simulate.kit.memories import declare_memory
 
 _RESERVED = {"view", "rng", "_memory_owner", *dir(Record)}
@@ -67,7 +68,7 @@ class Strategy(Linked):
         self._body, self._memory_size, self._memory = function, 0, None
         if memory is not None:
             self._memory, body = declare_memory(self.name, memory, function, compiled)
-            self._body = entries.remembering(body, self._memory, scores)
+            self._body = entry_points.remembering(body, self._memory, scores)
             self._memory_size = LABEL_SIZE + self._memory.dtype.itemsize
             _with_memory.add(self)
         kinds = {name: _kind_of(setting) for name, setting in self.parameters.items()}
@@ -118,7 +119,7 @@ class Strategy(Linked):
         return self.name
 
     def __call__(self, view: Any, rng: Rng, *values: Any, **overrides: Any) -> int:
-        if not isinstance(view, Position):
+        if not isinstance(view, ViewHeader):
             raise TypeError("call a strategy as name(view, rng)")
         binding = self._in(game_of(type(view)))
         if not (values or overrides):
@@ -175,20 +176,20 @@ class Binding:
         return not is_shipped(self.strategy.function)
 
     @cached_property
-    def _choose(self) -> entries.Choose:
+    def _choose(self) -> entry_points.Choose:
         strategy = self.strategy
         if strategy._scores:
-            return entries.best_scoring(self.game, strategy._body)
-        choose: entries.Choose = strategy._body
+            return entry_points.best_scoring(self.game, strategy._body)
+        choose: entry_points.Choose = strategy._body
         return choose
 
     def _adapted(self, entry: Decide) -> Decide:
         is_at_home = self.game.is_same(self.strategy.game)
-        return entry if is_at_home else entries.kept_legal(self.game, entry)
+        return entry if is_at_home else entry_points.kept_legal(self.game, entry)
 
     @cached_property
     def _entry(self) -> Decide:
-        return self._adapted(entries.entry_for(self.game, self.strategy._params, self._choose))
+        return self._adapted(entry_points.entry_for(self.game, self.strategy._params, self._choose))
 
     @cached_property
     def reach(self) -> Reach:
@@ -212,20 +213,22 @@ class Binding:
         return [other._in(self.game) for other in self.reach.linked if isinstance(other, Strategy)]
 
     @cached_property
-    def with_named_delegates(self) -> set["Binding"]:
+    def reachable_by_name(self) -> set["Binding"]:
         """Itself, and those that its code calls by name, with all that they may go on to."""
-        return {self}.union(*(other.with_delegates for other in self.delegates))
+        return {self}.union(*(other.reachable_with_defaults for other in self.delegates))
 
     @cached_property
-    def with_delegates(self) -> set["Binding"]:
+    def reachable_with_defaults(self) -> set["Binding"]:
         """Itself, and every strategy that its code or its defaults may hand a decision to."""
         defaults = (parameter.default for parameter in self.strategy.parameters.values())
         others = [other._in(self.game) for other in defaults if isinstance(other, Strategy)]
-        return {self}.union(*(other.with_delegates for other in (*self.delegates, *others)))
+        return {self}.union(
+            *(other.reachable_with_defaults for other in (*self.delegates, *others))
+        )
 
     @cached_property
     def _memory_size(self) -> int:
-        strategies = {binding.strategy for binding in self.with_delegates}
+        strategies = {binding.strategy for binding in self.reachable_with_defaults}
         if not all(strategy.compiled for strategy in strategies):
             strategies |= {*_with_memory}  # plain Python can reach any of them, say through a dict
         return sum(strategy._memory_size for strategy in strategies)
@@ -267,11 +270,11 @@ class Binding:
     @cached_property
     def _as_python(self) -> Decide:
         return self._adapted(
-            entries.python_entry_for(self.game, self.strategy._params, self._choose)
+            entry_points.python_entry_for(self.game, self.strategy._params, self._choose)
         )
 
-    def as_guest(self) -> Guest:
-        return Guest(self._entry, self.reach, self._kernel.address)
+    def for_linking(self) -> LinkedStrategy:
+        return LinkedStrategy(self._entry, self.reach, self._kernel.address)
 
     @cached_property
     def _kernel(self) -> Kernel:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from simulate.core.addresses import Move, copier, inside
+from simulate.core.addresses import ByteCopy, copier, inside
 from simulate.core.failures import failing
 from simulate.core.kinds import INT16, Repeated
 from simulate.core.marks import inline
@@ -28,7 +28,7 @@ class _Count(Record):
 _count_at = inside(_Count)
 
 
-def _own_fields(records: Records) -> list[Move]:
+def _own_fields(records: Records) -> list[ByteCopy]:
     """From the deciding seat's part of each private field, to its place in the view."""
     moves = []
     for name, field in records.fields.items():
@@ -36,14 +36,14 @@ def _own_fields(records: Records) -> list[Move]:
             kind, offset = records.state._fields[name]
             assert isinstance(kind, Repeated)
             size, target = kind.item.dtype.itemsize, records.view._fields[field.mine or name][1]
-            moves.append(Move(target, offset + kind.start, size, source_stride=size))
+            moves.append(ByteCopy(target, offset + kind.start, size, source_stride=size))
     return moves
 
 
 def publisher(records: Records) -> Callable[[Any, int], None]:
     """A function `(state, seat)` that fills in what the view has of the concealed fields."""
     sizes = [
-        Move(size, place.offset, INT16.dtype.itemsize)
+        ByteCopy(size, place.offset, INT16.dtype.itemsize)
         for name, field in records.fields.items()
         if field.zone
         for place, size in records.zones(name)
@@ -54,7 +54,7 @@ def publisher(records: Records) -> Callable[[Any, int], None]:
 
 def restorer(records: Records) -> Callable[[Any], None]:
     """A function that puts back what the seat knows, in a state that has only its view."""
-    own = (Move(m.source, m.target, m.size, target_stride=m.size) for m in _own_fields(records))
+    own = (ByteCopy(m.source, m.target, m.size, target_stride=m.size) for m in _own_fields(records))
     copy_own, counts = copier(tuple(own)), np.array(records.seat_counts())
 
     def restore(state: Any) -> None:

@@ -18,7 +18,7 @@ _DECAY = 0.1
 
 
 class Step(Record):
-    """Weights come in narrow *pieces*. A row of the first sheet has several, and any other one."""
+    """Weights come in narrow *pieces*. A row of the first matrix has several, and any other one."""
 
     first_row: int
     end_row: int

@@ -30,7 +30,7 @@ class TrainedTable:
 class About:
     lineage: list[str]  # the game's name, then that of what it is a variant of, and so on
     title: str
-    position: list[str]  # this and the next two name the rows of the sheets that depend on the game
+    position: list[str]  # this and the next two name the rows that depend on the game
     traits: list[str]
     actions: list[str]
     games: int = 0  # that it has learned from, those of the players it started from included
@@ -99,14 +99,14 @@ class PlayerFile:
             "direct": (about.actions, inputs.actions),
         }
         weights = np.zeros(shape_of(inputs).size, np.float32)
-        saved = about.shape.sheets(self.weights)
-        for sheet, rows in shape_of(inputs).sheets(weights).items():
-            if sheet not in names:
-                rows[:] = saved[sheet]
+        saved = about.shape.matrices(self.weights)
+        for matrix, rows in shape_of(inputs).matrices(weights).items():
+            if matrix not in names:
+                rows[:] = saved[matrix]
                 continue
-            then = {label: row for row, label in enumerate(names[sheet][0])}
-            sources = np.array([then.get(label, -1) for label in names[sheet][1]])
-            rows[sources >= 0] = saved[sheet][sources[sources >= 0]]
+            then = {label: row for row, label in enumerate(names[matrix][0])}
+            sources = np.array([then.get(label, -1) for label in names[matrix][1]])
+            rows[sources >= 0] = saved[matrix][sources[sources >= 0]]
         return weights
 
 

@@ -1,4 +1,4 @@
-"""Back-propagation for one look, into sums of whole numbers.
+"""Back-propagation for one decision, into sums of whole numbers.
 
 Whole numbers add up alike in any order, so the step that they lead to does not depend on which
 thread played which game.
@@ -21,34 +21,34 @@ from simulate.learning.network import (
     no_wide,
     wide_rows_at,
 )
-from simulate.learning.tape import NARROW, NO_RUN, WIDE, WIDE_FLOATS, Look, Tape
+from simulate.learning.tape import NARROW, NO_RUN, WIDE, WIDE_FLOATS, Decision, Tape
 
 _FINEST_UNIT = 2.0**16
-_LARGEST_MEAN = 16  # of a weight's gradient over the looks of a batch; the usual is below 0.1
+_LARGEST_MEAN = 16  # of a weight's gradient over the decisions of a batch; the usual is below 0.1
 # An input counts as no larger than this, however its game measures it: one that has been larger
 # is scaled down by its peak.
 USUAL_PEAK = 3.0
-_NEGLIGIBLE = 1e-3  # of a liking's gradient
+_NEGLIGIBLE = 1e-3  # of a logit's gradient
 # A unit above this is pulled back. Left alone, the units of a long run grow a hundredfold, and then
 # each step changes the choices so much that the player unlearns the game.
 _HIGHEST_UNIT, _RESTRAINT = 3.0, 0.01
 _FLOATS = Repeated(FLOAT32, 0)
 
 
-class _Sheet(Record):
+class _Matrix(Record):
     scales: Row[float] = pointer(_FLOATS)  # by row
     peaks: Row[float] = pointer(_FLOATS)  # the largest input of each row; 0 for one not used
 
 
-def _sheet_of(width: int) -> type[_Sheet]:
-    return record_class("Sheet", _Sheet, {"sums": pointer(Repeated(Lanes("i4", width), 0))})
+def _matrix_of(width: int) -> type[_Matrix]:
+    return record_class("Matrix", _Matrix, {"sums": pointer(Repeated(Lanes("i4", width), 0))})
 
 
-WideSums, NarrowSums = _sheet_of(WIDE), _sheet_of(NARROW)
+WideSums, NarrowSums = _matrix_of(WIDE), _matrix_of(NARROW)
 
 
 class Sums(Record):
-    """One thread's gradients, sheet by sheet."""
+    """One thread's gradients, matrix by matrix."""
 
     first: Any = WideSums
     second: Any = NarrowSums
@@ -57,32 +57,32 @@ class Sums(Record):
     traits: Any = NarrowSums
     direct: Any = NarrowSums
     unit: float  # a gradient of 1, in the sums
-    second_back: Any = pointer(Repeated(WIDE_FLOATS, 0))  # that sheet, with rows as columns
-    # How much the loss grows with each of a look's outputs, from the deciding seat on:
+    second_back: Any = pointer(Repeated(WIDE_FLOATS, 0))  # that matrix, with rows as columns
+    # How much the loss grows with each of a decision's outputs, from the deciding seat on:
     wins: Row[float] = array(FLOAT, MAX_SEATS)
     points: Row[float] = array(FLOAT, MAX_SEATS)
 
 
-def whole_unit(looks: float) -> float:
+def whole_unit(decisions: float) -> float:
     """A large batch is summed more coarsely. A sum that overflowed would ruin the player."""
-    return min(_FINEST_UNIT, 2.0**31 / (_LARGEST_MEAN * max(looks, 1)))
+    return min(_FINEST_UNIT, 2.0**31 / (_LARGEST_MEAN * max(decisions, 1)))
 
 
 @inline
-def _add(sheet: Any, row: int, slope: Vector) -> None:
-    """Here and below, slopes are in whole units already."""
-    sheet.sums[row] = sheet.sums[row] + truncated(slope)
-    sheet.peaks[row] = 1.0
+def _add(matrix: Any, row: int, gradient: Vector) -> None:
+    """Here and below, gradients are in whole units already."""
+    matrix.sums[row] = matrix.sums[row] + truncated(gradient)
+    matrix.peaks[row] = 1.0
 
 
 @inline
-def _add_inputs(sheet: Any, tape: Tape, start: int, stop: int, slope: Vector) -> None:
-    entries, sums, peaks, scales = tape.entries, sheet.sums, sheet.peaks, sheet.scales
+def _add_inputs(matrix: Any, tape: Tape, start: int, stop: int, gradient: Vector) -> None:
+    entries, sums, peaks, scales = tape.entries, matrix.sums, matrix.peaks, matrix.scales
     for place in range(start, stop):
         row, value = entries[place].index, entries[place].value
         peaks[row] = max(peaks[row], abs(value))
         scaled = min(max(value * scales[row], -2 * USUAL_PEAK), 2 * USUAL_PEAK)
-        sums[row] = sums[row] + truncated(slope * scaled)
+        sums[row] = sums[row] + truncated(gradient * scaled)
 
 
 @inline
@@ -91,54 +91,63 @@ def _restraint(layer: Vector, unit: float) -> Vector:
     return where_positive(excess, excess * (_RESTRAINT * unit))
 
 
-def _through_options(network: Network, sums: Sums, tape: Tape, look: Look) -> tuple[Vector, Vector]:
-    """Each option's `liking` holds its slope. Gives those of the context and of the summary."""
-    on_context, on_scorer, on_summary = no_narrow(), no_narrow(), no_narrow()
-    for place in range(look.options, look.options + look.option_count):
+def _through_options(
+    network: Network, sums: Sums, tape: Tape, decision: Decision
+) -> tuple[Vector, Vector]:
+    """Each option's `logit` holds its gradient. Gives those of the context and of the summary."""
+    context_gradient, scorer_gradient, summary_gradient = no_narrow(), no_narrow(), no_narrow()
+    for place in range(decision.options, decision.options + decision.option_count):
         option = tape.options[place]
-        if abs(option.liking) < _NEGLIGIBLE:
+        if abs(option.logit) < _NEGLIGIBLE:
             continue
-        hidden, slope = hidden_layer(network, tape, look, option), option.liking * sums.unit
-        on_hidden = where_positive(hidden, network.scorer[0] * slope)
-        on_context, on_scorer = on_context + on_hidden, on_scorer + hidden * slope
-        on_summary = on_summary + network.direct[option.number] * slope
-        _add(sums.direct, option.number, look.summary * slope)
+        hidden, gradient = hidden_layer(network, tape, decision, option), option.logit * sums.unit
+        hidden_gradient = where_positive(hidden, network.scorer[0] * gradient)
+        context_gradient, scorer_gradient = (
+            context_gradient + hidden_gradient,
+            scorer_gradient + hidden * gradient,
+        )
+        summary_gradient = summary_gradient + network.direct[option.number] * gradient
+        _add(sums.direct, option.number, decision.summary * gradient)
         run = option.last_run
         while run != NO_RUN:
-            _add_inputs(sums.traits, tape, tape.runs[run].start, tape.runs[run].stop, on_hidden)
+            _add_inputs(
+                sums.traits, tape, tape.runs[run].start, tape.runs[run].stop, hidden_gradient
+            )
             run = tape.runs[run].earlier
-    _add(sums.scorer, 0, on_scorer)
-    return on_context, on_summary
+    _add(sums.scorer, 0, scorer_gradient)
+    return context_gradient, summary_gradient
 
 
-def _through_second(sums: Sums, tape: Tape, look: Look, on_context: Vector) -> Vector:
-    """Gives the slope of the first hidden layer."""
+def _through_second(sums: Sums, tape: Tape, decision: Decision, context_gradient: Vector) -> Vector:
+    """Gives the gradient of the first hidden layer."""
     entries, rows, peaks = tape.entries, sums.second.sums, sums.second.peaks
     wide_units, narrow_units = (
         wide_rows_at(address_of(tape.units)),
         narrow_rows_at(address_of(tape.units)),
     )
-    narrow_units[0], on_first = on_context, no_wide()
-    for unit in each(positive_lanes(on_context * on_context)):
-        on_first = on_first + sums.second_back[unit] * tape.units[unit]
+    narrow_units[0], first_gradient = context_gradient, no_wide()
+    for unit in each(positive_lanes(context_gradient * context_gradient)):
+        first_gradient = first_gradient + sums.second_back[unit] * tape.units[unit]
     wide_units[0] = no_wide()
-    for place in range(look.first, look.end):
+    for place in range(decision.first, decision.end):
         unit, value = entries[place].index, entries[place].value
-        rows[unit] = rows[unit] + truncated(on_context * value)
+        rows[unit] = rows[unit] + truncated(context_gradient * value)
         peaks[unit], tape.units[unit] = 1.0, value
-    return where_positive(wide_units[0], on_first) + _restraint(wide_units[0], sums.unit)
+    return where_positive(wide_units[0], first_gradient) + _restraint(wide_units[0], sums.unit)
 
 
-def add_gradient(network: Network, sums: Sums, tape: Tape, look: Look, players: int) -> None:
-    """From the slopes in `sums.wins`, `sums.points` and each option's `liking`."""
-    on_context, on_summary = no_narrow(), no_narrow()
-    if look.option_count > 1:
-        on_context, on_summary = _through_options(network, sums, tape, look)
+def add_gradient(
+    network: Network, sums: Sums, tape: Tape, decision: Decision, players: int
+) -> None:
+    """From the gradients in `sums.wins`, `sums.points` and each option's `logit`."""
+    context_gradient, summary_gradient = no_narrow(), no_narrow()
+    if decision.option_count > 1:
+        context_gradient, summary_gradient = _through_options(network, sums, tape, decision)
     for seat in range(players):
-        for row, slope in ((seat, sums.wins[seat]), (MAX_SEATS + seat, sums.points[seat])):
-            on_summary = on_summary + network.prospects[row] * (slope * sums.unit)
-            _add(sums.prospects, row, look.summary * (slope * sums.unit))
-    on_context = on_context + where_positive(look.summary, on_summary)
-    on_context = on_context + _restraint(look.summary, sums.unit)
-    on_first = _through_second(sums, tape, look, on_context)
-    _add_inputs(sums.first, tape, look.inputs, look.first, on_first)
+        for row, gradient in ((seat, sums.wins[seat]), (MAX_SEATS + seat, sums.points[seat])):
+            summary_gradient = summary_gradient + network.prospects[row] * (gradient * sums.unit)
+            _add(sums.prospects, row, decision.summary * (gradient * sums.unit))
+    context_gradient = context_gradient + where_positive(decision.summary, summary_gradient)
+    context_gradient = context_gradient + _restraint(decision.summary, sums.unit)
+    first_gradient = _through_second(sums, tape, decision, context_gradient)
+    _add_inputs(sums.first, tape, decision.inputs, decision.first, first_gradient)

@@ -19,13 +19,13 @@ from simulate.kit.cards import Cards, descriptions_of
 from simulate.kit.contracts import Definition
 from simulate.kit.features import Offer
 from simulate.kit.names import SEATS
-from simulate.learning.reader import Reading, read
-from simulate.learning.readings import Readings
+from simulate.learning.encoding import InputField, read
+from simulate.learning.input_layout import InputLayout
 from simulate.learning.tape import (
     MAX_OFFERED,
     NO_RUN,
     WIDE,
-    Look,
+    Decision,
     Room,
     SeeAction,
     SeePosition,
@@ -36,7 +36,7 @@ from simulate.learning.tape import (
 )
 
 MAX_INPUTS = 100_000
-_readings_at = row_reader(Repeated(Reading, 0))
+_readings_at = row_reader(Repeated(InputField, 0))
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,10 @@ class Inputs:
     traits: tuple[str, ...]  # what may be said of an action
     actions: tuple[str, ...]
     room: Room  # for one decision
-    # Each takes (tape, view). The first notes the position's entries. The second starts a look
+    # Each takes (tape, view). The first notes the position's entries. The second starts a decision
     # with those, and with the legal actions.
     observe: Callable[[Tape, Any], None]
-    look_at: Callable[[Tape, Any], Look]
+    encode_decision: Callable[[Tape, Any], Decision]
 
 
 class _Trait(Record):
@@ -140,7 +140,7 @@ def inputs_of(game: Game) -> Inputs:
     # A game with its own action numbers has its own packed fields too, which only it can read.
     is_packed = definition.overrides.space is not None
     fields = definition.added_fields if is_packed else definition.records.fields
-    readings = Readings(definition.records, ["always"])
+    readings = InputLayout(definition.records, ["always"])
     readings.add_common()
     readings.add_fields(fields)
     offer_position = _asking(definition.features, readings.names, SeePosition)
@@ -158,8 +158,11 @@ def inputs_of(game: Game) -> Inputs:
     entries = readings.most_entries + 2 * offered + sum(map(len, by_action)) + WIDE + 4
     runs = len(actions) + (offered if definition.action_features else 0)
     room = Room(entries, runs, len(actions), 1, game.action_count)
-    table, line_count = _table(Reading, bytes(readings)), len(readings.rows) - plain_count
-    lines_offset, as_view = plain_count * Reading.dtype.itemsize, alias(game.view, "a view", False)
+    table, line_count = _table(InputField, bytes(readings)), len(readings.rows) - plain_count
+    lines_offset, as_view = (
+        plain_count * InputField.dtype.itemsize,
+        alias(game.view, "a view", False),
+    )
     list_options = _option_lister(game, by_action)
 
     def observe(tape: Tape, position: Any) -> None:
@@ -170,24 +173,30 @@ def inputs_of(game: Game) -> Inputs:
         read(tape, rows, plain_count, address_of(view), view.seat, view.players)
         offer_position(tape, view)
 
-    def look_at(tape: Tape, position: Any) -> Look:
-        view, look = as_view(position), tape.looks[tape.look_count]
-        tape.look_count += 1
-        look.seat, look.options = view.seat, tape.option_count
+    def encode_decision(tape: Tape, position: Any) -> Decision:
+        view, decision = as_view(position), tape.decisions[tape.decision_count]
+        tape.decision_count += 1
+        decision.seat, decision.options = view.seat, tape.option_count
         tape.first_option, tape.allowance = tape.option_count, MAX_OFFERED
         list_options(tape, position)
-        look.option_count = tape.option_count - look.options
-        if look.option_count > 1:
+        decision.option_count = tape.option_count - decision.options
+        if decision.option_count > 1:
             offer_actions(tape, view)
-        look.inputs = tape.entry_count
+        decision.inputs = tape.entry_count
         observe(tape, view)
         if line_count:
             rows = _readings_at(address_of(table) + lines_offset)
             read(tape, rows, line_count, address_of(view), view.seat, view.players)
-        return look
+        return decision
 
     return Inputs(
-        tuple(readings.names), observed, tuple(traits), tuple(actions), room, observe, look_at
+        tuple(readings.names),
+        observed,
+        tuple(traits),
+        tuple(actions),
+        room,
+        observe,
+        encode_decision,
     )
 
 

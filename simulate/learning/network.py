@@ -1,10 +1,10 @@
-"""The network: from a look's inputs to each seat's prospects and a liking for each legal action.
+"""The network: from its inputs to each seat's prospects and a logit for each legal action.
 
     inputs -> first layer (128) -> summary (64) -> each seat's chance of winning, and its points
-    an action's traits + the summary -> a hidden layer (64) -> its liking
-    the summary, weighed for that very action -> added to its liking
+    an action's traits + the summary -> a hidden layer (64) -> its logit
+    the summary, weighed for that very action -> added to its logit
 
-Each layer is a *sheet* with a row for each of its inputs, and sums the rows of those that are not
+Each layer is a *matrix* with a row for each of its inputs, and sums the rows of those that are not
 0. Only the four basic operations are used, in a fixed order, so every processor plays alike.
 """
 
@@ -30,13 +30,13 @@ from simulate.learning.tape import (
     NO_RUN,
     WIDE,
     WIDE_FLOATS,
-    Look,
+    Decision,
     Option,
     Tape,
     note,
 )
 
-SHEETS = "first", "second", "prospects", "scorer", "traits", "direct"
+MATRICES = "first", "second", "prospects", "scorer", "traits", "direct"
 Weights = NDArray[np.float32]
 _WIDE_ROWS, _NARROW_ROWS = Repeated(WIDE_FLOATS, 0), Repeated(NARROW_FLOATS, 0)
 wide_rows_at, narrow_rows_at = row_reader(_WIDE_ROWS), row_reader(_NARROW_ROWS)
@@ -45,7 +45,7 @@ no_wide, no_narrow = zeros_of(WIDE_FLOATS), zeros_of(NARROW_FLOATS)
 
 @dataclass(frozen=True)
 class Shape:
-    """The sheets lie one after another in one flat array."""
+    """The matrices lie one after another in one flat array."""
 
     inputs: int
     traits: int
@@ -53,12 +53,12 @@ class Shape:
 
     @cached_property
     def rows(self) -> tuple[int, ...]:
-        """Of each sheet. The first hidden layer has a last unit that is always 1."""
+        """Of each matrix. The first hidden layer has a last unit that is always 1."""
         return self.inputs, WIDE + 1, 2 * MAX_SEATS, 1, self.traits, self.actions
 
     @cached_property
     def starts(self) -> tuple[int, ...]:
-        """Of each sheet in the flat array, and then its size."""
+        """Of each matrix in the flat array, and then its size."""
         sizes = WIDE * self.inputs, *(NARROW * rows for rows in self.rows[1:])
         return tuple(accumulate(sizes, initial=0))
 
@@ -66,13 +66,13 @@ class Shape:
     def size(self) -> int:
         return self.starts[-1]
 
-    def sheets(self, flat: NDArray[Any]) -> dict[str, NDArray[Any]]:
-        parts = zip(SHEETS, np.split(flat, self.starts[1:-1]), self.rows, strict=True)
+    def matrices(self, flat: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        parts = zip(MATRICES, np.split(flat, self.starts[1:-1]), self.rows, strict=True)
         return {name: part.reshape(rows, -1) for name, part, rows in parts}
 
 
 class Network(Record):
-    _family = "network"
+    _alias_group = "network"
     first: Row[Vector] = pointer(_WIDE_ROWS)
     second: Row[Vector] = pointer(_NARROW_ROWS)
     prospects: Row[Vector] = pointer(_NARROW_ROWS)  # the wins by seat, and then the points
@@ -83,7 +83,7 @@ class Network(Record):
 
 @inline
 def point_at(network: Network, address: int, starts: tuple[int, ...]) -> None:
-    """Point each sheet into the flat array at `address`, which has these `Shape.starts`."""
+    """Point each matrix into the flat array at `address`, which has these `Shape.starts`."""
     network.first = wide_rows_at(address)
     network.second = narrow_rows_at(address + 4 * starts[1])
     network.prospects = narrow_rows_at(address + 4 * starts[2])
@@ -93,10 +93,10 @@ def point_at(network: Network, address: int, starts: tuple[int, ...]) -> None:
 
 
 @inline
-def _with_rows(sums: Vector, sheet: Row[Vector], tape: Tape, start: int, stop: int) -> Vector:
+def _with_rows(sums: Vector, matrix: Row[Vector], tape: Tape, start: int, stop: int) -> Vector:
     entries = tape.entries
     for place in range(start, stop):
-        sums = sums + sheet[entries[place].index] * entries[place].value
+        sums = sums + matrix[entries[place].index] * entries[place].value
     return sums
 
 
@@ -129,59 +129,59 @@ def _logistic(odds: float) -> float:
     return (1 if odds >= 0 else against) / (1 + against)
 
 
-def summarise(network: Network, tape: Tape, look: Look) -> None:
-    """The look must be the last thing on the tape."""
-    look.first = tape.entry_count
-    _activate(tape, _with_rows(no_wide(), network.first, tape, look.inputs, look.first))
-    look.end = tape.entry_count
-    look.context = _with_rows(no_narrow(), network.second, tape, look.first, look.end)
-    look.summary = where_positive(look.context, look.context)
+def summarise(network: Network, tape: Tape, decision: Decision) -> None:
+    """The decision must be the last thing on the tape."""
+    decision.first = tape.entry_count
+    _activate(tape, _with_rows(no_wide(), network.first, tape, decision.inputs, decision.first))
+    decision.end = tape.entry_count
+    decision.context = _with_rows(no_narrow(), network.second, tape, decision.first, decision.end)
+    decision.summary = where_positive(decision.context, decision.context)
 
 
-def foresee(network: Network, look: Look, players: int) -> None:
-    """Fill in the wins and the points of a look that has been summarised."""
+def fill_outcomes(network: Network, decision: Decision, players: int) -> None:
+    """Fill in the wins and the points of a decision that has been summarised."""
     for seat in range(players):
-        look.wins[seat] = _logistic(total(look.summary * network.prospects[seat]))
-        look.points[seat] = total(look.summary * network.prospects[MAX_SEATS + seat])
+        decision.wins[seat] = _logistic(total(decision.summary * network.prospects[seat]))
+        decision.points[seat] = total(decision.summary * network.prospects[MAX_SEATS + seat])
 
 
 @inline
-def hidden_layer(network: Network, tape: Tape, look: Look, option: Option) -> Vector:
-    layer, run = look.context, option.last_run
+def hidden_layer(network: Network, tape: Tape, decision: Decision, option: Option) -> Vector:
+    layer, run = decision.context, option.last_run
     while run != NO_RUN:
         layer = _with_rows(layer, network.traits, tape, tape.runs[run].start, tape.runs[run].stop)
         run = tape.runs[run].earlier
     return where_positive(layer, layer)
 
 
-def weigh_options(network: Network, tape: Tape, look: Look) -> None:
-    """Give each option of a summarised look its liking, less that of the favourite."""
+def fill_logits(network: Network, tape: Tape, decision: Decision) -> None:
+    """Give each option of a summarised decision its logit, less that of the favourite."""
     most = -np.inf
-    for place in range(look.options, look.options + look.option_count):
+    for place in range(decision.options, decision.options + decision.option_count):
         option = tape.options[place]
-        by_traits = hidden_layer(network, tape, look, option) * network.scorer[0]
-        option.liking = total(by_traits + look.summary * network.direct[option.number])
-        most = max(most, option.liking)
-    for place in range(look.options, look.options + look.option_count):
-        tape.options[place].liking -= most
+        by_traits = hidden_layer(network, tape, decision, option) * network.scorer[0]
+        option.logit = total(by_traits + decision.summary * network.direct[option.number])
+        most = max(most, option.logit)
+    for place in range(decision.options, decision.options + decision.option_count):
+        tape.options[place].logit -= most
 
 
-def share_out(tape: Tape, look: Look, temperature: float) -> None:
-    """Turn likings into chances. At a temperature of 0 the favourites have them all."""
+def softmax(tape: Tape, decision: Decision, temperature: float) -> None:
+    """Turn logits into chances. At a temperature of 0 the favourites have them all."""
     sharpness, whole = 1 / max(temperature, 1e-12), 0.0
-    for place in range(look.options, look.options + look.option_count):
+    for place in range(decision.options, decision.options + decision.option_count):
         option = tape.options[place]
-        option.chance = falling_exp(option.liking * sharpness)
+        option.chance = falling_exp(option.logit * sharpness)
         whole += option.chance
-    for place in range(look.options, look.options + look.option_count):
+    for place in range(decision.options, decision.options + decision.option_count):
         tape.options[place].chance /= max(whole, 1.0)
 
 
-def draw_option(tape: Tape, look: Look, rng: Rng) -> int:
+def draw_option(tape: Tape, decision: Decision, rng: Rng) -> int:
     """Choose by the chances, and give the action. An only option needs no chance."""
-    left, look.chosen = rng.random(), look.options
-    for place in range(look.options, look.options + look.option_count):
+    left, decision.chosen = rng.random(), decision.options
+    for place in range(decision.options, decision.options + decision.option_count):
         if left >= 0 and tape.options[place].chance > 0:
-            look.chosen = place
+            decision.chosen = place
         left -= tape.options[place].chance
-    return tape.options[look.chosen].action
+    return tape.options[decision.chosen].action

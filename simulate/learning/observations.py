@@ -39,7 +39,7 @@ def action_names(setup: Setup) -> tuple[str, ...]:
 
 
 def entries_only(entries: int) -> Room:
-    return Room(entries, runs=0, options=0, looks=0, actions=0)
+    return Room(entries, runs=0, options=0, decisions=0, actions=0)
 
 
 @cache

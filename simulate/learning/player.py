@@ -13,21 +13,21 @@ from simulate.core.rng import Rng
 from simulate.core.settings import Setting
 from simulate.kit.strategy import Strategy, ranged
 from simulate.learning.files import PlayerFile
+from simulate.learning.predictor import predictor_of
 from simulate.learning.search import searcher
-from simulate.learning.thinking import thinking_of
 
 MAX_SIMULATIONS = 1_000_000
 
 
-def _cannot_search(view: Any, mind: Any, params: Any, rng: Rng) -> int:
+def _cannot_search(view: Any, scratch: Any, params: Any, rng: Rng) -> int:
     raise ValueError("search needs a function under @game.sample, to guess the concealed fields")
 
 
 @cache
 def _function_for(game: Game) -> Callable[[Any, Any, Rng], int]:
-    new_mind, choose, own_search = (
-        thinking_of(game).new_mind,
-        thinking_of(game).choose,
+    new_scratch, choose, own_search = (
+        predictor_of(game).new_scratch,
+        predictor_of(game).choose,
         searcher(game),
     )
 
@@ -36,13 +36,13 @@ def _function_for(game: Game) -> Callable[[Any, Any, Rng], int]:
         return _cannot_search if played.unsampled else own_search
 
     @primitive("by game", search_in)
-    def search(view: Any, mind: Any, params: Any, rng: Rng) -> int:
-        return search_in(game_of(type(view)))(view, mind, params, rng)
+    def search(view: Any, scratch: Any, params: Any, rng: Rng) -> int:
+        return search_in(game_of(type(view)))(view, scratch, params, rng)
 
     def learned(view: Any, params: Any, rng: Rng) -> int:
         if params.simulations:
-            return search(view, new_mind(params._weights), params, rng)
-        return choose(new_mind(params._weights), view, params.temperature, rng)
+            return search(view, new_scratch(params._weights), params, rng)
+        return choose(new_scratch(params._weights), view, params.temperature, rng)
 
     return learned
 

@@ -29,7 +29,7 @@ _not_legal = failing(ValueError, "action number {0} is not legal here, so it has
 
 
 class Entry(Record):
-    _family = "entry"
+    _alias_group = "entry"
     index: int = INT32  # type: ignore[assignment]
     value: float = FLOAT32  # type: ignore[assignment]
 
@@ -37,7 +37,7 @@ class Entry(Record):
 class Run(Record):
     """Entries that describe one option."""
 
-    _family = "run"
+    _alias_group = "run"
     start: int
     stop: int
     earlier: int  # the option's run before this one
@@ -46,19 +46,19 @@ class Run(Record):
 class Option(Record):
     """A legal action."""
 
-    _family = "option"
+    _alias_group = "option"
     action: int
     number: int  # its place among all of the game's actions
     last_run: int
-    liking: float  # its logit
+    logit: float
     chance: float
-    anchor: float  # the magnet's liking, while it learns
+    magnet_logit: float  # while it learns: by an average of the network's recent past
 
 
-class Look(Record):
+class Decision(Record):
     """One decision."""
 
-    _family = "look"
+    _alias_group = "decision"
     context: Vector = NARROW_FLOATS  # the second hidden layer, before it is cut off at 0
     summary: Vector = NARROW_FLOATS  # and after
     inputs: int  # where their entries begin
@@ -72,24 +72,26 @@ class Look(Record):
     points: Row[float] = array(FLOAT, MAX_SEATS)
 
 
-_ENTRIES, _RUNS, _OPTIONS, _LOOKS = (Repeated(kind, 0) for kind in (Entry, Run, Option, Look))
+_ENTRIES, _RUNS, _OPTIONS, _DECISIONS = (
+    Repeated(kind, 0) for kind in (Entry, Run, Option, Decision)
+)
 _PLACES = Repeated(INT32, 0)
 _entries_at, _runs_at, _options_at = map(row_reader, (_ENTRIES, _RUNS, _OPTIONS))
-_looks_at, _places_at = row_reader(_LOOKS), row_reader(_PLACES)
+_decisions_at, _places_at = row_reader(_DECISIONS), row_reader(_PLACES)
 
 
 class Tape(Record):
-    _family = "tape"
+    _alias_group = "tape"
     units: Row[float] = array(FLOAT32, WIDE + 2)  # a layer, laid out to be read one by one
     entries: Row[Entry] = pointer(_ENTRIES)
     runs: Row[Run] = pointer(_RUNS)
     options: Row[Option] = pointer(_OPTIONS)
-    looks: Row[Look] = pointer(_LOOKS)
+    decisions: Row[Decision] = pointer(_DECISIONS)
     option_of: Row[int] = pointer(_PLACES)  # by action; stale unless the action is legal now
     entry_count: int
     run_count: int
     option_count: int
-    look_count: int
+    decision_count: int
     first_option: int  # of the decision in hand
     # For a game's own features, while one of its functions gives them:
     first_feature: int
@@ -106,7 +108,7 @@ class Room:
     entries: int
     runs: int
     options: int
-    looks: int
+    decisions: int
     actions: int
 
     @cached_property
@@ -114,7 +116,7 @@ class Room:
         """Of its five arrays from its start, and then its size in bytes."""
         sizes = (
             Tape.dtype.itemsize,
-            self.looks * Look.dtype.itemsize,
+            self.decisions * Decision.dtype.itemsize,
             self.entries * Entry.dtype.itemsize,
             self.runs * Run.dtype.itemsize,
             self.options * Option.dtype.itemsize,
@@ -126,7 +128,7 @@ class Room:
 
 def lay_out(tape: Tape, address: int, offsets: tuple[int, ...], actions: int) -> None:
     """Start an empty tape at an address, with a room's offsets."""
-    tape.looks = _looks_at(address + offsets[0])
+    tape.decisions = _decisions_at(address + offsets[0])
     tape.entries = _entries_at(address + offsets[1])
     tape.runs = _runs_at(address + offsets[2])
     tape.options = _options_at(address + offsets[3])
@@ -137,7 +139,7 @@ def lay_out(tape: Tape, address: int, offsets: tuple[int, ...], actions: int) ->
 
 @inline
 def rewind(tape: Tape) -> None:
-    tape.entry_count = tape.run_count = tape.option_count = tape.look_count = 0
+    tape.entry_count = tape.run_count = tape.option_count = tape.decision_count = 0
 
 
 @inline

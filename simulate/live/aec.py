@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from simulate.core.errors import InputError, unknown
-from simulate.engine.faults import position_text
+from simulate.engine.wording import position_text
 from simulate.experiments.shared.request import GameName
 from simulate.live.environment import Environment, Seat, Step
 

@@ -12,9 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 from simulate.compiler.convention import Kernel
 from simulate.core.errors import Fault, InputError, PomsimError
 from simulate.core.game import Game
+from simulate.core.parsing import whole_number
 from simulate.core.position import memories_size
-from simulate.core.settings import whole_number
-from simulate.engine.match import game_kernel
+from simulate.engine.game_loops import game_loop
 from simulate.engine.pools import interruptibly
 from simulate.engine.table import Table
 from simulate.experiments.run import Run
@@ -91,7 +91,7 @@ def env(
 
 @cache
 def _kernel_of(game: Game) -> Kernel:
-    return game_kernel(game, batch.batch_loop(game)).shared
+    return game_loop(game, batch.batch_loop(game)).shared
 
 
 class Environment:

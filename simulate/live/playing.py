@@ -7,13 +7,13 @@ from typing import Any, Self, Unpack
 
 from simulate.core.errors import InputError
 from simulate.core.game import Game
+from simulate.core.parsing import whole_number
 from simulate.core.rng import Rng, subkey
-from simulate.core.settings import whole_number
-from simulate.engine.faults import legal_actions
 from simulate.engine.pools import interruptibly
 from simulate.engine.positions import Positions
 from simulate.engine.stepwise import Stepwise
 from simulate.engine.trace import Trace
+from simulate.engine.wording import legal_actions
 from simulate.experiments.advise import Advise
 from simulate.experiments.review import review_of
 from simulate.experiments.review.records import GameRecord

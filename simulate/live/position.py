@@ -12,9 +12,9 @@ from simulate.core.errors import InputError
 from simulate.core.files import write_new
 from simulate.core.game import Moment
 from simulate.core.rng import Rng
-from simulate.engine.faults import legal_actions
 from simulate.engine.positions import Positions, require_sampled, writable_copy
 from simulate.engine.trace import Trace
+from simulate.engine.wording import legal_actions
 from simulate.experiments.advise import advise
 from simulate.experiments.shared.positions import blamed_on, state_before, table_for, typed_position
 from simulate.experiments.shared.request import (

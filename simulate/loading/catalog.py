@@ -12,7 +12,8 @@ from simulate import kit
 from simulate.core.boards import BOARD, MAX_BOARD_NUMBER
 from simulate.core.errors import InputError, suggestion, unknown
 from simulate.core.game import Game, Setup, contract_of
-from simulate.core.settings import Setting, find_setting, whole_number
+from simulate.core.parsing import whole_number
+from simulate.core.settings import Setting, find_setting
 from simulate.kit.starts import START_POINTS
 from simulate.kit.strategy import Strategy
 from simulate.loading.sources import Sources

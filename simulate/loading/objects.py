@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 
 from simulate.compiler.reach import globals_read, reach
 from simulate.core.errors import InputError
-from simulate.core.origins import is_ours, is_users_file
+from simulate.core.origins import is_trusted, is_users_file
 from simulate.kit import Game
 from simulate.kit.strategy import Strategy
 from simulate.loading.scripts import functions_behind
@@ -99,7 +99,7 @@ def _ingredients(given: Given) -> Iterator[tuple[str, str]]:
     """A hash of each function of the user's that it calls, and of each value that those read."""
     for function in functions_behind(given):
         code = function.__code__
-        if is_ours(function) or not is_users_file(code.co_filename):
+        if is_trusted(function) or not is_users_file(code.co_filename):
             continue
         file = Path(code.co_filename).name
         # Not the byte code, which depends on what else was compiled along with the function.

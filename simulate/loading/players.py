@@ -10,8 +10,8 @@ from simulate.compiler.reach import reach
 from simulate.core.arrays import ArraySetting
 from simulate.core.errors import InputError, unknown
 from simulate.core.game import Game
+from simulate.core.parsing import as_text, assignments, join_assignments, split_commas
 from simulate.core.policy import Policy
-from simulate.core.settings import as_text, assignments, join_assignments, split_commas
 from simulate.kit.strategy import Binding, Strategy
 from simulate.loading.catalog import built_in, decorator_argument, strategies_in
 from simulate.loading.learned import is_learned, learned_in

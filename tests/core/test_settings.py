@@ -1,7 +1,7 @@
 import pytest
 
 import simulate
-from simulate.core.settings import real_number, whole_number
+from simulate.core.parsing import real_number, whole_number
 
 
 @pytest.mark.parametrize(

@@ -192,7 +192,7 @@ class GameSuite:
     def test_the_signature_is_unchanged(self, request):
         """A speed-up must leave this alone. A rule change must raise the game's version."""
         lines = [f"version {self.game.version}"]
-        for rules in self.game.variants:
+        for rules in self.game.check_options:
             for players in self.game.players:
                 result = simulate.run(
                     self.module, "random", players=players, rules=rules, games=500, seed=1

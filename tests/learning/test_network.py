@@ -14,8 +14,8 @@ from simulate.learning.files import shape_of
 from simulate.learning.gradients import add_gradient, whole_unit
 from simulate.learning.inputs import inputs_of
 from simulate.learning.network import Network, falling_exp, point_at
+from simulate.learning.predictor import predictor_of
 from simulate.learning.tape import NO_RUN, WIDE
-from simulate.learning.thinking import thinking_of
 from simulate.loading.catalog import find_game, set_up
 from simulate.loading.sources import Sources
 from tests.learning import games
@@ -47,10 +47,10 @@ def traits_of(tape, option):
 
 def seen(game, state):
     """The position's inputs by name, and each legal action's."""
-    inputs, thinking = inputs_of(game), thinking_of(game)
+    inputs, predictor = inputs_of(game), predictor_of(game)
     weights = np.zeros(shape_of(inputs).size, np.float32)
-    mind = thinking.new_mind(weights)
-    look, tape = thinking.consider(mind, state), thinking.tape_of(mind)
+    scratch = predictor.new_scratch(weights)
+    decision, tape = predictor.rate_actions(scratch, state), predictor.tape_of(scratch)
 
     def named(found, names):
         total = Counter()
@@ -58,8 +58,8 @@ def seen(game, state):
             total[names[index]] += value
         return dict(total)
 
-    options = [tape.options[place] for place in range(look.option_count)]
-    return named(entries(tape, look.inputs, look.first), inputs.position), {
+    options = [tape.options[place] for place in range(decision.option_count)]
+    return named(entries(tape, decision.inputs, decision.first), inputs.position), {
         inputs.actions[option.number]: named(traits_of(tape, option), inputs.traits)
         for option in options
     }
@@ -143,77 +143,79 @@ def test_our_own_exponential_is_close():
     assert falling_exp(-math.inf) == falling_exp(math.nan) == 0
 
 
-def outputs(sheets, inputs, options):
+def outputs(matrices, inputs, options):
     """The network of the module's own description, in double precision."""
 
-    def summed(sheet, found):
-        return sum(sheets[sheet][index] * value for index, value in found)
+    def summed(matrix, found):
+        return sum(matrices[matrix][index] * value for index, value in found)
 
-    context = np.append(np.maximum(summed("first", inputs), 0), 1) @ sheets["second"]
+    context = np.append(np.maximum(summed("first", inputs), 0), 1) @ matrices["second"]
     summary = np.maximum(context, 0)
-    likings = [
-        np.maximum(context + summed("traits", traits), 0) @ sheets["scorer"][0]
-        + summary @ sheets["direct"][number]
+    logits = [
+        np.maximum(context + summed("traits", traits), 0) @ matrices["scorer"][0]
+        + summary @ matrices["direct"][number]
         for number, traits in options
     ]
-    return np.concatenate([sheets["prospects"][[0, 1, 8, 9]] @ summary, likings])
+    return np.concatenate([matrices["prospects"][[0, 1, 8, 9]] @ summary, logits])
 
 
 def test_the_network_and_its_gradient_are_as_described():
     (game, state), chance = position(games.helped, 0, 5), np.random.default_rng(1)
-    shape, thinking = shape_of(inputs_of(game)), thinking_of(game)
+    shape, predictor = shape_of(inputs_of(game)), predictor_of(game)
     model, network = Model.empty(shape), Network()
     model.weights[:] = chance.normal(0, 0.2, shape.size)
-    mind = thinking.new_mind(model.weights)
-    estimates = thinking.assess(mind, state)
+    scratch = predictor.new_scratch(model.weights)
+    estimates = predictor.predict_outcome(scratch, state)
     wins, points = [*estimates.wins][:2], [*estimates.points][:2]
-    look, tape = thinking.consider(mind, state), thinking.tape_of(mind)
-    options = [tape.options[place] for place in range(look.option_count)]
+    decision, tape = predictor.rate_actions(scratch, state), predictor.tape_of(scratch)
+    options = [tape.options[place] for place in range(decision.option_count)]
     given = (
-        entries(tape, look.inputs, look.first),
+        entries(tape, decision.inputs, decision.first),
         [(o.number, traits_of(tape, o)) for o in options],
     )
-    expected = outputs(shape.sheets(model.weights.astype(float)), *given)
+    expected = outputs(shape.matrices(model.weights.astype(float)), *given)
     assert np.allclose(
         [*wins, *points], [*1 / (1 + np.exp(-expected[:2])), *expected[2:4]], atol=1e-4
     )
-    assert np.allclose([o.liking for o in options], expected[4:] - expected[4:].max(), atol=1e-4)
+    assert np.allclose([o.logit for o in options], expected[4:] - expected[4:].max(), atol=1e-4)
 
-    gradient, slopes = aligned_zeros(shape.size, np.int32), chance.normal(size=len(expected))
+    gradient, gradients = aligned_zeros(shape.size, np.int32), chance.normal(size=len(expected))
     worker = Worker(game, Plan(), model, gradient, np.zeros(sum(shape.rows), np.float32))
     sums = worker.work.sums
     sums.unit = whole_unit(1)
-    sums.second_back = back = np.ascontiguousarray(shape.sheets(model.weights)["second"][:WIDE].T)
-    sums.wins[0], sums.wins[1], sums.points[0], sums.points[1] = slopes[:4]
-    for option, slope in zip(options, slopes[4:], strict=True):
-        option.liking = slope
+    sums.second_back = back = np.ascontiguousarray(shape.matrices(model.weights)["second"][:WIDE].T)
+    sums.wins[0], sums.wins[1], sums.points[0], sums.points[1] = gradients[:4]
+    for option, gradient in zip(options, gradients[4:], strict=True):
+        option.logit = gradient
     point_at(network, model.weights.ctypes.data, shape.starts)
-    add_gradient(network, sums, tape, look, 2)
+    add_gradient(network, sums, tape, decision, 2)
     assert back.any()
-    for sheet, found in shape.sheets(gradient / sums.unit).items():
+    for matrix, found in shape.matrices(gradient / sums.unit).items():
         direction = np.zeros(shape.size)
-        shape.sheets(direction)[sheet][:] = np.sign(found) + chance.normal(size=found.shape)
-        ends = [outputs(shape.sheets(model.weights + e * direction), *given) for e in (1e-7, -1e-7)]
-        change = (ends[0] - ends[1]) @ slopes / 2e-7
-        assert change == pytest.approx(gradient @ direction / sums.unit, rel=0.01), sheet
+        shape.matrices(direction)[matrix][:] = np.sign(found) + chance.normal(size=found.shape)
+        ends = [
+            outputs(shape.matrices(model.weights + e * direction), *given) for e in (1e-7, -1e-7)
+        ]
+        change = (ends[0] - ends[1]) @ gradients / 2e-7
+        assert change == pytest.approx(gradient @ direction / sums.unit, rel=0.01), matrix
 
 
 @pytest.mark.parametrize(("weight", "is_pulled_back"), [(0.01, False), (1.0, True)])
 def test_only_units_that_have_grown_large_are_pulled_back(weight, is_pulled_back):
     game, state = position(games.helped, 0, 5)
-    shape, thinking = shape_of(inputs_of(game)), thinking_of(game)
+    shape, predictor = shape_of(inputs_of(game)), predictor_of(game)
     model, network = Model.empty(shape), Network()
     model.weights[:] = weight
-    mind = thinking.new_mind(model.weights)
-    look, tape = thinking.consider(mind, state), thinking.tape_of(mind)
+    scratch = predictor.new_scratch(model.weights)
+    decision, tape = predictor.rate_actions(scratch, state), predictor.tape_of(scratch)
     gradient = aligned_zeros(shape.size, np.int32)
     worker = Worker(game, Plan(), model, gradient, np.zeros(sum(shape.rows), np.float32))
     sums, back = worker.work.sums, np.zeros((64, WIDE), np.float32)
     sums.unit, sums.second_back = whole_unit(1), back
-    for place in range(look.option_count):
-        tape.options[place].liking = 0
+    for place in range(decision.option_count):
+        tape.options[place].logit = 0
     point_at(network, model.weights.ctypes.data, shape.starts)
-    add_gradient(network, sums, tape, look, 2)
-    sheets = shape.sheets(gradient)
-    assert sheets["first"].any() == sheets["second"].any() == is_pulled_back
+    add_gradient(network, sums, tape, decision, 2)
+    matrices = shape.matrices(gradient)
+    assert matrices["first"].any() == matrices["second"].any() == is_pulled_back
     assert (gradient >= 0).all()

@@ -8,7 +8,7 @@ import pytest
 import simulate
 from benchmarks.validation.pig import holding_at, pig_chances
 from simulate import InputError
-from simulate.engine.faults import legal_names
+from simulate.engine.wording import legal_names
 from simulate.experiments.review.retracing import _differ
 from simulate.experiments.review.typed import read_typed
 from simulate.kit.positions.text import as_toml

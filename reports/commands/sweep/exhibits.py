@@ -17,7 +17,7 @@ from reports.palette import NEUTRAL, SLATES, strategy_colours
 from reports.story import Summary
 from reports.tables import Column, Row, Table
 from reports.units import SHARE_CHANGE, Unit
-from simulate.core.settings import as_text
+from simulate.core.parsing import as_text
 
 _FIRST_SETTING = {"mean": 0, "low": 0, "high": 0, "side": 0}
 

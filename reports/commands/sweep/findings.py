@@ -10,7 +10,7 @@ from reports.story import Summary
 from reports.tables import Row
 from reports.units import SHARE_CHANGE, SHARE_GAP
 from reports.wording import listed, spans
-from simulate.core.settings import as_text
+from simulate.core.parsing import as_text
 
 _SLIGHT = 0.02  # of a measure's yardstick
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from simulate.core.errors import InputError
-from simulate.core.settings import as_text, join_commas
+from simulate.core.parsing import as_text, join_commas
 from simulate.core.shell import command_text
-from simulate.engine.faults import rule_flags
 from simulate.engine.match import Match
+from simulate.engine.wording import rule_flags
 from simulate.experiments.balance.goals import goals_of, measures_of, names_a_table
 from simulate.experiments.balance.measuring import Changes, Deals, Measurer
 from simulate.experiments.balance.rows import goal_row, setting_row, tried_rows

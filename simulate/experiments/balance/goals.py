@@ -8,7 +8,7 @@ from typing import Any
 
 from simulate.core.errors import InputError, unknown
 from simulate.core.game import Outcome
-from simulate.core.settings import real_number
+from simulate.core.parsing import real_number
 from simulate.stats.comparisons import FEWEST_CASES
 from simulate.stats.intervals import Estimate
 

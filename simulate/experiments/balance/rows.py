@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from simulate.core.settings import as_text
+from simulate.core.parsing import as_text
 from simulate.experiments.balance.goals import Goal, Measures
 from simulate.experiments.balance.search import Measurement, trade_off
 from simulate.experiments.balance.space import SearchSpace

@@ -13,8 +13,9 @@ from typing import Any
 from simulate.core.boards import numbers_of
 from simulate.core.errors import InputError, unknown
 from simulate.core.game import Setup
+from simulate.core.parsing import as_text
 from simulate.core.rounding import divide_up
-from simulate.core.settings import SeatSetting, Setting, as_text
+from simulate.core.settings import SeatSetting, Setting
 from simulate.experiments.shared.axes import MAX_SETTINGS, axis_values
 from simulate.kit.starts import START_POINTS
 from simulate.loading.catalog import find_option, is_on_board

@@ -12,8 +12,8 @@ from typing import Any
 from simulate.core.game import Game, Setup
 from simulate.core.origins import is_users_file
 from simulate.core.shell import command_text
-from simulate.engine.faults import rule_flags
 from simulate.engine.match import Match
+from simulate.engine.wording import rule_flags
 
 Line = tuple[str, int]  # a file, and a line's number in it
 
@@ -52,7 +52,9 @@ def quoting(at: Line | None) -> str:
 
 def start_of(game: Game, *roles: str) -> Line | None:
     """Where the author's function for the first of these roles begins."""
-    codes = (game.written[role].__code__ for role in roles if role in game.written)
+    codes = (
+        game.author_functions[role].__code__ for role in roles if role in game.author_functions
+    )
     return next(((code.co_filename, code.co_firstlineno) for code in codes), None)
 
 

@@ -8,12 +8,12 @@ from typing import Any
 from simulate.compiler.kernel import is_switched_off
 from simulate.core.errors import InputError
 from simulate.core.listener import listener
-from simulate.core.settings import whole_number
+from simulate.core.parsing import whole_number
 from simulate.core.shell import command_text
 from simulate.engine import differences
+from simulate.engine.global_state import changed_outside_state
 from simulate.engine.match import Match
-from simulate.engine.rule_twins import compare_rules
-from simulate.engine.sharing import changed_outside_state
+from simulate.engine.rule_comparison import compare_rules
 from simulate.experiments.check import census, leaks, playing
 from simulate.experiments.check.actions import LegalActions
 from simulate.experiments.check.findings import Finding, check_command, note, quoting

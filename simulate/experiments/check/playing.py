@@ -10,9 +10,10 @@ from functools import partial
 import numpy as np
 
 from simulate.core.errors import GameError
-from simulate.engine.faults import KernelCall, position_text, running_calls
+from simulate.engine.faults import KernelCall, running_calls
 from simulate.engine.match import Match
 from simulate.engine.pools import DaemonThreads
+from simulate.engine.wording import position_text
 from simulate.experiments.check.findings import Finding, quoting, start_of, trace_command
 from simulate.experiments.check.positions import Positions
 

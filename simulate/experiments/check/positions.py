@@ -15,10 +15,10 @@ from simulate.core.game import Setup
 from simulate.core.kinds import Repeated
 from simulate.core.policy import Policy
 from simulate.core.rng import Rng
-from simulate.engine.faults import position_text
 from simulate.engine.match import Match
 from simulate.engine.recording import intercepted
 from simulate.engine.table import begin_deal
+from simulate.engine.wording import position_text
 from simulate.experiments.check.findings import (
     Finding,
     Line,

@@ -5,11 +5,11 @@ from dataclasses import asdict
 from typing import Any
 
 from simulate.core.errors import DoesNotCompile, Fault, GameError
-from simulate.core.settings import whole_number
+from simulate.core.parsing import whole_number
 from simulate.core.shell import command_text
-from simulate.engine import differences, twins
+from simulate.engine import differences, strategy_comparison
+from simulate.engine.global_state import changed_outside_memory
 from simulate.engine.pools import interruptibly
-from simulate.engine.sharing import changed_outside_memory
 from simulate.experiments.check.tables import Rules, Trial, options_text, tables_of, usual_setup
 from simulate.experiments.run import Run
 from simulate.experiments.shared.execution import execute
@@ -90,7 +90,7 @@ class StrategyCheck:
     def _agrees_with_python(self, run: Run) -> bool:
         seconds = _COMPARING_SECONDS / len(self.tables)
         found = interruptibly(
-            lambda: twins.find_difference(
+            lambda: strategy_comparison.find_difference(
                 run.setup, self.player, run.seed, _COMPARED_DEALS, seconds
             )
         )

@@ -4,7 +4,7 @@ from typing import Any
 
 from simulate.core.errors import InputError
 from simulate.core.game import Setup
-from simulate.core.settings import as_text
+from simulate.core.parsing import as_text
 from simulate.experiments.run import Run
 from simulate.experiments.shared.request import Request
 from simulate.loading.catalog import set_up
@@ -39,7 +39,7 @@ def tables_of(request: Request) -> list[tuple[int, Rules]]:
     game, usual = request.game, usual_setup(request)
     tables: list[tuple[int, Rules]] = []
     for seats in game.players if request.arguments["players"] is None else [usual.players]:
-        for variant in game.variants:
+        for variant in game.check_options:
             table = seats, variant | usual.given
             if table not in tables and (not usual.given or _is_possible(request, *table)):
                 tables.append(table)

@@ -16,8 +16,8 @@ from simulate.core.failures import frames_of
 from simulate.core.origins import is_users_file
 from simulate.core.rng import Rng
 from simulate.core.worlds import sample_world
-from simulate.engine.faults import position_text
-from simulate.engine.sampling import Watchdog
+from simulate.engine.watchdog import Watchdog
+from simulate.engine.wording import position_text
 from simulate.experiments.check import leaks
 from simulate.experiments.check.census import censuses
 from simulate.experiments.check.findings import Finding, Line, check_command, start_of

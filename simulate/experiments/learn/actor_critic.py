@@ -5,8 +5,8 @@ network expected, by generalised advantage estimation (Schulman et al. 2016). Wh
 bluff, plain self-play goes in circles, so there the chances are also drawn towards those of the
 recent past, as in magnetic mirror descent (Sokota et al. 2023).
 
-A *look* is the network's record of one decision, and the *tape* holds those of a game. Targets are
-carried backwards along a *chain* of looks: one for each seat, or one for all if nothing is secret.
+The *tape* holds the network's record of each decision of a game. Targets are carried backwards
+along a *chain* of decisions: one for each seat, or one for all if nothing is secret.
 """
 
 from collections.abc import Callable
@@ -38,12 +38,12 @@ from simulate.learning.inputs import inputs_of
 from simulate.learning.network import (
     Network,
     draw_option,
-    foresee,
-    share_out,
+    fill_logits,
+    fill_outcomes,
+    softmax,
     summarise,
-    weigh_options,
 )
-from simulate.learning.tape import Look, Option, Tape, rewind
+from simulate.learning.tape import Decision, Option, Tape, rewind
 
 BINS = 10  # of the estimated chance of winning
 TALLY_UNIT, POINT_PARTS = 2**16, 16
@@ -77,7 +77,7 @@ class Plan(Record):
 class Tally(Record):
     """Sums in units of 1 / TALLY_UNIT, unless they are counts."""
 
-    looks: int
+    decisions: int
     choices: int
     variety: int  # the chances of the options that were not chosen
     win_squares: int  # of the advantages
@@ -100,13 +100,13 @@ class Workspace(Record):
     plan: int  # this and the next are addresses
     tape: int
     # The tape is learned from, and wound back, once it has more than these:
-    most_looks: int
+    most_decisions: int
     most_entries: int
     most_runs: int
     most_options: int
     sums: Sums
     tally: Tally
-    # The targets for the look that is being learned from, as [chain, seat]
+    # The targets for the decision that is being learned from, as [chain, seat]
     is_known: Row[int] = array(INT64, MAX_SEATS)
     wins: Row[Row[float]] = array(FLOAT, MAX_SEATS, MAX_SEATS)
     points: Row[Row[float]] = array(FLOAT, MAX_SEATS, MAX_SEATS)
@@ -139,23 +139,23 @@ def _set_results(plan: Plan, work: Workspace, players: int, sides: int) -> None:
 @inline
 def _penalty(plan: Plan, option: Option) -> float:
     """The pull on an option's logit: from the entropy bonus, and towards the magnet's logit."""
-    from_magnet = option.liking - option.anchor if plan.pull else 0.0
-    return plan.entropy * option.liking + plan.pull * from_magnet
+    from_magnet = option.logit - option.magnet_logit if plan.pull else 0.0
+    return plan.entropy * option.logit + plan.pull * from_magnet
 
 
-def _logit_gradients(plan: Plan, tape: Tape, look: Look, advantage: float) -> None:
-    """Replace each option's logit, its `liking`, by the gradient of the loss for it."""
-    first, end, mean_penalty = look.options, look.options + look.option_count, 0.0
+def _logit_gradients(plan: Plan, tape: Tape, decision: Decision, advantage: float) -> None:
+    """Replace each option's `logit` by the gradient of the loss for it."""
+    first, end, mean_penalty = decision.options, decision.options + decision.option_count, 0.0
     for place in range(first, end):
         mean_penalty += tape.options[place].chance * _penalty(plan, tape.options[place])
     for place in range(first, end):
-        option, is_chosen = tape.options[place], float(place == look.chosen)
+        option, is_chosen = tape.options[place], float(place == decision.chosen)
         if plan.imitating:
-            smoothing = _LABEL_SMOOTHING * (1 / look.option_count - is_chosen)
-            option.liking = option.chance - is_chosen - smoothing
+            smoothing = _LABEL_SMOOTHING * (1 / decision.option_count - is_chosen)
+            option.logit = option.chance - is_chosen - smoothing
         else:
             regulariser = option.chance * (_penalty(plan, option) - mean_penalty)
-            option.liking = advantage * (option.chance - is_chosen) + regulariser
+            option.logit = advantage * (option.chance - is_chosen) + regulariser
 
 
 @inline
@@ -163,52 +163,60 @@ def _clipped(value: float, limit: float) -> float:
     return min(max(value, -limit), limit)
 
 
-def _learn_from_look(plan: Plan, work: Workspace, tape: Tape, look: Look, players: int) -> None:
+def _learn_from_decision(
+    plan: Plan, work: Workspace, tape: Tape, decision: Decision, players: int
+) -> None:
     """Add one decision's gradient, and carry the targets back to the decision before it."""
-    chain = 0 if plan.is_open else look.seat
+    chain = 0 if plan.is_open else decision.seat
     sums, tally = work.sums, work.tally
     wins, points, is_known = work.wins[chain], work.points[chain], work.is_known[chain]
-    in_wins, in_points = wins[look.seat] - look.wins[0], points[look.seat] - look.points[0]
+    in_wins, in_points = (
+        wins[decision.seat] - decision.wins[0],
+        points[decision.seat] - decision.points[0],
+    )
     for after in range(players):
-        seat = (look.seat + after) % players
-        win_gap, point_gap = wins[seat] - look.wins[after], points[seat] - look.points[after]
+        seat = (decision.seat + after) % players
+        win_gap, point_gap = (
+            wins[seat] - decision.wins[after],
+            points[seat] - decision.points[after],
+        )
         sums.wins[after] = -plan.win_weight * win_gap
         sums.points[after] = -plan.point_weight * _clipped(point_gap, 2.0)
-        wins[seat] = look.wins[after] + (plan.gae_lambda * win_gap if is_known else 0.0)
-        points[seat] = look.points[after] + (plan.gae_lambda * point_gap if is_known else 0.0)
+        wins[seat] = decision.wins[after] + (plan.gae_lambda * win_gap if is_known else 0.0)
+        points[seat] = decision.points[after] + (plan.gae_lambda * point_gap if is_known else 0.0)
     work.is_known[chain] = 1
     if not is_known:
         return
-    tally.looks += 1
-    if look.option_count > 1:
+    tally.decisions += 1
+    if decision.option_count > 1:
         tally.choices += 1
-        tally.variety += int(TALLY_UNIT * (1 - tape.options[look.chosen].chance))
+        tally.variety += int(TALLY_UNIT * (1 - tape.options[decision.chosen].chance))
         tally.win_squares += int(TALLY_UNIT * in_wins**2)
         tally.point_squares += int(TALLY_UNIT * _clipped(in_points, 1e3) ** 2)
         advantage = plan.per_win * in_wins + plan.per_point * in_points
-        _logit_gradients(plan, tape, look, _clipped(advantage, _LARGEST_ADVANTAGE))
-    add_gradient(plan.network, sums, tape, look, players)
+        _logit_gradients(plan, tape, decision, _clipped(advantage, _LARGEST_ADVANTAGE))
+    add_gradient(plan.network, sums, tape, decision, players)
 
 
 def _learn_from_tape(plan: Plan, work: Workspace, tape: Tape, players: int) -> None:
-    for index in range(tape.look_count - 1, -1, -1):
-        _learn_from_look(plan, work, tape, tape.looks[index], players)
+    for index in range(tape.decision_count - 1, -1, -1):
+        _learn_from_decision(plan, work, tape, tape.decisions[index], players)
 
 
 def _judge_tape(work: Workspace, tape: Tape, group: int) -> None:
     """Set each deciding seat's estimate of its own chance against what it then won."""
-    for index in range(tape.look_count):
-        look = tape.looks[index]
-        bin = min(int(look.wins[0] * BINS), BINS - 1)
+    for index in range(tape.decision_count):
+        decision = tape.decisions[index]
+        bin = min(int(decision.wins[0] * BINS), BINS - 1)
         work.tally.cases[group][bin] += 1
-        work.tally.estimated[group][bin] += int(TALLY_UNIT * look.wins[0])
-        work.tally.won[group][bin] += int(TALLY_UNIT * work.shares[look.seat])
+        work.tally.estimated[group][bin] += int(TALLY_UNIT * decision.wins[0])
+        work.tally.won[group][bin] += int(TALLY_UNIT * work.shares[decision.seat])
 
 
 def _make_room(plan: Plan, work: Workspace, tape: Tape, players: int) -> None:
     """In a game that outlasts the tape, the last estimates stand in for the result."""
     if (
-        tape.look_count > work.most_looks
+        tape.decision_count > work.most_decisions
         or tape.entry_count > work.most_entries
         or tape.run_count > work.most_runs
         or tape.option_count > work.most_options
@@ -219,19 +227,19 @@ def _make_room(plan: Plan, work: Workspace, tape: Tape, players: int) -> None:
         rewind(tape)
 
 
-def _forward(plan: Plan, tape: Tape, look: Look, players: int) -> None:
+def _forward(plan: Plan, tape: Tape, decision: Decision, players: int) -> None:
     """The network's forward pass: each seat's value, and each option's probability."""
-    if plan.pull and look.option_count > 1:
-        summarise(plan.magnet, tape, look)
-        weigh_options(plan.magnet, tape, look)
-        for place in range(look.options, look.options + look.option_count):
-            tape.options[place].anchor = tape.options[place].liking
-        tape.entry_count = look.first
-    summarise(plan.network, tape, look)
-    foresee(plan.network, look, players)
-    if look.option_count > 1:
-        weigh_options(plan.network, tape, look)
-        share_out(tape, look, plan.temperature)
+    if plan.pull and decision.option_count > 1:
+        summarise(plan.magnet, tape, decision)
+        fill_logits(plan.magnet, tape, decision)
+        for place in range(decision.options, decision.options + decision.option_count):
+            tape.options[place].magnet_logit = tape.options[place].logit
+        tape.entry_count = decision.first
+    summarise(plan.network, tape, decision)
+    fill_outcomes(plan.network, decision, players)
+    if decision.option_count > 1:
+        fill_logits(plan.network, tape, decision)
+        softmax(tape, decision, plan.temperature)
 
 
 @cache
@@ -239,7 +247,12 @@ def training_loop(game: Game) -> Callable[[int, int], int]:
     """The kernel `(table address, work address) -> DONE or ILLEGAL` for this game."""
     table_at, work_at = reader(Table, True), reader(Workspace, True)
     (deal, start_game), play_on = dealer_for(game), stepper_of(game).play_on
-    look_at, score, share, is_legal = inputs_of(game).look_at, game.score, game.share, game.is_legal
+    encode_decision, score, share, is_legal = (
+        inputs_of(game).encode_decision,
+        game.score,
+        game.share,
+        game.is_legal,
+    )
 
     def decide(context: Any, state: Any) -> int:
         table, work, plan, tape = context
@@ -247,13 +260,13 @@ def training_loop(game: Game) -> Callable[[int, int], int]:
             return ask_mover(context, state)
         table.action = NO_ACTION
         _make_room(plan, work, tape, state.players)
-        look = look_at(tape, state)
-        _forward(plan, tape, look, state.players)
+        decision = encode_decision(tape, state)
+        _forward(plan, tape, decision, state.players)
         if plan.imitating:
             if is_legal(state, ask_mover(context, state)):
-                look.chosen = tape.option_of[table.action]
+                decision.chosen = tape.option_of[table.action]
         else:
-            table.action = draw_option(tape, look, table.streams[state.seat])
+            table.action = draw_option(tape, decision, table.streams[state.seat])
         action: int = table.action
         return action
 

@@ -10,15 +10,15 @@ import numpy as np
 from simulate.core.errors import InputError
 from simulate.core.game import Setup, Tallies
 from simulate.core.origins import is_shipped
+from simulate.core.parsing import join_commas, real_number
 from simulate.core.rng import subkey
 from simulate.core.rounding import divide_up
-from simulate.core.settings import join_commas, real_number
 from simulate.core.shell import command_text
-from simulate.engine.faults import rule_flags
 from simulate.engine.folder import Folder
 from simulate.engine.job import Chunk, Progress
 from simulate.engine.match import Match
 from simulate.engine.pools import Pool
+from simulate.engine.wording import rule_flags
 from simulate.experiments.learn import evaluation
 from simulate.experiments.learn.driver import LearnDriver
 from simulate.experiments.learn.training import TrainingConfig
@@ -199,6 +199,6 @@ class Learn(Experiment):
             "minutes": self.minutes,
             "strategies": [{"name": self.player_text, "description": description}],
             "settings": [{"players": table.players, "rules": table.given} for table in self.setups],
-            "trained_decisions": int(tallies.get("notes.looks", 0)),
+            "trained_decisions": int(tallies.get("notes.decisions", 0)),
             **evaluations.results(setup, names or [None], self.games_per_deal, deals),
         }

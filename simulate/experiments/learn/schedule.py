@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from simulate.core.game import Setup
 
 _RATE, _RATE_WHEN_ADAPTING = 3e-3, 1.5e-3
-_SHORT_RUN_LOOKS = 8e6
+_SHORT_RUN_DECISIONS = 8e6
 INHERITED = 0.5  # the part of a learned start's experience that sets the size of its steps
 DAMPING = 0.05
 GAE_LAMBDA = 0.8
 WIN_WEIGHT, POINT_WEIGHT = 3.0, 1.0  # of the errors in the estimates, beside the choices
 MAGNET_STEPS, MAGNET_RATE = 8, 0.05  # how often the magnet moves towards the network, and how far
-_FEWEST_LOOKS, _MOST_LOOKS = 512, 32_768  # in a batch
+_FEWEST_DECISIONS, _MOST_DECISIONS = 512, 32_768  # in a batch
 
 
 @dataclass(frozen=True)
@@ -46,10 +46,14 @@ def exploration_of(setup: Setup, has_luck: bool, has_fixed_rival: bool) -> Explo
     return _PLAIN if has_luck else _WITHOUT_LUCK
 
 
-def rate_at(fraction: float, looks_so_far: float, is_adapting: bool) -> float:
+def rate_at(fraction: float, decisions_so_far: float, is_adapting: bool) -> float:
     """The learning rate. It falls linearly over a run, and also with the decisions seen."""
     first = _RATE_WHEN_ADAPTING if is_adapting else _RATE
-    return first * max(1 - fraction, 0.01) / math.pow(1 + looks_so_far / _SHORT_RUN_LOOKS, 0.25)
+    return (
+        first
+        * max(1 - fraction, 0.01)
+        / math.pow(1 + decisions_so_far / _SHORT_RUN_DECISIONS, 0.25)
+    )
 
 
 def entropy_at(exploration: Exploration, maturity: float) -> float:
@@ -72,6 +76,6 @@ def share_of_points(setup: Setup, maturity: float) -> float:
     return 0.05 + 0.55 * max(1 - maturity / 0.8, 0) if setup.outcome.scored else 0.0
 
 
-def batch_looks(looks_so_far: float) -> float:
+def batch_decisions(decisions_so_far: float) -> float:
     """The decisions in a batch. They grow, as a better player's gradients are more noise."""
-    return min(max(math.sqrt(looks_so_far), _FEWEST_LOOKS), _MOST_LOOKS)
+    return min(max(math.sqrt(decisions_so_far), _FEWEST_DECISIONS), _MOST_DECISIONS)

@@ -15,7 +15,7 @@ from simulate.learning.files import PlayerFile, shape_of
 from simulate.learning.inputs import inputs_of
 
 _FIRST_DEALS = 8
-# The standard deviation of each sheet's weights at the start.
+# The standard deviation of each matrix's weights at the start.
 _SPREADS = {"first": 0.08, "second": 0.12, "prospects": 0.01, "scorer": 0.1, "traits": 0.05}
 # Where nobody wins yet, the noise in the estimates must not be blown up to a full advantage.
 _LEAST_SIZE = 0.02
@@ -27,14 +27,14 @@ class Notes:
     """Running statistics of the training. Each field is saved as the tally "notes.NAME"."""
 
     deals: int = 0  # of each table
-    looks: int = 0  # decisions learned from
+    decisions: int = 0  # decisions learned from
     practised: int = 0  # steps in which it has chosen for itself
     has_luck: bool = False
     centre: float = 0.0  # this and the next standardise the points, here and in the player's file
     unit: float = 1.0
     spur: float = 1.0  # what the entropy bonus is multiplied by, to keep up the variety
     # Moving averages:
-    looks_a_deal: float = 0.0  # at all tables together
+    decisions_a_deal: float = 0.0  # at all tables together
     win_square: float = 0.0  # this and the next are of the advantages
     point_square: float = 0.0
     variety: float = 0.0  # how often a second draw would have chosen otherwise
@@ -78,20 +78,22 @@ class Trainer:
         Some of a learned start's count too, or the first steps would be large enough to undo it.
         """
         inherited = self._start.about.decisions if self._start else 0
-        return self.notes.looks + schedule.INHERITED * inherited
+        return self.notes.decisions + schedule.INHERITED * inherited
 
     @property
     def batch_deals(self) -> int:
         if not self.notes.deals:
             return _FIRST_DEALS
-        return max(round(schedule.batch_looks(self._experience) / self.notes.looks_a_deal), 1)
+        return max(
+            round(schedule.batch_decisions(self._experience) / self.notes.decisions_a_deal), 1
+        )
 
     def step(self, matches: Sequence[Match], deals: int, fraction: float, imitating: bool) -> None:
         """`fraction` says how far the run has come, from 0 to 1."""
         notes, model, is_first = self.notes, self.model, not self.notes.deals
         maturity = 0.5 + fraction / 2 if self._start else fraction  # a learned start explores less
         self._plan(maturity, imitating)
-        self.workers.expect(deals * notes.looks_a_deal)
+        self.workers.expect(deals * notes.decisions_a_deal)
         tally = self.workers.play(matches, notes.deals, deals)
         self._update_notes(tally, deals, maturity, imitating)
         if is_first:
@@ -128,11 +130,11 @@ class Trainer:
         plan.imitating, plan.centre, plan.unit = imitating, notes.centre, notes.unit
 
     def _update_notes(self, tally: Tallies, deals: int, maturity: float, imitating: bool) -> None:
-        notes, looks = self.notes, int(tally["looks"])
+        notes, decisions = self.notes, int(tally["decisions"])
         recent, choices = 0.1 if notes.deals else 1.0, max(int(tally["choices"]), 1) * TALLY_UNIT
-        notes.deals, notes.looks = notes.deals + deals, notes.looks + looks
+        notes.deals, notes.decisions = notes.deals + deals, notes.decisions + decisions
         notes.has_luck |= bool(tally["lucky_games"])
-        notes.looks_a_deal += recent * (max(looks, 1) / deals - notes.looks_a_deal)
+        notes.decisions_a_deal += recent * (max(decisions, 1) / deals - notes.decisions_a_deal)
         notes.win_square += recent * (int(tally["win_squares"]) / choices - notes.win_square)
         notes.point_square += recent * (int(tally["point_squares"]) / choices - notes.point_square)
         notes.variety += recent * (int(tally["variety"]) / choices - notes.variety)
@@ -154,9 +156,9 @@ class Trainer:
         notes.unit = max(math.sqrt(max(square - mean**2, 0)) / POINT_PARTS, 1.0)
         notes.win_square, notes.point_square = 0.1, 1.0
         chance, first_row = np.random.default_rng(self._seed), 0
-        for name, sheet in self._shape.sheets(self.model.weights).items():
-            rows = slice(first_row, first_row + len(sheet))
+        for name, matrix in self._shape.matrices(self.model.weights).items():
+            rows = slice(first_row, first_row + len(matrix))
             scales, first_row = self.model.scales[rows, None], rows.stop
             if name in ("first", "traits"):  # an input that has not come up starts with no effect
                 scales = scales * was_used[rows, None]
-            sheet[:] = chance.normal(0, _SPREADS.get(name, 0), sheet.shape) * scales
+            matrix[:] = chance.normal(0, _SPREADS.get(name, 0), matrix.shape) * scales

@@ -70,7 +70,7 @@ class Training:
             self._setup.game,
             games=int(saved["notes.deals"]) * config.games_per_deal
             + (before.games if before else 0),
-            decisions=int(saved["notes.looks"]) + (before.decisions if before else 0),
+            decisions=int(saved["notes.decisions"]) + (before.decisions if before else 0),
             temperature=self.trainer.exploration.temperature,
             centre=float(saved["notes.centre"]),
             unit=float(saved["notes.unit"]),

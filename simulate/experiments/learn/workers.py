@@ -20,7 +20,8 @@ from simulate.core.game import Game, Tallies
 from simulate.core.records import as_numpy
 from simulate.core.rounding import divide_up
 from simulate.engine.faults import KernelCall
-from simulate.engine.match import Match, game_kernel
+from simulate.engine.game_loops import game_loop
+from simulate.engine.match import Match
 from simulate.engine.pools import DaemonThreads
 from simulate.experiments.learn.actor_critic import Plan, Workspace, training_loop
 from simulate.experiments.shared.experiment import TOTALS
@@ -28,18 +29,18 @@ from simulate.learning.adam import Step, take_step
 from simulate.learning.files import shape_of
 from simulate.learning.gradients import whole_unit
 from simulate.learning.inputs import inputs_of
-from simulate.learning.network import SHEETS, Shape, point_at
+from simulate.learning.network import MATRICES, Shape, point_at
 from simulate.learning.tape import NARROW, WIDE, Room, Tape, lay_out
 
 # What a tape holds before the decision in hand. A longer game is learned from in parts.
-_TAPE = Room(entries=2**19, runs=2**16, options=2**15, looks=2**11, actions=0)
+_TAPE = Room(entries=2**19, runs=2**16, options=2**15, decisions=2**11, actions=0)
 _RANGES_A_THREAD = 3
 
 
 @cache
 def kernels_of(game: Game) -> tuple[Kernel, Kernel]:
     """The kernel that plays and sums gradients, and the one that takes an optimiser step."""
-    playing = game_kernel(game, training_loop(game)).shared
+    playing = game_loop(game, training_loop(game)).shared
     if is_switched_off():
         return playing, Kernel(take_step, 0)
     return playing, load_kernel(take_step, reach(take_step))
@@ -77,16 +78,16 @@ class Worker:
         self.work = Workspace(
             plan=plan._address,
             tape=address,
-            most_looks=_TAPE.looks,
+            most_decisions=_TAPE.decisions,
             most_entries=_TAPE.entries,
             most_runs=_TAPE.runs,
             most_options=_TAPE.options,
         )
         for name, start, row in zip(
-            SHEETS, shape.starts, accumulate(shape.rows, initial=0), strict=False
+            MATRICES, shape.starts, accumulate(shape.rows, initial=0), strict=False
         ):
-            sheet = getattr(self.work.sums, name)
-            sheet.sums, sheet.scales, sheet.peaks = sums[start:], model.scales[row:], peaks[row:]
+            matrix = getattr(self.work.sums, name)
+            matrix.sums, matrix.scales, matrix.peaks = sums[start:], model.scales[row:], peaks[row:]
         self._pointed_at = plan, model, sums, peaks  # kept alive, as the workspace has addresses
         self.calls: dict[Match, KernelCall] = {}
 
@@ -126,7 +127,7 @@ class WorkerGroup:
             Worker(game, self.plan, model, sums, peaks)
             for sums, peaks in zip(self._sums, self.peaks, strict=True)
         ]
-        self._second = shape.sheets(model.weights)["second"][:WIDE]
+        self._second = shape.matrices(model.weights)["second"][:WIDE]
         self._second_back = aligned_zeros(NARROW * WIDE, np.float32).reshape(NARROW, WIDE)
         for worker in self._workers:
             worker.work.sums.second_back = self._second_back
@@ -157,10 +158,10 @@ class WorkerGroup:
         futures = [self._helpers.call(job) for job in jobs[1:]]
         return [jobs[0](), *(future.result() for future in futures)]
 
-    def expect(self, looks: float) -> None:
+    def expect(self, decisions: float) -> None:
         """Scale the integer sums of the gradients for a batch of about so many decisions."""
         for record in (*self._steps, *(worker.work.sums for worker in self._workers)):
-            record.unit = whole_unit(looks)
+            record.unit = whole_unit(decisions)
 
     def play(self, matches: Sequence[Match], first_deal: int, deals: int) -> Tallies:
         """Play so many deals of each match. Their gradients are kept for `step`."""

@@ -95,7 +95,7 @@ class Choices(Experiment):
 
     def compile(self) -> None:
         super().compile()
-        surveying.survey_kernel(self.game)
+        surveying.survey_loop(self.game)
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         match, rows = self.matches[0], len(self.rows.names)
@@ -118,7 +118,7 @@ class Choices(Experiment):
             saved=saved._address,
             **tallies,
         )
-        table = match.call_kernel(surveying.survey_kernel(self.game), survey).table
+        table = match.call_kernel(surveying.survey_loop(self.game), survey).table
         dealt = np.bincount(np.arange(start, stop) % GROUPS, minlength=GROUPS)
         return Chunk(start, stop, totals(table) | tallies | {"deals": dealt})
 

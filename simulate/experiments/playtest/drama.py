@@ -13,7 +13,7 @@ from simulate.experiments.shared.experiment import Experiment, totals
 from simulate.experiments.shared.outcomes import estimated
 from simulate.experiments.shared.request import Request
 from simulate.learning.player import Learned
-from simulate.learning.thinking import thinking_of
+from simulate.learning.predictor import predictor_of
 
 
 class Drama(Experiment):
@@ -36,13 +36,13 @@ class Drama(Experiment):
         chances_kernel(self.game)
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
-        mind = thinking_of(self.game).new_mind(self._weights)
+        scratch = predictor_of(self.game).new_scratch(self._weights)
         tallies = np.zeros(GROUPS, Tally.dtype)
         together = not self.setup.outcome.competitive
         watch = Watch(
             first_deal=start,
             deals=stop - start,
-            mind=mind._address,
+            scratch=scratch._address,
             together=together,
             tallies=tallies,
         )

@@ -16,8 +16,8 @@ from simulate.core.position import MAX_SEATS, copy_position
 from simulate.core.records import Record, Row
 from simulate.core.rng import Rng, start_stream, subkey
 from simulate.core.stepping import stepper_of, unwatched
+from simulate.engine.game_loops import game_loop
 from simulate.engine.loop import DONE, ILLEGAL
-from simulate.engine.match import game_kernel
 from simulate.engine.table import (
     GROUPS,
     Table,
@@ -195,7 +195,7 @@ def _prober(game: Game, result_after: Any) -> Callable[[Table, Survey, Any], boo
     return is_idle
 
 
-def _survey_loop(game: Game) -> Callable[[int, int], int]:
+def _survey_entry(game: Game) -> Callable[[int, int], int]:
     table_at, survey_at = reader(Table, True), reader(Survey, True)
     (deal, start_game), play_on = dealer_for(game), stepper_of(game).play_on
     result_of, result_after, count = _result_reader(game), _brancher(game), _counter(game)
@@ -236,5 +236,5 @@ def _survey_loop(game: Game) -> Callable[[int, int], int]:
 
 
 @cache
-def survey_kernel(game: Game) -> Loop:
-    return game_kernel(game, _survey_loop(game))
+def survey_loop(game: Game) -> Loop:
+    return game_loop(game, _survey_entry(game))

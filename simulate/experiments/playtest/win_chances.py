@@ -18,11 +18,11 @@ from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record, Row
 from simulate.core.rng import subkey
 from simulate.core.stepping import stepper_of
+from simulate.engine.game_loops import game_loop
 from simulate.engine.loop import DONE, ILLEGAL
-from simulate.engine.match import game_kernel
 from simulate.engine.table import GROUPS, Table, ask_mover, count_game, dealer_for, game_key
 from simulate.engine.tailoring import Loop
-from simulate.learning.thinking import wins_asker
+from simulate.learning.predictor import wins_asker
 
 SURE = 0.9  # a side with this chance has as good as won
 CLEAR_LEAD = 0.05  # in chance, which a side needs over the leader to take the lead
@@ -43,7 +43,7 @@ class Tally(Record):
 class Watch(Record):
     first_deal: int
     deals: int
-    mind: int  # an address
+    scratch: int  # an address
     together: bool  # the two sides are then winning and losing
     tallies: Row[Tally] = pointer(Repeated(Tally, 0))  # by group
     # Of the game in hand, which has been played once already:
@@ -127,13 +127,13 @@ def _watching_loop(game: Game) -> Callable[[int, int], int]:
     (deal, start_game), play_on = dealer_for(game), stepper_of(game).play_on
     wins_at, score, winners = wins_asker(game), game.score, game.winners
 
-    def look(context: tuple[Table, Watch, Tally, int], state: Any, action: int) -> bool:
+    def note_chances(context: tuple[Table, Watch, Tally, int], state: Any, action: int) -> bool:
         table, watch, tally, watcher = context
         if state.seat == watcher:
             has_looked = watch.stage > 0
             if has_looked:
                 _note_stages(watch, tally, table.step)
-            _take_chances(watch, wins_at(watch.mind, state), watcher, state.players)
+            _take_chances(watch, wins_at(watch.scratch, state), watcher, state.players)
             if not has_looked:
                 _note_stages(watch, tally, table.step + 1)
             _follow(watch, tally, table.step)
@@ -145,12 +145,14 @@ def _watching_loop(game: Game) -> Callable[[int, int], int]:
         for number in range(watch.first_deal, watch.first_deal + watch.deals):
             deal(table, number)
             state, tally = start_game(table, 0), watch.tallies[number & (GROUPS - 1)]
-            if not play_on(state, ask_mover, look, (table, watch, tally, -1)):
+            if not play_on(state, ask_mover, note_chances, (table, watch, tally, -1)):
                 return ILLEGAL
             count_game(table, state, subkey(game_key(table), score(state, 0)))
             _begin(watch, table, winners(state))
             watcher = number // GROUPS % table.players
-            if not play_on(start_game(table, 0), ask_mover, look, (table, watch, tally, watcher)):
+            if not play_on(
+                start_game(table, 0), ask_mover, note_chances, (table, watch, tally, watcher)
+            ):
                 return ILLEGAL
             _note_stages(watch, tally, watch.steps + 1)
             tally.games += 1
@@ -163,4 +165,4 @@ def _watching_loop(game: Game) -> Callable[[int, int], int]:
 
 @cache
 def chances_kernel(game: Game) -> Loop:
-    return game_kernel(game, _watching_loop(game))
+    return game_loop(game, _watching_loop(game))

@@ -12,8 +12,8 @@ from typing import Any
 
 from simulate.core.errors import InputError
 from simulate.core.rng import Rng
-from simulate.engine.faults import legal_actions
 from simulate.engine.positions import Positions, writable_copy
+from simulate.engine.wording import legal_actions
 from simulate.kit.positions.forms import Draft
 from simulate.kit.positions.values import Listing
 

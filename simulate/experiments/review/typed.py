@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from simulate.core.errors import InputError, suggestion
-from simulate.core.settings import whole_number
+from simulate.core.parsing import whole_number
 from simulate.engine.match import Match
 from simulate.engine.positions import Positions, require_sampled
 from simulate.engine.trace import Trace

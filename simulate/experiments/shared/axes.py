@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from simulate.core.errors import InputError
-from simulate.core.settings import as_text, split_commas
+from simulate.core.parsing import as_text, split_commas
 
 MAX_SETTINGS = 400
 _NUMBER = r"\s*([+-]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][+-]?\d\d?)?)\s*"

@@ -10,7 +10,7 @@ from typing import Any
 
 from simulate.core.errors import Fault, InputError, PomsimError, unknown
 from simulate.core.listener import listener
-from simulate.core.settings import whole_number
+from simulate.core.parsing import whole_number
 from simulate.engine.folder import FILMS, SUMMARY, WORDS, Folder
 from simulate.engine.job import Chunk, Progress
 from simulate.engine.pools import MAX_THREADS, Pool, ThreadPool, available_cores, interruptibly

@@ -14,16 +14,17 @@ from simulate.compiler.kernel import is_switched_off
 from simulate.core.errors import InputError
 from simulate.core.game import Game, Setup, Tallies
 from simulate.core.listener import listener
+from simulate.core.parsing import as_text, whole_number
 from simulate.core.rounding import divide_up
-from simulate.core.settings import as_text, whole_number
 from simulate.core.shell import command_text, quoted
 from simulate.engine.driver import Driver
-from simulate.engine.faults import rule_flags
 from simulate.engine.folder import Folder
+from simulate.engine.game_loops import rules_reach
 from simulate.engine.job import Chunk, Progress, Stage
-from simulate.engine.match import Match, rules_reach
+from simulate.engine.match import Match
 from simulate.engine.pools import Pool
-from simulate.engine.twins import known_differences
+from simulate.engine.strategy_comparison import known_differences
+from simulate.engine.wording import rule_flags
 from simulate.experiments.shared.request import Request
 from simulate.loading.catalog import set_up
 from simulate.loading.players import Player
@@ -120,7 +121,9 @@ class Experiment(ABC):
 
     @property
     def is_compiled(self) -> bool:
-        return all(one.is_compiled for part in self._parts for one in part.binding.with_delegates)
+        return all(
+            one.is_compiled for part in self._parts for one in part.binding.reachable_with_defaults
+        )
 
     @cached_property
     def warnings(self) -> list[dict[str, str]]:
@@ -129,7 +132,9 @@ class Experiment(ABC):
             listener().notice("NUMBA_DISABLE_JIT is set, so all runs as plain Python, very slowly.")
         found = [difference.as_warning() for difference in known_differences(self.matches)]
         if any(
-            one.strategy._is_learned for part in self._parts for one in part.binding.with_delegates
+            one.strategy._is_learned
+            for part in self._parts
+            for one in part.binding.reachable_with_defaults
         ):
             from simulate.experiments.shared.fit import fit_warnings
 

@@ -5,10 +5,10 @@ import json
 from collections.abc import Iterator, Sequence
 
 from simulate.core.game import Setup
-from simulate.core.settings import as_text
+from simulate.core.parsing import as_text
 from simulate.core.shell import command_text
-from simulate.engine.faults import rule_flags
 from simulate.engine.match import Match
+from simulate.engine.wording import rule_flags
 from simulate.kit.starts import START_POINTS
 from simulate.learning.files import TrainedTable
 from simulate.learning.player import Learned
@@ -74,7 +74,7 @@ def fit_warnings(matches: Sequence[Match]) -> Iterator[dict[str, str]]:
     for match in matches:
         setup = match.setup
         parts = (part for entrant in match.entrants for part in entrant.parts())
-        players = {one.strategy for part in parts for one in part.binding.with_delegates}
+        players = {one.strategy for part in parts for one in part.binding.reachable_with_defaults}
         for player in sorted(players, key=str):
             if not isinstance(player, Learned) or not player.file.about.tables:
                 continue

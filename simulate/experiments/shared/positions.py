@@ -7,7 +7,7 @@ from typing import Any
 
 from simulate.core.errors import InputError
 from simulate.core.game import Game, Setup
-from simulate.core.settings import whole_number
+from simulate.core.parsing import whole_number
 from simulate.engine.positions import Positions, starting_at
 from simulate.engine.trace import Trace
 from simulate.experiments.shared.request import Request

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from simulate.core.game import Outcome, Tallies
+from simulate.core.parsing import real_number
 from simulate.core.rounding import divide_up
-from simulate.core.settings import real_number
 from simulate.engine.job import Progress, Stage
 from simulate.experiments.shared.experiment import Experiment
 from simulate.kit.outcomes import MAX_SCORE

@@ -19,7 +19,7 @@ from simulate.core.arrays import as_array, as_file
 from simulate.core.errors import InputError
 from simulate.core.game import Game
 from simulate.core.listener import listener
-from simulate.core.settings import as_text, join_assignments, whole_number
+from simulate.core.parsing import as_text, join_assignments, whole_number
 from simulate.kit.strategy import Strategy
 from simulate.loading import store
 from simulate.loading.catalog import (

@@ -141,7 +141,7 @@ class Result:
         return count
 
     def _kept_decisions(self) -> "pd.DataFrame":
-        from simulate.engine.rows import read_names
+        from simulate.engine.row_files import read_names
 
         frame = self._kept(DECISIONS, self["decisions"])
         held = self._held[DECISIONS]
@@ -149,19 +149,19 @@ class Result:
         return frame
 
     def _kept(self, kind: str, expected: int) -> "pd.DataFrame":
-        from simulate.engine import rows
+        from simulate.engine import row_files
 
-        parts = [rows.read_part(part) for part in self._held[kind]]
+        parts = [row_files.read_part(part) for part in self._held[kind]]
         if self.folder:
             folder = Folder(self.folder)
             if (folder.path / kind).exists():
                 folder.require_rows(self["deals"], expected, kind)
             for file in folder.row_files(self["deals"], kind):
                 with folder.reading(f"{kind}/{file.name}"):
-                    parts.append(rows.read_part(file))
+                    parts.append(row_files.read_part(file))
         if not parts:
             raise InputError(f"This run kept no {kind}. Use --keep-{kind}, or keep_{kind}=True.")
-        return rows.to_frame(parts)
+        return row_files.to_frame(parts)
 
     def _headline(self) -> tuple[str, list["pd.DataFrame"]]:
         title = (

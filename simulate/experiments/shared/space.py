@@ -9,7 +9,8 @@ from math import ceil, floor
 from typing import Any
 
 from simulate.core.errors import InputError
-from simulate.core.settings import Setting, as_text
+from simulate.core.parsing import as_text
+from simulate.core.settings import Setting
 from simulate.experiments.shared.axes import parse_range
 from simulate.loading.players import Player
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from simulate.core.game import Setup
-from simulate.core.settings import whole_number
+from simulate.core.parsing import whole_number
 from simulate.experiments.learn.experiment import Learn
 from simulate.experiments.shared.experiment import MAX_GAMES, Experiment, described
 from simulate.experiments.shared.fit import novelty

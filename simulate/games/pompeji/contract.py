@@ -102,6 +102,6 @@ game.apply(rules.apply)
 game.score(rules.score)
 game.tie_break(rules.tie_break)
 game.standing(rules.standing)
-game.features(features.Position)(features.describe_position)
-game.action_features(features.Move)(features.describe_moves)
+game.features(features.OfPosition)(features.describe_position)
+game.action_features(features.OfMove)(features.describe_moves)
 GAME = game.GAME

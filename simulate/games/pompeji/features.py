@@ -35,7 +35,7 @@ SEAT, SQUARE, TWO = range(SEATS), range(SQUARES), range(2)
 FEW, STEPS, SHORT, LEAD = range(5), range(8), range(-2, 4), range(-4, 5)
 
 
-class Position(Features):
+class OfPosition(Features):
     phase = feature(phase=range(10), moves_made=range(3))
     deck, tiles, rounds_left = feature(), feature(), feature(rounds=range(13))
     deck_stage, opening_left = feature(stage=range(10)), feature(tiles=range(7))
@@ -53,7 +53,7 @@ class Position(Features):
     rule = feature(number=range(8))
 
 
-class Move(Features):
+class OfMove(Features):
     # A card
     card_spaces, card_copies, card_unseen = feature(n=STEPS), feature(n=FEW), feature(n=STEPS)
     card_relatives, card_kin_spaces, card_own = feature(n=STEPS), feature(), feature()
@@ -107,18 +107,18 @@ def _describe_seats(view: View, see: Any) -> None:
     most, own_points, own_lost = 0, _points(view, view.seat), sum(view.lost[view.seat])
     for steps in range(view.players):
         seat = seat_after(view, steps)
-        see(Position.saved(steps), _points(view, seat) / 4)
-        see(Position.in_city(steps), view.in_city[seat] / 6)
-        see(Position.lost(steps), sum(view.lost[seat]) / 6)
-        see(Position.supply(steps), view.supply[seat] / 12)
-        see(Position.pieces_left(steps, min(view.in_city[seat], 8)))
+        see(OfPosition.saved(steps), _points(view, seat) / 4)
+        see(OfPosition.in_city(steps), view.in_city[seat] / 6)
+        see(OfPosition.lost(steps), sum(view.lost[seat]) / 6)
+        see(OfPosition.supply(steps), view.supply[seat] / 12)
+        see(OfPosition.pieces_left(steps, min(view.in_city[seat], 8)))
         if steps:
             most = max(most, _points(view, seat))
-            see(Position.saved_lead(steps, _within(own_points - _points(view, seat), -4, 4)))
+            see(OfPosition.saved_lead(steps, _within(own_points - _points(view, seat), -4, 4)))
             at_stake = sum(view.lost[seat]) + view.in_city[seat] + view.saved[seat]
             own = own_lost + view.in_city[view.seat] + view.saved[view.seat]
-            see(Position.lost_lead(steps, _within(at_stake - own, -1, 1)))
-    see(Position.best_lead(_within(own_points - most, -4, 4)))
+            see(OfPosition.lost_lead(steps, _within(at_stake - own, -1, 1)))
+    see(OfPosition.best_lead(_within(own_points - most, -4, 4)))
 
 
 def _describe_rules(view: View, see: Any) -> None:
@@ -134,59 +134,59 @@ def _describe_rules(view: View, see: Any) -> None:
         rules.one_bend,
     )
     for number in range(len(flags)):
-        see(Position.rule(number), flags[number])
+        see(OfPosition.rule(number), flags[number])
 
 
 def _describe_settlers(view: View, see: Any) -> None:
-    see(Position.deck, view.deck_size / 16)
-    see(Position.deck_stage(min(view.deck_size // 5, 9)))
-    see(Position.relatives_left, view.relatives_left)
-    see(Position.omens_left, (view.rules.omens - view.omens_drawn) / 4)
-    see(Position.ad79_drawn, view.ad79_drawn)
+    see(OfPosition.deck, view.deck_size / 16)
+    see(OfPosition.deck_stage(min(view.deck_size // 5, 9)))
+    see(OfPosition.relatives_left, view.relatives_left)
+    see(OfPosition.omens_left, (view.rules.omens - view.omens_drawn) / 4)
+    see(OfPosition.ad79_drawn, view.ad79_drawn)
     for card in view.hand:
-        see(Position.in_hand(card))
+        see(OfPosition.in_hand(card))
     for square in each(inhabited(view)):
         own = view.pieces[view.seat][square]
-        see(Position.settled(0, square), own)
-        see(Position.settled(1, square), (view.crowd[square] - own) / (view.players - 1))
+        see(OfPosition.settled(0, square), own)
+        see(OfPosition.settled(1, square), (view.crowd[square] - own) / (view.players - 1))
     for after in range(view.players):
         seat = seat_after(view, after)
         for square in each(view.occupied[seat]):
             steps = min(view.rules.distance[square] + 1, 7)
             short = _within(steps - view.crowd[square], -2, 3)
-            see(Position.housed(after, steps, short), view.pieces[seat][square] / 2)
+            see(OfPosition.housed(after, steps, short), view.pieces[seat][square] / 2)
 
 
 def _describe_flight(view: View, see: Any) -> None:
     routes = routes_of(view)
-    see(Position.tiles, view.tiles_left / 16)
-    see(Position.rounds_left(min(view.tiles_left // view.players, 12)))
+    see(OfPosition.tiles, view.tiles_left / 16)
+    see(OfPosition.rounds_left(min(view.tiles_left // view.players, 12)))
     see(
-        Position.opening_left(
+        OfPosition.opening_left(
             _within(view.rules.opening_tiles + view.eruption_turn - view.turn, 0, 6)
         )
     )
-    see(Position.open_gates, count(view.rules.gates & view.open) / 4)
+    see(OfPosition.open_gates, count(view.rules.gates & view.open) / 4)
     for gate in each(view.rules.gates & view.open):
-        see(Position.gate(gate, int(has(routes.front, gate))))
+        see(OfPosition.gate(gate, int(has(routes.front, gate))))
     for after in range(view.players):
         seat, ready = seat_after(view, after), 0
         for square in each(view.occupied[seat] & routes.ready):
             ready += view.pieces[seat][square]
-        see(Position.ready_pieces(after, min(ready, 7)))
+        see(OfPosition.ready_pieces(after, min(ready, 7)))
         for square in each(view.occupied[seat]):
             steps, pieces = steps_out(routes, square), view.pieces[seat][square]
             short, is_threatened = (
                 _within(steps - view.crowd[square], -2, 3),
                 has(routes.front, square),
             )
-            see(Position.fleeing(after, min(steps, 7), short, int(is_threatened)), pieces / 2)
+            see(OfPosition.fleeing(after, min(steps, 7), short, int(is_threatened)), pieces / 2)
     for square in each(view.occupied[view.seat]):
-        see(Position.own_fleeing(square), view.pieces[view.seat][square] / 2)
+        see(OfPosition.own_fleeing(square), view.pieces[view.seat][square] / 2)
 
 
 def describe_position(view: View, see: Any) -> None:
-    see(Position.phase(view.phase, view.moves_made))
+    see(OfPosition.phase(view.phase, view.moves_made))
     _describe_seats(view, see)
     _describe_rules(view, see)
     if view.eruption_turn:
@@ -211,17 +211,17 @@ def _cards_of(view: View, building: int) -> tuple[int, int]:
 def _describe_card(view: View, see: Any, action: int, card: int) -> None:
     (held, unseen), home, relatives = _cards_of(view, card), view.rules.home[card], 0
     for square in each(home):
-        see(action, Move.card_own, view.pieces[view.seat][square])
+        see(action, OfMove.card_own, view.pieces[view.seat][square])
     for square in each(home & view.room):
         relatives = max(relatives, relatives_for(view, square))
-        see(action, Move.card_home(square))
+        see(action, OfMove.card_home(square))
         if view.crowd[square]:
-            see(action, Move.card_filled(square, min(view.crowd[square], 3)))
-    see(action, Move.card_relatives(min(relatives, 7)))
-    see(action, Move.card_spaces(min(_free_spaces(view, home), 7)))
-    see(action, Move.card_kin_spaces, _free_spaces(view, view.rules.kin[card]) / 16)
-    see(action, Move.card_copies(held))
-    see(action, Move.card_unseen(_within(unseen, 0, 7)))
+            see(action, OfMove.card_filled(square, min(view.crowd[square], 3)))
+    see(action, OfMove.card_relatives(min(relatives, 7)))
+    see(action, OfMove.card_spaces(min(_free_spaces(view, home), 7)))
+    see(action, OfMove.card_kin_spaces, _free_spaces(view, view.rules.kin[card]) / 16)
+    see(action, OfMove.card_copies(held))
+    see(action, OfMove.card_unseen(_within(unseen, 0, 7)))
 
 
 def _describe_home(view: View, see: Any, action: int, square: int) -> None:
@@ -231,33 +231,33 @@ def _describe_home(view: View, see: Any, action: int, square: int) -> None:
         view.crowd[square],
         view.pieces[view.seat][square],
     )
-    see(action, Move.home_crowd(is_omen, steps, min(crowd, 4)))
-    see(action, Move.home_own(is_omen, min(own, 4), min(crowd - own, 4)))
-    see(action, Move.home(square))
+    see(action, OfMove.home_crowd(is_omen, steps, min(crowd, 4)))
+    see(action, OfMove.home_own(is_omen, min(own, 4), min(crowd - own, 4)))
+    see(action, OfMove.home(square))
     if crowd:
-        see(action, Move.home_filled(is_omen, square, min(crowd, 3)))
-        see(action, Move.home_shared(square), own)
+        see(action, OfMove.home_filled(is_omen, square, min(crowd, 3)))
+        see(action, OfMove.home_shared(square), own)
     for beside in each(around(only(square)) & inhabited(view)):
         own_beside = view.pieces[view.seat][beside]
-        see(action, Move.home_beside(is_omen, 0), own_beside / 2)
-        see(action, Move.home_beside(is_omen, 1), (view.crowd[beside] - own_beside) / 4)
-    see(action, Move.home_site(steps, min(rules.capacity[square], 4)))
-    see(action, Move.home_left(min(_free_spaces(view, rules.building[square]), 7)))
+        see(action, OfMove.home_beside(is_omen, 0), own_beside / 2)
+        see(action, OfMove.home_beside(is_omen, 1), (view.crowd[beside] - own_beside) / 4)
+    see(action, OfMove.home_site(steps, min(rules.capacity[square], 4)))
+    see(action, OfMove.home_left(min(_free_spaces(view, rules.building[square]), 7)))
     for building in range(1, MAX_BUILDING + 1):
         if has(rules.home[building], square):
             held, unseen = _cards_of(view, building)
-            see(action, Move.home_cards(held, _within(unseen, 0, 4)))
-    see(action, Move.is_relative, view.phase == RELATIVE)
+            see(action, OfMove.home_cards(held, _within(unseen, 0, 4)))
+    see(action, OfMove.is_relative, view.phase == RELATIVE)
     if view.phase == PLACE and has(rules.home[view.card], square):
-        see(action, Move.relatives(min(relatives_for(view, square), 7)))
+        see(action, OfMove.relatives(min(relatives_for(view, square), 7)))
     if is_omen:
         lead = -4.0
         for after in range(view.players):
             seat = seat_after(view, after)
             if view.pieces[seat][square]:
-                see(action, Move.omen_on(after))
+                see(action, OfMove.omen_on(after))
                 lead = max(lead, _lead_of(view, seat)) if after else lead
-        see(action, Move.omen_lead, lead / 2)
+        see(action, OfMove.omen_lead, lead / 2)
 
 
 def _harm(view: View, see: Any, action: int, harm: int, squares: int, weight: float) -> None:
@@ -269,13 +269,13 @@ def _harm(view: View, see: Any, action: int, harm: int, squares: int, weight: fl
         seat, pieces = seat_after(view, after), 0
         for square in each(squares & view.occupied[seat]):
             pieces += view.pieces[seat][square]
-        see(action, Move.harms(harm, after), weight * min(pieces, 6) / 2)
+        see(action, OfMove.harms(harm, after), weight * min(pieces, 6) / 2)
         lead = _lead_of(view, seat)
         by_lead += min(pieces, 6) * lead
         if after and lead > best_lead:
             best_lead, on_best = lead, pieces
-    see(action, Move.harms_by_lead(harm), weight * by_lead / 8)
-    see(action, Move.harms_best_rival(harm), weight * min(on_best, 6) / 2)
+    see(action, OfMove.harms_by_lead(harm), weight * by_lead / 8)
+    see(action, OfMove.harms_best_rival(harm), weight * min(on_best, 6) / 2)
 
 
 def _describe_tile(view: View, see: Any, action: int, square: int, routes: Routes) -> None:
@@ -303,17 +303,17 @@ def _describe_tile(view: View, see: Any, action: int, square: int, routes: Route
     _harm(view, see, action, Harm.neared, beyond & people & reached, follows)
     by_gate = around(around(front & view.rules.gates)) | around(front & view.rules.gates)
     _harm(view, see, action, Harm.gate_approached, by_gate & people & reached, follows)
-    see(action, Move.on_gate, has(view.rules.gates, square))
-    see(action, Move.new_front, count(front & view.rules.gates) * follows)
+    see(action, OfMove.on_gate, has(view.rules.gates, square))
+    see(action, OfMove.new_front, count(front & view.rules.gates) * follows)
 
 
 def _describe_side(view: View, see: Any, action: int, symbol: int) -> None:
     squares, most = lava_squares(view, symbol), 0
     for square in each(squares):
         most = max(most, view.crowd[square] - 2 * view.pieces[view.seat][square])
-    see(action, Move.side_squares, count(squares) / 4)
-    see(action, Move.side_rivals, most)
-    see(action, Move.side_own, count(squares & view.occupied[view.seat]))
+    see(action, OfMove.side_squares, count(squares) / 4)
+    see(action, OfMove.side_rivals, most)
+    see(action, OfMove.side_own, count(squares & view.occupied[view.seat]))
 
 
 def _describe_stand(
@@ -323,29 +323,29 @@ def _describe_stand(
     arrives, steps = int(stand != Stand.leaves), steps_out(routes, square)
     crowd, own = view.crowd[square] + arrives, view.pieces[view.seat][square] + arrives
     danger = 4 * threat(view, routes, square)
-    see(action, Move.stand(stand, min(steps, 7), _within(steps - crowd, -2, 3)))
-    see(action, Move.company(stand, min(own, 4), min(crowd - own, 4)))
-    see(action, Move.stand_at(stand, square, min(crowd, 3)))
-    see(action, Move.danger(stand), danger)
-    see(action, Move.danger_to_own(stand), danger * (own - 1))
-    see(action, Move.danger_to_rivals(stand), danger * (crowd - own))
+    see(action, OfMove.stand(stand, min(steps, 7), _within(steps - crowd, -2, 3)))
+    see(action, OfMove.company(stand, min(own, 4), min(crowd - own, 4)))
+    see(action, OfMove.stand_at(stand, square, min(crowd, 3)))
+    see(action, OfMove.danger(stand), danger)
+    see(action, OfMove.danger_to_own(stand), danger * (own - 1))
+    see(action, OfMove.danger_to_rivals(stand), danger * (crowd - own))
     if own > 1 and crowd - 1 + arrives >= steps:
-        see(action, Move.stays_ready(stand, view.moves_made & 1))
+        see(action, OfMove.stays_ready(stand, view.moves_made & 1))
     if crowd != steps:
         return
     for after in range(view.players):
         seat = seat_after(view, after)
         others = view.pieces[seat][square] - int(after == 0 and not arrives)
-        see(action, Move.tips(stand, after), others)
-        see(action, Move.tips_by_lead(stand), others * _lead_of(view, seat) / 4)
+        see(action, OfMove.tips(stand, after), others)
+        see(action, OfMove.tips_by_lead(stand), others * _lead_of(view, seat) / 4)
 
 
 def _describe_piece(view: View, see: Any, action: int, start: int, routes: Routes) -> None:
     _describe_stand(view, see, action, Stand.leaves, start, routes)
     alone = view.crowd[start] == 1 or view.in_city[view.seat] == 1
-    see(action, Move.moves_again, alone and view.rules.double_move and not view.moves_made)
+    see(action, OfMove.moves_again, alone and view.rules.double_move and not view.moves_made)
     if has(routes.ready, start):
-        see(action, Move.escapes(view.moves_made & 1))
+        see(action, OfMove.escapes(view.moves_made & 1))
         return
     best, best_promise = -1, -1e9
     for goal in each(walk(view, start, view.crowd[start]) & ~only(start)):
@@ -364,9 +364,9 @@ def _describe_settling(view: View, see: Any) -> None:
         if view.phase == CARD:
             _describe_card(view, see, action, chosen)
         elif view.phase == VICTIM:
-            see(action, Move.victim((chosen - view.seat) % view.players))
-            see(action, Move.victim_lead, _lead_of(view, chosen))
-            see(action, Move.victim_pieces, view.pieces[chosen][view.square])
+            see(action, OfMove.victim((chosen - view.seat) % view.players))
+            see(action, OfMove.victim_lead, _lead_of(view, chosen))
+            see(action, OfMove.victim_pieces, view.pieces[chosen][view.square])
         else:
             _describe_home(view, see, action, chosen)
 

@@ -10,7 +10,7 @@ from typing import Any
 from simulate.core.bits import WideSet, as_wide, count, either, only
 from simulate.core.marks import inline
 
-NO_SQUARES = WideSet(0)
+NO_SQUARES: int = WideSet(0)
 MAX_COLUMNS, MAX_ROWS = 12, 9
 STRIDE = MAX_COLUMNS + 1
 SQUARES = STRIDE * MAX_ROWS

@@ -28,7 +28,7 @@ FAR = 127  # the distance of a square that has no way to a gate
 
 
 class Rules(Shared):
-    _family = "rules"
+    _alias_group = "rules"
     players: int
     pieces: int
     eruption_window: int

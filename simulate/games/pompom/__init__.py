@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from simulate.core.bits import count, each, has, highest, lowest
-from simulate.core.marks import publish_helpers
+from simulate.core.namespaces import publish_helpers
 from simulate.core.worlds import (
     copy_world,
     is_over,

@@ -67,6 +67,6 @@ game.legal(rules.legal)
 game.apply(rules.apply)
 game.score(rules.score)
 game.standing(rules.standing)
-game.features(features.Position)(features.describe_position)
-game.action_features(features.Move)(features.describe_moves)
+game.features(features.OfPosition)(features.describe_position)
+game.action_features(features.OfMove)(features.describe_moves)
 GAME = game.GAME

@@ -49,7 +49,7 @@ STAGES = range(8)
 TAKING, COMPOSTING, LOSING = range(3)
 
 
-class Position(Features):
+class OfPosition(Features):
     phase = feature(phase=range(6))
     market = feature(held=range(4), cards_away=range(22))
     market_is_last, cards_away, pile_size, may_propose = feature(), feature(), feature(), feature()
@@ -78,7 +78,7 @@ class Position(Features):
     no_refresh, no_insurance, no_early_end = feature(), feature(), feature()
 
 
-class Move(Features):
+class OfMove(Features):
     dead = feature(verb=Verb, value=VALUE)
     card = feature(verb=Verb, value=VALUE, other=VALUE)  # `other` is our best other of its suit
     partner = feature(verb=Verb, value=VALUE, has_other=range(2))
@@ -155,19 +155,19 @@ def _describe_seat(view: View, see: Any, steps: int) -> int:
     burdens = count(held & CALAMITIES) + view.insurance[seat]
     outlook = worth(sold) + 2 * worth(useful & partners(useful)) - worth(held)
     outlook += head_start_of(view, seat) - view.rules.penalty * burdens
-    see(Position.outlook(steps), outlook / 8)
-    see(Position.sold_worth(steps), worth(sold) / 10)
-    see(Position.held_worth(steps), worth(useful) / 8)
-    see(Position.waste(steps), worth(held & ~useful) / 4)
-    see(Position.progress(steps, baskets_sold(view, seat), _ready(view, seat)))
-    see(Position.suits_missing(steps, 8 - count(suits_in(held | sold)) // 6))
-    see(Position.unknown_cards(steps, min(view.hand_size[seat] - count(held), 12)))
-    see(Position.insurance(steps), view.insurance[seat])
-    see(Position.calamities(steps), count(held & CALAMITIES))
+    see(OfPosition.outlook(steps), outlook / 8)
+    see(OfPosition.sold_worth(steps), worth(sold) / 10)
+    see(OfPosition.held_worth(steps), worth(useful) / 8)
+    see(OfPosition.waste(steps), worth(held & ~useful) / 4)
+    see(OfPosition.progress(steps, baskets_sold(view, seat), _ready(view, seat)))
+    see(OfPosition.suits_missing(steps, 8 - count(suits_in(held | sold)) // 6))
+    see(OfPosition.unknown_cards(steps, min(view.hand_size[seat] - count(held), 12)))
+    see(OfPosition.insurance(steps), view.insurance[seat])
+    see(OfPosition.calamities(steps), count(held & CALAMITIES))
     on_offer, completes = view.row & wanted(view, seat), view.row & completing(view, seat)
-    see(Position.row_offers(steps, Use.completes), worth(completes) / 5)
-    see(Position.row_offers(steps, Use.first), worth(on_offer & ~suits_in(held) & ~completes) / 5)
-    see(Position.row_offers(steps, Use.improves), worth(on_offer & suits_in(held)) / 5)
+    see(OfPosition.row_offers(steps, Use.completes), worth(completes) / 5)
+    see(OfPosition.row_offers(steps, Use.first), worth(on_offer & ~suits_in(held) & ~completes) / 5)
+    see(OfPosition.row_offers(steps, Use.improves), worth(on_offer & suits_in(held)) / 5)
     return outlook
 
 
@@ -176,16 +176,16 @@ def _describe_lack(view: View, see: Any, suit: int, to_come: int) -> None:
     rivals = 0
     for seat in range(view.players):
         rivals += (seat != view.seat) & ((view.known[seat] | view.sold[seat]) & suit == 0)
-    see(Position.contested(rivals, count(to_come & suit)), view.hand & suit == 0)
+    see(OfPosition.contested(rivals, count(to_come & suit)), view.hand & suit == 0)
 
 
 def _describe_season(view: View, see: Any, season: int, to_come: int) -> None:
     cards = produce(PRODUCE, season)
     fruit, veg = _best(view.hand & cards & FRUIT), _best(view.hand & cards & VEGETABLES)
-    see(Position.season(max(fruit, veg), min(fruit, veg)))
-    see(Position.threat(_threat(view, season), int(fruit > 0) + int(veg > 0)))
-    see(Position.supply(fruit, count(to_come & cards & FRUIT), int(veg > 0)))
-    see(Position.supply(veg, count(to_come & cards & VEGETABLES), int(fruit > 0)))
+    see(OfPosition.season(max(fruit, veg), min(fruit, veg)))
+    see(OfPosition.threat(_threat(view, season), int(fruit > 0) + int(veg > 0)))
+    see(OfPosition.supply(fruit, count(to_come & cards & FRUIT), int(veg > 0)))
+    see(OfPosition.supply(veg, count(to_come & cards & VEGETABLES), int(fruit > 0)))
     _describe_lack(view, see, cards & FRUIT, to_come)
     _describe_lack(view, see, cards & VEGETABLES, to_come)
 
@@ -193,64 +193,64 @@ def _describe_season(view: View, see: Any, season: int, to_come: int) -> None:
 @inline
 def _describe_unseen(view: View, see: Any, use: int, cards: int) -> None:
     hidden = unseen(view)
-    see(Position.unseen_share(use), 3 * count(hidden & cards) / max(count(hidden), 1))
-    see(Position.unseen_worth(use), worth(hidden & cards) / max(count(hidden), 1))
+    see(OfPosition.unseen_share(use), 3 * count(hidden & cards) / max(count(hidden), 1))
+    see(OfPosition.unseen_worth(use), worth(hidden & cards) / max(count(hidden), 1))
 
 
 def describe_position(view: View, see: Any) -> None:
     away, rules = cards_to_market(view), view.rules
-    see(Position.phase(view.phase))
-    see(Position.market(view.markets_held, min(max(int(away), 0), 21)))
-    see(Position.market_is_last, is_last_market(view))
-    see(Position.cards_away, away / view.players / 2)
-    see(Position.pile_size, view.pile_size / view.players / 5)
-    see(Position.last_cards(min(view.pile_size, 12)))
-    see(Position.may_propose, view.may_propose)
-    see(Position.active((view.active - view.seat) % view.players))
-    see(Position.last_to_move(max(int(away) - 1, 0) % view.players, int(is_last_market(view))))
+    see(OfPosition.phase(view.phase))
+    see(OfPosition.market(view.markets_held, min(max(int(away), 0), 21)))
+    see(OfPosition.market_is_last, is_last_market(view))
+    see(OfPosition.cards_away, away / view.players / 2)
+    see(OfPosition.pile_size, view.pile_size / view.players / 5)
+    see(OfPosition.last_cards(min(view.pile_size, 12)))
+    see(OfPosition.may_propose, view.may_propose)
+    see(OfPosition.active((view.active - view.seat) % view.players))
+    see(OfPosition.last_to_move(max(int(away) - 1, 0) % view.players, int(is_last_market(view))))
     own, best_rival, rivals_ready = _describe_seat(view, see, 0), -1000, 0
     for steps in range(1, view.players):
         best_rival = max(best_rival, _describe_seat(view, see, steps))
         rivals_ready = max(rivals_ready, _ready(view, seat_after(view, steps)))
-    see(Position.closing_lead(rivals_ready, min(max((own - best_rival + 1) // 3, -4), 4)))
-    see(Position.lead(min(max(own - best_rival, -15), 15)))
+    see(OfPosition.closing_lead(rivals_ready, min(max((own - best_rival + 1) // 3, -4), 4)))
+    see(OfPosition.lead(min(max(own - best_rival, -15), 15)))
     sought = wanted(view, view.seat)
     for season in each(~view.sold_seasons[view.seat] & 0b1111):
         _describe_season(view, see, season, sought & (unseen(view) | view.row))
-    see(Position.chores(min(count(view.hand & ~_useful(view, view.seat)), 8)))
+    see(OfPosition.chores(min(count(view.hand & ~_useful(view, view.seat)), 8)))
     for card in each(view.row):
-        see(Position.row_card(_use(view, view.seat, card), value_of(card)))
-        see(Position.row_for_next(_use(view, seat_after(view, 1), card), value_of(card)))
+        see(OfPosition.row_card(_use(view, view.seat, card), value_of(card)))
+        see(OfPosition.row_for_next(_use(view, seat_after(view, 1), card), value_of(card)))
     _describe_unseen(view, see, Use.none, PRODUCE & ~sought)
     _describe_unseen(view, see, Use.completes, completing(view, view.seat))
     _describe_unseen(view, see, Use.improves, sought & suits_in(view.hand))
-    see(Position.cut_jitter, rules.cut_jitter - 2)
-    see(Position.row_size, rules.row_size - 4)
-    see(Position.penalty, (rules.penalty - 3) / 3)
-    see(Position.no_refresh, not rules.refresh)
-    see(Position.no_insurance, not rules.insurance)
-    see(Position.no_early_end, not rules.early_end)
+    see(OfPosition.cut_jitter, rules.cut_jitter - 2)
+    see(OfPosition.row_size, rules.row_size - 4)
+    see(OfPosition.penalty, (rules.penalty - 3) / 3)
+    see(OfPosition.no_refresh, not rules.refresh)
+    see(OfPosition.no_insurance, not rules.insurance)
+    see(OfPosition.no_early_end, not rules.early_end)
 
 
 def _describe_produce(view: View, see: Any, action: int, verb: int, card: int) -> None:
     value, suit, mates = value_of(card), suits_in(just(card)) & ~just(card), partners(just(card))
     other, partner = _best(view.hand & suit), _best(view.hand & mates)
     if has_sold(view, view.seat, season_of(card)) or other > value:
-        see(action, Move.dead(verb, value))
+        see(action, OfMove.dead(verb, value))
         return
     to_come = unseen(view) | view.row
-    see(action, Move.card(verb, value, other))
-    see(action, Move.partner(verb, partner, int(other > 0)))
+    see(action, OfMove.card(verb, value, other))
+    see(action, OfMove.partner(verb, partner, int(other > 0)))
     if partner:
-        see(action, Move.gain(verb, value - other if other else value + partner))
+        see(action, OfMove.gain(verb, value - other if other else value + partner))
     else:
-        see(action, Move.partner_supply(verb, count(to_come & mates)))
-    see(action, Move.suit_supply(verb, count(to_come & suit)))
-    see(action, Move.better_supply(verb, count(to_come & suit & ~beaten_by(just(card)))))
-    see(action, Move.best_partner_left(verb, _best(to_come & mates)))
-    see(action, Move.suit_in_row(verb, _best(view.row & suit)))
-    see(action, Move.partner_in_row(verb, _best(view.row & mates)))
-    see(action, Move.threat(verb, _threat(view, season_of(card))))
+        see(action, OfMove.partner_supply(verb, count(to_come & mates)))
+    see(action, OfMove.suit_supply(verb, count(to_come & suit)))
+    see(action, OfMove.better_supply(verb, count(to_come & suit & ~beaten_by(just(card)))))
+    see(action, OfMove.best_partner_left(verb, _best(to_come & mates)))
+    see(action, OfMove.suit_in_row(verb, _best(view.row & suit)))
+    see(action, OfMove.partner_in_row(verb, _best(view.row & mates)))
+    see(action, OfMove.threat(verb, _threat(view, season_of(card))))
 
 
 def _describe_timing(view: View, see: Any, action: int, verb: int, card: int) -> None:
@@ -267,11 +267,11 @@ def _describe_timing(view: View, see: Any, action: int, verb: int, card: int) ->
             use = Use.completes if others & partners(just(card)) else Use.first
     to_market = min(max(int(cards_to_market(view) - 1), 0) // view.players, 4)
     to_end = min(max(view.pile_size - (MARKETS - view.markets_held) - 1, 0) // view.players, 7)
-    see(action, Move.before_market(verb, use, to_market))
-    see(action, Move.worth_before_market(verb, use, to_market), value / 3)
-    see(action, Move.before_end(verb, use, to_end))
-    see(action, Move.worth_before_end(verb, use, to_end), value / 3)
-    see(action, Move.brings_ready(verb, use, _ready(view, view.seat)))
+    see(action, OfMove.before_market(verb, use, to_market))
+    see(action, OfMove.worth_before_market(verb, use, to_market), value / 3)
+    see(action, OfMove.before_end(verb, use, to_end))
+    see(action, OfMove.worth_before_end(verb, use, to_end), value / 3)
+    see(action, OfMove.brings_ready(verb, use, _ready(view, view.seat)))
 
 
 def _describe_denial(view: View, see: Any, action: int, card: int) -> None:
@@ -283,17 +283,17 @@ def _describe_denial(view: View, see: Any, action: int, card: int) -> None:
         lack_suit += not has(held, card)
         lack_partner += not has(partners(held), card)
         use = _use(view, seat, card)
-        see(action, Move.denies(steps, use), (use != Use.none) * (2 + value_of(card)) / 6)
-        see(action, Move.denies_basket(_ready(view, seat)), use == Use.completes)
-    see(action, Move.rivals_lacking(lack_suit, lack_partner))
+        see(action, OfMove.denies(steps, use), (use != Use.none) * (2 + value_of(card)) / 6)
+        see(action, OfMove.denies_basket(_ready(view, seat)), use == Use.completes)
+    see(action, OfMove.rivals_lacking(lack_suit, lack_partner))
 
 
 def _describe_calamity(view: View, see: Any, action: int, verb: int, season: int) -> None:
     own, useful = produce(view.hand, season), _useful(view, view.seat)
-    see(action, Move.calamity(verb))
+    see(action, OfMove.calamity(verb))
     if own:
         loss = 0 if own & ~useful else basket_value(own, season) or worth(own)
-        see(action, Move.own_loss(verb, loss))
+        see(action, OfMove.own_loss(verb, loss))
     for steps in range(1, view.players):
         seat = seat_after(view, steps)
         if has_sold(view, seat, season) or view.insurance[seat]:
@@ -302,29 +302,31 @@ def _describe_calamity(view: View, see: Any, action: int, verb: int, season: int
             produce(view.known[seat], season),
             view.hand_size[seat] - count(view.known[seat]),
         )
-        see(action, Move.strikes_unseen(verb), unknown * count(produce(unseen(view), season)) / 20)
+        see(
+            action, OfMove.strikes_unseen(verb), unknown * count(produce(unseen(view), season)) / 20
+        )
         if cards & ~_useful(view, seat):
-            see(action, Move.strikes_waste(verb))
+            see(action, OfMove.strikes_waste(verb))
             continue
-        see(action, Move.strikes(verb, steps, count(cards)))
-        see(action, Move.strikes_worth(verb), worth(cards) / 8)
-        see(action, Move.strikes_ready(verb, _ready(view, seat)), count(cards) / 2)
+        see(action, OfMove.strikes(verb, steps, count(cards)))
+        see(action, OfMove.strikes_worth(verb), worth(cards) / 8)
+        see(action, OfMove.strikes_ready(verb, _ready(view, seat)), count(cards) / 2)
 
 
 def _describe_sale(view: View, see: Any, action: int, season: int) -> None:
     own, better = produce(view.hand, season), produce(wanted(view, view.seat), season)
     fruit, veg = _best(own & FRUIT), _best(own & VEGETABLES)
-    see(action, Move.sale(max(fruit, veg), min(fruit, veg)))
-    see(action, Move.sale_at(view.markets_held, fruit + veg))
-    see(action, Move.sale_threat(_threat(view, season)))
+    see(action, OfMove.sale(max(fruit, veg), min(fruit, veg)))
+    see(action, OfMove.sale_at(view.markets_held, fruit + veg))
+    see(action, OfMove.sale_threat(_threat(view, season)))
     for hope, cards in (
-        (Move.sale_hope, better & unseen(view)),
-        (Move.sale_hope_in_row, better & view.row),
+        (OfMove.sale_hope, better & unseen(view)),
+        (OfMove.sale_hope_in_row, better & view.row),
     ):
         rise = worth(cards) - fruit * count(cards & FRUIT) - veg * count(cards & VEGETABLES)
         see(action, hope, rise / 5)
-    see(action, Move.sale_spare, count(own) - 2)
-    see(action, Move.sale_number(baskets_sold(view, view.seat), _ready(view, view.seat)))
+    see(action, OfMove.sale_spare, count(own) - 2)
+    see(action, OfMove.sale_number(baskets_sold(view, view.seat), _ready(view, view.seat)))
 
 
 def describe_moves(view: View, see: Any) -> None:
@@ -347,4 +349,4 @@ def describe_moves(view: View, see: Any) -> None:
             if verb == TAKING:
                 _describe_denial(view, see, action, card)
             else:
-                see(action, Move.is_known, has(view.known[view.seat], card))
+                see(action, OfMove.is_known, has(view.known[view.seat], card))

@@ -95,7 +95,8 @@ def _narrate(_: Layout, before: dict[str, Any] | None, after: dict[str, Any]) ->
     if before is None or before["row"] != after["row"]:
         lines.append(f"row: {', '.join(after['row'])}")
     if before is None:
-        return lines + _holdings(after) * any(after["hands"] + after["baskets"])
+        holds_cards = any(after["hands"] + after["baskets"])
+        return lines + _holdings(after) if holds_cards else lines
     for was, now in zip(before["hands"], after["hands"], strict=True):
         lines += _drawn(was, now, before["row"])
     for was, now in zip(before["baskets"], after["baskets"], strict=True):

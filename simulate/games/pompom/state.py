@@ -15,7 +15,7 @@ CUTS = (18, 35)  # the first two Market cards lie about this many other cards de
 
 
 class Rules(Shared):
-    _family = "rules"
+    _alias_group = "rules"
     players: int
     cut_jitter: int
     row_size: int

@@ -9,7 +9,7 @@ from typing import Any
 from simulate.core.game import Setup
 from simulate.core.rng import Rng
 from simulate.kit.cards import Cards, copies_of
-from simulate.kit.fields import Array, CardZone, Field, Laid, Number, Shape
+from simulate.kit.fields import Array, CardZone, Field, Number, RawField, Shape
 from simulate.kit.layout import Records, full_sets, sizes_of
 from simulate.kit.names import SEATS, names_of
 from simulate.kit.positions import values
@@ -32,7 +32,7 @@ class DeclaredForm(Form):
         self._fields = {
             name: field
             for name, field in fields.items()
-            if not field.setting and not any(isinstance(part, Laid) for part in field.parts())
+            if not field.setting and not any(isinstance(part, RawField) for part in field.parts())
         }
         zones = (field.zone for field in self._fields.values())
         self._decks = {z.cards: Vocabulary("card", names_of(z.cards)) for z in zones if z}

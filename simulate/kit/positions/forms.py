@@ -9,8 +9,8 @@ from typing import Any, NoReturn
 
 from simulate.core.errors import InputError, suggestion
 from simulate.core.game import Setup
+from simulate.core.parsing import as_text
 from simulate.core.records import Row
-from simulate.core.settings import as_text
 from simulate.kit.positions.values import Value, Vocabulary, spelling
 from simulate.kit.zones import Zone
 

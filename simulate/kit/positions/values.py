@@ -14,7 +14,8 @@ import numpy as np
 
 from simulate.core.bits import each
 from simulate.core.errors import InputError, nearest, suggestion
-from simulate.core.settings import Setting, real_number, whole_number
+from simulate.core.parsing import real_number, whole_number
+from simulate.core.settings import Setting
 from simulate.kit.names import EMPTY
 
 NOTHING = "."

@@ -74,7 +74,7 @@ def test_the_signatures_are_unchanged(unfilmed):
     for name in CLASSICS:
         game = module_of(name).game.GAME
         lines.append(f"{name} version {game.version}")
-        for rules in game.variants:
+        for rules in game.check_options:
             for players in sorted({game.players[0], game.players[-1]}):
                 result = simulate.run(
                     name, "random", players=players, rules=rules, games=500, seed=1

@@ -6,14 +6,15 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from simulate.compiler.reach import globals_read, nested_code
-from simulate.core.marks import Namespace
+from simulate.core.namespaces import Namespace
 from simulate.core.origins import is_users_file
-from simulate.engine.match import Match, rules_reach
-from simulate.engine.sampling import gather
+from simulate.engine.game_loops import rules_reach
+from simulate.engine.match import Match
+from simulate.engine.trial_decisions import gather
 from simulate.kit.strategy import Strategy
 
 _DEALS, _SECONDS = 2, 2.0
-_LOOK_EVERY = 7  # decisions; what is cleared after each game would look unchanged at its end
+_SNAPSHOT_EVERY = 7  # decisions; what is cleared after each game would look unchanged at its end
 
 
 def _content(value: Any) -> object:
@@ -49,7 +50,7 @@ def _outside(function: Any) -> Iterator[tuple[str, Any]]:
 def changed_outside_memory(match: Match) -> list[str]:
     """The names of the globals and the like that change as the match's strategies play."""
     parts = (part for entrant in match.entrants for part in entrant.parts())
-    bindings = {other for part in parts for other in part.binding.with_delegates}
+    bindings = {other for part in parts for other in part.binding.reachable_with_defaults}
     functions = [
         function
         for binding in bindings
@@ -76,7 +77,7 @@ def _changed(reached: list[FunctionType], match: Match) -> dict[str, FunctionTyp
     def look(deal: int, seat: int) -> bool:
         nonlocal decisions
         decisions += 1
-        if decisions % _LOOK_EVERY == 2:
+        if decisions % _SNAPSHOT_EVERY == 2:
             changed.update(
                 (n, f) for (f, n), now in contents().items() if now != before.get((f, n))
             )

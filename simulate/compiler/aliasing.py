@@ -1,8 +1,8 @@
 """What the optimiser cannot see for itself, told to it on each load and store.
 
 To LLVM a record is only an address, so any store might change any field, and each field is read
-again and again. Tags for its type-based alias analysis (TBAA) say which accesses never meet, and the
-fields can then stay in registers. An access without a tag may meet any other.
+again and again. Tags for its type-based alias analysis (TBAA) say which accesses never meet, and
+the fields can then stay in registers. An access without a tag may meet any other.
 """
 
 from typing import Any
@@ -12,8 +12,8 @@ from simulate.core.kinds import Repeated, Scalar
 
 
 def field_tag(record: Any, offset: int) -> str | None:
-    """Only for a record with a `_family`, whose memory is never read as another kind's fields."""
-    return f"{record._family} at {offset}" if record._family else None
+    """Only for a record with an `_alias_group`, whose memory is never read as other fields."""
+    return f"{record._alias_group} at {offset}" if record._alias_group else None
 
 
 def item_tag(row: Repeated) -> str | None:
@@ -28,7 +28,7 @@ def set_tag(access: Any, tag: str | None) -> None:
         access.set_metadata("tbaa", add([kind, kind, I64(0)]))
 
 
-def set_sign(loaded: Any, kind: Scalar) -> None:
+def mark_non_negative(loaded: Any, kind: Scalar) -> None:
     """A number that is never negative needs no care in a division, or as a set."""
     if kind.limits and kind.limits[0] >= 0:
         # LLVM's range leaves out its end, and wraps round: this is 0 to the largest number.

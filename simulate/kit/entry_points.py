@@ -6,8 +6,8 @@ from typing import Any
 
 from simulate.core.addresses import reader
 from simulate.core.game import Game
+from simulate.core.memories import copy_own_memories, memory_finder
 from simulate.core.policy import Decide, as_action
-from simulate.core.position import copy_own_memories, memory_finder
 from simulate.core.records import Constant, Record
 from simulate.core.rng import Rng, start_stream
 

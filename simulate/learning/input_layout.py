@@ -12,19 +12,19 @@ from simulate.core.kinds import BOOL, FLOAT, Repeated, Scalar
 from simulate.kit.fields import Array, CardZone, Field, Number, Shape
 from simulate.kit.layout import Records, sizes_of
 from simulate.kit.names import SEATS, names_of
-from simulate.learning.reader import (
+from simulate.learning.encoding import (
     AMOUNT,
     CHOICE,
-    FLOAT_MARKS,
+    FLOAT_KNOTS,
+    KNOTS,
     LINE,
     LINE_CELLS,
-    MARKS,
     NO_SEAT,
     PLACES,
     PLAIN,
     ZONE,
-    Reading,
-    mark_place,
+    InputField,
+    knot_position,
 )
 
 _FEW_VALUES = 24  # a number with no more has an input for each
@@ -40,12 +40,12 @@ class _Spot:
 
 
 @dataclass
-class Readings:
+class InputLayout:
     """`names` has one for each input, and may begin with others'."""
 
     records: Records
     names: list[str]
-    rows: list[Reading] = field(default_factory=list)
+    rows: list[InputField] = field(default_factory=list)
     most_entries: int = 0
 
     def __bytes__(self) -> bytes:
@@ -53,7 +53,7 @@ class Readings:
 
     def _add(self, spot: _Spot, labels: list[str], entries: int, **details: int) -> None:
         where = {"offset": spot.offset, "seat": spot.seat, "seat_stride": spot.seat_stride}
-        self.rows.append(Reading(first=len(self.names), **where, **details))
+        self.rows.append(InputField(first=len(self.names), **where, **details))
         self.names += [spot.name + label for label in labels]
         self.most_entries += entries
 
@@ -149,9 +149,9 @@ class Readings:
             labels = [f"={label}" for label in labels] + ([""] if weighed else [])
             self._add(spot, labels, 2, how=CHOICE, weighed=weighed, **details)
             return
-        places = range(math.floor(mark_place(low)), math.ceil(mark_place(high)) + 1)
-        unit = FLOAT_MARKS if is_float else 1
-        labels = [f"~{np.sign(place) * MARKS[abs(place)] / unit:g}" for place in places]
+        places = range(math.floor(knot_position(low)), math.ceil(knot_position(high)) + 1)
+        unit = FLOAT_KNOTS if is_float else 1
+        labels = [f"~{np.sign(place) * KNOTS[abs(place)] / unit:g}" for place in places]
         size = 0 if is_float else number.kind.dtype.itemsize
         self._add(spot, [*labels, ""], 3, how=AMOUNT, size=size, low=places[0], values=len(places))
 

@@ -6,7 +6,7 @@ import warnings
 import pytest
 
 import simulate
-from simulate.engine import twins
+from simulate.engine import strategy_comparison
 from tests.conftest import HEADER_LINES
 
 DIFFERENT = {
@@ -57,7 +57,7 @@ def test_the_outcome_is_remembered(write, pomsim, monkeypatch):
     words = "run", "pompom", mine(write, DIFFERENT["unbound"]), "--games", 4, "--json"
     first = pomsim(*words, "--no-report")
     assert "As Python, it raised UnboundLocalError" in first.stderr
-    monkeypatch.setattr(twins, "_compare", None)
+    monkeypatch.setattr(strategy_comparison, "_compare", None)
     with pytest.warns(UserWarning, match="Python"):
         again = simulate.run("pompom", words[2], games=4)
     assert again["warnings"] == json.loads(first.stdout)["warnings"]

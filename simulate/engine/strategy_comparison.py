@@ -14,16 +14,18 @@ import numpy as np
 
 from simulate.compiler.kernel import is_switched_off
 from simulate.core.game import Setup
+from simulate.core.memories import own_memories
 from simulate.core.origins import is_shipped
 from simulate.core.policy import NO_ACTION, Policy, users_code_as_python
-from simulate.core.position import own_memories
 from simulate.core.records import as_numpy, from_bytes
 from simulate.core.rng import Rng
 from simulate.engine.differences import Difference, remembered
-from simulate.engine.faults import position_text, raised
-from simulate.engine.match import Match, rules_reach
-from simulate.engine.rule_twins import compare_rules
-from simulate.engine.sampling import Decision, Watchdog, gather, kind_of, spread
+from simulate.engine.game_loops import rules_reach
+from simulate.engine.match import Match
+from simulate.engine.rule_comparison import compare_rules
+from simulate.engine.trial_decisions import Decision, gather, kind_of, spread
+from simulate.engine.watchdog import Watchdog
+from simulate.engine.wording import position_text, raised
 from simulate.kit.strategy import MEMORY_LAYOUTS
 from simulate.loading.players import Player
 
@@ -145,13 +147,13 @@ def known_differences(matches: Sequence[Match]) -> Iterator[Difference]:
                 tried.add(player.strategy)
                 match.compile()
                 player.policy  # noqa: B018 - compiled before the clock starts
-                if found := _quick_look(match.setup, player):
+                if found := _quick_comparison(match.setup, player):
                     yield replace(found, name=player.name)
 
 
 def _quick_look_at_rules(match: Match) -> Difference | None:
     setup, game = match.setup, match.setup.game
-    functions = (*game.written.values(), *(measure.written for measure in game.measures))
+    functions = (*game.author_functions.values(), *(measure.written for measure in game.measures))
     if all(map(is_shipped, functions)) or not game.compiled or is_switched_off():
         return None
     match.compile()
@@ -160,7 +162,7 @@ def _quick_look_at_rules(match: Match) -> Difference | None:
     return remembered(repr(situation), look)
 
 
-def _quick_look(setup: Setup, player: Player) -> Difference | None:
+def _quick_comparison(setup: Setup, player: Player) -> Difference | None:
     situation = player.fingerprint, setup.players, setup.options, setup.layout
     return remembered(
         repr(situation), lambda: _compare(setup, player, 0, _QUICK_DEALS, _QUICK_SECONDS)

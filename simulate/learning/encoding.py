@@ -15,14 +15,14 @@ from simulate.learning.tape import Tape, note
 CHOICE, AMOUNT, ZONE, LINE, PLAIN = range(5)
 # An amount is spread over the two nearest of these knots: 0 to 8, then 10, 12, 14, 16, 20, and
 # so on, four to each doubling.
-MARKS = (*range(8), *(step * 2**power // 4 for power in range(3, 12) for step in range(4, 8)), 4096)
-FLOAT_MARKS = 8  # in each unit of a float
+KNOTS = (*range(8), *(step * 2**power // 4 for power in range(3, 12) for step in range(4, 8)), 4096)
+FLOAT_KNOTS = 8  # in each unit of a float
 _SMALL_ZONE, PLACES = 8, 3  # in a zone of up to 8 cards, the order of the lowest 3 is seen
 LINE_CELLS = 4
 NO_SEAT = -1
 
 
-class Reading(Record):
+class InputField(Record):
     how: int
     offset: int
     size: int  # of the number, in bytes; 0 for a float
@@ -48,9 +48,9 @@ def _whole_at(address: int, size: int) -> int:
     return int(_ints_at(address)[0] if size == 4 else _longs_at(address)[0])
 
 
-def mark_place(amount: float) -> float:
+def knot_position(amount: float) -> float:
     """Where an amount lies among the knots, which are mirrored below 0."""
-    size = min(abs(amount), MARKS[-1])
+    size = min(abs(amount), KNOTS[-1])
     if size > 8:
         power = highest(int(size))
         size = 4 * (power - 2) + 4 * size / (1 << power)
@@ -58,17 +58,17 @@ def mark_place(amount: float) -> float:
 
 
 @inline
-def _code(reading: Reading, address: int, seat: int, players: int) -> int:
+def _code(reading: InputField, address: int, seat: int, players: int) -> int:
     value = _whole_at(address, reading.size)
     if reading.holds_seat and 0 <= value < players:
         value += (players if value < seat else 0) - seat  # so many places to the left
     return min(max(value - reading.low, 0), reading.values - 1)
 
 
-def _read_amount(tape: Tape, reading: Reading, address: int) -> None:
+def _read_amount(tape: Tape, reading: InputField, address: int) -> None:
     amount = float(_whole_at(address, reading.size)) if reading.size else _floats_at(address)[0]
     amount = max(min(amount, 1e9), -1e9) if not math.isnan(amount) else 0.0
-    place = mark_place(amount if reading.size else amount * FLOAT_MARKS) - reading.low
+    place = knot_position(amount if reading.size else amount * FLOAT_KNOTS) - reading.low
     place = min(max(place, 0.0), reading.values - 1.0)
     below = int(place)
     note(tape, reading.first + below, below + 1 - place)
@@ -76,7 +76,7 @@ def _read_amount(tape: Tape, reading: Reading, address: int) -> None:
     note(tape, reading.first + reading.values, amount)
 
 
-def _read_zone(tape: Tape, reading: Reading, address: int) -> None:
+def _read_zone(tape: Tape, reading: InputField, address: int) -> None:
     cards, kinds = _shorts_at(address + 2), reading.values
     size = _shorts_at(address)[0]
     for place in range(size):
@@ -89,7 +89,7 @@ def _read_zone(tape: Tape, reading: Reading, address: int) -> None:
 
 
 def read(
-    tape: Tape, readings: Row[Reading], count: int, view: int, seat: int, players: int
+    tape: Tape, readings: Row[InputField], count: int, view: int, seat: int, players: int
 ) -> None:
     """Note the inputs of the view at an address."""
     for index in range(count):

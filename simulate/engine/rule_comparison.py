@@ -15,11 +15,11 @@ from simulate.core.policy import Policy
 from simulate.core.rng import Rng
 from simulate.engine import loop
 from simulate.engine.differences import Difference
-from simulate.engine.faults import legal_names, position_text, raised
 from simulate.engine.match import Match, Played
 from simulate.engine.recording import intercepted
-from simulate.engine.sampling import OutOfTime, Watchdog
 from simulate.engine.table import begin_deal
+from simulate.engine.watchdog import OutOfTime, Watchdog
+from simulate.engine.wording import legal_names, position_text, raised
 
 Trial = Callable[[], Difference | None]
 _ADVICE = "Add compiled=False to the game's declaration to run the Python."

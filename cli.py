@@ -1,12 +1,8 @@
 """The `pomsim` command: parse, call the library, print. Heavy imports wait until needed."""
 
-import gc
 import json
-import os
-import signal
-import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -33,15 +29,11 @@ from reports.terminal.arguments import (
     with_common,
 )
 from reports.terminal.groups import GroupedCommands
-from reports.terminal.presenting import FAILED, present
+from reports.terminal.presenting import present
+from reports.terminal.process import run_and_exit
 from reports.terminal.progress import say
-from reports.terminal.streams import failure_of, guard_streams
-from simulate.core.errors import InputError, PomsimError
+from simulate.core.errors import InputError
 from simulate.core.settings import assignments
-
-BAD_INPUT, INTERRUPTED = 2, 130
-# Before 0.27.2, typer has no public name for the errors of a command line.
-_UsageError: Any = getattr(typer, "TyperException", typer.BadParameter.__base__)
 
 app = typer.Typer(
     help="Monte Carlo strategy analysis for the tabletop games Pom Pom and Pompeji, and for games "
@@ -419,35 +411,8 @@ def export(game: Game, file: Annotated[Path, argument("FILE", "Such as my.json."
     say(write_board(game, file))
 
 
-def _exit_status() -> int:
-    try:
-        return app(sys.argv[1:] or ["--help"], prog_name="pomsim", standalone_mode=False) or 0
-    except (KeyboardInterrupt, typer.Abort):
-        return INTERRUPTED
-    except PomsimError as error:
-        say(f"Error: {error}")
-        return BAD_INPUT if isinstance(error, InputError) else FAILED
-    except _UsageError as error:
-        say(f"Error: {error.format_message()}\nSee `pomsim --help`.")
-        return BAD_INPUT
-
-
 def main() -> None:
-    # Importing numba makes many objects and no garbage: collecting less often starts sooner.
-    gc.set_threshold(100_000)
-    guard_streams()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it saves, like Ctrl-C
-    status = _exit_status()
-    failure = failure_of(sys.stdout)
-    # A reader such as `head` closes the pipe when it has had enough, which is no error.
-    if failure and not isinstance(failure, BrokenPipeError):
-        say(f"Error: Cannot write to standard output: {failure.strerror or failure}.")
-        status = status or FAILED
-    if status in (FAILED, INTERRUPTED):
-        # A kernel may still be running, and would crash as the interpreter frees its code.
-        os._exit(status)
-    gc.freeze()
-    sys.exit(status)
+    run_and_exit(app)
 
 
 if __name__ == "__main__":

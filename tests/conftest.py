@@ -88,11 +88,12 @@ def pomsim(here):
 def command(here, monkeypatch, capsys):
     """As `pomsim`, but in this process, for where a new one would prove nothing more."""
     import cli
+    from reports.terminal.process import run_command
 
     def command(*words, status=0):
         monkeypatch.setattr(sys, "argv", ["pomsim", *map(str, words)])
         capsys.readouterr()
-        found = cli._exit_status()
+        found = run_command(cli.app)
         done = subprocess.CompletedProcess(words, found, *capsys.readouterr())
         assert found == status, done.stderr
         return done

@@ -11,6 +11,7 @@ import typer
 
 import cli
 import simulate
+from reports.terminal.process import run_command
 from tests.conftest import COMMAND
 
 
@@ -173,7 +174,7 @@ def test_resume_passes_trials_on_only_when_given(monkeypatch, words, passed):
 
     monkeypatch.setattr(simulate, "resume", resume)
     monkeypatch.setattr(sys, "argv", ["pomsim", "resume", "run", *words])
-    assert cli._exit_status() == 2
+    assert run_command(cli.app) == 2
     assert given["trials"] == passed
 
 
@@ -194,7 +195,10 @@ def test_version_and_completion(pomsim):
     ],
 )
 def test_heavy_libraries_load_only_when_needed(here, words, unwanted):
-    code = f"import sys, cli; sys.argv[1:] = {words}; cli._exit_status(); print(*sys.modules)"
+    code = (
+        "import sys, cli; from reports.terminal.process import run_command; "
+        f"sys.argv[1:] = {words}; run_command(cli.app); print(*sys.modules)"
+    )
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert "cli" in done.stdout.split()
     assert not unwanted & set(done.stdout.splitlines()[-1].split())

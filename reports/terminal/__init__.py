@@ -1,1 +1,1 @@
-"""What a command prints: its result on standard output, and its progress on standard error."""
+"""The command line: its shared options, its output and progress, and its process."""

@@ -9,10 +9,9 @@ import reports
 import simulate
 from reports.terminal.arguments import Common
 from reports.terminal.output import print_summary, watched
+from reports.terminal.process import FAILED
 from reports.terminal.progress import say
 from simulate.core.shell import command_text
-
-FAILED = 1
 
 
 def present(common: Common, call: Callable[..., Any], *arguments: Any, **own: Any) -> None:

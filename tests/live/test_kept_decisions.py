@@ -11,6 +11,7 @@ import pytest
 
 import cli
 import simulate
+from reports.terminal.process import run_command
 from simulate import InputError, kit
 from simulate.engine import decision_rows, decisions
 from simulate.games.classics import pig
@@ -92,7 +93,7 @@ def test_pages_are_freed_as_soon_as_they_are_dropped():
 def saved(here, monkeypatch):
     words = "--games 40 --seed 1 --rule goal=20 --keep-decisions --no-report --out run"
     monkeypatch.setattr(sys, "argv", ["pomsim", "run", *DUEL, *words.split()])
-    assert cli._exit_status() == 0
+    assert run_command(cli.app) == 0
     return sorted(here.glob("run/decisions/*.parquet"))
 
 

@@ -16,8 +16,8 @@ __all__ = ["figures", "page", "serve", "write", "write_versions"]
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'reports' has no attribute {name!r}")
-    home = "play.server" if name == "serve" else "pages.document"
-    return getattr(import_module(f"reports.{home}"), name)
+    module = "reports.play.server" if name == "serve" else "reports.pages.document"
+    return getattr(import_module(module), name)
 
 
 def __dir__() -> list[str]:

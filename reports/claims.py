@@ -42,12 +42,16 @@ def judged(rows: Iterable[Row], *keys: str, among: int | None = None) -> list[Ro
     `among` is how many estimates are looked at together: by default, all of these.
     """
     rows = list(rows)
-    together = among or sum(bool(row.get(key)) for row in rows for key in keys)
+    together = among or sum(1 for row in rows for key in keys if row.get(key))
 
-    def with_verdict(estimate: Estimate) -> dict[str, Any]:
-        return {**estimate, "side": clear_side(estimate, 0, together)}
-
-    return [{**row, **{k: with_verdict(row[k]) for k in keys if row.get(k)}} for row in rows]
+    judged_rows: list[Row] = []
+    for row in rows:
+        copy = dict(row)
+        for key in keys:
+            if estimate := row.get(key):
+                copy[key] = {**estimate, "side": clear_side(estimate, 0, together)}
+        judged_rows.append(copy)
+    return judged_rows
 
 
 def verdict_on(estimate: Mapping[str, Any] | None) -> int | None:
@@ -60,7 +64,9 @@ def side(estimate: Estimate | None, reference: float = 0, among: int = 1) -> int
     if estimate is None:
         return 0
     verdict = verdict_on(estimate)
-    return clear_side(estimate, reference, among) if verdict is None or reference else verdict
+    if verdict is not None and reference == 0:
+        return verdict
+    return clear_side(estimate, reference, among)
 
 
 def contenders(estimates: Mapping[Key, Estimate], *, lowest: bool = False) -> list[Key]:

@@ -72,6 +72,7 @@ def _sweep(summary: dict[str, Any]) -> None:
 def _whatif(summary: dict[str, Any]) -> None:
     for row in summary["pooled"] + summary["cells"]:
         if "reference_over_played" not in row:
-            row["reference_over_played"] = row["win_share"] and summed(
-                [row["win_share_over_played"], negated(row["win_share"])]
-            )
+            row["reference_over_played"] = None
+            if row["win_share"]:
+                terms = [row["win_share_over_played"], negated(row["win_share"])]
+                row["reference_over_played"] = summed(terms)

@@ -37,23 +37,22 @@ def beside(first: Section | None, second: Section | None, labels: tuple[str, str
     """One of them may be missing."""
     known = second or first
     assert known
-    sections = [section or Section("", "", [], []) for section in (first, second)]
+    empty = Section("", "", [], [])
+    before, after = first or empty, second or empty
     charts: list[Chart] = []
-    for twins in _twins(*(list(section.charts) for section in sections)):
+    for twins in _twins(list(before.charts), list(after.charts)):
         values = [value for _, chart in twins for value in _extent(chart)]
         for version, chart in twins:
             if values and isinstance(chart, Intervals | Curves | HeatMap):
                 chart = replace(chart, span=[*chart.span, min(values), max(values)])
-            name, measure = (
-                f"{chart.name}_{version + 1}",
-                f"{labels[version].capitalize()}: {chart.measure}",
-            )
+            name = f"{chart.name}_{version + 1}"
+            measure = f"{labels[version].capitalize()}: {chart.measure}"
             charts.append(replace(chart, name=name, measure=measure))
-    tables = [
-        replace(
-            table, name=f"{table.name}_{labels[version]}", title=f"{table.title}, {labels[version]}"
-        )
-        for twins in _twins(*(list(section.tables) for section in sections))
-        for version, table in twins
-    ]
+    tables = []
+    for pair in _twins(list(before.tables), list(after.tables)):
+        for version, table in pair:
+            label = labels[version]
+            tables.append(
+                replace(table, name=f"{table.name}_{label}", title=f"{table.title}, {label}")
+            )
     return Section(known.title, known.caption, charts, tables)

@@ -11,7 +11,6 @@ def precision(summary: Summary) -> Story:
     asked, reached = (f"{aim.unit.factor * found[key]:.3g}" for key in ("asked", "reached"))
     ending = "as asked" if found["reached"] <= found["asked"] else f"short of the {asked} asked for"
     reach = f"{reached} {aim.change.noun}".rstrip()
-    is_one = summary["command"] == "run" and not aim.has_rivals
-    return Story(
-        [f"{'The' if is_one else 'Every'} {aim.noun} is known to within {reach}, {ending}."]
-    )
+    has_one_figure = summary["command"] == "run" and not aim.has_rivals
+    subject = f"The {aim.noun}" if has_one_figure else f"Every {aim.noun}"
+    return Story([f"{subject} is known to within {reach}, {ending}."])

@@ -42,11 +42,16 @@ def _table_sizes(summary: Summary) -> list[int]:
     if summary["command"] == "learn":
         return sorted({table["players"] for table in summary["settings"]})
     if tables := summary.get("fairness") or summary.get("by_table"):
-        own = (table.get("axes", {}).get("players", [table["players"]]) for table in tables)
-        return sorted({size for sizes in own for size in sizes})
+        return sorted({size for table in tables for size in _player_counts(table)})
     if summary.get("checked") == "game" and summary["checks"]:
         return sorted({row["players"] for row in summary["checks"]})
-    return sorted(summary.get("axes", {}).get("players", [summary["players"]]))
+    return sorted(_player_counts(summary))
+
+
+def _player_counts(summary: Summary) -> list[int]:
+    """The counts that a sweep varies, or else the one count that was played."""
+    counts: list[int] = summary.get("axes", {}).get("players", [summary["players"]])
+    return counts
 
 
 def scope(summary: Summary) -> str:
@@ -60,46 +65,48 @@ def scope(summary: Summary) -> str:
 
 def played_by(summary: Summary) -> str:
     """Who played, how many sat at the table, and for how long."""
-    sizes = _table_sizes(summary)
-    if summary["command"] == "learn":
-        way = (
-            f"against {listed(dict.fromkeys(summary['rivals']))}"
-            if summary["rivals"]
-            else "by itself"
-        )
-        start = f"from {summary['start']}" if summary["start"] else "from nothing"
-        return f"Learned {start}, playing {way} with {spans(sizes)} {plural('player', sizes[-1])}"
+    command, sizes = summary["command"], _table_sizes(summary)
+    players = f"{spans(sizes)} {plural('player', sizes[-1])}"
+    every_seat = " in every seat" if sizes[-1] > 1 else ""
+    if command == "learn":
+        start = summary["start"] or "nothing"
+        way = "by itself"
+        if summary["rivals"]:
+            way = f"against {listed(dict.fromkeys(summary['rivals']))}"
+        return f"Learned from {start}, playing {way} with {players}"
     if "by_table" in summary:
         tables = listed(table["table"] for table in summary["by_table"])
         return f"At the tables {tables}{', each adapted' if 'adapted' in summary else ''}"
-    held = {row["name"]: row.get("seats_held", 1) for row in summary["strategies"]}
-    if len(held) > _MOST_NAMED:
-        who = f"{len(held)} strategies"
-    elif len(held) == 1:
-        who = f"{next(iter(held))}{' in every seat' if sizes[-1] > 1 else ''}"
+
+    seats_held = {row["name"]: row.get("seats_held", 1) for row in summary["strategies"]}
+    names = list(seats_held)
+    if command in ("advise", "review"):
+        return f"With {names[0]} playing on{every_seat}"
+    if command in ("playtest", "balance"):
+        player = "a learned player" if names == ["learned"] else names[0]
+        return f"With {player}{every_seat}"
+
+    if command in ("compare", "tune") and not summary["outcome"]["competitive"]:
+        alternatives = names if command == "compare" else names[-1:]
+        who = f"{listed(alternatives, 'or')}{every_seat}"
+    elif len(names) > _MOST_NAMED:
+        who = f"{len(names)} strategies"
+    elif len(names) == 1:
+        who = f"{names[0]}{every_seat}"
     else:
         who = listed(
             f"{name} ({seats} seats)" if seats > 1 and len(sizes) == 1 else name
-            for name, seats in held.items()
+            for name, seats in seats_held.items()
         )
-    if summary["command"] in ("compare", "tune") and not summary["outcome"]["competitive"]:
-        names = list(held) if summary["command"] == "compare" else list(held)[-1:]
-        who = f"{listed(names, 'or')}{' in every seat' if sizes[-1] > 1 else ''}"
-    if summary["command"] in ("advise", "review"):
-        return f"With {next(iter(held))} playing on{' in every seat' if sizes[-1] > 1 else ''}"
-    if summary["command"] in ("playtest", "balance"):
-        learned = "a learned player" if list(held) == ["learned"] else next(iter(held))
-        return f"With {learned}{' in every seat' if sizes[-1] > 1 else ''}"
     if "adapted" in summary:
         games = counted(summary["adapted"]["games"], "game")
         return f"With {who}, after adapting to each setting for {games}"
     if field := summary.get("field"):
-        who = f"{listed(held, 'or')} among {field}"
+        who = f"{listed(names, 'or')} among {field}"
     if against := summary.get("against"):
         who = f"{summary['strategies'][-1]['name']} among {against}"
-    games = counted(summary["games"], "game")
     start = " from one position" if "position" in summary else ""
-    return f"With {who}, in {games} of {spans(sizes)} {plural('player', sizes[-1])}{start}"
+    return f"With {who}, in {counted(summary['games'], 'game')} of {players}{start}"
 
 
 def interval_note(summary: Summary) -> str:

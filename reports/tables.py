@@ -67,29 +67,34 @@ class Table:
 
     def as_csv(self, full_names: Mapping[str, str]) -> str:
         """An estimate `x` becomes `x`, `x_low` and `x_high`. Shares are fractions of 1."""
-        fields = dict.fromkeys(f for column in self.columns for f in self._fields(column.key))
+        fields = dict.fromkeys(
+            field for column in self.columns for field in self._csv_fields(column.key)
+        )
         text = io.StringIO()
         writer = csv.writer(text)
-        writer.writerow(_field(name) for name, _, _ in fields)
+        writer.writerow(_csv_text(name) for name, _, _ in fields)
         for row in self.rows:
-            values: Iterator[Any] = (
-                row[key][part] if part and row.get(key) else row.get(key) for _, key, part in fields
-            )
-            writer.writerow(_field(full_names.get(value, value)) for value in values)
+            line = []
+            for _, key, part in fields:
+                value: Any = row.get(key)
+                if part and value:
+                    value = value[part]
+                line.append(_csv_text(full_names.get(value, value)))
+            writer.writerow(line)
         return text.getvalue()
 
-    def _fields(self, key: str) -> Iterator[tuple[str, str, str | None]]:
+    def _csv_fields(self, key: str) -> Iterator[tuple[str, str, str | None]]:
         """A column's fields in the CSV file: (heading, key in a row, part of the estimate)."""
         estimates = [row[key] for row in self.rows if isinstance(row.get(key), dict)]
-        counted = any(f"{key}_cases" in row for row in self.rows)
-        if estimates or counted:
+        has_cases = any(f"{key}_cases" in row for row in self.rows)
+        if estimates or has_cases:
             yield key, key, "mean"
             yield from ((f"{key}_{end}", key, end) for end in ("low", "high"))
         else:
             yield key, key, None
         if any(verdict_on(estimate) is not None for estimate in estimates):
             yield f"{key}_clear", key, "side"
-        if counted:
+        if has_cases:
             yield f"{key}_cases", f"{key}_cases", None
 
 
@@ -109,7 +114,7 @@ def _cell(column: Column, row: Row, digits: int) -> Cell:
     return Cell(column.unit.number(value["mean"], digits), interval, verdict_on(value))
 
 
-def _field(value: Any) -> str:
+def _csv_text(value: Any) -> str:
     if isinstance(value, str):
         # A spreadsheet would run such text as a formula.
         return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value

@@ -23,10 +23,13 @@ class Unit:
         """Enough decimals to tell the ends of a typical interval from its middle."""
         # What never or always happened has a tiny interval, which would set the digits for all.
         varied = [e for e in estimates if e["low"] < e["mean"] < e["high"]] or estimates
-        reaches = [(e["high"] - e["low"]) / 2 for e in varied]
-        smallest = median_high(reaches) if reaches else 0
-        if len(estimates) == 1 and (gap := max(estimates[0]["low"], -estimates[0]["high"])) > 0:
-            smallest = min(smallest, 2 * gap)  # so that a clear lead does not seem to reach 0.0
+        half_widths = [(e["high"] - e["low"]) / 2 for e in varied]
+        smallest = median_high(half_widths) if half_widths else 0
+        if len(estimates) == 1:
+            # An interval that excludes zero must not be rounded to one that ends at 0.0.
+            distance_from_zero = max(estimates[0]["low"], -estimates[0]["high"])
+            if distance_from_zero > 0:
+                smallest = min(smallest, 2 * distance_from_zero)
         needed = -math.floor(math.log10(smallest * self.factor)) if smallest else 0
         return min(max(self.digits, needed), self.digits + _MOST_EXTRA_DIGITS)
 

@@ -17,7 +17,8 @@ def visible(text: str, multiline: bool = False) -> str:
 
 def listed(items: Iterable[object], conjunction: str = "and") -> str:
     words = [str(item) for item in items]
-    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    parts = [", ".join(words[:-1]), *words[-1:]]
+    return f" {conjunction} ".join(part for part in parts if part)
 
 
 def counted(count: int, noun: str) -> str:
@@ -41,10 +42,16 @@ def team_name(team: Mapping[str, Any]) -> str:
 def spans(numbers: Sequence[int], conjunction: str = "or") -> str:
     """Rising whole numbers, with each run of three or more as "2 to 5"."""
     words: list[object] = []
+    # Within a run of consecutive numbers, a number minus its index stays the same.
     for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         run = [number for _, number in pairs]
         words += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
     return listed(words, conjunction)
+
+
+def capitalised(text: str) -> str:
+    """With a capital first letter. Unlike `str.capitalize`, it leaves the rest alone."""
+    return text[0].upper() + text[1:]
 
 
 def heading(key: str) -> str:

@@ -10,11 +10,13 @@ from reports.palette import colours_for
 from reports.story import Section, Story, Summary
 from reports.tables import OWN_UNIT, TOO_FEW, Column, Row, Table
 from reports.units import Unit
-from reports.wording import counted, listed
+from reports.wording import capitalised, counted, listed
 
 _VERDICTS = "reverses", "holds", "partly shown", "unclear"
 _OF_AN_ANSWER = "verdict", "higher_at", "lower_at"
-_MOST_TOLD, _MOST_DRAWN, _MOST_IN_BRIEF = 4, 6, 16
+_MOST_TOLD = 4  # for each verdict
+_MOST_DRAWN = 6
+_MOST_IN_BRIEF = 16
 
 
 def _asked(row: Row) -> dict[str, object]:
@@ -30,8 +32,9 @@ def _label(summary: Summary, answer: Row) -> tuple[str, Unit]:
         )
         return ", ".join(words), aim_of(summary).change
     measure = next((m for m in of_the_game(summary) if m.key == answer["measure"]), None)
-    phrase = measure.phrase if measure else answer["measure"].replace("_", " ")
-    return f"{phrase} at {answer['setting']}", measure.change if measure else aim_of(summary).change
+    if measure:
+        return f"{measure.phrase} at {answer['setting']}", measure.change
+    return f"{answer['measure'].replace('_', ' ')} at {answer['setting']}", aim_of(summary).change
 
 
 def _rows(summary: Summary) -> list[Row]:
@@ -44,7 +47,7 @@ def _rows(summary: Summary) -> list[Row]:
         row = {**answer, "label": label, OWN_UNIT: unit, "answer": answer}
         for number, name in enumerate(names):
             found = effects.get((name, *(answer[key] for key in keys)))
-            row[f"table_{number}"] = found and {**found["effect"], "side": found["side"]}
+            row[f"table_{number}"] = {**found["effect"], "side": found["side"]} if found else None
         rows.append(row)
     return sorted(rows, key=lambda row: (_VERDICTS.index(row["verdict"]), not _is_headline(row)))
 
@@ -70,30 +73,29 @@ def _told(summary: Summary, row: Row) -> str:
     return f"{subject} {verb}: {listed(figures)}."
 
 
+def _count_with_verb(count: int, singular: str, plural: str) -> str:
+    return f"{count:,} {singular if count == 1 else plural}"
+
+
 def _findings(summary: Summary, rows: Sequence[Row]) -> list[str]:
     if not rows:
         return ["There are too few cases to set the tables against each other."]
     by_verdict = {
         verdict: [row for row in rows if row["verdict"] == verdict] for verdict in _VERDICTS
     }
-    reversing, holding, partly, unclear = (len(own) for own in by_verdict.values())
+    reversing, holding, partly, unclear = (len(by_verdict[verdict]) for verdict in _VERDICTS)
     counts = [
-        f"{reversing:,} {'reverses' if reversing == 1 else 'reverse'}"
+        _count_with_verb(reversing, "reverses", "reverse")
         if reversing
         else "none is shown to reverse",
-        f"{holding:,} {'holds' if holding == 1 else 'hold'} at all {len(summary['by_table'])} "
-        "tables",
-        *([f"{partly:,} {'is' if partly == 1 else 'are'} clear at some only"] if partly else []),
-        *(
-            [
-                f"{unclear:,} at none"
-                if partly
-                else f"{unclear:,} {'is' if unclear == 1 else 'are'} clear at none"
-            ]
-            if unclear
-            else []
-        ),
+        f"{_count_with_verb(holding, 'holds', 'hold')} at all {len(summary['by_table'])} tables",
     ]
+    if partly:
+        counts.append(f"{_count_with_verb(partly, 'is', 'are')} clear at some only")
+    if unclear and partly:
+        counts.append(f"{unclear:,} at none")
+    elif unclear:
+        counts.append(f"{_count_with_verb(unclear, 'is', 'are')} clear at none")
     told = by_verdict["reverses"][:_MOST_TOLD] + by_verdict["holds"][:_MOST_TOLD]
     return [
         f"Of {counted(len(rows), 'answer')}, {listed(counts)}.",
@@ -110,7 +112,7 @@ def _overview(summary: Summary) -> Story:
     charts = [
         Intervals(
             f"answer_{number}",
-            row["label"][0].upper() + row["label"][1:],
+            capitalised(row["label"]),
             row[OWN_UNIT],
             [Mark(name, row[f"table_{n}"], colours[name]) for n, name in enumerate(names)],
             NO_DIFFERENCE,

@@ -46,12 +46,15 @@ def _why_it_stopped(summary: Summary, aim: Aim) -> list[str]:
     best, *others = summary["actions"]
     if not others or summary["partial"]:
         return []
-    unit, open_ = loss_unit(aim), [f"“{row['action']}”" for row in others if not row["loss"]["low"]]
-    if len(open_) > _MOST_NAMED:
-        open_[_MOST_NAMED:] = [counted(len(open_) - _MOST_NAMED, "other move")]
-    most = f"{unit.number(best['loss']['high'])} {unit.noun}"
-    doubt = f"{listed(open_)} may be as good, or better by up to {most}."
-    if not open_:
+    unit = loss_unit(aim)
+    maybe_as_good = [f"“{row['action']}”" for row in others if not row["loss"]["low"]]
+    if len(maybe_as_good) > _MOST_NAMED:
+        rest = counted(len(maybe_as_good) - _MOST_NAMED, "other move")
+        maybe_as_good = [*maybe_as_good[:_MOST_NAMED], rest]
+    if maybe_as_good:
+        most = f"{unit.number(best['loss']['high'])} {unit.noun}"
+        doubt = f"{listed(maybe_as_good)} may be as good, or better by up to {most}."
+    else:
         doubt = f"The next, “{others[0]['action']}”, loses {unit.phrase(others[0]['loss'])}."
     reasons = {
         "clear": "It stopped because the best move is clear.",

@@ -1,6 +1,7 @@
 """`balance`: the change that meets the goals, before and after, or else the trade-off."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from reports.aims import aim_of
 from reports.charts import Intervals, Mark, Reference
@@ -10,59 +11,63 @@ from reports.palette import SLATES, STRATEGY_COLOURS
 from reports.story import Section, Story, Summary
 from reports.tables import OWN_UNIT, Column, Row, Table
 from reports.units import AMOUNT, COUNT, FINE_AMOUNT, SHARE, SHARE_GAP, Unit, metric_unit
-from reports.wording import counted, heading, listed
+from reports.wording import capitalised, counted, heading, listed
 from simulate.core.settings import as_text
 
+
+class _Measure(NamedTuple):
+    phrase: str  # its name in a sentence
+    title: str  # its name in a heading
+    unit: Unit
+
+
 _NAMES = {
-    "seat_gap": ("the gap between seats", "Seat gap, % points", SHARE_GAP),
-    "unevenness": ("the gap between seats", "Seat gap, % of twice the spread", SHARE_GAP),
-    "win_rate": ("the chance of winning", "Games won", SHARE),
-    "turns": ("the length in turns", "Turns", AMOUNT),
-    "tie_rate": ("the share of ties", "Ties", SHARE),
-    "skill": ("skill", "Skill", FINE_AMOUNT),
-    "score": ("the mean score", "Score", FINE_AMOUNT),
-    "score_spread": ("the spread of scores", "Spread of scores", FINE_AMOUNT),
-    "margin": ("the winning margin", "Winning margin", FINE_AMOUNT),
+    "seat_gap": _Measure("the gap between seats", "Seat gap, % points", SHARE_GAP),
+    "unevenness": _Measure("the gap between seats", "Seat gap, % of twice the spread", SHARE_GAP),
+    "win_rate": _Measure("the chance of winning", "Games won", SHARE),
+    "turns": _Measure("the length in turns", "Turns", AMOUNT),
+    "tie_rate": _Measure("the share of ties", "Ties", SHARE),
+    "skill": _Measure("skill", "Skill", FINE_AMOUNT),
+    "score": _Measure("the mean score", "Score", FINE_AMOUNT),
+    "score_spread": _Measure("the spread of scores", "Spread of scores", FINE_AMOUNT),
+    "margin": _Measure("the winning margin", "Winning margin", FINE_AMOUNT),
 }
 _VERSIONS = {"before": SLATES[2], "after": STRATEGY_COLOURS[0]}
 _MOST_IN_BRIEF = 8
 
 
-def _named(summary: Summary, measure: str) -> tuple[str, str, Unit]:
-    """In a sentence, as a heading, and its unit."""
-    if measure in _NAMES:
-        return _NAMES[measure]
-    metrics = (row for row in summary["after"]["metrics"] if row["metric"].lower() == measure)
-    in_percent = any(
-        "%" in row["goal"]
-        for row in summary["goals"]
-        if measure in (row["measure"], row["worst_after"])
-    )
-    return (
-        f"“{measure}”",
-        heading(measure),
-        next(map(metric_unit, metrics), SHARE if in_percent else FINE_AMOUNT),
-    )
+def _named(summary: Summary, key: str) -> _Measure:
+    """A measure that every game has, or else one of the game's own metrics or statistics."""
+    if key in _NAMES:
+        return _NAMES[key]
+    return _Measure(f"“{key}”", heading(key), _unit_of(summary, key))
+
+
+def _unit_of(summary: Summary, key: str) -> Unit:
+    for row in summary["after"]["metrics"]:
+        if row["metric"].lower() == key:
+            return metric_unit(row)
+    # The summary gives no unit for this one, so follow the way the user wrote the goal.
+    for row in summary["goals"]:
+        if key in (row["measure"], row["worst_after"]) and "%" in row["goal"]:
+            return SHARE
+    return FINE_AMOUNT
 
 
 def _answer(summary: Summary) -> str:
     goals = summary["goals"]
     change = listed(f"{name}={as_text(value)}" for name, value in summary["changes"].items())
     if summary["met"]:
-        which = "the goal" if len(goals) == 1 else "both goals" if len(goals) == 2 else "all goals"
-        return (
-            f"With {change}, the game meets {which}."
-            if change
-            else f"The game meets {which} as it is."
-        )
+        which = {1: "the goal", 2: "both goals"}.get(len(goals), "all goals")
+        if change:
+            return f"With {change}, the game meets {which}."
+        return f"The game meets {which} as it is."
+    which = "every goal" if len(goals) > 1 else "the goal"
     missed = listed(row["goal"] for row in goals if not row["met"])
     nearest = (
         f"The nearest is {change}, which" if change else "The game as it is comes nearest, and"
     )
-    return (
-        f"No setting was found that meets {'every goal' if goals[1:] else 'the goal'}. {nearest} "
-        f"misses {missed}."
-    )
+    return f"No setting was found that meets {which}. {nearest} misses {missed}."
 
 
 def _goal_finding(summary: Summary, row: Row) -> str:
@@ -74,26 +79,21 @@ def _goal_finding(summary: Summary, row: Row) -> str:
     moves = f"is {unit.phrase(row['after'])}"
     if summary["changes"]:
         moves = f"goes from {unit.phrase(row['before'])} to {unit.phrase(row['after'])}"
-    ends = [unit.number(end) for end in (row["at_least"], row["at_most"]) if end is not None]
-    aim = (
-        " to ".join(ends)
-        if ends[1:]
-        else f"at {'least' if row['at_most'] is None else 'most'} {ends[0]}"
-    )
-    doubt = (
-        ""
-        if row["clearly"]
-        else " Its interval reaches across that bound; more --games would settle it."
-    )
-    return f"{phrase[0].upper()}{phrase[1:]} {moves}, and the goal is {aim}.{doubt}"
+    if row["at_most"] is None:
+        target = f"at least {unit.number(row['at_least'])}"
+    elif row["at_least"] is None:
+        target = f"at most {unit.number(row['at_most'])}"
+    else:
+        target = f"{unit.number(row['at_least'])} to {unit.number(row['at_most'])}"
+    finding = f"{capitalised(phrase)} {moves}, and the goal is {target}."
+    if not row["clearly"]:
+        finding += " Its interval reaches across that bound; more --games would settle it."
+    return finding
 
 
 def _side_effects(summary: Summary) -> list[str]:
-    aimed_at, before, after = (
-        [row["measure"] for row in summary["goals"]],
-        summary["before"],
-        summary["after"],
-    )
+    aimed_at = [row["measure"] for row in summary["goals"]]
+    before, after = summary["before"], summary["after"]
     moves = [
         f"{phrase} goes from {unit.phrase(before[key])} to {unit.phrase(after[key])}"
         for key, (phrase, _, unit) in _NAMES.items()
@@ -108,13 +108,19 @@ def _before_and_after(summary: Summary) -> Story:
         goal["measure"]: {"before": goal["before"], "after": goal["after"], "goal": goal["goal"]}
         for goal in summary["goals"]
     }
-    usual = ["seat_gap", "tie_rate"] if aim.has_winner else [] if aim.by_score else ["win_rate"]
-    for key in (*usual, "turns", "skill", *(["score"] if aim.outcome.scored else [])):
+    usual = ["turns", "skill"]
+    if aim.has_winner:
+        usual = ["seat_gap", "tie_rate", *usual]
+    elif not aim.by_score:
+        usual = ["win_rate", *usual]
+    if aim.outcome.scored:
+        usual.append("score")
+    for key in usual:
         rows.setdefault(key, {"before": before[key], "after": after[key]})
     for old, new in zip(before["metrics"], after["metrics"], strict=True):
         rows.setdefault(new["metric"].lower(), {"before": old["value"], "after": new["value"]})
     named = [
-        row | {"measure": _named(summary, key)[1], OWN_UNIT: _named(summary, key)[2]}
+        row | {"measure": _named(summary, key).title, OWN_UNIT: _named(summary, key).unit}
         for key, row in rows.items()
     ]
     columns = [Column("measure", "Measure"), Column("goal", "Goal", missing="")]
@@ -142,10 +148,8 @@ def _seats(summary: Summary) -> Story:
     aim = aim_of(summary)
     if not aim.has_rivals:
         return Story()
-    side, seats = (
-        "Team" if aim.outcome.teams else "Seat",
-        {key: summary[key]["seats"] for key in _VERSIONS},
-    )
+    side = "Team" if aim.outcome.teams else "Seat"
+    seats = {key: summary[key]["seats"] for key in _VERSIONS}
     span = [row[aim.key][end] for rows in seats.values() for row in rows for end in ("low", "high")]
     charts = [
         Intervals(
@@ -177,10 +181,10 @@ def _seats(summary: Summary) -> Story:
 
 def _settings(summary: Summary, name: str, title: str, rows: Sequence[Row]) -> Table:
     keys = [cell["measure"] for cell in summary["tried"][0]["measures"]]
-    columns = [
-        Column("changes", "Change"),
-        *(Column(f"measure_{key}", *_named(summary, key)[1:]) for key in keys),
-    ]
+    columns = [Column("changes", "Change")]
+    for key in keys:
+        measure = _named(summary, key)
+        columns.append(Column(f"measure_{key}", measure.title, measure.unit))
     columns += [
         Column("met", "Met", worded=lambda met: "yes" if met else "no"),
         Column("games", "Games", COUNT),
@@ -194,14 +198,8 @@ def _settings(summary: Summary, name: str, title: str, rows: Sequence[Row]) -> T
 
 def _search(summary: Summary) -> Story:
     tried = summary["tried"]
-    frontier = _settings(
-        summary, "trade_off", "The trade-off", [row for row in tried if row["trade_off"]]
-    )
-    tables = [
-        _settings(summary, "finalists", "The finalists", summary["finalists"]),
-        *([] if summary["met"] else [frontier]),
-        _settings(summary, "tried", "Every setting tried", tried),
-    ]
+    tables = [_settings(summary, "finalists", "The finalists", summary["finalists"])]
+    brief = []
     caption = (
         f"The search tried {counted(len(tried), 'setting')}, and gave more games to the promising. "
         "The best of many look better than they are, so only the figures above count."
@@ -211,14 +209,11 @@ def _search(summary: Summary) -> Story:
             " In the trade-off, no setting is beaten by another on every goal with no larger a "
             "change."
         )
-    shown = (
-        []
-        if summary["met"]
-        else [
-            Table(frontier.name, frontier.title, frontier.columns, frontier.rows[:_MOST_IN_BRIEF])
-        ]
-    )
-    return Story(sections=[Section("The search", caption, [], tables)], brief=shown)
+        rows = [row for row in tried if row["trade_off"]]
+        tables.append(_settings(summary, "trade_off", "The trade-off", rows))
+        brief.append(_settings(summary, "trade_off", "The trade-off", rows[:_MOST_IN_BRIEF]))
+    tables.append(_settings(summary, "tried", "Every setting tried", tried))
+    return Story(sections=[Section("The search", caption, [], tables)], brief=brief)
 
 
 def _maps(summary: Summary) -> Story:

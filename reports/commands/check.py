@@ -30,9 +30,10 @@ def _failure(name: str, summary: Summary) -> str:
 def _speed(summary: Summary, is_compiled: bool, who: str) -> list[str]:
     if not (speed := summary["speed"]):
         return []
-    rates = (f"{speed[f'{unit}_per_second']:,.0f} {unit}" for unit in ("games", "decisions"))
+    games, decisions = speed["games_per_second"], speed["decisions_per_second"]
+    rates = f"{games:,.0f} games and {decisions:,.0f} decisions"
     how = "Compiled" if is_compiled else "As plain Python"
-    return [f"{how}, {who} {listed(rates)} a second on one thread."]
+    return [f"{how}, {who} {rates} a second on one thread."]
 
 
 def _of_a_game(summary: Summary) -> Story:

@@ -22,7 +22,8 @@ def _verdict(summary: Summary, aim: Aim) -> str:
     measure = "of win share" if aim.has_winner else f"in the {aim.noun}"
     if verdict == "equal":
         points = aim.change.factor * summary["margin"]
-        margin = f"{points:g} {aim.change.noun.removesuffix('s' if points == 1 else '')}".rstrip()
+        noun = aim.change.noun.removesuffix("s") if points == 1 else aim.change.noun
+        margin = f"{points:g} {noun}".rstrip()
         return (
             f"{first} and {second} are equal{among}, to within {margin} {measure}: the "
             f"difference is {gap}."

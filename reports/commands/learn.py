@@ -2,7 +2,7 @@
 
 from reports.aims import Aim, aim_of
 from reports.charts import Curves, Series
-from reports.palette import NEUTRAL, strategy_colours
+from reports.palette import NEUTRAL, colours_for, strategy_colours
 from reports.story import Section, Story, Summary
 from reports.tables import Column, Table
 from reports.units import COUNT, SHARE, SHARE_GAP
@@ -62,7 +62,7 @@ def _trend(summary: Summary, aim: Aim) -> Story:
 def _curve(summary: Summary, aim: Aim) -> Story:
     rows = summary["curve"]
     rivals = list(dict.fromkeys(row["against"] for row in rows))
-    colours = strategy_colours({"strategies": [{"name": rival} for rival in rivals]})
+    colours = colours_for(rivals)
     series = [
         Series(
             f"against {rival}" if rival else "the player",
@@ -137,5 +137,6 @@ def tell(summary: Summary) -> Story:
         story.findings.append(
             f"It learned {len(summary['settings'])} settings, and was measured at the first."
         )
-    has_chances = aim.outcome.aim != "score"
-    return story + _calibration(summary) if has_chances else story
+    if not aim.by_score:
+        story += _calibration(summary)
+    return story

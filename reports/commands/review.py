@@ -35,10 +35,9 @@ def _costliest(summary: Summary) -> list[str]:
         f"The costliest decision was at step {first['step']}. {_who(summary, first['seat'])} chose "
         f"“{first['action']}”, and {verdict_on_move(summary, first)}"
     )
-    more = len(clear) - 1
-    return [answer] + (
-        [f"{counted(more, 'other decision')} clearly cost something."] if more else []
-    )
+    if len(clear) == 1:
+        return [answer]
+    return [answer, f"{counted(len(clear) - 1, 'other decision')} clearly cost something."]
 
 
 def _effect(what: str, estimate: Estimate, aim: Aim) -> str:
@@ -49,12 +48,13 @@ def _effect(what: str, estimate: Estimate, aim: Aim) -> str:
 def _account(summary: Summary, row: Row, aim: Aim) -> list[str]:
     who = _who(summary, row["seat"])
     start = f"{who} began with a {prospect(aim)} of {aim.unit.phrase(row['start'])}"
-    own, judge = "Your" if row["name"] == _YOU else "Its", summary["strategies"][0]["name"]
-    is_typed = row["other_moves"] is None and summary["players"] > 1
+    whose = "Your" if row["name"] == _YOU else "Its"
+    judge = summary["strategies"][0]["name"]
+    luck_includes_others = row["other_moves"] is None and summary["players"] > 1
     parts = {
-        f"{own} own moves, beside what {judge} would have chosen,": row["own_moves"],
+        f"{whose} own moves, beside what {judge} would have chosen,": row["own_moves"],
         "The others' moves": row["other_moves"],
-        "Luck and the others' moves" if is_typed else "Luck": row["luck"],
+        "Luck and the others' moves" if luck_includes_others else "Luck": row["luck"],
     }
     effects = [_effect(what, part, aim) for what, part in parts.items() if part and part["mean"]]
     if row["result"] is None:
@@ -108,22 +108,22 @@ def tell(summary: Summary) -> Story:
             [accounts],
         ),
     ]
-    told = summary["accounts"] if len(summary["accounts"]) == 1 else []
-    winners = [row for row in summary["accounts"] if row["result"] and not aim.by_score]
+    if not costliest.rows:
+        del sections[0]
     findings = _costliest(summary)
-    for row in told or winners[:1]:
-        findings += _account(summary, row, aim)
-    return Story(
-        findings + weak_player(summary),
-        sections[0 if costliest.rows else 1 :],
-        [costliest, accounts],
-        topic="a game reviewed",
-    )
+    winners = [row for row in summary["accounts"] if row["result"] and not aim.by_score]
+    if len(summary["accounts"]) == 1:
+        findings += _account(summary, summary["accounts"][0], aim)
+    elif winners:
+        findings += _account(summary, winners[0], aim)
+    findings += weak_player(summary)
+    return Story(findings, sections, [costliest, accounts], topic="a game reviewed")
 
 
 def for_viewer(summary: Summary) -> dict[str, Any]:
     """The lines of the viewer's chart, as [step, value], and a note on each costly move."""
-    aim, lines = aim_of(summary), [[] for _ in range(summary["players"])]  # type: ignore[var-annotated]
+    aim = aim_of(summary)
+    lines: list[list[list[float]]] = [[] for _ in range(summary["players"])]
     for row in summary["chances"]:
         lines[row["seat"]].append([row["step"], round(row[aim.key]["mean"], 4)])
     notes = [

@@ -13,7 +13,7 @@ from reports.units import COUNT, RATING, SHARE_CHANGE, negated
 from reports.wording import counted, listed
 from simulate.stats.intervals import Estimate
 
-_HOPELESS_GAP = 800  # a hundred to one
+_HOPELESS_GAP = 800  # Elo points, or odds of 100 to 1. Further behind is drawn off the scale.
 _LONGEST_MATRIX_NAME = 12
 _RANK = Column("rank", "#")
 
@@ -28,16 +28,15 @@ def _findings(summary: Summary, duels: Duels) -> list[str]:
         names = circle["strategies"]
         wins = (f"{a} beats {b}" for a, b in zip(names, names[1:] + names[:1], strict=True))
         findings.append(f"Results go in a circle, so one ranking misleads: {', '.join(wins)}.")
-    beaten, lost_to = (
-        [name for name in ratings if side(duels.get((best, name))) == sign] for sign in (1, -1)
-    )
+    beaten = [name for name in ratings if side(duels.get((best, name))) > 0]
+    lost_to = [name for name in ratings if side(duels.get((best, name))) < 0]
     if beaten or lost_to:
         others = len(ratings) - 1
         whom = "every rival" if len(beaten) == others else f"{len(beaten)} of its {others} rivals"
         losses = f", but loses to {listed(lost_to)}" if lost_to else ""
         findings.append(f"Head to head, {best} is shown to beat {whom}{losses}.")
     pairs = summary["head_to_head"]
-    decided = sum(bool(side(duels[pair["first"], pair["second"]])) for pair in pairs)
+    decided = sum(1 for pair in pairs if side(duels[pair["first"], pair["second"]]))
     some = f"There is a clear winner in {decided:,} of {counted(len(pairs), 'pair')}."
     findings.append(some if decided else "No pair has a clear winner.")
     return findings
@@ -140,10 +139,9 @@ def _by_score(summary: Summary) -> Story:
 def _gauntlet(summary: Summary) -> Story:
     aim, name, colours = aim_of(summary), summary["challenger"], strategy_colours(summary)
     rows = judged(summary["gauntlet"], "lead")
-    beaten, lost_to, level = (
-        [row["rival"] for row in rows if aim.sign * side(row["lead"]) == sign]
-        for sign in (1, -1, 0)
-    )
+    beaten = [row["rival"] for row in rows if aim.sign * side(row["lead"]) > 0]
+    lost_to = [row["rival"] for row in rows if aim.sign * side(row["lead"]) < 0]
+    level = [row["rival"] for row in rows if side(row["lead"]) == 0]
     claims = {"beats": beaten, "loses to": lost_to, "cannot be told apart from": level}
     answer = "; it ".join(f"{verb} {listed(names)}" for verb, names in claims.items() if names)
     title = f"Lead in {aim.change_title}"

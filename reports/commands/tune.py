@@ -36,14 +36,14 @@ def _findings(summary: Summary, aim: Aim) -> list[str]:
     given = summary["strategies"][1]["name"]
     gain = summary["score_improvement" if aim.by_score else "improvement"]
     change, size = aim.change.phrase(gain), aim.change.size(gain)
-    return [
-        _strength_in_words(summary, aim),
-        {
-            1: f"That is better than {given} as given, by {size}.",
-            0: f"That is not shown to be better than {given} as given: the change is {change}.",
-            -1: f"That is worse than {given} as given, by {size}. Give each trial more games.",
-        }[side(gain) * aim.sign],
-    ]
+    direction = side(gain) * aim.sign
+    if direction > 0:
+        verdict = f"That is better than {given} as given, by {size}."
+    elif direction < 0:
+        verdict = f"That is worse than {given} as given, by {size}. Give each trial more games."
+    else:
+        verdict = f"That is not shown to be better than {given} as given: the change is {change}."
+    return [_strength_in_words(summary, aim), verdict]
 
 
 def _strength(summary: Summary, aim: Aim) -> Story:
@@ -73,7 +73,8 @@ def _most_telling(aim: Aim, names: Sequence[str], best_first: Sequence[Row]) -> 
         except StatisticsError:  # one trial, or nothing varied
             return 0
 
-    return sorted(sorted(names, key=link)[:_MOST_PARAMETERS_DRAWN], key=names.index)
+    most_negative = sorted(names, key=link)[:_MOST_PARAMETERS_DRAWN]
+    return [name for name in names if name in most_negative]
 
 
 def _cloud(

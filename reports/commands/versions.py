@@ -23,8 +23,12 @@ _MOST_CHANGES = 12
 
 def _headlines(summary: Summary) -> Iterator[tuple[str, Unit, Any]]:
     aim = aim_of(summary)
-    found = {**summary, **summary.get("after", {}), **next(iter(summary.get("overview", ())), {})}
-    found |= (summary.get("drama") or {}) | summary.get("choices", {})
+    # Each command keeps these measures in a place of its own, so gather them all in one.
+    found = {**summary, **summary.get("after", {})}
+    if summary.get("overview"):
+        found |= summary["overview"][0]
+    found |= summary.get("drama") or {}
+    found |= summary.get("choices", {})
     usual = {
         "seat_gap": ("Seat gap, % points", SHARE_GAP, aim.has_winner),
         "win_rate": ("Chance of winning", SHARE, True),
@@ -37,18 +41,15 @@ def _headlines(summary: Summary) -> Iterator[tuple[str, Unit, Any]]:
         "comebacks": ("Comebacks", SHARE, True),
         "forced": ("Forced decisions", SHARE, True),
     }
-    yield from (
-        (title, unit, found.get(key)) for key, (title, unit, applies) in usual.items() if applies
-    )
+    for key, (title, unit, applies) in usual.items():
+        if applies:
+            yield title, unit, found.get(key)
     if summary["command"] in ("run", "playtest", "balance"):
-        yield from (
-            (heading(row["metric"]), metric_unit(row), row["value"]) for row in found["metrics"]
-        )
-    if summary["command"] in ("run", "tournament", "compare") and summary["strategies"][1:]:
-        yield from (
-            (f"{aim.title} of {row['name']}", aim.unit, row[aim.key])
-            for row in summary["strategies"]
-        )
+        for row in found["metrics"]:
+            yield heading(row["metric"]), metric_unit(row), row["value"]
+    if summary["command"] in ("run", "tournament", "compare") and len(summary["strategies"]) > 1:
+        for row in summary["strategies"]:
+            yield f"{aim.title} of {row['name']}", aim.unit, row[aim.key]
 
 
 def _change(before: Estimate, after: Estimate) -> Estimate:
@@ -113,11 +114,8 @@ def _findings(rows: list[Row]) -> list[str]:
         return ["The two results are set side by side below."]
     if not clear:
         return ["None of the main measures is shown to have changed."]
-    return [
-        f"{len(clear)} of the {len(rows)} main measures {'have' if clear[1:] else 'has'} clearly "
-        "changed.",
-        *clear,
-    ]
+    verb = "have" if len(clear) > 1 else "has"
+    return [f"{len(clear)} of the {len(rows)} main measures {verb} clearly changed.", *clear]
 
 
 def versions(before: Summary, after: Summary) -> Story:

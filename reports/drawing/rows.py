@@ -87,10 +87,9 @@ def _limits(chart: Intervals, found: Sequence[Estimate], digits: int) -> tuple[f
         ends += [line.value - line.margin, line.value + line.margin]
     low, high = padded(ends, 0.03)
     widest = max((text_width(_value_text(chart, e, digits)) for e in found), default=0)
-    left, right = (
-        widest if chart.span or any(_label_side(chart, e) == side for e in found) else 0
-        for side in (-1, 1)
-    )
+    sides = {-1, 1} if chart.span else {_label_side(chart, estimate) for estimate in found}
+    left = widest if -1 in sides else 0
+    right = widest if 1 in sides else 0
     point = (high - low) / (_NARROWEST - left - right)
     return low - left * point, high + right * point
 

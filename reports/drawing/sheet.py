@@ -107,7 +107,8 @@ def key_places(labels: Sequence[str]) -> tuple[list[tuple[float, float]], float]
         places.append((x, y))
         x += width + 10
         y += LINE * (len(folded(label, WIDTH - _SWATCH - EDGE)) - 1)
-    return places, y + LINE + 6 if labels else 0
+    height = y + LINE + 6 if labels else 0
+    return places, height
 
 
 class Sheet:

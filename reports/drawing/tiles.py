@@ -69,7 +69,9 @@ class _Scale:
 
 def _paint(axes: Axes, boxes: Sequence[Box], **style: Any) -> None:
     """All as one path, which keeps a map of thousands of tiles small and quick."""
-    corners = [point for x, y, u, v in boxes for point in ((x, y), (u, y), (u, v), (x, v), (x, y))]
+    corners = []
+    for left, top, right, bottom in boxes:
+        corners += [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
     codes = [Path.MOVETO, Path.LINETO, Path.LINETO, Path.LINETO, Path.CLOSEPOLY] * len(boxes)
     axes.add_artist(PathPatch(Path(corners, codes), clip_on=False, **style))
 
@@ -85,20 +87,22 @@ def _lettering(chart: HeatMap, width: float, height: float) -> tuple[Callable[[f
     for digits in (0,) if whole_per_cent else range(chart.unit.digits, -1, -1):
         widest = max((text_width(writer(digits)(value)) for value in values), default=1)
         size = min(FONT - 0.5, FONT * (width - (3 if chart.square else 5)) / widest, height - 2)
-        if size >= _SMALLEST_FONT and (
-            digits or max(map(abs, values), default=0) * chart.unit.factor > 5
-        ):
+        # Small values would all round to much the same whole number.
+        is_informative = digits > 0 or max(map(abs, values), default=0) * chart.unit.factor > 5
+        if size >= _SMALLEST_FONT and is_informative:
             return writer(digits), size
     return (lambda value: ""), _SMALLEST_FONT
 
 
 def heat_map(chart: HeatMap) -> Figure:
     names = [shortened(name, _WIDEST_NAME) for name in chart.rows]
-    left = EDGE + LINE * bool(chart.down) + max(map(text_width, names)) + 5
+    y_label_room = LINE if chart.down else 0
+    x_label_room = LINE if chart.across else 0
+    left = EDGE + y_label_room + max(map(text_width, names)) + 5
     width = min((WIDTH - left - EDGE) / len(chart.columns), 44 if chart.square else 110)
     height = width if chart.square else min(22, max(360 / len(names), 8))
     title = folded(chart.measure, WIDTH - 30)
-    top = LINE * len(title) + 22 + LINE * bool(chart.across)
+    top = LINE * len(title) + 22 + x_label_room
     bottom = top + height * len(names)
     sheet, scale = Sheet(bottom + 36, chart.footnote), _Scale(chart)
     sheet.write_lines(EDGE, 7, title, weight="bold")
@@ -117,7 +121,7 @@ def heat_map(chart: HeatMap) -> Figure:
         sheet.write(left - 4, y, names[row], ha="right", color=MUTED, size=size)
 
     lettered, size = _lettering(chart, width, height)
-    gap = 0.6 * (width > 12)
+    gap = 0.6 if width > 12 else 0.0
     fills, outlines = defaultdict(list), defaultdict(list)
     for (column, row), tile in chart.tiles.items():
         x, y, colour = left + column * width, top + row * height, scale.colour(tile)
@@ -127,7 +131,8 @@ def heat_map(chart: HeatMap) -> Figure:
         ink = ink_on(colour)
         if ink == INK and (tile.faint or (tile.value is None and not tile.fill)):
             ink = MUTED
-        if text := tile.text if tile.value is None else lettered(tile.value):
+        text = tile.text if tile.value is None else lettered(tile.value)
+        if text:
             centre = y + height * (0.7 if chart.square else 0.54)
             sheet.write(x + width / 2, centre, text, ha="center", color=ink, size=size)
         if tile.note:

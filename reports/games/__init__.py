@@ -16,8 +16,9 @@ from reports.story import Story, Summary
 def own_part(summary: Summary, name: str) -> Any:
     """None if the game has no module here, or the module has no such part."""
     module = f"{__name__}.{summary['family']}"
-    has_module = summary["family"] and find_spec(module)
-    return getattr(import_module(module), name, None) if has_module else None
+    if not summary["family"] or not find_spec(module):
+        return None
+    return getattr(import_module(module), name, None)
 
 
 def own_story(summary: Summary) -> Story | None:

@@ -122,16 +122,14 @@ def write_versions(
             f"These are a {before['command']} and a {after['command']}. Only two results of the "
             "same command can stand side by side."
         )
-    pairs = list(zip(LABELS, (_read(before), _read(after)), strict=True))
-    for label, (summary, _) in pairs:
+    first, _ = _read(before)
+    second, _ = _read(after)
+    warnings = []
+    for label, summary in zip(LABELS, (first, second), strict=True):
         if "pending" in summary or not summary["deals"]:
             raise InputError(f"The {summary['command']} given as {label.upper()} is unfinished.")
-    first, second = (summary for _, (summary, _) in pairs)
-    warnings = [
-        {**warning, "kind": f"{warning['kind']}, {label}"}
-        for label, (summary, _) in pairs
-        for warning in summary.get("warnings", [])
-    ]
+        for warning in summary.get("warnings", []):
+            warnings.append({**warning, "kind": f"{warning['kind']}, {label}"})
     both = {
         **second,
         "partial": first["partial"] or second["partial"],

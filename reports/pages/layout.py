@@ -16,13 +16,17 @@ def placed(section: Section) -> Iterator[tuple[Table, str]]:
     """Each table's place on a page of two columns, so that neither column is left empty."""
     tables = [table for table in section.tables if table.rows]
     narrow = [table for table in tables if len(table.columns) <= _MOST_COLUMNS_IN_HALF]
-    beside = narrow[: len(section.charts) % 2]
+    # An odd number of charts leaves half a row free, which the first narrow table fills.
+    beside = narrow[:1] if len(section.charts) % 2 else []
     short = [t for t in narrow[len(beside) :] if t.essential or len(t.rows) <= _MOST_OPEN_ROWS]
-    yield from ((table, "half") for table in beside)
+    for table in beside:
+        yield table, "half"
     for number, table in enumerate(short, 1):
-        yield table, "whole" if number == len(short) and number % 2 else "half"
-    for table in (table for table in tables if table not in beside + short):
-        yield table, "whole" if table.essential and not section.charts else "folded"
+        is_alone_in_its_row = number == len(short) and number % 2 == 1
+        yield table, "whole" if is_alone_in_its_row else "half"
+    for table in tables:
+        if table not in beside + short:
+            yield table, "whole" if table.essential and not section.charts else "folded"
 
 
 def paper_parts(table: Table) -> list[list[Column]]:

@@ -1,8 +1,9 @@
 """The commands that are about one game, or one position."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -30,6 +31,9 @@ from reports.terminal.presenting import present
 from reports.terminal.progress import say
 from simulate.core.errors import InputError
 from simulate.core.settings import assignments
+
+if TYPE_CHECKING:
+    from simulate.engine.trace import Trace
 
 app = typer.Typer()
 With = Annotated[
@@ -180,4 +184,10 @@ def trace(
     """Play one game and show it move by move, with no run folder."""
     own: dict[str, Any] = {"deal": deal, "rotation": rotation, "seats": seats, "players": players}
     own |= {"position": position, "seed": seed, "rules": assignments("rule", rule or ())}
-    print_games((simulate.trace(game, strategies, **own) for _ in range(1)), as_json, seat)
+
+    def one_game() -> Iterator["Trace"]:
+        # A generator, so that the game is played inside `print_games`, which shows progress and
+        # keeps what a strategy prints out of the JSON.
+        yield simulate.trace(game, strategies, **own)
+
+    print_games(one_game(), as_json, seat)

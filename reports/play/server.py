@@ -100,7 +100,7 @@ class _Site:
     def _reviewed(self) -> str:
         version = self._game.version
         if version not in self._reviews:
-            result = self._game.review(out=bool(self._game.folder) or None, **self._workers)
+            result = self._game.review(out=True if self._game.folder else None, **self._workers)
             self._reviews[version] = reports.page(result)
             if result.folder:
                 say(f"Report: {reports.write(result)}")

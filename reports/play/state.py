@@ -7,6 +7,7 @@ from reports.commands import story_of
 from reports.names import presentable, renamed, short_names
 from reports.palette import STRATEGY_COLOURS
 from reports.play.rules import how_it_is_won, measured
+from reports.tables import Cell
 from simulate.core.game import Layout
 from simulate.engine.faults import legal_actions
 
@@ -34,8 +35,10 @@ def with_hands_sorted(layout: Layout, parts: dict[str, Any]) -> dict[str, Any]:
     shown = dict(parts)
     for field in layout.get("fields", ()):
         is_hand = field["visibility"] == "private" and field["item"]["type"] == "zone"
-        cards = layout["cards"][field["item"]["cards"]] if is_hand else [{}]
-        if "suit" in cards[0] and field["key"] in parts:
+        if not is_hand or field["key"] not in parts:
+            continue
+        cards = layout["cards"][field["item"]["cards"]]
+        if "suit" in cards[0]:
             places = defaultdict(int, {card["name"]: place for place, card in enumerate(cards)})
             shown[field["key"]] = [sorted(h, key=places.__getitem__) for h in parts[field["key"]]]
     return shown
@@ -61,6 +64,10 @@ def page_state(game: "LiveGame") -> dict[str, Any]:
     return shown
 
 
+def _cell_text(cell: Cell) -> str:
+    return f"{cell.text} ({cell.interval})" if cell.interval else cell.text
+
+
 def hint_state(result: "Result") -> dict[str, Any]:
     summary = presentable(result.summary)
     story = story_of(summary)
@@ -75,8 +82,5 @@ def hint_state(result: "Result") -> dict[str, Any]:
             f"That is if every seat goes on as {summary['strategies'][0]['name']} would.",
         ],
         "headings": [which, table.columns[1].heading],
-        "rows": [
-            [" ".join(filter(None, [c.text, c.interval and f"({c.interval})"])) for c in row]
-            for row in zip(*columns, strict=True)
-        ],
+        "rows": [[_cell_text(cell) for cell in row] for row in zip(*columns, strict=True)],
     }

@@ -40,14 +40,15 @@ class _Dialogue:
             "rules": self._rules,
             "hint": self._hint,
             "undo": self._undo,
-            "new": lambda: self._begin(game.new_game),
-            "again": lambda: self._begin(game.same_deal),
+            "new": self._new_game,
+            "again": self._same_deal,
             "review": self._review,
         }
 
     def _narrate(self, before: Any, after: Any, indent: str = "") -> None:
         setup = self._game.setup
-        was, now = (s and with_hands_sorted(setup.layout, s) for s in (before, after))
+        was = with_hands_sorted(setup.layout, before) if before else before
+        now = with_hands_sorted(setup.layout, after) if after else after
         for line in setup.game.notation.narrate(setup.layout, was, now):
             if before or not line.endswith(": none"):  # an empty zone is news only once
                 _show(indent + line)
@@ -73,9 +74,17 @@ class _Dialogue:
             counters = (f"{k} {v}" for k, v in scene.items() if type(v) is int and k != "seat")
             _show(", ".join(counters))
 
-    def _begin(self, start: Callable[[], None] = lambda: None) -> None:
-        start()
-        game, self._told, self._looked = self._game, 0, 0
+    def _new_game(self) -> None:
+        self._game.new_game()
+        self._begin()
+
+    def _same_deal(self) -> None:
+        self._game.same_deal()
+        self._begin()
+
+    def _begin(self) -> None:
+        game = self._game
+        self._told = self._looked = 0
         _show(f"\n{game.setup.game.title}, game {game.number}. You are seat {game.seat}.")
         if game.can_undo:
             _show("It goes on from where you left it.")
@@ -133,9 +142,9 @@ class _Dialogue:
             self._game.move(typed)
 
     def run(self) -> None:
-        self._begin(
-            self._game.new_game if self._game.over and self._game.can_undo else lambda: None
-        )
+        if self._game.over and self._game.can_undo:
+            self._game.new_game()
+        self._begin()
         self._game.on_step = self._tell_new_steps
         _show(_HELP)
         self._offer()

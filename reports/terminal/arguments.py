@@ -76,10 +76,21 @@ class Common:
 
     @property
     def for_library(self) -> dict[str, Any]:
-        given = vars(self) | {"out": True if self.out is None else self.out}
-        given["rule"] = assignments("rule", self.rule or ())
-        kept = given.keys() - {*self.left_out, "no_report", "as_json", "left_out"}
-        return {"rules" if name == "rule" else name: given[name] for name in kept}
+        """The options as keyword arguments of the library's call."""
+        options = {
+            "players": self.players,
+            "seed": self.seed,
+            "rule": assignments("rule", self.rule or ()),
+            "threads": self.threads,
+            "cluster": self.cluster,
+            "out": True if self.out is None else self.out,  # True asks for a new folder
+            "title": self.title,
+            "note": self.note,
+        }
+        kept = {name: value for name, value in options.items() if name not in self.left_out}
+        if "rule" in kept:
+            kept["rules"] = kept.pop("rule")
+        return kept
 
 
 def with_common(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., None]]:

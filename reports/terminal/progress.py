@@ -38,13 +38,13 @@ class _Watcher(Listener):
     def progress(self, games: int, planned: int | None) -> None:
         now = time.monotonic()
         self._since = self._since or now
+        of = f" of {planned:,}" if planned else ""
         if not sys.stderr.isatty():
             if now - self._since >= _LOG_EVERY_SECONDS:
                 self._since = now
-                say(f"{games:,}{f' of {planned:,}' if planned else ''} games")
+                say(f"{games:,}{of} games")
         elif now - self._since >= _BAR_AFTER_SECONDS:
             self._bar = self._bar or _start_bar(games)
-            of = f" of {planned:,}" if planned else ""
             self._bar.update(0, completed=games, total=planned, of=of, refresh=True)
 
     def close(self) -> None:

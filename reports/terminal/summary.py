@@ -100,9 +100,10 @@ def _width(strips: list[_Strip]) -> int:
 
 
 def _fold(labels: list[_Strip], room: int, narrowest: int) -> None:
-    while (
-        _width(labels) > room and (widest := max(labels, key=lambda s: s.width)).width > narrowest
-    ):
+    while _width(labels) > room:
+        widest = max(labels, key=lambda label: label.width)
+        if widest.width <= narrowest:
+            return
         widest.width -= 1
 
 
@@ -122,6 +123,8 @@ def _show_table(table: Table, console: Console, told: set[str]) -> None:
     strips = [_Strip.of(table, column) for column in table.columns]
     labels = [strip for strip in strips if not strip.column.unit]
     numbers = [strip for strip in strips if strip.column.unit]
+    # The labels must leave room for the widest column of numbers, or for all of them if the
+    # table must stay in one piece.
     beside = numbers if table.if_too_wide else sorted(numbers, key=lambda s: s.width)[-1:]
     if labels:
         _fold(labels, console.width - _width(beside) - _GAP, _NARROWEST_LABEL)
@@ -132,7 +135,8 @@ def _show_table(table: Table, console: Console, told: set[str]) -> None:
         return
     _say(console, table.title, "bold")
     for number, block in enumerate(blocks):
-        console.line(min(number, 1))
+        if number > 0:
+            console.line()
         console.print(_grid(block), crop=False)
     if (left_out := len(table.rows) - _MOST_ROWS) > 0:
         _say(console, f"The report and --json have {counted(left_out, 'more row')}.", "dim")

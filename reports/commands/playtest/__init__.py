@@ -28,7 +28,7 @@ def _verdict(summary: Summary) -> Story:
     named = listed(dict.fromkeys(_FLAWS[flaw["kind"]] for flaw in flaws))
     story.findings.append(f"{summary['title']} has {named}.")
     for flaw in flaws:
-        if "\n" in flaw["message"]:
+        if "\n" in flaw["message"]:  # wrapping would spoil text that is laid out in lines
             story.verbatim.append((flaw["kind"].capitalize(), flaw["message"]))
         else:
             story.flaws.append(flaw["message"])
@@ -49,8 +49,8 @@ def _training(summary: Summary) -> Story:
 
 def _own_statistics(summary: Summary) -> Story:
     """The game's own sections. Their findings would crowd the verdict."""
-    tell = own_part(summary, "run")
-    return Story(sections=(tell(summary) if tell else Story()).sections)
+    build = own_part(summary, "run")
+    return Story(sections=build(summary).sections) if build else Story()
 
 
 def tell(summary: Summary) -> Story:

@@ -12,16 +12,17 @@ _MOST_DRAWN = 12
 
 
 def _rows(summary: Summary, key: str) -> list[Row]:
-    """The flawed first, and then from the most taken down."""
-    verdicts = dict.fromkeys(summary["dead"], "dead") | dict.fromkeys(
-        summary["dominant"], "dominant"
-    )
-    rows = [
+    """The rows by "action" or by "kind": the flawed first, and then from the most taken down."""
+    verdicts = {name: verdict for verdict in ("dead", "dominant") for name in summary[verdict]}
+    rows: list[Row] = [
         {**row, "name": row[key], "verdict": verdicts.get(row[key])} for row in summary[f"{key}s"]
     ]
-    return sorted(
-        rows, key=lambda row: (not row["verdict"], -(row["chosen"] or {"mean": -1})["mean"])
-    )
+
+    def order(row: Row) -> tuple[bool, float]:
+        share_taken = row["chosen"]["mean"] if row["chosen"] else -1  # unmeasured ones go last
+        return row["verdict"] is None, -share_taken
+
+    return sorted(rows, key=order)
 
 
 def _table(summary: Summary, key: str, title: str, rows: Sequence[Row]) -> Table:
@@ -53,7 +54,8 @@ def choices(summary: Summary) -> Story:
         )
     kinds = [row for row in kinds if row["chosen"]]
     tables = [_table(summary, "action", "Every action", actions)]
-    tables += [_table(summary, "kind", "By kind of action", kinds)] if kinds else []
+    if kinds:
+        tables.append(_table(summary, "kind", "By kind of action", kinds))
     measured = [row for row in actions if row["chosen"]]
     ends = {"actions": measured}
     if len(measured) > _MOST_DRAWN:

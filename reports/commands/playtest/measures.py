@@ -23,15 +23,17 @@ _ROUGH = 0.08  # a mean gap between the favourite's chance and its wins
 
 def _table_of_counts(summary: Summary) -> Table:
     aim = aim_of(summary)
-    applies = {
-        Column("seat_gap", "Seat gap, % points", SHARE_GAP): aim.has_winner,
-        Column("win_rate", "Games won", SHARE): aim.outcome.aim == "together",
-        Column("score", "Score", FINE_AMOUNT): aim.outcome.scored and not aim.has_rivals,
-        Column("turns", "Turns", AMOUNT): True,
-        Column("tie_rate", "Ties", SHARE): aim.has_winner,
-        Column("games", "Games", COUNT): True,
-    }
-    columns = [_PLAYERS, *(column for column, is_shown in applies.items() if is_shown)]
+    columns = [_PLAYERS]
+    if aim.has_winner:
+        columns.append(Column("seat_gap", "Seat gap, % points", SHARE_GAP))
+    if aim.outcome.aim == "together":
+        columns.append(Column("win_rate", "Games won", SHARE))
+    if aim.outcome.scored and not aim.has_rivals:
+        columns.append(Column("score", "Score", FINE_AMOUNT))
+    columns.append(Column("turns", "Turns", AMOUNT))
+    if aim.has_winner:
+        columns.append(Column("tie_rate", "Ties", SHARE))
+    columns.append(Column("games", "Games", COUNT))
     return Table("fairness", "By number of players", columns, summary["fairness"], essential=True)
 
 
@@ -45,7 +47,7 @@ def _difficulty(summary: Summary) -> Story:
         if aim.by_score
         else f"Good play wins {figure} of games"
     )
-    if rows[1:]:
+    if len(rows) > 1:
         finding += f" with {counted(summary['players'], 'player')}"
     chart = Intervals("difficulty", aim.title, aim.unit, marks, span=() if aim.by_score else (0, 1))
     table = _table_of_counts(summary)
@@ -77,12 +79,13 @@ def fairness(summary: Summary) -> Story:
     aim = aim_of(summary)
     if not aim.has_rivals:
         return _difficulty(summary)
-    side, usual = "Team" if aim.outcome.teams else "Seat", summary["players"]
+    side = "Team" if aim.outcome.teams else "Seat"
+    usual = summary["players"]
     rows = [row for row in summary["seats"] if row["players"] == usual]
     marks = [Mark(f"{side} {row['seat']}", row[aim.key]) for row in rows]
     measure = f"{aim.title}, with {counted(usual, 'player')}"
     charts: list[Intervals | Curves] = [Intervals("seats", measure, aim.unit, marks, aim.fair)]
-    if summary["fairness"][1:]:
+    if len(summary["fairness"]) > 1:
         lines = series_of(summary["seats"], "players", "seat", aim.key).items()
         series = [
             Series(f"{n} players", points, colour)
@@ -143,10 +146,8 @@ def skill(summary: Summary) -> Story:
 
 def _drama_in_words(summary: Summary) -> list[str]:
     found, course = summary["drama"], summary["course"]
-    when, comebacks = (
-        _WHOLE_SHARE.number(found["decided_at"]["mean"]),
-        SHARE.phrase(found["comebacks"]),
-    )
+    when = _WHOLE_SHARE.number(found["decided_at"]["mean"])
+    comebacks = SHARE.phrase(found["comebacks"])
     changes = AMOUNT.number(found["lead_changes"]["mean"])
     twists = (
         f"The lead changes {changes} times a game, and {comebacks} of games are won from far "
@@ -174,7 +175,8 @@ def drama(summary: Summary) -> Story:
     def line(label: str, key: str, colour: str) -> Series:
         return Series(label, {round(100 * row["progress"]): row[key] for row in course}, colour)
 
-    along, winner = "moves made, %", "the winner" if aim.has_rivals else "the actual result"
+    along = "moves made, %"
+    winner = "the winner" if aim.has_rivals else "the actual result"
     chances = [
         line(f"chance of {winner}", "winner_chance", STRATEGY_COLOURS[0]),
         line("the favourite wins", "favourite_won", SLATES[2]),

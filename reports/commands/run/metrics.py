@@ -48,13 +48,13 @@ def metrics(summary: Summary) -> Story:
         return Story()
     units = {row["metric"]: metric_unit(row) for row in summary["metrics"]}
 
-    def rows_of(key: str, parts: int) -> list[Row]:
-        """With a single strategy or seat, they would only repeat the whole."""
-        return [{**row, OWN_UNIT: units[row["metric"]]} for row in summary[key] if parts > 1]
+    def with_units(key: str) -> list[Row]:
+        return [{**row, OWN_UNIT: units[row["metric"]]} for row in summary[key]]
 
-    whole = [{**row, OWN_UNIT: units[row["metric"]]} for row in summary["metrics"]]
-    by_strategy = rows_of("strategy_metrics", len(summary["strategies"]))
-    by_seat = rows_of("seat_metrics", summary["players"])
+    whole = with_units("metrics")
+    # With a single strategy or seat, these would only repeat the whole.
+    by_strategy = with_units("strategy_metrics") if len(summary["strategies"]) > 1 else []
+    by_seat = with_units("seat_metrics") if summary["players"] > 1 else []
     columns = [_METRIC, _MEAN, Column("value_cases", "Cases", COUNT)]
     meaning = [Column("description", "Meaning")] if any(r["description"] for r in whole) else []
     of_strategies = Table(

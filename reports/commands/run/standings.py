@@ -21,7 +21,8 @@ def _strongest(summary: Summary, aim: Aim) -> str:
 
 
 def _without_rivals(summary: Summary, aim: Aim, table: Table) -> Story:
-    (overview,), names = summary["overview"], [row["name"] for row in summary["strategies"]]
+    (overview,) = summary["overview"]
+    names = [row["name"] for row in summary["strategies"]]
     # Partners share a win, but each may have a score of its own.
     is_mixed = aim.by_score and len(names) > 1
     estimate = (overview if is_mixed else summary["strategies"][0])[aim.key]

@@ -71,18 +71,8 @@ def _by_player(summary: Summary) -> list[tuple[list[Track], Table]]:
             Track(SEAT_SCORE, [row for row in seats if row["seat"] == seat], f"seat {seat}")
             for seat in range(seats[-1]["seat"] + 1)
         ]
-        parts.append(
-            (
-                tracks,
-                table(
-                    summary,
-                    "seats",
-                    SEAT_SCORE._replace(title="Score"),
-                    seats,
-                    seat_column(summary),
-                ),
-            )
-        )
+        as_column = SEAT_SCORE._replace(title="Score")
+        parts.append((tracks, table(summary, "seats", as_column, seats, seat_column(summary))))
     return parts
 
 
@@ -90,11 +80,10 @@ def _tables(summary: Summary, measure: Measure) -> list[Table]:
     settings, entrants = summary["settings"], _entrants(summary)
     tables = [table(summary, measure.key, measure, settings)]
     if measure in _FIRST_SIDE:
-        sides, label = (
-            ("seats", seat_column(summary))
-            if measure is SEAT_GAP
-            else ("teams", Column("team", "Team"))
-        )
+        if measure is SEAT_GAP:
+            sides, label = "seats", seat_column(summary)
+        else:
+            sides, label = "teams", Column("team", "Team")
         tables.append(table(summary, FIRST_SEAT.key, _FIRST_SIDE[measure], settings))
         tables.append(table(summary, sides, WIN_SHARE, summary[sides], label))
     if measure is SCORE and entrants and aim_of(summary).has_winner:
@@ -110,7 +99,8 @@ def tell(summary: Summary) -> Story:
         tracks += own
         story += _part(summary, own, listing)
     for measure in of_the_game(summary):
-        tracks.append(Track(measure, summary["settings"]))
-        story += _part(summary, tracks[-1:], *_tables(summary, measure))
+        track = Track(measure, summary["settings"])
+        tracks.append(track)
+        story += _part(summary, [track], *_tables(summary, measure))
     story.findings = findings(summary, tracks)
     return story + precision(summary)

@@ -78,7 +78,8 @@ def changes(summary: Summary, tracks: Sequence[Track]) -> list[Chart]:
     measure, first = tracks[0].measure, tracks[0].rows[0]
     if len(summary["settings"]) == 1 or measure is OVER_FAIR or not first[measure.key]:
         return []
-    # The scale is never finer than the measure is known, or no change would look like a vague one.
+    # The axis spans at least the measure's own interval. Zoomed in further, a change that is
+    # known to be tiny would fill the chart, and look uncertain.
     reach = (first[measure.key]["high"] - first[measure.key]["low"]) / 2
     plot = _Plot(
         f"{_chart_name(measure)}_change",
@@ -105,7 +106,8 @@ def _estimate(summary: Summary, row: Row, plot: _Plot) -> Any:
 
 
 def _curves(summary: Summary, tracks: Sequence[Track], plot: _Plot) -> Curves:
-    (along,), colours = summary["axes"], strategy_colours(summary)
+    (along,) = summary["axes"]
+    colours = strategy_colours(summary)
     series = [
         Series(
             track.strategy,
@@ -120,12 +122,10 @@ def _curves(summary: Summary, tracks: Sequence[Track], plot: _Plot) -> Curves:
 
 def _heat_map(summary: Summary, track: Track, plot: _Plot, number: int) -> HeatMap:
     (across, columns), (down, rows) = summary["axes"].items()
-    estimates = {
-        (columns.index(row["values"][across]), rows.index(row["values"][down])): _estimate(
-            summary, row, plot
-        )
-        for row in track.rows
-    }
+    estimates = {}
+    for row in track.rows:
+        place = columns.index(row["values"][across]), rows.index(row["values"][down])
+        estimates[place] = _estimate(summary, row, plot)
     title = _titled(plot.title, plot.unit)
     return HeatMap(
         f"{plot.name}_{number}" if track.strategy else plot.name,

@@ -111,7 +111,8 @@ _MARGIN = Measure(
 
 
 def _metric(row: Row) -> Measure:
-    name, change = row["metric"], SHARE_CHANGE if row["is_share"] else CHANGE
+    name = row["metric"]
+    change = SHARE_CHANGE if row["is_share"] else CHANGE
     meaning = row["description"] or "One of the game's own metrics."
     title = heading(name)
     return Measure(
@@ -124,16 +125,21 @@ def of_the_game(summary: Summary) -> list[Measure]:
     aim, first = aim_of(summary), summary["settings"][0]["setting"]
     is_scored = aim.outcome.scored
     is_zero_sum = aim.has_rivals and not any(row["score"]["mean"] for row in summary["settings"])
-    usual = {
-        _WIN_RATE: aim.outcome.aim == "together",
-        TEAM_GAP if aim.outcome.teams else SEAT_GAP: aim.has_winner,
-        SCORE: is_scored and not is_zero_sum,
-        _SPREAD: is_scored,
-        _TURNS: True,
-        _TIES: aim.has_winner,
-        _MARGIN: aim.has_winner and is_scored,
-    }
-    headline, *others = (measure for measure, applies in usual.items() if applies)
+    usual = []
+    if aim.outcome.aim == "together":
+        usual.append(_WIN_RATE)
+    if aim.has_winner:
+        usual.append(TEAM_GAP if aim.outcome.teams else SEAT_GAP)
+    if is_scored and not is_zero_sum:
+        usual.append(SCORE)
+    if is_scored:
+        usual.append(_SPREAD)
+    usual.append(_TURNS)
+    if aim.has_winner:
+        usual.append(_TIES)
+    if aim.has_winner and is_scored:
+        usual.append(_MARGIN)
+    headline, *others = usual
     own = [_metric(row) for row in summary["metrics"] if row["setting"] == first]
     return [headline, *own, *others]
 
@@ -144,11 +150,12 @@ def _with_metrics(summary: Summary) -> list[Row]:
     firsts: dict[str, Row] = {}
     for row in summary["metrics"]:
         measure, first = _metric(row), firsts.setdefault(row["metric"], row)
+        # A change from or to too few cases is as doubtful as they are.
+        change = row["value_difference"] if row["value"] and first["value"] else None
         settings[row["setting"]] |= {
             measure.key: row["value"],
             f"{measure.key}_cases": row["value_cases"],
-            # A change from or to too few cases is as doubtful as they are.
-            measure.change_key: row["value"] and first["value"] and row["value_difference"],
+            measure.change_key: change,
         }
     return list(settings.values())
 
@@ -179,11 +186,12 @@ def with_verdicts(summary: Summary) -> Summary:
     summary = {**summary, "settings": _with_metrics(summary), "seats": seats}
     shown = _shown(summary, aim)
     among = sum(
-        bool(row[key]) for name, keys in shown.items() for row in summary[name] for key in keys
+        1 for name, keys in shown.items() for row in summary[name] for key in keys if row[key]
     )
     tables = {name: judged(summary[name], *keys, among=among) for name, keys in shown.items()}
     if aim.has_winner:
-        tables["settings"] = judged(judged(tables["settings"], SEAT_GAP.key), FIRST_SEAT.key)
+        tables["settings"] = judged(tables["settings"], SEAT_GAP.key)
+        tables["settings"] = judged(tables["settings"], FIRST_SEAT.key)
     if aim.has_winner and "players" in summary["axes"]:
         over_fair = (_with_over_fair(row, aim) for row in tables["strategies"])
         tables["strategies"] = judged(over_fair, OVER_FAIR.key)

@@ -10,7 +10,7 @@ from reports.story import Story, Summary
 
 def _judged(summary: Summary) -> Summary:
     """One test for all cells, pooled or not, so that the same cases get the same verdict."""
-    among = sum(not row["too_few"] for row in summary["pooled"] + summary["cells"])
+    among = sum(1 for row in summary["pooled"] + summary["cells"] if not row["too_few"])
     keys = ("win_share", "score", "win_share_over_played", "reference_over_played")
     tables = {name: judged(summary[name], *keys, among=among) for name in ("pooled", "cells")}
     return {**summary, **tables, "comparisons": among}

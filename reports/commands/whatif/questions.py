@@ -9,7 +9,7 @@ from reports.commands.whatif import ranking
 from reports.effects import effects_table
 from reports.story import Section, Story, Summary
 from reports.tables import Row
-from reports.wording import heading, spans
+from reports.wording import capitalised, heading, spans
 
 
 def _label(summary: Summary, row: Row) -> str:
@@ -34,7 +34,7 @@ def _sides(summary: Summary) -> list[str]:
 
 
 def _sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
+    return f"{capitalised(text)}."
 
 
 def _overall(summary: Summary, aim: Aim, cell: Row) -> str:
@@ -67,13 +67,11 @@ def _findings(summary: Summary, aim: Aim, rows: Sequence[Row]) -> list[str]:
     findings = [_sentence(", and ".join(claims))]
     if even := _break_even(summary):
         findings.append(f"The two break even where {_axis(summary)} is about {even.value:.1f}.")
-    findings += [
-        _sentence(
-            f"{side} is ahead by {aim.change.size(own[0][aim.key])} in the {aim.noun} "
-            f"{_where(summary, own[:1])}{', the most that was measured' if len(own) > 1 else ''}"
-        )
-        for side, own in clear
-    ]
+    for side, own in clear:
+        size, where = aim.change.size(own[0][aim.key]), _where(summary, own[:1])
+        if len(own) > 1:
+            where += ", the most that was measured"
+        findings.append(_sentence(f"{side} is ahead by {size} in the {aim.noun} {where}"))
     if unclear := [row for row in measured if row not in gains and row not in losses]:
         findings.append(f"Neither is shown to be better {_where(summary, unclear)}.")
     return findings

@@ -27,7 +27,8 @@ def ranked(aim: Aim, rows: Sequence[Row]) -> list[Row]:
 def clear_ones(aim: Aim, rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
     """The clear gains and the clear losses, each with the largest first."""
     order = ranked(aim, rows)
-    gains, losses = ([r for r in order if side(r[aim.key]) * aim.sign == s] for s in (1, -1))
+    gains = [row for row in order if side(row[aim.key]) * aim.sign > 0]
+    losses = [row for row in order if side(row[aim.key]) * aim.sign < 0]
     return gains, losses[::-1]
 
 

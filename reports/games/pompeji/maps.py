@@ -32,13 +32,17 @@ def board_map(
     columns, rows = ascii_lowercase[: board["columns"]], range(1, board["rows"] + 1)
 
     def tile(square: str) -> Tile:
-        is_gate, is_vent = square in board["gates"], square in vents
-        kind = "vent" if is_vent else "gate" if is_gate else ""
-        found = values.get(square, Tile(None, text="none") if square in notes else Tile(None))
-        return (Tile(None) if is_vent and not found.value else found)._replace(
-            note=notes.get(square, kind),
-            outline=INK if is_gate else None,
-            fill=_VENT if is_vent else _BUILDING if square in notes else _STREET,
+        is_gate, is_building = square in board["gates"], square in notes
+        found = values.get(square, Tile(None, text="none" if is_building else ""))
+        if square in vents:
+            note, fill = "vent", _VENT
+            if not found.value:
+                found = Tile(None)
+        else:
+            note = "gate" if is_gate else ""
+            fill = _BUILDING if is_building else _STREET
+        return found._replace(
+            note=notes.get(square, note), outline=INK if is_gate else None, fill=fill
         )
 
     tiles = {

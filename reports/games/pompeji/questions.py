@@ -11,9 +11,16 @@ from reports.units import SHARE_CHANGE
 from reports.wording import listed
 
 
+def _best_first(rows: list[Row]) -> list[Row]:
+    """By the effect on the win share. Those with too few cases come last."""
+    measured = [row for row in rows if row["win_share"]]
+    unmeasured = [row for row in rows if not row["win_share"]]
+    return sorted(measured, key=lambda row: -row["win_share"]["mean"]) + unmeasured
+
+
 def place(summary: Summary) -> Story:
     cells = summary["cells"]
-    ranked = sorted(cells, key=lambda cell: -(cell["win_share"] or {"mean": -2})["mean"])
+    ranked = _best_first(cells)
     worth = {cell["square"]: cell["win_share"] for cell in ranked if cell["win_share"]}
     tiles = {cell["square"]: tile_of(cell["win_share"]) for cell in cells}
     table = effects_table(summary, "cells", "A relative on each square, against passing", ranked)
@@ -27,7 +34,8 @@ def place(summary: Summary) -> Story:
     )
     if not worth:
         return Story([], [section], [table])
-    gains, losses = ([s for s in worth if side(worth[s]) == sign] for sign in (1, -1))
+    gains = [square for square, effect in worth.items() if side(effect) > 0]
+    losses = [square for square, effect in worth.items() if side(effect) < 0]
     count = (
         f"Settling is shown to beat passing on {len(gains)} of the {len(worth)} squares measured"
     )
@@ -41,7 +49,7 @@ def place(summary: Summary) -> Story:
 
 def building(summary: Summary) -> Story:
     cells, pooled = summary["cells"], summary["pooled"]
-    ranked = sorted(pooled, key=lambda row: -(row["win_share"] or {"mean": -2})["mean"])
+    ranked = _best_first(pooled)
     tables = [
         effects_table(summary, "pooled", "Settling with each card, against passing", ranked),
         effects_table(summary, "cells", "By square", sorted(cells, key=lambda c: c["building"])),
@@ -67,11 +75,12 @@ def building(summary: Summary) -> Story:
     ]
     if losses := [row["building"] for row in pooled if side(row["win_share"]) < 0]:
         findings.append(f"Passing is shown to be better with card {listed(losses, 'or')}.")
-    choices = [
-        f"{best[0]} in building {number}"
-        for number, squares in sorted(series_of(cells, "building", "square", "win_share").items())
-        if len(squares) > 1 and all(squares.values()) and len(best := contenders(squares)) == 1
-    ]
+    choices = []
+    for number, squares in sorted(series_of(cells, "building", "square", "win_share").items()):
+        if len(squares) > 1 and all(squares.values()):
+            best, *rivals = contenders(squares)
+            if not rivals:
+                choices.append(f"{best} in building {number}")
     if choices:
         findings.append(f"Where there is a choice, the best square is {listed(choices)}.")
     return Story(findings, [section], tables)

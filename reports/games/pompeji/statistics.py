@@ -65,7 +65,8 @@ def _pieces(summary: Summary) -> Story:
 
 
 def _eruption(summary: Summary) -> Story:
-    (ending,), turns = (summary["statistics"][key] for key in ("endings", "eruption_turns"))
+    (ending,) = summary["statistics"]["endings"]
+    turns = summary["statistics"]["eruption_turns"]
     columns = [
         Column("eruption_turn", "Eruption turn", AMOUNT),
         Column("city_emptied", "City emptied", SHARE),
@@ -105,7 +106,7 @@ def _by_turn(summary: Summary, column: Column, unit: Unit, shades: str) -> HeatM
 
 
 def _escapes(summary: Summary) -> Story:
-    gates, escapes = (summary["statistics"][key] for key in ("gates", "escapes"))
+    gates, escapes = summary["statistics"]["gates"], summary["statistics"]["escapes"]
     marks = [Mark(f"Gate {row['gate']}", row["escapes"]) for row in gates]
     flow = Series("", {row["turn"]: row["escapes"] for row in escapes})
     section = Section(

@@ -17,6 +17,7 @@ def insure(summary: Summary) -> Story:
         effects_table(summary, "cells", "By calamities still unseen", cells),
     ]
     effects = series_of(cells, "market", "calamities_unseen", "win_share")
+    # Every second shade, so that the two markets are easy to tell apart.
     curves = [Series(f"Market {m}", effects[m], SLATES[2 * m - 2]) for m in effects]
     along = "Calamities still unseen"
     sections = [

@@ -19,7 +19,7 @@ def run(summary: Summary) -> Story:
 
 
 def _markets(summary: Summary) -> Story:
-    rows, turns = (summary["statistics"][key] for key in ("markets", "market_turns"))
+    rows, turns = summary["statistics"]["markets"], summary["statistics"]["market_turns"]
     columns = [
         _MARKET,
         Column("turn", "Falls on turn", AMOUNT),
@@ -47,7 +47,7 @@ def _markets(summary: Summary) -> Story:
 
 
 def _sales(summary: Summary) -> Story:
-    rows, values = (summary["statistics"][key] for key in ("sales", "basket_values"))
+    rows, values = summary["statistics"]["sales"], summary["statistics"]["basket_values"]
     baskets = Column("baskets", "Baskets sold", FINE_AMOUNT)
     value = Column("value", "Value of a basket", AMOUNT)
     table = Table("sales", "Sales at each market", [STRATEGY, _MARKET, baskets, value], rows)
@@ -111,7 +111,7 @@ def _first_market(summary: Summary) -> Story:
 
 
 def _points(summary: Summary) -> Story:
-    rows, insurance = (summary["statistics"][key] for key in ("points", "insurance"))
+    rows, insurance = summary["statistics"]["points"], summary["statistics"]["insurance"]
     losses = [
         Column("unsold", "Unsold produce", FINE_AMOUNT),
         Column("calamities", "Calamities", FINE_AMOUNT),

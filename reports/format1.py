@@ -9,10 +9,10 @@ from dataclasses import asdict
 from itertools import permutations
 from typing import Any
 
+from reports.estimates import negated, summed
 from reports.games import own_part
 from reports.story import Summary
 from reports.tables import Row
-from reports.units import negated, summed
 from simulate.core.game import Outcome
 from simulate.stats.comparisons import widened
 from simulate.stats.intervals import Estimate

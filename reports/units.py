@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import median_high
 from typing import Any
 
+from reports.estimates import negated
 from simulate.stats.intervals import Estimate
 
 _MOST_EXTRA_DIGITS = 2
@@ -57,27 +58,13 @@ class Unit:
         )
 
 
-def negated(estimate: Estimate) -> Estimate:
-    """A difference, seen from the other side."""
-    return {"mean": -estimate["mean"], "low": -estimate["high"], "high": -estimate["low"]}
-
-
-def summed(estimates: Sequence[Estimate], weights: Sequence[float] = ()) -> Estimate:
-    """A sum, weighted if need be, whose interval holds however its terms are correlated."""
-    terms = list(zip(estimates, weights or [1] * len(estimates), strict=True))
-    return {
-        "mean": sum(estimate["mean"] * weight for estimate, weight in terms),
-        "low": sum(estimate["low"] * weight for estimate, weight in terms),
-        "high": sum(estimate["high"] * weight for estimate, weight in terms),
-    }
-
-
 class _Count(Unit):
     def bare(self, value: float, digits: int | None = None) -> str:
         return f"{value:,.0f}"
 
 
 SHARE = Unit(1, 100, "%")
+ROUNDED_SHARE = Unit(0, 100, "%")
 SHARE_CHANGE = Unit(1, 100, signed=True, noun="percentage points")
 SHARE_GAP = Unit(1, 100, noun="percentage points")
 AMOUNT = Unit(1)

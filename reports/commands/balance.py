@@ -6,8 +6,8 @@ from typing import NamedTuple
 from reports.aims import aim_of
 from reports.charts import Intervals, Mark, Reference
 from reports.games import own_part
-from reports.pairs import beside
 from reports.palette import SLATES, STRATEGY_COLOURS
+from reports.side_by_side import beside
 from reports.story import Section, Story, Summary
 from reports.tables import OWN_UNIT, Column, Row, Table
 from reports.units import AMOUNT, COUNT, FINE_AMOUNT, SHARE, SHARE_GAP, Unit, metric_unit

@@ -5,11 +5,12 @@ from itertools import combinations
 from reports.aims import aim_of
 from reports.charts import FILLED_DOTS, NO_DIFFERENCE, HeatMap, Intervals, Mark, tile_of
 from reports.claims import judged, side, superlative
+from reports.estimates import negated
 from reports.palette import strategy_colours
 from reports.precision import precision
 from reports.story import Section, Story, Summary
 from reports.tables import NAME, WIN_SHARE, Column, Table
-from reports.units import COUNT, RATING, SHARE_CHANGE, negated
+from reports.units import COUNT, RATING, SHARE_CHANGE
 from reports.wording import counted, listed
 from simulate.stats.intervals import Estimate
 

@@ -8,7 +8,7 @@ from reports.aims import aim_of
 from reports.claims import judged, side, without_scarce
 from reports.commands import story_of
 from reports.format1 import upgraded
-from reports.pairs import beside
+from reports.side_by_side import beside
 from reports.story import Section, Story, Summary
 from reports.tables import OWN_UNIT, Column, Row, Table
 from reports.units import AMOUNT, FINE_AMOUNT, SHARE, SHARE_GAP, Unit, metric_unit

@@ -1,9 +1,6 @@
 """A result as one HTML file that needs nothing else, or as its figures."""
 
-import html
 import os
-import re
-from base64 import b64encode
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,20 +8,18 @@ from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from reports.commands import story_of
-from reports.commands.review import for_viewer
 from reports.commands.versions import LABELS, versions
 from reports.drawing import as_svg, draw
-from reports.format1 import upgraded
-from reports.names import presentable, renamed
+from reports.names import presentable
+from reports.pages.filters import csv_link, typeset, with_code
 from reports.pages.layout import paper_parts, placed
-from reports.palette import STRATEGY_COLOURS, strategy_colours
+from reports.pages.replay import replay_section
+from reports.palette import strategy_colours
 from reports.story import PARTIAL, Story, Summary, interval_note, scope
 from reports.templating import TEMPLATES
-from reports.viewer.markup import viewer_html
-from reports.wording import counted, listed, visible
+from reports.wording import visible
 from simulate.core.errors import InputError, PomsimError
 from simulate.core.files import write_atomically
-from simulate.core.game import Outcome
 from simulate.core.settings import as_text
 from simulate.engine.folder import REPORT, WORDS, Folder
 from simulate.experiments.shared.result import checked_words
@@ -33,10 +28,6 @@ if TYPE_CHECKING:
     from simulate import Result
 
 VERSIONS = "versions.html"
-_REVIEWED = (
-    "Each point of a line comes from games played on from one decision, with only what its seat "
-    "knew. Click the chart to go to a step. A ! marks a costly move."
-)
 
 
 def page(result: "Result", *, title: str | None = None, note: str | None = None) -> str:
@@ -51,7 +42,7 @@ def page(result: "Result", *, title: str | None = None, note: str | None = None)
         warnings,
         scope(summary),
         [summary["repeat"]],
-        _replay(summary, result.films),
+        replay_section(summary, result.films),
     )
 
 
@@ -80,11 +71,11 @@ def _render(
         rules=_rules(summary),
         replay=replay,
         svg=lambda chart: Markup(as_svg(chart)),
-        csv_link=lambda table: _csv_link(table.as_csv(summary["full_names"])),
+        csv_link=lambda table: csv_link(table.as_csv(summary["full_names"])),
         placed=placed,
         paper_parts=paper_parts,
-        with_code=_with_code,
-        typeset=_typeset,
+        with_code=with_code,
+        typeset=typeset,
     )
 
 
@@ -177,46 +168,3 @@ def _read(result: "Result") -> tuple[Summary, Story]:
 def _rules(summary: Summary) -> dict[str, str]:
     rules = {"players": summary["players"], **summary["rules"]}
     return {name: as_text(value) for name, value in rules.items()}
-
-
-def _replay(summary: Summary, recordings: dict[str, Any] | None) -> dict[str, Any] | None:
-    if not (recordings and recordings["games"]) or "pending" in summary:
-        return None
-    short = {name: label for label, name in summary["full_names"].items()}
-    games, colours = renamed(recordings["games"], short), strategy_colours(summary)
-    if summary["command"] == "review":
-        reviewed = [games[0] | {"review": for_viewer(summary), "colours": STRATEGY_COLOURS}]
-        viewer = viewer_html(summary["family"], summary["layout"], reviewed)
-        return {"viewer": viewer, "title": "The game", "caption": _REVIEWED, "is_first": True}
-    viewer = viewer_html(upgraded(summary)["family"], summary["layout"], games, colours)
-    caption = _how_chosen(games, recordings["sample"])
-    return {"viewer": viewer, "title": "Watch a game", "caption": caption, "is_first": False}
-
-
-def _how_chosen(games: list[dict[str, Any]], sample: int) -> str:
-    kinds = [game["kind"] for game in games]
-    named = listed("a typical game" if kind == "typical" else f"the {kind}" for kind in kinds)
-    outcome = Outcome(**games[0].get("outcome", {}))
-    measure = "winning margin" if outcome.scored else "length"
-    if not outcome.competitive:
-        measure = "result"
-    return f"{named.capitalize()}, chosen by {measure} among the first {counted(sample, 'game')}."
-
-
-def _typeset(sentence: str) -> Markup:
-    """With true minus signs, and its ranges set back so that the estimates stand out."""
-    text = re.sub(r"(?<=[ (])-(?=\d)", "−", html.escape(sentence))
-    return Markup(
-        re.sub(r"\([+−]?[\d.]+ to [+−]?[\d.]+\)", r'<span class="range">\g<0></span>', text)
-    )
-
-
-def _with_code(text: str) -> Markup:
-    """A docstring's `backticks` as code."""
-    return Markup(re.sub(r"`+([^`]+)`+", r"<code>\1</code>", html.escape(text)))
-
-
-def _csv_link(text: str) -> str:
-    # Excel needs a byte order mark to read UTF-8, but other readers take it for part of a heading.
-    encoding = "ascii" if text.isascii() else "utf-8-sig"
-    return "data:text/csv;base64," + b64encode(text.encode(encoding)).decode()

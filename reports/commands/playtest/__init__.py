@@ -1,7 +1,10 @@
 """`playtest`: a verdict in plain words, with the statistics underneath."""
 
 from reports.commands.playtest.choices import choices
-from reports.commands.playtest.measures import drama, fairness, length, skill
+from reports.commands.playtest.fairness import fairness
+from reports.commands.playtest.length import length
+from reports.commands.playtest.skill import skill
+from reports.commands.playtest.suspense import suspense
 from reports.commands.run.metrics import metrics
 from reports.games import own_part
 from reports.story import Story, Summary
@@ -47,14 +50,14 @@ def _training(summary: Summary) -> Story:
     return Story([f"{trained}. More training could change what is said of {doubts}: try {longer}."])
 
 
-def _own_statistics(summary: Summary) -> Story:
+def _game_statistics(summary: Summary) -> Story:
     """The game's own sections. Their findings would crowd the verdict."""
     build = own_part(summary, "run")
     return Story(sections=build(summary).sections) if build else Story()
 
 
 def tell(summary: Summary) -> Story:
-    parts = _verdict, fairness, skill, drama, length, choices
+    parts = _verdict, fairness, skill, suspense, length, choices
     story = sum((part(summary) for part in parts), Story(topic="a playtest"))
-    story += metrics({**summary, "strategy_metrics": []}) + _own_statistics(summary)
+    story += metrics({**summary, "strategy_metrics": []}) + _game_statistics(summary)
     return story + _training(summary)

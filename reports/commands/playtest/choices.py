@@ -57,22 +57,22 @@ def choices(summary: Summary) -> Story:
     if kinds:
         tables.append(_table(summary, "kind", "By kind of action", kinds))
     measured = [row for row in actions if row["chosen"]]
-    ends = {"actions": measured}
+    rows_by_chart = {"actions": measured}
     if len(measured) > _MOST_DRAWN:
         by_use = sorted(measured, key=lambda row: -row["chosen"]["mean"])
         each = min(_MOST_DRAWN, len(by_use) // 2)
-        ends = {"most_taken": by_use[:each], "least_taken": by_use[-each:]}
+        rows_by_chart = {"most_taken": by_use[:each], "least_taken": by_use[-each:]}
     measure = "Taken, where there was a choice"
     charts = [
         Intervals(
             name, measure, SHARE, [Mark(row["name"], row["chosen"]) for row in rows], span=(0, 1)
         )
-        for name, rows in ends.items()
+        for name, rows in rows_by_chart.items()
         if rows
     ]
     caption = (
         "How often the player takes an action when it could do something "
-        f"else{', for the most and the least taken' if len(ends) > 1 else ''}. One that is never "
+        f"else{', for the most and the least taken' if len(rows_by_chart) > 1 else ''}. One that is never "
         "or always taken counts as a flaw only if games that are made to go otherwise bear the "
         "player out."
     )

@@ -1,9 +1,11 @@
 """`run`: who won, from which seat, and how the games went."""
 
 from reports.aims import aim_of
-from reports.commands.run.course import scores, variance, visible_lead
+from reports.commands.run.lead import visible_lead
 from reports.commands.run.metrics import metrics
+from reports.commands.run.scores import scores
 from reports.commands.run.standings import seats, strategies
+from reports.commands.run.variance import variance
 from reports.games import own_story
 from reports.precision import precision
 from reports.story import Story, Summary

@@ -2,7 +2,6 @@
 
 from reports.aims import aim_of
 from reports.charts import FILLED_DOTS
-from reports.commands.sweep.exhibits import changes, levels, table
 from reports.commands.sweep.findings import findings, ranking_note
 from reports.commands.sweep.measures import (
     FIRST_SEAT,
@@ -19,6 +18,8 @@ from reports.commands.sweep.measures import (
     of_the_game,
     with_verdicts,
 )
+from reports.commands.sweep.plots import changes, levels
+from reports.commands.sweep.tables import table
 from reports.palette import strategy_colours
 from reports.precision import precision
 from reports.story import Section, Story, Summary

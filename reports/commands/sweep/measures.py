@@ -110,6 +110,10 @@ _MARGIN = Measure(
 )
 
 
+def with_unit(title: str, unit: Unit) -> str:
+    return f"{title}, % points" if unit.noun else title
+
+
 def _metric(row: Row) -> Measure:
     name = row["metric"]
     change = SHARE_CHANGE if row["is_share"] else CHANGE

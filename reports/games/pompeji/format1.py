@@ -3,8 +3,8 @@
 from itertools import chain
 from typing import Any
 
+from reports.estimates import summed
 from reports.tables import Row
-from reports.units import summed
 from simulate.stats.intervals import Estimate
 
 

@@ -1,22 +1,12 @@
-"""How a run's games went: their scores and length, the lead, and the sources of variance."""
+"""A run's average game, and how its scores are distributed."""
 
 from reports.aims import Aim, aim_of
-from reports.charts import Curves, Histograms, Intervals, Mark, Series, parity
-from reports.games import own_part
+from reports.charts import Histograms, Series
 from reports.series import by_strategy, series_of
 from reports.story import Section, Story, Summary
 from reports.tables import SCORE, STRATEGY, Column, Row, Table, seat_column
 from reports.units import AMOUNT, COUNT, SHARE
 from reports.wording import seat_name
-
-_PROGRESS = Column("progress", "Turns played, %")
-_SOURCES = {
-    "seat": "Seat",
-    "strategy": "Strategy",
-    "seat and strategy": "Seat and strategy",
-    "luck": "Same seat, same deal",
-    "rest": "The rest",
-}
 
 
 def _average_game(summary: Summary, aim: Aim) -> Table:
@@ -77,60 +67,3 @@ def scores(summary: Summary) -> Story:
     return Story(
         sections=[Section("Scores", caption, charts, [average, *tables])], asides=[finding]
     )
-
-
-def visible_lead(summary: Summary) -> Story:
-    if not summary["leader"]:
-        return Story()
-    leader, lead = (
-        [row | {"progress": round(100 * row["progress"])} for row in summary[key]]
-        for key in ("leader", "lead")
-    )
-    along, fair = "Turns played, % of the game", parity(summary["players"])
-    wins = {row["progress"]: row["leader_wins"] for row in leader}
-    charts = [
-        Curves(
-            "leader", "How often the visible leader wins", SHARE, along, [Series("", wins)], fair
-        )
-    ]
-    columns = [
-        _PROGRESS,
-        Column("sole_leader", "One player leads", SHARE),
-        Column("leader_wins", "That player wins", SHARE),
-    ]
-    tables = [Table("leader", "The visible leader's chances", columns, leader)]
-    if len(summary["strategies"]) > 1:
-        curves = by_strategy(summary, lead, "progress", "leading")
-        charts.append(Curves("lead", "How often a strategy leads", SHARE, along, curves, fair))
-        columns = [STRATEGY, _PROGRESS, Column("leading", "Leads", SHARE)]
-        tables.append(Table("lead", "The lead by strategy", columns, lead))
-    caption = [
-        own_part(summary, "LEADER") or "The leader is judged by the game's own standing alone.",
-        "A low curve may thus mean that the lead is hidden, and not that the game is still open.",
-    ]
-    if (followed := summary["followed_deals"]) < summary["deals"]:
-        caption.append(f"Measured on the first {followed:,} deals.")
-    return Story(sections=[Section("The visible lead", " ".join(caption), charts, tables)])
-
-
-def variance(summary: Summary) -> Story:
-    if not summary["variance"]:
-        return Story()
-    shares = {row["source"]: row["share"] for row in summary["variance"]}
-    marks = [Mark(_SOURCES[source], share) for source, share in shares.items()]
-    rows = [{"source": mark.label, "share": mark.estimate} for mark in marks]
-    columns = [Column("source", "Source"), Column("share", "Share", SHARE)]
-    caption = "How much of the variance in one player's result each source accounts for."
-    if "luck" in shares:
-        caption += (
-            f" “{_SOURCES['luck']}” is the same seat winning again when a deal is replayed with "
-            "the strategies moved round. That grows the more alike the strategies play, so it "
-            "does not measure how much of the game is chance."
-        )
-    section = Section(
-        "Sources of variance",
-        caption,
-        [Intervals("variance", "Share of the variance in winning", SHARE, marks)],
-        [Table("variance", "Sources of variance", columns, rows)],
-    )
-    return Story(sections=[section])

@@ -1,4 +1,4 @@
-"""A sweep's charts and tables: curves for one axis, and heat maps for two."""
+"""A sweep's charts: curves for one axis, and heat maps for two."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -12,11 +12,12 @@ from reports.commands.sweep.measures import (
     WIN_SHARE,
     Measure,
     Track,
+    with_unit,
 )
 from reports.palette import NEUTRAL, SLATES, strategy_colours
 from reports.story import Summary
-from reports.tables import Column, Row, Table
-from reports.units import SHARE_CHANGE, Unit
+from reports.tables import Row
+from reports.units import Unit
 from simulate.core.settings import as_text
 
 _FIRST_SETTING = {"mean": 0, "low": 0, "high": 0, "side": 0}
@@ -31,28 +32,6 @@ class _Plot(NamedTuple):
     span: Sequence[float] = ()
     two_sided: bool = True
     is_change: bool = False
-
-
-def _titled(title: str, unit: Unit) -> str:
-    return f"{title}, % points" if unit.noun else title
-
-
-def table(
-    summary: Summary, name: str, measure: Measure, rows: Sequence[Row], *labels: Column
-) -> Table:
-    last = Column(measure.change_key, _titled("Change", measure.change), measure.change)
-    if OVER_FAIR.key in rows[0] and measure is WIN_SHARE:
-        last = Column(OVER_FAIR.key, _titled("Minus fair", SHARE_CHANGE), SHARE_CHANGE)
-    columns = [
-        # A colon keeps an option's name from hiding a measure's.
-        *(Column(f"vary:{axis}", axis) for axis in summary["axes"]),
-        *labels,
-        Column(measure.key, _titled(measure.title, measure.unit), measure.unit),
-        last,
-    ]
-    flat = [{**row, **{f"vary:{k}": v for k, v in row["values"].items()}} for row in rows]
-    title = measure.title + "".join(f" by {label.heading.lower()}" for label in labels)
-    return Table(name, title, columns, flat)
 
 
 def _chart_name(measure: Measure) -> str:
@@ -116,7 +95,7 @@ def _curves(summary: Summary, tracks: Sequence[Track], plot: _Plot) -> Curves:
         )
         for number, track in enumerate(tracks)
     ]
-    title = _titled(plot.title, plot.unit)
+    title = with_unit(plot.title, plot.unit)
     return Curves(plot.name, title, plot.unit, along, series, plot.reference, plot.span)
 
 
@@ -126,7 +105,7 @@ def _heat_map(summary: Summary, track: Track, plot: _Plot, number: int) -> HeatM
     for row in track.rows:
         place = columns.index(row["values"][across]), rows.index(row["values"][down])
         estimates[place] = _estimate(summary, row, plot)
-    title = _titled(plot.title, plot.unit)
+    title = with_unit(plot.title, plot.unit)
     return HeatMap(
         f"{plot.name}_{number}" if track.strategy else plot.name,
         f"{title}: {track.strategy}" if track.strategy else title,

@@ -1,0 +1,97 @@
+"""Whether a playtested game favours a seat or, if it has no rivals, how hard it is."""
+
+from reports.aims import aim_of
+from reports.charts import Curves, Intervals, Mark, Series
+from reports.palette import STRATEGY_COLOURS
+from reports.series import series_of
+from reports.story import Section, Story, Summary
+from reports.tables import Column, Row, Table, seat_column
+from reports.units import AMOUNT, COUNT, FINE_AMOUNT, SHARE, SHARE_GAP
+from reports.wording import counted
+
+_PLAYERS = Column("players", "Players")
+
+
+def _by_player_count(summary: Summary) -> Table:
+    aim = aim_of(summary)
+    columns = [_PLAYERS]
+    if aim.has_winner:
+        columns.append(Column("seat_gap", "Seat gap, % points", SHARE_GAP))
+    if aim.outcome.aim == "together":
+        columns.append(Column("win_rate", "Games won", SHARE))
+    if aim.outcome.scored and not aim.has_rivals:
+        columns.append(Column("score", "Score", FINE_AMOUNT))
+    columns.append(Column("turns", "Turns", AMOUNT))
+    if aim.has_winner:
+        columns.append(Column("tie_rate", "Ties", SHARE))
+    columns.append(Column("games", "Games", COUNT))
+    return Table("fairness", "By number of players", columns, summary["fairness"], essential=True)
+
+
+def _difficulty(summary: Summary) -> Story:
+    aim, rows = aim_of(summary), summary["fairness"]
+    key = "score" if aim.by_score else "win_rate"
+    marks = [Mark(counted(row["players"], "player"), row[key]) for row in rows]
+    figure = aim.unit.phrase(summary[key])
+    finding = (
+        f"Good play scores {figure} on average"
+        if aim.by_score
+        else f"Good play wins {figure} of games"
+    )
+    if len(rows) > 1:
+        finding += f" with {counted(summary['players'], 'player')}"
+    chart = Intervals("difficulty", aim.title, aim.unit, marks, span=() if aim.by_score else (0, 1))
+    table = _by_player_count(summary)
+    return Story(
+        [f"{finding}."],
+        [Section("Difficulty", "How well good play does.", [chart], [table])],
+        [table],
+    )
+
+
+def _gap_in_words(summary: Summary, seats: list[Row]) -> str:
+    aim, side = aim_of(summary), "team" if summary["outcome"]["teams"] else "seat"
+    where = f"With {counted(summary['players'], 'player')}"
+    if aim.by_score:
+        worst, *_, best = sorted(seats, key=lambda row: aim.sign * row["score"]["mean"])
+        high, low = (aim.unit.phrase(row["score"]) for row in (best, worst))
+        return f"{where}, {side} {best['seat']} scores {high} and {side} {worst['seat']} {low}."
+    gap = summary["seat_gap"]
+    if gap["low"] <= 0:
+        most = SHARE_GAP.number(gap["high"])
+        return (
+            f"{where}, no {side} is shown to win more than another; any gap is under {most} "
+            "percentage points."
+        )
+    return f"{where}, the best {side} wins {SHARE_GAP.phrase(gap)} more than the worst."
+
+
+def fairness(summary: Summary) -> Story:
+    aim = aim_of(summary)
+    if not aim.has_rivals:
+        return _difficulty(summary)
+    side = "Team" if aim.outcome.teams else "Seat"
+    players = summary["players"]
+    rows = [row for row in summary["seats"] if row["players"] == players]
+    marks = [Mark(f"{side} {row['seat']}", row[aim.key]) for row in rows]
+    measure = f"{aim.title}, with {counted(players, 'player')}"
+    charts: list[Intervals | Curves] = [Intervals("seats", measure, aim.unit, marks, aim.fair)]
+    if len(summary["fairness"]) > 1:
+        lines = series_of(summary["seats"], "players", "seat", aim.key).items()
+        series = [
+            Series(f"{n} players", points, colour)
+            for (n, points), colour in zip(lines, STRATEGY_COLOURS, strict=False)
+        ]
+        charts.append(Curves("seats_by_players", aim.title, aim.unit, side, series))
+    label = Column("seat", "Team") if aim.outcome.teams else seat_column(summary)
+    tables = [
+        _by_player_count(summary),
+        Table("seats", f"Every {side.lower()}", [_PLAYERS, label, *aim.columns], summary["seats"]),
+    ]
+    caption = (
+        f"The same player sits in every seat, so any difference comes from the rules. {side}s "
+        "count from 0. In a fair game they all do alike."
+    )
+    return Story(
+        [_gap_in_words(summary, rows)], [Section("Fairness", caption, charts, tables)], tables[:1]
+    )

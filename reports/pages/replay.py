@@ -1,0 +1,42 @@
+"""The part of a page that holds the replay viewer."""
+
+from typing import Any
+
+from reports.commands.review import for_viewer
+from reports.format1 import upgraded
+from reports.names import renamed
+from reports.palette import STRATEGY_COLOURS, strategy_colours
+from reports.story import Summary
+from reports.viewer.markup import viewer_html
+from reports.wording import counted, listed
+from simulate.core.game import Outcome
+
+_REVIEW_CAPTION = (
+    "Each point of a line comes from games played on from one decision, with only what its seat "
+    "knew. Click the chart to go to a step. A ! marks a costly move."
+)
+
+
+def replay_section(summary: Summary, recordings: dict[str, Any] | None) -> dict[str, Any] | None:
+    """The template's values for the viewer, or None if there is no recorded game to show."""
+    if not (recordings and recordings["games"]) or "pending" in summary:
+        return None
+    short = {name: label for label, name in summary["full_names"].items()}
+    games, colours = renamed(recordings["games"], short), strategy_colours(summary)
+    if summary["command"] == "review":
+        reviewed = [games[0] | {"review": for_viewer(summary), "colours": STRATEGY_COLOURS}]
+        viewer = viewer_html(summary["family"], summary["layout"], reviewed)
+        return {"viewer": viewer, "title": "The game", "caption": _REVIEW_CAPTION, "is_first": True}
+    viewer = viewer_html(upgraded(summary)["family"], summary["layout"], games, colours)
+    caption = _how_chosen(games, recordings["sample"])
+    return {"viewer": viewer, "title": "Watch a game", "caption": caption, "is_first": False}
+
+
+def _how_chosen(games: list[dict[str, Any]], sample: int) -> str:
+    kinds = [game["kind"] for game in games]
+    named = listed("a typical game" if kind == "typical" else f"the {kind}" for kind in kinds)
+    outcome = Outcome(**games[0].get("outcome", {}))
+    measure = "winning margin" if outcome.scored else "length"
+    if not outcome.competitive:
+        measure = "result"
+    return f"{named.capitalize()}, chosen by {measure} among the first {counted(sample, 'game')}."

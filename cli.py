@@ -11,7 +11,7 @@ import simulate
 from reports.play import commands as single_games
 from reports.terminal.arguments import (
     STRATEGY_EXAMPLES,
-    Common,
+    CommonOptions,
     Folder,
     Game,
     Games,
@@ -56,7 +56,7 @@ def _print_version(asked: bool) -> None:
 
 
 @app.callback()
-def _common(
+def _global_options(
     version: Annotated[
         bool,
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
@@ -68,7 +68,7 @@ def _common(
 @app.command()
 @with_common()
 def run(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     strategies: Lineup,
     games: Games = None,
@@ -100,7 +100,7 @@ def run(
 @app.command()
 @with_common()
 def compare(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     first: Annotated[str, argument("A", f"A strategy, such as {STRATEGY_EXAMPLES}.")],
     second: Annotated[str, argument("B", "The other strategy.")],
@@ -122,14 +122,14 @@ def compare(
     position: Position = None,
 ) -> None:
     """Is A better than B? Plays until it can say."""
-    own = {"field": field, "margin": margin, "alpha": alpha, "position": position}
-    present(common, simulate.compare, game, first, second, games=games, **own)
+    options = {"field": field, "margin": margin, "alpha": alpha, "position": position}
+    present(common, simulate.compare, game, first, second, games=games, **options)
 
 
 @app.command()
 @with_common()
 def tournament(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     strategies: Annotated[
         list[str], argument("STRATEGY...", f"The entrants: {STRATEGY_EXAMPLES}.")
@@ -141,14 +141,14 @@ def tournament(
     ] = False,
 ) -> None:
     """Rank many strategies on the Elo scale."""
-    own = {"games": games, "precision": precision, "gauntlet": gauntlet}
-    present(common, simulate.tournament, game, strategies, **own)
+    options = {"games": games, "precision": precision, "gauntlet": gauntlet}
+    present(common, simulate.tournament, game, strategies, **options)
 
 
 @app.command()
 @with_common()
 def sweep(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     strategies: Lineup,
     vary: Annotated[
@@ -172,15 +172,15 @@ def sweep(
     tables: Tables = None,
 ) -> None:
     """Show the effect of rules, player counts or parameters."""
-    own = {"games": games, "precision": precision, "adapt": adapt, "train": train}
+    options = {"games": games, "precision": precision, "adapt": adapt, "train": train}
     varied = assignments("--vary key", vary)
-    present(common, simulate.sweep, game, strategies, vary=varied, tables=tables or (), **own)
+    present(common, simulate.sweep, game, strategies, vary=varied, tables=tables or (), **options)
 
 
 @app.command()
 @with_common()
 def tune(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     strategy: Strategy,
     against: Annotated[
@@ -196,14 +196,14 @@ def tune(
     ] = None,
 ) -> None:
     """Find a strategy's best parameters."""
-    own = {"against": against, "ranges": assignments("range", ranges or ()), "trials": trials}
-    present(common, simulate.tune, game, strategy, games=games, **own)
+    options = {"against": against, "ranges": assignments("range", ranges or ()), "trials": trials}
+    present(common, simulate.tune, game, strategy, games=games, **options)
 
 
 @app.command()
 @with_common()
 def whatif(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     question: Annotated[
         str,
@@ -218,14 +218,14 @@ def whatif(
     position: Position = None,
 ) -> None:
     """Measure what one kind of decision is worth."""
-    own = {"games": games, "tables": tables or (), "position": position}
-    present(common, simulate.whatif, game, question, strategies, **own)
+    options = {"games": games, "tables": tables or (), "position": position}
+    present(common, simulate.whatif, game, question, strategies, **options)
 
 
 @app.command()
 @with_common("cluster")
 def learn(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     start: Annotated[
         str | None, option("--from", "STRATEGY", "Begin from this player, learned or not.")
@@ -244,9 +244,14 @@ def learn(
     ] = None,
 ) -> None:
     """Have a player teach itself the game. Its folder is then a STRATEGY."""
-    own = {"start": start, "against": against, "minutes": minutes}
+    options = {"start": start, "against": against, "minutes": minutes}
     present(
-        common, simulate.learn, game, games=games, vary=assignments("--vary key", vary or ()), **own
+        common,
+        simulate.learn,
+        game,
+        games=games,
+        vary=assignments("--vary key", vary or ()),
+        **options,
     )
 
 
@@ -256,7 +261,7 @@ _PLAYER = argument("[STRATEGY]", "Who plays.  [default: master, or a player that
 @app.command()
 @with_common()
 def playtest(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     strategy: Annotated[str | None, _PLAYER] = None,
     games: Annotated[
@@ -273,7 +278,7 @@ def playtest(
 @app.command()
 @with_common()
 def balance(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     vary: Annotated[
         list[str],
@@ -295,14 +300,14 @@ def balance(
 ) -> None:
     """Find the smallest change of rules that meets your goals."""
     varied = assignments("--vary key", (key if "=" in key else f"{key}=" for key in vary))
-    own = {"vary": varied, "goals": goals or "fair", "games": games, "train": train}
-    present(common, simulate.balance, game, strategy, **own)
+    options = {"vary": varied, "goals": goals or "fair", "games": games, "train": train}
+    present(common, simulate.balance, game, strategy, **options)
 
 
 @app.command()
 @with_common("players", "out", "title", "note", "no_report")
 def check(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     strategy: Annotated[
         str | None,
@@ -320,7 +325,7 @@ def check(
 @app.command()
 @with_common("players", "seed", "rule", "out", "title", "note")
 def resume(
-    common: Common,
+    common: CommonOptions,
     folder: Folder,
     games: Annotated[str | None, option("--games", "N", "Extend it to this many in all.")] = None,
     trials: Annotated[

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from reports.charts import Reference, parity
+from reports.charts import Reference, fair_share_line
 from reports.story import Summary
 from reports.tables import SCORE, Column
 from reports.units import CHANGE, FINE_AMOUNT, SHARE, SHARE_CHANGE, Unit
@@ -11,12 +11,14 @@ from simulate.core.game import Outcome
 
 @dataclass(frozen=True)
 class Aim:
+    """The main measure of a game: the win share, the chance of winning, or the mean score."""
+
     outcome: Outcome
     players: int
     key: str  # of the measure in a summary's rows
-    noun: str
+    noun: str  # its name in a sentence
     unit: Unit
-    change: Unit
+    change: Unit  # of a difference in the measure
 
     @property
     def title(self) -> str:
@@ -46,11 +48,12 @@ class Aim:
 
     @property
     def sides(self) -> int:
+        """How many teams, or else players, compete."""
         return self.outcome.teams or self.players
 
     @property
     def fair(self) -> Reference | None:
-        return parity(self.sides) if self.has_winner else None
+        return fair_share_line(self.sides) if self.has_winner else None
 
     @property
     def columns(self) -> list[Column]:
@@ -66,7 +69,7 @@ class Aim:
 
     @property
     def direction(self) -> str:
-        """For a chart's caption."""
+        """A sentence for a chart's caption, which says which way is better."""
         if self.has_winner:
             return "Right of the dashed line is better than a fair share."
         return f"Further {'right' if self.sign > 0 else 'left'} is better."

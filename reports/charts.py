@@ -20,6 +20,8 @@ class Reference(NamedTuple):
 
 
 class Mark(NamedTuple):
+    """One row of an `Intervals` chart."""
+
     label: str
     estimate: Estimate | None
     colour: str = NEUTRAL
@@ -32,11 +34,13 @@ class Series(NamedTuple):
 
 
 class Tile(NamedTuple):
+    """One cell of a `HeatMap`."""
+
     value: float | None
     note: str = ""  # small print in the corner
     text: str = ""  # stands in for a missing value
     faint: bool = False  # too close to call
-    clear: bool = False  # judged to differ from the centre, and so tinted however little it does
+    clear: bool = False  # clearly off the centre, and so given a visible tint even if close to it
     outline: str | None = None
     fill: str | None = None  # for a tile without a value
 
@@ -79,18 +83,18 @@ class Stacks(Chart):
 class Curves(Chart):
     """Estimates along an axis of numbers, or of words."""
 
-    along: str
+    x_label: str
     series: Sequence[Series]
     reference: Reference | None = None
     span: Sequence[float] = ()  # heights that the scale covers, besides the estimates' own
-    upright: Reference | None = None  # a place to mark on the horizontal axis
+    vertical_line: Reference | None = None  # a place to mark on the horizontal axis
 
 
 @dataclass(frozen=True)
-class Cloud(Chart):
+class Scatter(Chart):
     """Plain dots, of which the first is ringed."""
 
-    along: str
+    x_label: str
     dots: Sequence[tuple[float, float]]
     colour: str
 
@@ -100,11 +104,11 @@ class HeatMap(Chart):
     columns: Sequence[str]
     rows: Sequence[str]
     tiles: Mapping[tuple[int, int], Tile]  # by (column, row), from the top left
-    across: str = ""
-    down: str = ""
+    x_label: str = ""
+    y_label: str = ""
     centre: float | None = None  # the neutral value of a scale that runs both ways
     span: Sequence[float] = ()  # values that the scale covers, besides the tiles' own
-    shades: str = "Blues"
+    colour_map: str = "Blues"
     square: bool = False
 
 
@@ -116,7 +120,7 @@ def tile_of(estimate: Estimate | None) -> Tile:
     return Tile(estimate["mean"], faint=verdict == 0, clear=bool(verdict))
 
 
-def parity(players: int) -> Reference:
+def fair_share_line(players: int) -> Reference:
     return Reference(1 / players, "fair share")
 
 

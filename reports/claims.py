@@ -1,8 +1,9 @@
 """What a report may claim. Sentences, colours and tables all take their verdicts from here.
 
-Two steps come before any of them is made. `without_scarce` takes out each average over too few
-cases, and `judged` tests estimates that are looked at together, once, and writes the verdict on
-each. `side` reads it back, so that a word, a tile, a dot and a star cannot disagree.
+A summary is prepared in two steps. `without_scarce` removes each average over too few cases.
+`judged` then tests estimates against zero, allowing for how many are tested together, and stores
+the verdict in each as "side": 1 for clearly above, -1 for clearly below, and 0 for unclear.
+`side` reads that back, so that a sentence, a chart and a table cannot disagree.
 """
 
 from collections.abc import Iterable, Mapping
@@ -55,12 +56,15 @@ def judged(rows: Iterable[Row], *keys: str, among: int | None = None) -> list[Ro
 
 
 def verdict_on(estimate: Mapping[str, Any] | None) -> int | None:
-    """None for an estimate that was not `judged`."""
+    """The verdict that `judged` stored in the estimate, or None if it has none."""
     return estimate.get("side") if estimate else None
 
 
 def side(estimate: Estimate | None, reference: float = 0, among: int = 1) -> int:
-    """1 if clearly above the reference, -1 if clearly below, else 0. A verdict stands."""
+    """1 if clearly above the reference, -1 if clearly below, else 0.
+
+    Against zero, an estimate that has been `judged` keeps that verdict.
+    """
     if estimate is None:
         return 0
     verdict = verdict_on(estimate)
@@ -80,15 +84,18 @@ def contenders(estimates: Mapping[Key, Estimate], *, lowest: bool = False) -> li
         key: sorted(sign * end for end in widened(estimate, len(estimates) / 2))
         for key, estimate in estimates.items()
     }
-    bar = max((low for low, _ in ends.values()), default=0)
-    open_keys = [key for key, (_, high) in ends.items() if high >= bar]
-    return sorted(open_keys, key=lambda key: -sign * estimates[key]["mean"])
+    highest_low = max((low for low, _ in ends.values()), default=0)
+    possible = [key for key, (_, high) in ends.items() if high >= highest_low]
+    return sorted(possible, key=lambda key: -sign * estimates[key]["mean"])
 
 
 def superlative(
     title: str, measure: str, estimates: Mapping[str, Estimate], unit: Unit, *, lowest: bool = False
 ) -> str:
-    """A sentence that gives the title to one only if it stands clear of all the others."""
+    """A sentence that names the best, or says that it cannot be told from its rivals.
+
+    `title` is such as "strongest strategy", and `measure` such as "a win share".
+    """
     first, *rivals = contenders(estimates, lowest=lowest)
     figure = f"with {measure} of {unit.phrase(estimates[first])}"
     if not rivals:

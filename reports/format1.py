@@ -10,7 +10,7 @@ from itertools import permutations
 from typing import Any
 
 from reports.estimates import negated, summed
-from reports.games import own_part
+from reports.games import game_hook
 from reports.story import Summary
 from reports.tables import Row
 from simulate.core.game import Outcome
@@ -22,20 +22,20 @@ from simulate.stats.seat_gap import gap_change_unpaired
 def upgraded(summary: Summary) -> dict[str, Any]:
     filled = deepcopy(dict(summary))
     if filled["command"] != "check":
-        filled = _without_the_kit(filled) | filled
+        filled = _defaults(filled) | filled
     if filled["command"] == "run" and "seat_gap" not in filled:
-        _run(filled)
+        _upgrade_run(filled)
     if filled["command"] == "sweep" and "seat_gap" not in filled["settings"][0]:
-        _sweep(filled)
+        _upgrade_sweep(filled)
     if filled["command"] == "whatif":
-        _whatif(filled)
+        _upgrade_whatif(filled)
     if filled["command"] == "tune" and filled["trials"]:
         filled.setdefault("start", filled["trials"][0]["values"])
     return filled
 
 
-def _without_the_kit(summary: Summary) -> dict[str, Any]:
-    """Format 1 knew only Pom Pom and Pompeji, where the highest score wins."""
+def _defaults(summary: Summary) -> dict[str, Any]:
+    """The keys that format 1 lacks, as it knew only Pom Pom and Pompeji: the highest score wins."""
     tables = ("teams", "metrics", "strategy_metrics", "seat_metrics")
     return {"family": summary["game"], "outcome": asdict(Outcome())} | {key: [] for key in tables}
 
@@ -51,16 +51,16 @@ def _seat_gap(seats: list[Row]) -> Estimate:
     }
 
 
-def _run(summary: dict[str, Any]) -> None:
+def _upgrade_run(summary: dict[str, Any]) -> None:
     summary["seat_gap"] = _seat_gap(summary["seats"])
     followed = summary["followed_deals"] * summary["rotations"]
     for row in summary["leader"]:
         row["leader_wins_cases"] = round(row["sole_leader"]["mean"] * followed)
-    if upgrade := own_part(summary, "upgrade_run"):
+    if upgrade := game_hook(summary, "upgrade_run"):
         upgrade(summary)
 
 
-def _sweep(summary: dict[str, Any]) -> None:
+def _upgrade_sweep(summary: dict[str, Any]) -> None:
     first, *others = summary["settings"]
     for row in summary["settings"]:
         row["seat_gap"] = _seat_gap([s for s in summary["seats"] if s["values"] == row["values"]])
@@ -69,7 +69,7 @@ def _sweep(summary: dict[str, Any]) -> None:
     first["seat_gap_difference"] = None
 
 
-def _whatif(summary: dict[str, Any]) -> None:
+def _upgrade_whatif(summary: dict[str, Any]) -> None:
     for row in summary["pooled"] + summary["cells"]:
         if "reference_over_played" not in row:
             row["reference_over_played"] = None

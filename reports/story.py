@@ -1,4 +1,4 @@
-"""What there is to say about a result, before it is laid out for a terminal or a page."""
+"""A `Story` is the content of a report, before it is laid out for a terminal or a page."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from reports.charts import Chart
 from reports.tables import Table
 from reports.wording import counted, listed, plural, spans
 
-Summary = Mapping[str, Any]
+Summary = Mapping[str, Any]  # what a command prints with --json
 
 _MOST_NAMED = 8
 
@@ -23,16 +23,28 @@ class Section:
 
 @dataclass
 class Story:
-    findings: list[str] = field(default_factory=list)  # the first is the answer
-    flaws: list[str] = field(default_factory=list, kw_only=True)  # they follow the answer
-    told_warnings: list[str] = field(default_factory=list, kw_only=True)  # kinds that it words
+    """Sentences, charts and tables about a result. Stories add up with `+`, field by field."""
+
+    # Sentences. The first answers the user's question.
+    findings: list[str] = field(default_factory=list)
+    # What is wrong with the game, shown right after the answer.
+    flaws: list[str] = field(default_factory=list, kw_only=True)
+    # The kinds of the summary's warnings that this story words itself, so none is shown twice.
+    covered_warnings: list[str] = field(default_factory=list, kw_only=True)
+    # The body of a page.
     sections: list[Section] = field(default_factory=list)
-    brief: list[Table] = field(default_factory=list)  # the tables that a terminal shows
-    verbatim: list[tuple[str, str]] = field(default_factory=list)  # (title, text never to wrap)
-    asides: list[str] = field(default_factory=list)  # findings for which only a page has room
-    notes: list[str] = field(default_factory=list)  # how the findings were measured
-    played_by: str = ""  # what every finding holds for; `story_of` fills it in
-    topic: str = ""  # the page's title, after the game's
+    # The tables that a terminal shows.
+    brief: list[Table] = field(default_factory=list)
+    # Pairs of a title and a text that must not be wrapped, such as a command to paste.
+    verbatim: list[tuple[str, str]] = field(default_factory=list)
+    # Further findings, which a page shows and a terminal leaves out.
+    page_findings: list[str] = field(default_factory=list)
+    # Small print on how the findings were measured.
+    notes: list[str] = field(default_factory=list)
+    # Who played, since the findings hold only for them. `story_of` fills it in.
+    played_by: str = ""
+    # The page's title, after the name of the game.
+    topic: str = ""
 
     def __add__(self, other: Self) -> Self:
         return type(self)(**{name: own + vars(other)[name] for name, own in vars(self).items()})

@@ -14,7 +14,8 @@ from simulate.stats.comparisons import FEWEST_CASES
 
 Row = Mapping[str, Any]
 
-OWN_UNIT = "own unit"  # the key of a row whose estimates are not in their column's unit
+# A row may hold a `Unit` under this key, which its estimates then use in place of their column's.
+OWN_UNIT = "own unit"
 TOO_FEW = "too few"
 TOO_FEW_NOTE = f'"{TOO_FEW}" marks a cell with fewer than {FEWEST_CASES} cases.'
 _STAR_NOTE = "* Clearly not zero, allowing for the number of comparisons."
@@ -30,11 +31,11 @@ class Cell(NamedTuple):
 class Column:
     key: str
     heading: str
-    unit: Unit | None = None  # None for a column that says which row this is
+    unit: Unit | None = None  # None for a column of labels, such as names or seats
     missing: str = "-"
-    starred: bool = False  # the star alone, without the interval
+    starred: bool = False  # leave the interval out, and show only whether it is clear of zero
     names_strategy: bool = False
-    worded: Callable[[Any], str] = as_text  # how a column without a unit is shown, but not saved
+    as_words: Callable[[Any], str] = as_text  # shows a label; the CSV file has the raw value
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,9 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Row]
     note: str = ""
-    essential: bool = False  # a page shows all its rows at once, however many
-    if_too_wide: str = ""  # what a terminal says instead, of a table that must stay in one piece
+    show_all_rows: bool = False  # a page does not put a long table in a scrolling box
+    # If given, a narrow terminal prints this text rather than split the table into blocks.
+    if_too_wide: str = ""
 
     def cells(self, column: Column, limit: int) -> list[Cell]:
         values = [row.get(column.key) for row in self.rows[:limit]]
@@ -103,7 +105,7 @@ def _cell(column: Column, row: Row, digits: int) -> Cell:
     if value is None:
         return Cell(TOO_FEW if is_scarce(row, column.key) else column.missing)
     if column.unit is None:
-        return Cell(column.worded(value))
+        return Cell(column.as_words(value))
     if isinstance(value, int | float):
         return Cell(column.unit.number(value))
     if unit := row.get(OWN_UNIT):
@@ -130,4 +132,4 @@ SCORE = Column("score", "Score", AMOUNT)
 
 
 def seat_column(summary: Mapping[str, Any]) -> Column:
-    return Column("seat", "Seat", worded=lambda seat: seat_name(seat, summary["family"]))
+    return Column("seat", "Seat", as_words=lambda seat: seat_name(seat, summary["family"]))

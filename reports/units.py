@@ -14,6 +14,8 @@ _MOST_EXTRA_DIGITS = 2
 
 @dataclass(frozen=True)
 class Unit:
+    """How one kind of number is written. `factor` scales it, as 100 does for a percentage."""
+
     digits: int  # the fewest decimals; narrow intervals get more
     factor: int = 1
     suffix: str = ""
@@ -35,6 +37,7 @@ class Unit:
         return min(max(self.digits, needed), self.digits + _MOST_EXTRA_DIGITS)
 
     def bare(self, value: float, digits: int | None = None) -> str:
+        """The number without its suffix."""
         digits = self.digits if digits is None else digits
         sign = "+" if self.signed and round(value * self.factor, digits) else ""
         return f"{value * self.factor:{sign}z.{digits}f}"
@@ -75,5 +78,5 @@ COUNT = _Count(0)
 
 
 def metric_unit(metric: Mapping[str, Any]) -> Unit:
-    """Of a row of a summary's `metrics`."""
+    """The unit for a row of a summary's `metrics`."""
     return SHARE if metric["is_share"] else FINE_AMOUNT

@@ -16,12 +16,14 @@ def visible(text: str, multiline: bool = False) -> str:
 
 
 def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    """As in "a, b and c"."""
     words = [str(item) for item in items]
     parts = [", ".join(words[:-1]), *words[-1:]]
     return f" {conjunction} ".join(part for part in parts if part)
 
 
 def counted(count: int, noun: str) -> str:
+    """As in "1 game" or "2,000 games"."""
     return f"{count:,} {plural(noun, count)}"
 
 
@@ -30,12 +32,15 @@ def plural(noun: str, count: int) -> str:
 
 
 def seat_name(seat: int, family: str | None) -> str:
-    """Seats count from 0, which few readers expect. In a game of no family, any may begin."""
+    """A seat's number, with a reminder that 0 is the first player where that is known.
+
+    It is known only in a game with a `family`: Pom Pom, Pompeji and their variants.
+    """
     return f"{seat} (first player)" if seat == 0 and family else str(seat)
 
 
 def team_name(team: Mapping[str, Any]) -> str:
-    """Of a row of a summary's `teams`."""
+    """A row of a summary's `teams`, as in "0 (seats 0 and 2)"."""
     return f"{team['team']} (seats {listed(team['seats'])})"
 
 

@@ -1,16 +1,19 @@
-"""One module a command, whose `tell(summary)` gives its story."""
+"""One module a command, whose `build_story(summary)` gives its story."""
 
 from dataclasses import replace
-from functools import partial
 from importlib import import_module
 
 from reports.claims import without_scarce
+from reports.commands.across import across_tables
 from reports.format1 import upgraded
 from reports.story import Story, Summary, played_by
 
 
 def story_of(summary: Summary) -> Story:
-    """Every story passes through here, so none claims on too few cases or omits who played."""
+    """The story of any command's summary.
+
+    Every story is made here, so that none rests on too few cases or fails to say who played.
+    """
     if summary["partial"] and not summary["deals"]:
         nothing = "No deal was finished, so there is nothing to report yet."
         return Story([nothing], topic=f"an unfinished {summary['command']}")
@@ -19,10 +22,11 @@ def story_of(summary: Summary) -> Story:
         return Story([stopped], topic=f"an unfinished {summary['command']}")
     summary = without_scarce(upgraded(summary))
     command = import_module(f"{__name__}.{summary['command']}")
-    tell = command.tell
+    story: Story
     if "by_table" in summary:
-        tell = partial(import_module(f"{__name__}.across").across, tell=tell)
-    story: Story = tell(summary)
+        story = across_tables(summary, command.build_story)
+    else:
+        story = command.build_story(summary)
     if "position" in summary:
         story.verbatim.append(
             (f"The position, as seat {summary['seat']} sees it", summary["position"])

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from reports.aims import aim_of
 from reports.charts import FILLED_DOTS, NO_DIFFERENCE, Intervals, Mark
-from reports.commands.sweep.measures import of_the_game
+from reports.commands.sweep.measures import game_measures
 from reports.palette import colours_for
 from reports.story import Section, Story, Summary
 from reports.tables import OWN_UNIT, TOO_FEW, Column, Row, Table
@@ -13,25 +13,26 @@ from reports.units import Unit
 from reports.wording import capitalised, counted, listed
 
 _VERDICTS = "reverses", "holds", "partly shown", "unclear"
-_OF_AN_ANSWER = "verdict", "higher_at", "lower_at"
-_MOST_TOLD = 4  # for each verdict
+_VERDICT_KEYS = "verdict", "higher_at", "lower_at"
+_MOST_SENTENCES = 4  # for each verdict
 _MOST_DRAWN = 6
 _MOST_IN_BRIEF = 16
 
 
-def _asked(row: Row) -> dict[str, object]:
-    return {key: value for key, value in row.items() if key not in _OF_AN_ANSWER}
+def _coordinates(row: Row) -> dict[str, object]:
+    """The keys that say which case an answer is about, with their values."""
+    return {key: value for key, value in row.items() if key not in _VERDICT_KEYS}
 
 
 def _label(summary: Summary, answer: Row) -> tuple[str, Unit]:
     if summary["command"] == "whatif":
         words = (
             f"{key.replace('_', ' ')} {value}"
-            for key, value in _asked(answer).items()
+            for key, value in _coordinates(answer).items()
             if value is not None
         )
         return ", ".join(words), aim_of(summary).change
-    measure = next((m for m in of_the_game(summary) if m.key == answer["measure"]), None)
+    measure = next((m for m in game_measures(summary) if m.key == answer["measure"]), None)
     if measure:
         return f"{measure.phrase} at {answer['setting']}", measure.change
     return f"{answer['measure'].replace('_', ' ')} at {answer['setting']}", aim_of(summary).change
@@ -40,7 +41,7 @@ def _label(summary: Summary, answer: Row) -> tuple[str, Unit]:
 def _rows(summary: Summary) -> list[Row]:
     """Each answer with its effect at each table, the reversals first."""
     names, rows = [table["table"] for table in summary["by_table"]], []
-    keys = list(_asked(summary["answers"][0])) if summary["answers"] else []
+    keys = list(_coordinates(summary["answers"][0])) if summary["answers"] else []
     effects = {(row["table"], *(row[key] for key in keys)): row for row in summary["effects"]}
     for answer in summary["answers"]:
         label, unit = _label(summary, answer)
@@ -53,11 +54,11 @@ def _rows(summary: Summary) -> list[Row]:
 
 
 def _is_headline(row: Row) -> bool:
-    """A pooled answer has a coordinate without a value."""
+    """Whether it is a main measure, or a pooled answer, which has None for some coordinate."""
     return None in row["answer"].values() or row.get("measure") in ("win_rate", "score")
 
 
-def _told(summary: Summary, row: Row) -> str:
+def _sentence(summary: Summary, row: Row) -> str:
     unit, names = row[OWN_UNIT], [table["table"] for table in summary["by_table"]]
     figures = [
         f"{unit.phrase(found)} at {name}"
@@ -96,10 +97,10 @@ def _findings(summary: Summary, rows: Sequence[Row]) -> list[str]:
         counts.append(f"{unclear:,} at none")
     elif unclear:
         counts.append(f"{_count_with_verb(unclear, 'is', 'are')} clear at none")
-    told = by_verdict["reverses"][:_MOST_TOLD] + by_verdict["holds"][:_MOST_TOLD]
+    spelled_out = by_verdict["reverses"][:_MOST_SENTENCES] + by_verdict["holds"][:_MOST_SENTENCES]
     return [
         f"Of {counted(len(rows), 'answer')}, {listed(counts)}.",
-        *(_told(summary, row) for row in told),
+        *(_sentence(summary, row) for row in spelled_out),
     ]
 
 
@@ -136,12 +137,12 @@ def _overview(summary: Summary) -> Story:
     )
 
 
-def across(summary: Summary, tell: Callable[[Summary], Story]) -> Story:
-    """`tell` gives the story of one table."""
+def across_tables(summary: Summary, build_story: Callable[[Summary], Story]) -> Story:
+    """An overview, and then each table's own sections. `build_story` is for a single table."""
     story = _overview(summary)
     for number, table in enumerate(summary["by_table"], 1):
-        own, name = tell({**summary, **table}), table["table"]
-        story.asides.append(f"At {name}: {own.findings[0]}")
+        of_table, name = build_story({**summary, **table}), table["table"]
+        story.page_findings.append(f"At {name}: {of_table.findings[0]}")
         story.sections += [
             replace(
                 section,
@@ -152,6 +153,6 @@ def across(summary: Summary, tell: Callable[[Summary], Story]) -> Story:
                 ],
                 tables=[replace(t, name=f"{t.name}_{number}") for t in section.tables],
             )
-            for section in own.sections
+            for section in of_table.sections
         ]
-    return replace(story, topic=own.topic, notes=own.notes)
+    return replace(story, topic=of_table.topic, notes=of_table.notes)

@@ -16,7 +16,7 @@ def loss_unit(aim: Aim) -> Unit:
     return replace(aim.change, signed=False, noun=aim.change.noun or "points")
 
 
-def prospect(aim: Aim) -> str:
+def value_noun(aim: Aim) -> str:
     return "mean score" if aim.by_score else "chance of winning"
 
 
@@ -24,7 +24,7 @@ def loss_heading(aim: Aim) -> str:
     return "Loss, points" if aim.by_score else "Loss, % points"
 
 
-def weak_player(summary: Summary) -> list[str]:
+def weak_player_caveat(summary: Summary) -> list[str]:
     if summary["strategies"][0]["name"] != "random":
         return []
     return [
@@ -35,7 +35,7 @@ def weak_player(summary: Summary) -> list[str]:
 
 def _answer(summary: Summary, aim: Aim) -> str:
     best, *others = summary["actions"]
-    worth = f"a {prospect(aim)} of {aim.unit.phrase(best[aim.key])}"
+    worth = f"a {value_noun(aim)} of {aim.unit.phrase(best[aim.key])}"
     if not others:
         return f"“{best['action']}” is the only legal move, with {worth}."
     is_clear = all(row["loss"]["low"] > 0 for row in others)
@@ -65,9 +65,9 @@ def _why_it_stopped(summary: Summary, aim: Aim) -> list[str]:
     return [doubt, reasons[summary["stopped"]]]
 
 
-def tell(summary: Summary) -> Story:
+def build_story(summary: Summary) -> Story:
     aim, rows = aim_of(summary), summary["actions"]
-    title = prospect(aim).capitalize()
+    title = value_noun(aim).capitalize()
     columns = [
         Column("action", "Move"),
         Column(aim.key, title, aim.unit),
@@ -81,7 +81,7 @@ def tell(summary: Summary) -> Story:
         columns,
         rows,
         note if any(row["dropped"] for row in rows) else "",
-        essential=True,
+        show_all_rows=True,
     )
     marks = [Mark(row["action"], row[aim.key]) for row in rows[:_MOST_DRAWN]]
     section = Section(
@@ -91,5 +91,5 @@ def tell(summary: Summary) -> Story:
         [Intervals("actions", title, aim.unit, marks)],
         [table],
     )
-    findings = [_answer(summary, aim), *_why_it_stopped(summary, aim), *weak_player(summary)]
+    findings = [_answer(summary, aim), *_why_it_stopped(summary, aim), *weak_player_caveat(summary)]
     return Story(findings, [section], [table], topic="the best move")

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from reports.aims import aim_of
 from reports.charts import Intervals, Mark, Reference
-from reports.games import own_part
+from reports.games import game_hook
 from reports.palette import SLATES, STRATEGY_COLOURS
-from reports.side_by_side import beside
+from reports.side_by_side import side_by_side
 from reports.story import Section, Story, Summary
 from reports.tables import OWN_UNIT, Column, Row, Table
 from reports.units import AMOUNT, COUNT, FINE_AMOUNT, SHARE, SHARE_GAP, Unit, metric_unit
@@ -21,7 +21,7 @@ class _Measure(NamedTuple):
     unit: Unit
 
 
-_NAMES = {
+_MEASURES = {
     "seat_gap": _Measure("the gap between seats", "Seat gap, % points", SHARE_GAP),
     "unevenness": _Measure("the gap between seats", "Seat gap, % of twice the spread", SHARE_GAP),
     "win_rate": _Measure("the chance of winning", "Games won", SHARE),
@@ -36,10 +36,10 @@ _VERSIONS = {"before": SLATES[2], "after": STRATEGY_COLOURS[0]}
 _MOST_IN_BRIEF = 8
 
 
-def _named(summary: Summary, key: str) -> _Measure:
+def _measure(summary: Summary, key: str) -> _Measure:
     """A measure that every game has, or else one of the game's own metrics or statistics."""
-    if key in _NAMES:
-        return _NAMES[key]
+    if key in _MEASURES:
+        return _MEASURES[key]
     return _Measure(f"“{key}”", heading(key), _unit_of(summary, key))
 
 
@@ -71,7 +71,7 @@ def _answer(summary: Summary) -> str:
 
 
 def _goal_finding(summary: Summary, row: Row) -> str:
-    phrase, _, unit = _named(summary, row["measure"])
+    phrase, _, unit = _measure(summary, row["measure"])
     if not (row["before"] and row["after"]):
         return f"For {row['goal']}, {phrase} came up too seldom to be measured."
     if row["worst_after"] != row["measure"]:
@@ -96,7 +96,7 @@ def _side_effects(summary: Summary) -> list[str]:
     before, after = summary["before"], summary["after"]
     moves = [
         f"{phrase} goes from {unit.phrase(before[key])} to {unit.phrase(after[key])}"
-        for key, (phrase, _, unit) in _NAMES.items()
+        for key, (phrase, _, unit) in _MEASURES.items()
         if key in ("turns", "skill") and key not in aimed_at
     ]
     return [f"Beside that, {listed(moves)}."] if moves and summary["changes"] else []
@@ -120,12 +120,12 @@ def _before_and_after(summary: Summary) -> Story:
     for old, new in zip(before["metrics"], after["metrics"], strict=True):
         rows.setdefault(new["metric"].lower(), {"before": old["value"], "after": new["value"]})
     named = [
-        row | {"measure": _named(summary, key).title, OWN_UNIT: _named(summary, key).unit}
+        row | {"measure": _measure(summary, key).title, OWN_UNIT: _measure(summary, key).unit}
         for key, row in rows.items()
     ]
     columns = [Column("measure", "Measure"), Column("goal", "Goal", missing="")]
     columns += [Column(key, key.capitalize(), FINE_AMOUNT) for key in _VERSIONS]
-    table = Table("before_after", "Before and after", columns, named, essential=True)
+    table = Table("before_after", "Before and after", columns, named, show_all_rows=True)
     charts = [_goal_chart(summary, number, goal) for number, goal in enumerate(summary["goals"])]
     caption = "Both versions played the same fresh deals, which the search had not seen."
     if summary["adapted_games"] and summary["changes"]:
@@ -137,7 +137,7 @@ def _before_and_after(summary: Summary) -> Story:
 
 
 def _goal_chart(summary: Summary, number: int, goal: Row) -> Intervals:
-    _, title, unit = _named(summary, goal["measure"])
+    _, title, unit = _measure(summary, goal["measure"])
     ends = [end for end in (goal["at_least"], goal["at_most"]) if end is not None]
     bound = Reference(sum(ends) / len(ends), "goal", (ends[-1] - ends[0]) / 2)
     marks = [Mark(key.capitalize(), goal[key], colour) for key, colour in _VERSIONS.items()]
@@ -179,14 +179,14 @@ def _seats(summary: Summary) -> Story:
     )
 
 
-def _settings(summary: Summary, name: str, title: str, rows: Sequence[Row]) -> Table:
+def _settings_table(summary: Summary, name: str, title: str, rows: Sequence[Row]) -> Table:
     keys = [cell["measure"] for cell in summary["tried"][0]["measures"]]
     columns = [Column("changes", "Change")]
     for key in keys:
-        measure = _named(summary, key)
+        measure = _measure(summary, key)
         columns.append(Column(f"measure_{key}", measure.title, measure.unit))
     columns += [
-        Column("met", "Met", worded=lambda met: "yes" if met else "no"),
+        Column("met", "Met", as_words=lambda met: "yes" if met else "no"),
         Column("games", "Games", COUNT),
     ]
     flat = [
@@ -198,7 +198,7 @@ def _settings(summary: Summary, name: str, title: str, rows: Sequence[Row]) -> T
 
 def _search(summary: Summary) -> Story:
     tried = summary["tried"]
-    tables = [_settings(summary, "finalists", "The finalists", summary["finalists"])]
+    tables = [_settings_table(summary, "finalists", "The finalists", summary["finalists"])]
     brief = []
     caption = (
         f"The search tried {counted(len(tried), 'setting')}, and gave more games to the promising. "
@@ -210,14 +210,14 @@ def _search(summary: Summary) -> Story:
             "change."
         )
         rows = [row for row in tried if row["trade_off"]]
-        tables.append(_settings(summary, "trade_off", "The trade-off", rows))
-        brief.append(_settings(summary, "trade_off", "The trade-off", rows[:_MOST_IN_BRIEF]))
-    tables.append(_settings(summary, "tried", "Every setting tried", tried))
+        tables.append(_settings_table(summary, "trade_off", "The trade-off", rows))
+        brief.append(_settings_table(summary, "trade_off", "The trade-off", rows[:_MOST_IN_BRIEF]))
+    tables.append(_settings_table(summary, "tried", "Every setting tried", tried))
     return Story(sections=[Section("The search", caption, [], tables)], brief=brief)
 
 
 def _maps(summary: Summary) -> Story:
-    maps = own_part(summary, "maps")
+    maps = game_hook(summary, "maps")
     if not (maps and summary["changes"]):
         return Story()
     before = {**summary, "statistics": summary["before"]["statistics"]}
@@ -227,11 +227,13 @@ def _maps(summary: Summary) -> Story:
         "layout": summary["layout_after"],
     }
     return Story(
-        sections=[beside(maps(before).sections[0], maps(after).sections[0], ("before", "after"))]
+        sections=[
+            side_by_side(maps(before).sections[0], maps(after).sections[0], ("before", "after"))
+        ]
     )
 
 
-def tell(summary: Summary) -> Story:
+def build_story(summary: Summary) -> Story:
     findings = [_answer(summary), *(_goal_finding(summary, row) for row in summary["goals"])]
     story = Story(findings + _side_effects(summary), topic=f"balancing {listed(summary['best'])}")
     if len(summary["best"]) > 3:

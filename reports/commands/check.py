@@ -8,7 +8,7 @@ from reports.wording import counted, listed
 _GAMES = Column("games", "Games", COUNT)
 
 
-def tell(summary: Summary) -> Story:
+def build_story(summary: Summary) -> Story:
     story = _of_a_game(summary) if summary["checked"] == "game" else _of_a_strategy(summary)
     for problem in summary["problems"]:
         again = f"\nReproduce: {problem['command']}" if problem.get("command") else ""
@@ -59,7 +59,7 @@ def _of_a_strategy(summary: Summary) -> Story:
 
 
 def _strength(summary: Summary) -> Table:
-    """Only what the players are after is shown."""
+    """The strategy's results, in only those measures that matter in this game."""
     outcome = summary["outcome"]
     title, who = "Strength", Column("played_by", "In every seat")
     if outcome["competitive"]:

@@ -54,7 +54,7 @@ def _pairing(saved: int | None) -> str:
     return f"Pairing the deals saved no games here{cost}."
 
 
-def _arms(summary: Summary, aim: Aim) -> Section:
+def _each_strategy(summary: Summary, aim: Aim) -> Section:
     rows, colours = summary["strategies"], strategy_colours(summary)
     title, how = "Each alone at the table", "alone among copies of its opponent"
     if aim.outcome.teams:
@@ -104,11 +104,11 @@ def _difference(summary: Summary, aim: Aim) -> Section:
     )
 
 
-def tell(summary: Summary) -> Story:
+def build_story(summary: Summary) -> Story:
     aim = aim_of(summary)
-    difference, arms = _difference(summary, aim), _arms(summary, aim)
+    difference, strategies = _difference(summary, aim), _each_strategy(summary, aim)
     findings = [_verdict(summary, aim), _pairing(summary["games_saved"])]
     if aim.outcome.scored and not aim.by_score:
         findings.insert(1, _score(summary, aim))
-    brief = [*arms.tables, *difference.tables]
-    return Story(findings, [difference, arms], brief, topic="which strategy is better?")
+    brief = [*strategies.tables, *difference.tables]
+    return Story(findings, [difference, strategies], brief, topic="which strategy is better?")

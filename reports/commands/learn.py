@@ -122,7 +122,7 @@ def _calibration(summary: Summary) -> Story:
     return Story([finding], [section])
 
 
-def tell(summary: Summary) -> Story:
+def build_story(summary: Summary) -> Story:
     aim, player = aim_of(summary), summary["player"]
     story = Story(
         topic=f"learning to beat {summary['against']}" if summary["against"] else "learning to play"

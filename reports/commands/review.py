@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from reports.aims import Aim, aim_of
-from reports.commands.advise import loss_heading, loss_unit, prospect, weak_player
+from reports.commands.advise import loss_heading, loss_unit, value_noun, weak_player_caveat
 from reports.story import Section, Story, Summary
 from reports.tables import Column, Row, Table
 from reports.wording import counted
@@ -45,14 +45,14 @@ def _effect(what: str, estimate: Estimate, aim: Aim) -> str:
     return f"{what} {verb} {loss_unit(aim).size(estimate)}."
 
 
-def _account(summary: Summary, row: Row, aim: Aim) -> list[str]:
+def _moves_and_luck(summary: Summary, row: Row, aim: Aim) -> list[str]:
     who = _who(summary, row["seat"])
-    start = f"{who} began with a {prospect(aim)} of {aim.unit.phrase(row['start'])}"
+    start = f"{who} began with a {value_noun(aim)} of {aim.unit.phrase(row['start'])}"
     whose = "Your" if row["name"] == _YOU else "Its"
-    judge = summary["strategies"][0]["name"]
+    strategy = summary["strategies"][0]["name"]
     luck_includes_others = row["other_moves"] is None and summary["players"] > 1
     parts = {
-        f"{whose} own moves, beside what {judge} would have chosen,": row["own_moves"],
+        f"{whose} own moves, beside what {strategy} would have chosen,": row["own_moves"],
         "The others' moves": row["other_moves"],
         "Luck and the others' moves" if luck_includes_others else "Luck": row["luck"],
     }
@@ -64,7 +64,7 @@ def _account(summary: Summary, row: Row, aim: Aim) -> list[str]:
     return [f"{start}, and {ending}.", *effects]
 
 
-def _accounts(summary: Summary, aim: Aim) -> Table:
+def _moves_and_luck_table(summary: Summary, aim: Aim) -> Table:
     points = "" if aim.by_score else ", % points"
     columns = [
         Column("seat", "Seat"),
@@ -79,19 +79,19 @@ def _accounts(summary: Summary, aim: Aim) -> Table:
     kept = [c for c in columns if any(row[c.key] is not None for row in rows)]
     if summary["players"] == 1:
         kept = [column for column in kept if column.key != "other_moves"]
-    return Table("accounts", "Moves and luck", kept, rows, essential=True)
+    return Table("accounts", "Moves and luck", kept, rows, show_all_rows=True)
 
 
-def tell(summary: Summary) -> Story:
-    aim, judge = aim_of(summary), summary["strategies"][0]["name"]
+def build_story(summary: Summary) -> Story:
+    aim, strategy = aim_of(summary), summary["strategies"][0]["name"]
     columns = [Column("step", "Step"), Column("turn", "Turn"), Column("seat", "Seat")]
     columns += [Column("action", "Played"), Column("better", "Better")]
     columns += [Column("loss", loss_heading(aim), loss_unit(aim))]
-    columns += [Column("clear", "Clear", worded=lambda is_clear: "yes" if is_clear else "no")]
+    columns += [Column("clear", "Clear", as_words=lambda is_clear: "yes" if is_clear else "no")]
     costliest = Table(
-        "costliest", "The costliest decisions", columns, summary["costliest"], essential=True
+        "costliest", "The costliest decisions", columns, summary["costliest"], show_all_rows=True
     )
-    accounts = _accounts(summary, aim)
+    accounts = _moves_and_luck_table(summary, aim)
     sections = [
         Section(
             "The costliest decisions",
@@ -102,8 +102,8 @@ def tell(summary: Summary) -> Story:
         ),
         Section(
             "Moves and luck",
-            f"A move counts for what it changed against the choice of {judge} in its place. Luck "
-            "is all the rest of the way from the seat's first decision to its result.",
+            f"A move counts for what it changed against the choice of {strategy} in its place. "
+            "Luck is all the rest of the way from the seat's first decision to its result.",
             [],
             [accounts],
         ),
@@ -113,10 +113,10 @@ def tell(summary: Summary) -> Story:
     findings = _costliest(summary)
     winners = [row for row in summary["accounts"] if row["result"] and not aim.by_score]
     if len(summary["accounts"]) == 1:
-        findings += _account(summary, summary["accounts"][0], aim)
+        findings += _moves_and_luck(summary, summary["accounts"][0], aim)
     elif winners:
-        findings += _account(summary, winners[0], aim)
-    findings += weak_player(summary)
+        findings += _moves_and_luck(summary, winners[0], aim)
+    findings += weak_player_caveat(summary)
     return Story(findings, sections, [costliest, accounts], topic="a game reviewed")
 
 

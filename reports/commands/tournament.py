@@ -57,7 +57,7 @@ def _ratings(summary: Summary) -> Story:
         "table. Where intervals overlap, the order may be chance. The games were played by "
         f"{counted(summary['lineups'], 'balanced line-up')}.",
         [Intervals("ratings", "Elo rating", RATING, marks, floor=floor)],
-        [Table("ratings", "Ratings", [*columns, games], rows, essential=True)],
+        [Table("ratings", "Ratings", [*columns, games], rows, show_all_rows=True)],
     )
     return Story(sections=[section], brief=[Table("ratings", "Ratings", columns, rows)])
 
@@ -91,8 +91,8 @@ def _head_to_head(summary: Summary, duels: Duels) -> Story:
         columns=ranks,
         rows=[f"{n}. {name}" for n, name in enumerate(names, 1)] if named else ranks,
         tiles=tiles,
-        across="Rival, by rank",
-        down="" if named else "Rank",
+        x_label="Rival, by rank",
+        y_label="" if named else "Rank",
         centre=0,
     )
     columns = [
@@ -118,7 +118,7 @@ def _head_to_head(summary: Summary, duels: Duels) -> Story:
 def _by_score(summary: Summary) -> Story:
     rows, colours, aim = summary["strategies"], strategy_colours(summary), aim_of(summary)
     columns = [_RANK, NAME, *aim.columns, Column("games", "Games", COUNT)]
-    table = Table("ranking", "Ranking", columns, rows, essential=True)
+    table = Table("ranking", "Ranking", columns, rows, show_all_rows=True)
     marks = [Mark(f"{r['rank']}. {r['name']}", r["score"], colours[r["name"]]) for r in rows]
     section = Section(
         "Ranking",
@@ -147,7 +147,7 @@ def _gauntlet(summary: Summary) -> Story:
     answer = "; it ".join(f"{verb} {listed(names)}" for verb, names in claims.items() if names)
     title = f"Lead in {aim.change_title}"
     columns = [Column("rival", "Rival", names_strategy=True), Column("lead", title, aim.change)]
-    table = Table("gauntlet", f"{name} against each rival", columns, rows, essential=True)
+    table = Table("gauntlet", f"{name} against each rival", columns, rows, show_all_rows=True)
     marks = [Mark(row["rival"], row["lead"], colours[row["rival"]]) for row in rows]
     section = Section(
         "The gauntlet",
@@ -162,7 +162,7 @@ def _gauntlet(summary: Summary) -> Story:
     return story + Story(sections=ranking.sections)
 
 
-def tell(summary: Summary) -> Story:
+def build_story(summary: Summary) -> Story:
     story = _gauntlet(summary) if summary.get("gauntlet") else _all_against_all(summary)
     return story + precision(summary)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import StatisticsError, correlation
 
 from reports.aims import Aim, aim_of
-from reports.charts import Cloud, Intervals, Mark
+from reports.charts import Intervals, Mark, Scatter
 from reports.claims import side
 from reports.palette import NEUTRAL, strategy_colours
 from reports.story import Section, Story, Summary
@@ -62,26 +62,26 @@ def _strength(summary: Summary, aim: Aim) -> Story:
     return Story(_findings(summary, aim), [section], [table])
 
 
-def _most_telling(aim: Aim, names: Sequence[str], best_first: Sequence[Row]) -> list[str]:
+def _most_influential(aim: Aim, names: Sequence[str], best_first: Sequence[Row]) -> list[str]:
     """The parameters in which straying from the chosen value went most with losing."""
     results = [aim.sign * trial[_search_key(aim)] for trial in best_first]
 
-    def link(name: str) -> float:
+    def correlation_with_distance(name: str) -> float:
         values = [trial["values"][name] for trial in best_first]
         try:
             return correlation([abs(value - values[0]) for value in values], results)
         except StatisticsError:  # one trial, or nothing varied
             return 0
 
-    most_negative = sorted(names, key=link)[:_MOST_PARAMETERS_DRAWN]
+    most_negative = sorted(names, key=correlation_with_distance)[:_MOST_PARAMETERS_DRAWN]
     return [name for name in names if name in most_negative]
 
 
-def _cloud(
+def _scatter(
     aim: Aim, name: str, along: str, places: Sequence[float], best_first: Sequence[Row]
-) -> Cloud:
+) -> Scatter:
     dots = [(at, trial[_search_key(aim)]) for at, trial in zip(places, best_first, strict=True)]
-    return Cloud(name, f"{aim.title} by {along}", aim.unit, along, dots, NEUTRAL)
+    return Scatter(name, f"{aim.title} by {along}", aim.unit, along, dots, NEUTRAL)
 
 
 def _parameters(summary: Summary) -> Table:
@@ -95,7 +95,7 @@ def _parameters(summary: Summary) -> Table:
         | {"start": summary["start"][name], "chosen": summary["parameters"][name]}
         for name, (low, high) in summary["ranges"].items()
     ]
-    return Table("parameters", "Parameters", columns, rows, essential=True)
+    return Table("parameters", "Parameters", columns, rows, show_all_rows=True)
 
 
 def _search(summary: Summary, aim: Aim) -> Story:
@@ -107,7 +107,7 @@ def _search(summary: Summary, aim: Aim) -> Story:
         *(Column(f"parameter:{name}", name) for name in names),
     ]
     rows = [t | {f"parameter:{name}": v for name, v in t["values"].items()} for t in trials]
-    drawn = _most_telling(aim, names, best_first)
+    drawn = _most_influential(aim, names, best_first)
     caption = "The same trials by the value that they tried: look for where the dots run "
     caption += "high." if aim.sign > 0 else "low."
     if len(drawn) < len(names):
@@ -120,14 +120,18 @@ def _search(summary: Summary, aim: Aim) -> Story:
             "The search",
             "Each dot is a trial, and the ringed one was chosen. It is flattered by having been "
             "picked, so its result here is not its strength.",
-            [_cloud(aim, "trials", "trial", [trial["trial"] for trial in best_first], best_first)],
+            [
+                _scatter(
+                    aim, "trials", "trial", [trial["trial"] for trial in best_first], best_first
+                )
+            ],
             [ranges],
         ),
         Section(
             "Each parameter",
             caption,
             [
-                _cloud(
+                _scatter(
                     aim,
                     f"parameter_{name}",
                     name,
@@ -151,7 +155,7 @@ def _search(summary: Summary, aim: Aim) -> Story:
     return Story(findings, sections, [ranges], [("To play it, use", quoted(best))])
 
 
-def tell(summary: Summary) -> Story:
+def build_story(summary: Summary) -> Story:
     aim, story = aim_of(summary), Story(topic=f"tuning {summary['strategies'][1]['name']}")
     if summary["against"]:
         story.topic += f" {'against' if aim.has_rivals else 'among'} {summary['against']}"

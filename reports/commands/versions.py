@@ -8,7 +8,7 @@ from reports.aims import aim_of
 from reports.claims import judged, side, without_scarce
 from reports.commands import story_of
 from reports.format1 import upgraded
-from reports.side_by_side import beside
+from reports.side_by_side import side_by_side
 from reports.story import Section, Story, Summary
 from reports.tables import OWN_UNIT, Column, Row, Table
 from reports.units import AMOUNT, FINE_AMOUNT, SHARE, SHARE_GAP, Unit, metric_unit
@@ -53,7 +53,7 @@ def _headlines(summary: Summary) -> Iterator[tuple[str, Unit, Any]]:
 
 
 def _change(before: Estimate, after: Estimate) -> Estimate:
-    """As between unrelated deals. If both played the same, it errs on the wide side."""
+    """After minus before, taking the two as independent. On the same deals, that is too wide."""
     mean = after["mean"] - before["mean"]
     below = math.hypot(after["mean"] - after["low"], before["high"] - before["mean"])
     above = math.hypot(after["high"] - after["mean"], before["mean"] - before["low"])
@@ -135,12 +135,12 @@ def versions(before: Summary, after: Summary) -> Story:
             Column("measure", "Measure"),
             *(Column(key, key.capitalize(), FINE_AMOUNT) for key in (*LABELS, "change")),
         ]
-        table = Table("versions", "The main measures", columns, rows, essential=True)
+        table = Table("versions", "The main measures", columns, rows, show_all_rows=True)
         story.sections.append(
             Section("What changed", "The change is after minus before.", [], [table])
         )
     first, second = ({section.title: section for section in one.sections} for one in stories)
     story.sections += [
-        beside(first.get(title), second.get(title), LABELS) for title in first | second
+        side_by_side(first.get(title), second.get(title), LABELS) for title in first | second
     ]
     return story

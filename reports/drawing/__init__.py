@@ -14,15 +14,16 @@ from reports import charts
 from reports.drawing import lines, rows, tiles
 from reports.drawing.sheet import STYLE
 
-_PAINTERS: dict[type, Callable[[Any], Figure]] = {
+_DRAWERS: dict[type, Callable[[Any], Figure]] = {
     charts.Intervals: rows.intervals,
     charts.Histograms: rows.histograms,
     charts.Stacks: rows.stacks,
     charts.Curves: lines.curves,
-    charts.Cloud: lines.cloud,
+    charts.Scatter: lines.scatter,
     charts.HeatMap: tiles.heat_map,
 }
 _TAG = re.compile(r"<[^>]+>")
+# Within a tag: a group's id, and the decimals of a number after the second.
 _NEEDLESS = re.compile(r'(?<=<g) id="[^"]*"|(?<=\.\d\d)\d+(?=[ ")])')
 
 
@@ -38,15 +39,15 @@ def _own_style() -> Iterator[None]:
 
 def draw(chart: charts.Chart) -> Figure:
     with _own_style():
-        return _PAINTERS[type(chart)](chart)
+        return _DRAWERS[type(chart)](chart)
 
 
 def as_svg(chart: charts.Chart) -> str:
-    """An element to stand inside a page, beside others."""
+    """The chart as an <svg> element that can share a page with others."""
     text = io.StringIO()
     with _own_style():
         mpl.rcParams["svg.hashsalt"] = chart.name
-        figure = _PAINTERS[type(chart)](chart)
+        figure = _DRAWERS[type(chart)](chart)
         no_metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         figure.savefig(text, format="svg", metadata=no_metadata)
     svg = text.getvalue()

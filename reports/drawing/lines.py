@@ -1,4 +1,4 @@
-"""Charts with two axes: curves with their intervals, and clouds of dots."""
+"""Charts with two axes: curves with their intervals, and scatter plots."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from reports.charts import Cloud, Curves, Reference
+from reports.charts import Curves, Reference, Scatter
 from reports.claims import verdict_on
 from reports.drawing.sheet import (
     DASHED,
@@ -16,13 +16,13 @@ from reports.drawing.sheet import (
     LINE,
     WIDTH,
     Sheet,
-    key_places,
-    mark_numbers,
+    legend_layout,
     number_text,
     padded,
-    round_numbers,
+    set_number_ticks,
     shortened,
     text_width,
+    tick_values,
 )
 from reports.palette import INK, MUTED
 from reports.units import AMOUNT
@@ -37,30 +37,30 @@ _MOST_DOTS = 500
 class _Plot:
     def __init__(
         self,
-        chart: Curves | Cloud,
+        chart: Curves | Scatter,
         places: Sequence[Any],
         heights: Sequence[float],
-        key: Sequence[tuple[str, str, str]] = (),
+        legend: Sequence[tuple[str, str, str]] = (),
     ) -> None:
         limits = padded(heights)
-        top = LINE + 8 + key_places([label for label, _, _ in key])[1]
-        left = 8 + max(text_width(number_text(y, chart.unit)) for y in round_numbers(*limits))
+        top = LINE + 8 + legend_layout([label for label, _, _ in legend])[1]
+        left = 8 + max(text_width(number_text(y, chart.unit)) for y in tick_values(*limits))
         self.width = WIDTH - left - 8
         self.sheet = Sheet(top + _HEIGHT + _FOOT, chart.footnote)
         self.sheet.write(EDGE, 7, shortened(chart.measure, WIDTH - 30), weight="bold")
-        self.sheet.legend(LINE + 5, key)
-        self.sheet.name_axis(left + self.width / 2, chart.along)
+        self.sheet.legend(LINE + 5, legend)
+        self.sheet.name_axis(left + self.width / 2, chart.x_label)
         self.axes: Axes = self.sheet.axes(left, top, self.width, _HEIGHT)
-        mark_numbers(self.axes.yaxis, limits, chart.unit)
+        set_number_ticks(self.axes.yaxis, limits, chart.unit)
         self.axes.set_ylim(limits)
         self.numeric = all(type(place) in (int, float) for place in places)
         self.x_of = {place: place if self.numeric else x for x, place in enumerate(places)}
         if self.numeric:
-            self._mark_numbers(places)
+            self._set_number_ticks(places)
         else:
-            self._mark_words([as_text(place) for place in places])
+            self._set_word_ticks([as_text(place) for place in places])
 
-    def mark_place(self, place: Reference) -> None:
+    def draw_vertical_line(self, place: Reference) -> None:
         """An upright line, named at its foot on the side that has more room."""
         self.axes.axvline(place.value, color=INK, linewidth=0.8, linestyle=":")
         on_right = place.value > sum(self.axes.get_xlim()) / 2
@@ -73,14 +73,14 @@ class _Plot:
             ha="right" if on_right else "left",
         )
 
-    def _mark_numbers(self, places: Sequence[float]) -> None:
+    def _set_number_ticks(self, places: Sequence[float]) -> None:
         limits = padded(places, 0.15 if len(places) < 5 else 0.05)
         whole = all(place % 1 == 0 for place in places)
-        ticks = round_numbers(*limits, 12 if whole and limits[1] < 100 else 6, whole)
+        ticks = tick_values(*limits, 12 if whole and limits[1] < 100 else 6, whole)
         self.axes.set_xticks(ticks, [number_text(tick, AMOUNT) for tick in ticks])
         self.axes.set_xlim(limits)
 
-    def _mark_words(self, words: Sequence[str]) -> None:
+    def _set_word_ticks(self, words: Sequence[str]) -> None:
         step = math.ceil(len(words) / 10)
         room = self.width / len(words) * step
         self.axes.set_xticks(
@@ -91,19 +91,21 @@ class _Plot:
 
 def curves(chart: Curves) -> Figure:
     places = list(dict.fromkeys(place for series in chart.series for place in series.points))
-    found = [estimate for series in chart.series for estimate in series.points.values() if estimate]
-    heights = [end for estimate in found for end in (estimate["low"], estimate["high"])]
+    estimates = [
+        estimate for series in chart.series for estimate in series.points.values() if estimate
+    ]
+    heights = [end for estimate in estimates for end in (estimate["low"], estimate["high"])]
     heights += chart.span
     marked = list(zip(chart.series, cycle(_MARKERS)))
-    key = [(series.label, series.colour, marker) for series, marker in marked if series.label]
+    legend = [(series.label, series.colour, marker) for series, marker in marked if series.label]
     if chart.reference:
         heights.append(chart.reference.value)
-        key.append((chart.reference.label, MUTED, ""))
-    plot = _Plot(chart, places, heights, key)
+        legend.append((chart.reference.label, MUTED, ""))
+    plot = _Plot(chart, places, heights, legend)
     if chart.reference:
         plot.axes.axhline(chart.reference.value, **DASHED)
-    if chart.upright:
-        plot.mark_place(chart.upright)
+    if chart.vertical_line:
+        plot.draw_vertical_line(chart.vertical_line)
     for number, ((_, points, colour), marker) in enumerate(marked):
         # Words have no order, so their dots stand side by side, unjoined.
         shift = 0 if plot.numeric else 0.1 * (number - (len(marked) - 1) / 2)
@@ -135,12 +137,14 @@ def curves(chart: Curves) -> Figure:
     return plot.sheet.figure
 
 
-def cloud(chart: Cloud) -> Figure:
+def scatter(chart: Scatter) -> Figure:
     distinct = list(dict.fromkeys(chart.dots))
     # More would only hide each other and swell the file.
     xs, ys = zip(*distinct[:: math.ceil(len(distinct) / _MOST_DOTS)], strict=True)
     plot = _Plot(chart, sorted({x for x, _ in distinct}), [y for _, y in distinct])
-    across = [plot.x_of[x] for x in xs]
-    plot.axes.plot(across, ys, "o", color=chart.colour, alpha=0.7, markersize=5, markeredgewidth=0)
-    plot.axes.plot(across[0], ys[0], "o", markersize=10, mfc="none", mec=INK, clip_on=False)
+    positions = [plot.x_of[x] for x in xs]
+    plot.axes.plot(
+        positions, ys, "o", color=chart.colour, alpha=0.7, markersize=5, markeredgewidth=0
+    )
+    plot.axes.plot(positions[0], ys[0], "o", markersize=10, mfc="none", mec=INK, clip_on=False)
     return plot.sheet.figure

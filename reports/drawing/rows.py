@@ -19,25 +19,25 @@ from reports.drawing.sheet import (
     LINE,
     WIDTH,
     Sheet,
-    folded,
-    ink_on,
-    key_places,
-    mark_numbers,
+    legend_layout,
     padded,
+    set_number_ticks,
+    text_colour_on,
     text_width,
+    wrapped,
 )
 from reports.palette import INK, MUTED, RULE
 from simulate.stats.intervals import Estimate
 
 _SIDE, _FOOT = 14, 32
 _MOST_BARS = 150
-_BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 0.8}
+_WHITE_BACKGROUND = {"facecolor": "white", "edgecolor": "none", "pad": 0.8}
 _SHORT_NAME = 70  # names up to this wide stand beside their rows instead
 _NARROWEST = WIDTH - EDGE - _SHORT_NAME - 8 - _SIDE
 
 
 class _Rows:
-    """Axes whose vertical unit is the point, and the middle of each row on them."""
+    """Axes with a row for each label. Heights are in points; `middles` has each row's centre."""
 
     def __init__(
         self,
@@ -50,7 +50,7 @@ class _Rows:
     ) -> None:
         widest = max(map(text_width, labels), default=0)
         beside = widest <= _SHORT_NAME
-        names = [folded(label) for label in labels]
+        names = [wrapped(label) for label in labels]
         self.middles, height = [], 2.0
         for name in names:
             height += (8 if beside else LINE * len(name) + 5) + thickness + 6
@@ -59,14 +59,14 @@ class _Rows:
         left = EDGE + widest + 8 if beside else _SIDE
         self.width = WIDTH - left - _SIDE
         self.axes: Axes = self.sheet.axes(left, top, self.width, height)
-        mark_numbers(self.axes.xaxis, limits, chart.unit, whole)
+        set_number_ticks(self.axes.xaxis, limits, chart.unit, whole)
         self.axes.set(xlim=limits, ylim=(height, 0))
         self.axes.yaxis.set_visible(False)
         self.sheet.name_axis(left + self.width / 2, chart.measure)
         for name, middle in zip(names, self.middles, strict=True):
             rise = 0 if beside else thickness / 2 + LINE * (len(name) - 0.5) + 1
             self.sheet.write_lines(
-                EDGE, top + middle - rise, name, bbox=None if beside else _BACKING
+                EDGE, top + middle - rise, name, bbox=None if beside else _WHITE_BACKGROUND
             )
 
 
@@ -75,45 +75,54 @@ def _value_text(chart: Intervals, estimate: Estimate, digits: int) -> str:
 
 
 def _label_side(chart: Intervals, estimate: Estimate) -> int:
-    """Away from the reference line, so that a value never stands on the wrong side of it."""
+    """Which side a value is written on: -1 for left and 1 for right, away from the reference."""
     return -1 if chart.reference and estimate["mean"] < chart.reference.value else 1
 
 
-def _limits(chart: Intervals, found: Sequence[Estimate], digits: int) -> tuple[float, float]:
-    """With room for the values beside their intervals."""
-    ends = [end for estimate in found for end in (estimate["low"], estimate["high"])]
+def _limits(chart: Intervals, estimates: Sequence[Estimate], digits: int) -> tuple[float, float]:
+    """The ends of the horizontal axis, with room for the values beside their intervals."""
+    ends = [end for estimate in estimates for end in (estimate["low"], estimate["high"])]
     ends += chart.span
     if line := chart.reference:
         ends += [line.value - line.margin, line.value + line.margin]
     low, high = padded(ends, 0.03)
-    widest = max((text_width(_value_text(chart, e, digits)) for e in found), default=0)
-    sides = {-1, 1} if chart.span else {_label_side(chart, estimate) for estimate in found}
+    widest = max((text_width(_value_text(chart, e, digits)) for e in estimates), default=0)
+    sides = {-1, 1} if chart.span else {_label_side(chart, estimate) for estimate in estimates}
     left = widest if -1 in sides else 0
     right = widest if 1 in sides else 0
-    point = (high - low) / (_NARROWEST - left - right)
-    return low - left * point, high + right * point
+    units_per_point = (high - low) / (_NARROWEST - left - right)
+    return low - left * units_per_point, high + right * units_per_point
 
 
 def intervals(chart: Intervals) -> Figure:
-    found = [m.estimate for m in chart.marks if m.estimate and m.estimate["mean"] >= chart.floor]
-    line, digits = chart.reference, chart.unit.digits_for(found)
-    low, high = _limits(chart, found, digits)
+    estimates = [
+        m.estimate for m in chart.marks if m.estimate and m.estimate["mean"] >= chart.floor
+    ]
+    line, digits = chart.reference, chart.unit.digits_for(estimates)
+    low, high = _limits(chart, estimates, digits)
     labels = [mark.label for mark in chart.marks]
     rows = _Rows(chart, labels, (low, high), 10, top=16 if line else 4)
-    axes, point = rows.axes, (high - low) / rows.width
+    axes, units_per_point = rows.axes, (high - low) / rows.width
     axes.hlines(rows.middles, low, high, RULE, linewidth=0.6, zorder=0)
     if line:
         if line.margin:
             band = line.value - line.margin, line.value + line.margin
             axes.axvspan(*band, color=MUTED, alpha=0.12, linewidth=0)
         axes.axvline(line.value, **DASHED)
-        inset = (text_width(line.label) / 2 - _SIDE) * point
+        inset = (text_width(line.label) / 2 - _SIDE) * units_per_point
         centre = min(max(line.value, low + inset), high - inset)
         axes.text(centre, -4, line.label, ha="center", color=MUTED)
 
     def write(x: float, y: float, text: str, side: int = 1) -> None:
         align = "left" if side > 0 else "right"
-        axes.text(x + 6 * side * point, y + 0.7, text, va="center", ha=align, bbox=_BACKING)
+        axes.text(
+            x + 6 * side * units_per_point,
+            y + 0.7,
+            text,
+            va="center",
+            ha=align,
+            bbox=_WHITE_BACKGROUND,
+        )
 
     for (_, estimate, colour), y in zip(chart.marks, rows.middles, strict=True):
         if not estimate:
@@ -121,8 +130,8 @@ def intervals(chart: Intervals) -> Figure:
             continue
         text = _value_text(chart, estimate, digits)
         if estimate["mean"] < chart.floor:
-            axes.plot(low + 4 * point, y, "<", color=colour, markersize=6)
-            write(low + 6 * point, y, f"{text}, off the scale")
+            axes.plot(low + 4 * units_per_point, y, "<", color=colour, markersize=6)
+            write(low + 6 * units_per_point, y, f"{text}, off the scale")
             continue
         axes.plot([estimate["low"], estimate["high"]], [y, y], color=colour, linewidth=2)
         face, edge = ("white", colour) if verdict_on(estimate) == 0 else (colour, "white")
@@ -184,7 +193,7 @@ def stacks(chart: Stacks) -> Figure:
     labels = list(chart.parts[0].points)
     starts = [0.0] * len(labels)
     longest = max(sum(part.points[label] for part in chart.parts) for label in labels) or 1
-    _, top = key_places([part.label for part in chart.parts])
+    _, top = legend_layout([part.label for part in chart.parts])
     rows = _Rows(chart, labels, (0, longest * 1.001), 17, top)
     rows.sheet.legend(0, [(part.label, part.colour, "s") for part in chart.parts])
     for _, points, colour in chart.parts:
@@ -193,7 +202,12 @@ def stacks(chart: Stacks) -> Figure:
         for start, size, y in zip(starts, sizes, rows.middles, strict=True):
             text = chart.unit.number(size, 0 if chart.unit.suffix else None)
             if size / longest * rows.width > text_width(text) + 2:
-                style = {"ha": "center", "va": "center", "size": FONT - 1, "color": ink_on(colour)}
+                style = {
+                    "ha": "center",
+                    "va": "center",
+                    "size": FONT - 1,
+                    "color": text_colour_on(colour),
+                }
                 rows.axes.text(start + size / 2, y + 0.7, text, style)
         starts = [start + size for start, size in zip(starts, sizes, strict=True)]
     return rows.sheet.figure

@@ -23,7 +23,7 @@ from reports.units import Unit
 WIDTH, EDGE = 340, 4
 FONT, LINE = 9.5, 12
 STYLE = {
-    # By name: a figure that is saved later would look "sans-serif" up in the user's settings.
+    # Not "sans-serif", which a figure that is saved later would look up in the user's settings.
     "font.family": "DejaVu Sans",
     "font.size": FONT,
     "text.color": INK,
@@ -40,7 +40,7 @@ STYLE = {
     **{f"{axis}tick.labelcolor": MUTED for axis in "xy"},
 }
 DASHED: dict[str, Any] = {"color": MUTED, "linewidth": 0.9, "linestyle": (0, (4, 3))}
-_LETTER = 0.58 * FONT
+_LETTER = 0.58 * FONT  # the width of an average letter
 _SWATCH = 14
 _FOOTNOTE_FONT, _FOOTNOTE_LINE = 8, 10
 
@@ -50,15 +50,15 @@ def text_width(text: str) -> float:
 
 
 def shortened(text: str, width: float) -> str:
-    """Loses the middle, because long names tend to differ at the end."""
+    """The text cut to this width. It loses its middle, as long names tend to differ at the end."""
     if text_width(text) <= width:
         return text
     half = max(int(width / _LETTER - 1) // 2, 2)
     return f"{chop_cells(text, half)[0]}…{chop_cells(text[::-1], half)[0][::-1]}"
 
 
-def folded(text: str, width: float = WIDTH - 2 * EDGE) -> list[str]:
-    """One line, or two."""
+def wrapped(text: str, width: float = WIDTH - 2 * EDGE) -> list[str]:
+    """The text as one line, or two."""
     letters = int(width / _LETTER)
     head, _, tail = text.rpartition(" ")
     if max(cell_len(head), cell_len(tail)) <= letters < cell_len(text):
@@ -71,7 +71,7 @@ def number_text(value: float, unit: Unit) -> str:
     return f"{sign}{round(value * unit.factor, 9):z.10g}{unit.suffix}".replace("-", "−")
 
 
-def ink_on(colour: Any) -> str:
+def text_colour_on(colour: Any) -> str:
     red, green, blue = to_rgb(colour)
     return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 0.55 else "white"
 
@@ -84,20 +84,22 @@ def padded(values: Iterable[float], share: float = 0.06) -> tuple[float, float]:
     return low - room, high + room
 
 
-def round_numbers(low: float, high: float, most: int = 7, whole: bool = False) -> list[float]:
+def tick_values(low: float, high: float, most: int = 7, whole: bool = False) -> list[float]:
     locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1 if whole else 3)
     return [float(tick) for tick in locator.tick_values(low, high) if low <= tick <= high]
 
 
-def mark_numbers(axis: Axis, limits: tuple[float, float], unit: Unit, whole: bool = False) -> None:
-    ticks = round_numbers(*limits, most=8 if whole else 7, whole=whole)
+def set_number_ticks(
+    axis: Axis, limits: tuple[float, float], unit: Unit, whole: bool = False
+) -> None:
+    ticks = tick_values(*limits, most=8 if whole else 7, whole=whole)
     if unit.suffix == "%":  # the room left for labels is no part of the scale
         ticks = [tick for tick in ticks if -1e-9 < tick < 1 + 1e-9]
     axis.set_ticks(ticks, [number_text(tick, unit) for tick in ticks])
     axis.grid(True)
 
 
-def key_places(labels: Sequence[str]) -> tuple[list[tuple[float, float]], float]:
+def legend_layout(labels: Sequence[str]) -> tuple[list[tuple[float, float]], float]:
     """Where each entry of a legend starts, flowing like words, and the height of them all."""
     places, x, y = [], float(EDGE), 0.0
     for label in labels:
@@ -106,12 +108,14 @@ def key_places(labels: Sequence[str]) -> tuple[list[tuple[float, float]], float]
             x, y = EDGE, y + LINE + 2
         places.append((x, y))
         x += width + 10
-        y += LINE * (len(folded(label, WIDTH - _SWATCH - EDGE)) - 1)
+        y += LINE * (len(wrapped(label, WIDTH - _SWATCH - EDGE)) - 1)
     height = y + LINE + 6 if labels else 0
     return places, height
 
 
 class Sheet:
+    """A figure of the fixed `WIDTH`, with its footnote, on which things are placed in points."""
+
     def __init__(self, height: float, footnote: str) -> None:
         lines = textwrap.wrap(footnote, int((WIDTH - 2 * EDGE) / _LETTER * FONT / _FOOTNOTE_FONT))
         self._foot = height
@@ -142,12 +146,12 @@ class Sheet:
             self.write(x, y + number * LINE, line, **style)
 
     def name_axis(self, x: float, text: str) -> None:
-        """Along the foot of the figure."""
+        """Write the horizontal axis's label along the foot of the figure."""
         self.write(x, self._foot - 8, shortened(text, WIDTH - 30), ha="center", color=MUTED)
 
     def legend(self, top: float, entries: Sequence[tuple[str, str, str]]) -> None:
         """Each entry is a label, a colour and a marker, or no marker for the dashed line."""
-        places, _ = key_places([label for label, _, _ in entries])
+        places, _ = legend_layout([label for label, _, _ in entries])
         for (x, y), (label, colour, marker) in zip(places, entries, strict=True):
             middle = top + y + LINE / 2
             xs, style = ([x + 5], {"marker": marker}) if marker else ([x, x + 11], DASHED)
@@ -155,4 +159,4 @@ class Sheet:
                 xs, [middle] * len(xs), transform=self._points, **style | {"color": colour}
             )
             self.figure.add_artist(swatch)
-            self.write_lines(x + _SWATCH, middle, folded(label, WIDTH - _SWATCH - EDGE))
+            self.write_lines(x + _SWATCH, middle, wrapped(label, WIDTH - _SWATCH - EDGE))

@@ -19,12 +19,12 @@ from reports.drawing.sheet import (
     LINE,
     WIDTH,
     Sheet,
-    folded,
-    ink_on,
     number_text,
-    round_numbers,
     shortened,
+    text_colour_on,
     text_width,
+    tick_values,
+    wrapped,
 )
 from reports.palette import INK, MUTED
 
@@ -43,15 +43,15 @@ class _Scale:
         values = [*chart.span, *(t.value for t in chart.tiles.values() if t.value is not None)]
         self.low, self.high = min(values, default=0), max(values, default=0)
         self._two_sided = chart.centre is not None
-        shades, start, stop = colormaps[chart.shades], 0.06, 0.92
+        colour_map, start, stop = colormaps[chart.colour_map], 0.06, 0.92
         if chart.centre is not None:
             reach = max(self.high - chart.centre, chart.centre - self.low)
             self.low, self.high = chart.centre - reach, chart.centre + reach
-            shades, start = colormaps["RdBu"], 0.08
+            colour_map, start = colormaps["RdBu"], 0.08
         if self.high - self.low < 1e-9:
             self.low, self.high = (end / chart.unit.factor + self.low for end in (-1, 1))
         steps = (start + (stop - start) * step / (_SHADES - 1) for step in range(_SHADES))
-        self.colours = [to_hex(shades(step)) for step in steps]
+        self.colours = [to_hex(colour_map(step)) for step in steps]
 
     def place(self, value: float) -> float:
         return (value - self.low) / (self.high - self.low)
@@ -76,32 +76,34 @@ def _paint(axes: Axes, boxes: Sequence[Box], **style: Any) -> None:
     axes.add_artist(PathPatch(Path(corners, codes), clip_on=False, **style))
 
 
-def _lettering(chart: HeatMap, width: float, height: float) -> tuple[Callable[[float], str], float]:
+def _value_format(
+    chart: HeatMap, width: float, height: float
+) -> tuple[Callable[[float], str], float]:
     """How to write a value so that the longest fits its tile, and the size of type for it."""
     values = [tile.value for tile in chart.tiles.values() if tile.value is not None]
 
-    def writer(digits: int) -> Callable[[float], str]:
+    def formatter(digits: int) -> Callable[[float], str]:
         return lambda value: chart.unit.bare(value, digits).replace("-", "−")
 
     whole_per_cent = chart.square and chart.unit.suffix
     for digits in (0,) if whole_per_cent else range(chart.unit.digits, -1, -1):
-        widest = max((text_width(writer(digits)(value)) for value in values), default=1)
+        widest = max((text_width(formatter(digits)(value)) for value in values), default=1)
         size = min(FONT - 0.5, FONT * (width - (3 if chart.square else 5)) / widest, height - 2)
         # Small values would all round to much the same whole number.
         is_informative = digits > 0 or max(map(abs, values), default=0) * chart.unit.factor > 5
         if size >= _SMALLEST_FONT and is_informative:
-            return writer(digits), size
+            return formatter(digits), size
     return (lambda value: ""), _SMALLEST_FONT
 
 
 def heat_map(chart: HeatMap) -> Figure:
     names = [shortened(name, _WIDEST_NAME) for name in chart.rows]
-    y_label_room = LINE if chart.down else 0
-    x_label_room = LINE if chart.across else 0
+    y_label_room = LINE if chart.y_label else 0
+    x_label_room = LINE if chart.x_label else 0
     left = EDGE + y_label_room + max(map(text_width, names)) + 5
     width = min((WIDTH - left - EDGE) / len(chart.columns), 44 if chart.square else 110)
     height = width if chart.square else min(22, max(360 / len(names), 8))
-    title = folded(chart.measure, WIDTH - 30)
+    title = wrapped(chart.measure, WIDTH - 30)
     top = LINE * len(title) + 22 + x_label_room
     bottom = top + height * len(names)
     sheet, scale = Sheet(bottom + 36, chart.footnote), _Scale(chart)
@@ -109,9 +111,9 @@ def heat_map(chart: HeatMap) -> Figure:
     axes = sheet.canvas()
 
     middle = left + width * len(chart.columns) / 2
-    sheet.write(middle, top - 20, shortened(chart.across, 220), ha="center", color=MUTED)
-    down = shortened(chart.down, bottom + 10)
-    sheet.write(EDGE + 4, (top + bottom) / 2, down, ha="center", color=MUTED, rotation=90)
+    sheet.write(middle, top - 20, shortened(chart.x_label, 220), ha="center", color=MUTED)
+    y_label = shortened(chart.y_label, bottom + 10)
+    sheet.write(EDGE + 4, (top + bottom) / 2, y_label, ha="center", color=MUTED, rotation=90)
     step = math.ceil(min(max(map(text_width, chart.columns)) + 4, 70) / width)
     for column in range(0, len(chart.columns), step):
         label = shortened(chart.columns[column], width * step)
@@ -120,7 +122,7 @@ def heat_map(chart: HeatMap) -> Figure:
         y, size = top + (row + 0.5) * height, min(FONT, height - 1)
         sheet.write(left - 4, y, names[row], ha="right", color=MUTED, size=size)
 
-    lettered, size = _lettering(chart, width, height)
+    format_value, size = _value_format(chart, width, height)
     gap = 0.6 if width > 12 else 0.0
     fills, outlines = defaultdict(list), defaultdict(list)
     for (column, row), tile in chart.tiles.items():
@@ -128,10 +130,10 @@ def heat_map(chart: HeatMap) -> Figure:
         fills[colour].append((x + gap, y + gap, x + width - gap, y + height - gap))
         if tile.outline:
             outlines[tile.outline].append((x + 1.2, y + 1.2, x + width - 1.2, y + height - 1.2))
-        ink = ink_on(colour)
+        ink = text_colour_on(colour)
         if ink == INK and (tile.faint or (tile.value is None and not tile.fill)):
             ink = MUTED
-        text = tile.text if tile.value is None else lettered(tile.value)
+        text = tile.text if tile.value is None else format_value(tile.value)
         if text:
             centre = y + height * (0.7 if chart.square else 0.54)
             sheet.write(x + width / 2, centre, text, ha="center", color=ink, size=size)
@@ -147,7 +149,7 @@ def heat_map(chart: HeatMap) -> Figure:
     for number, colour in enumerate(scale.colours):
         x = start + number * slice_width
         _paint(axes, [(x, bottom + 11, x + slice_width, bottom + 17)], color=colour, linewidth=0.3)
-    for tick in round_numbers(scale.low, scale.high, 4):
+    for tick in tick_values(scale.low, scale.high, 4):
         x, text = start + scale.place(tick) * _SCALE_WIDTH, number_text(tick, chart.unit)
         sheet.write(x, bottom + 26, text, ha="center", color=MUTED, size=FONT - 1)
     return sheet.figure

@@ -1,9 +1,13 @@
-"""Each game's own part of a report, in the module of its family, which its variants share.
+"""Each game's own part of a report.
 
-A module offers `run(summary)` for its statistics, `whatif(summary)` for its questions,
-`maps(summary)` for those statistics that lie on its board, and `LEADER`, a sentence that says who
-counts as leading. Each may be left out, and `whatif` gives
-None for a question that is not the game's own.
+A summary's `family` names the module here: "pompom" or "pompeji", for the game and its variants
+alike, and None for any other game. A module may offer any of these hooks:
+
+- `run(summary)`: the story of its statistics.
+- `whatif(summary)`: the story of one of its own questions, or None for any other question.
+- `maps(summary)`: the story of those statistics that lie on its board.
+- `upgrade_run(summary)`: fills in, in place, the statistics that a folder of format 1 lacks.
+- `LEADER`: a sentence that says who counts as leading.
 """
 
 from importlib import import_module
@@ -13,14 +17,15 @@ from typing import Any
 from reports.story import Story, Summary
 
 
-def own_part(summary: Summary, name: str) -> Any:
-    """None if the game has no module here, or the module has no such part."""
+def game_hook(summary: Summary, name: str) -> Any:
+    """What the game's module has under this name. None if there is no module, or no such name."""
     module = f"{__name__}.{summary['family']}"
     if not summary["family"] or not find_spec(module):
         return None
     return getattr(import_module(module), name, None)
 
 
-def own_story(summary: Summary) -> Story | None:
-    tell = own_part(summary, summary["command"])
-    return tell(summary) if tell else None
+def game_story(summary: Summary) -> Story | None:
+    """The game's own story for the summary's command, if it has one."""
+    build = game_hook(summary, summary["command"])
+    return build(summary) if build else None

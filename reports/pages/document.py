@@ -12,7 +12,7 @@ from reports.commands.versions import LABELS, versions
 from reports.drawing import as_svg, draw
 from reports.names import presentable
 from reports.pages.filters import csv_link, typeset, with_code
-from reports.pages.layout import paper_parts, placed
+from reports.pages.layout import column_groups_for_print, placed
 from reports.pages.replay import replay_section
 from reports.palette import strategy_colours
 from reports.story import PARTIAL, Story, Summary, interval_note, scope
@@ -31,9 +31,23 @@ VERSIONS = "versions.html"
 
 
 def page(result: "Result", *, title: str | None = None, note: str | None = None) -> str:
-    """The whole report, from the stored results alone, under your own `title` and `note`."""
+    """Return a result's report as one HTML page that needs no other file.
+
+    It is made from the stored results alone, and plays no games.
+
+    Args:
+        result: What a command returned, or `simulate.load(folder)`.
+        title: Your own title, in place of the usual one.
+        note: Your own words, shown under the title.
+
+    Returns:
+        The page, as text.
+
+    Raises:
+        InputError: The result is of `check`, which has no report.
+    """
     summary, story = _read(result)
-    warnings = [w for w in summary.get("warnings", []) if w["kind"] not in story.told_warnings]
+    warnings = [w for w in summary.get("warnings", []) if w["kind"] not in story.covered_warnings]
     words = result.words | checked_words(title, note)
     return _render(
         summary,
@@ -73,7 +87,7 @@ def _render(
         svg=lambda chart: Markup(as_svg(chart)),
         csv_link=lambda table: csv_link(table.as_csv(summary["full_names"])),
         placed=placed,
-        paper_parts=paper_parts,
+        column_groups_for_print=column_groups_for_print,
         with_code=with_code,
         typeset=typeset,
     )
@@ -86,9 +100,23 @@ def write(
     title: str | None = None,
     note: str | None = None,
 ) -> Path:
-    """Save the page, by default as report.html in the result's folder.
+    """Write a result's report to an HTML file.
 
-    There, a `title` or a `note` is kept for the next time, until an empty one is given.
+    With no `path`, a `title` or a `note` is also saved in the result's folder, and later reports
+    use it. Give an empty one to remove it.
+
+    Args:
+        result: What a command returned, or `simulate.load(folder)`.
+        path: The file to write, or to replace. By default, `report.html` in the result's folder.
+        title: Your own title, in place of the usual one.
+        note: Your own words, shown under the title.
+
+    Returns:
+        The path of the file.
+
+    Raises:
+        InputError: There is no `path` and the result has no folder, or the result is of `check`.
+        PomsimError: The file cannot be written.
     """
     target, given = _target(result, path, REPORT), checked_words(title, note)
     _save(target, page(result, **given))
@@ -106,7 +134,23 @@ def write_versions(
     title: str | None = None,
     note: str | None = None,
 ) -> Path:
-    """Set two results of one command side by side, by default as versions.html in the second's."""
+    """Write one HTML page that sets two results of the same command side by side.
+
+    Args:
+        before: The result for the earlier version of the game, or of the line-up.
+        after: The result for the later one.
+        path: The file to write, or to replace. By default, `versions.html` in `after`'s folder.
+        title: Your own title, in place of the usual one.
+        note: Your own words, shown under the title.
+
+    Returns:
+        The path of the file.
+
+    Raises:
+        InputError: The results are of different commands, one has no results yet, or there is no
+            `path` and `after` has no folder.
+        PomsimError: The file cannot be written.
+    """
     target, words = _target(after, path, VERSIONS), checked_words(title, note)
     if before["command"] != after["command"]:
         raise InputError(
@@ -153,7 +197,19 @@ def _save(target: Path, text: str) -> None:
 
 
 def figures(result: "Result") -> dict[str, Figure]:
-    """Each chart of the page, by name."""
+    """Draw each chart of a result's report as a matplotlib figure.
+
+    Your matplotlib settings neither affect the charts nor are changed.
+
+    Args:
+        result: What a command returned, or `simulate.load(folder)`.
+
+    Returns:
+        The figures by name, such as `"win_shares"`, in the order of the page.
+
+    Raises:
+        InputError: The result is of `check`, which has no report.
+    """
     _, story = _read(result)
     return {chart.name: draw(chart) for section in story.sections for chart in section.charts}
 

@@ -11,7 +11,7 @@ import reports
 import simulate
 from reports.terminal.arguments import (
     STRATEGY_EXAMPLES,
-    Common,
+    CommonOptions,
     Folder,
     Game,
     Json,
@@ -26,7 +26,7 @@ from reports.terminal.arguments import (
     option,
     with_common,
 )
-from reports.terminal.output import print_games, watched
+from reports.terminal.output import print_games, running_games
 from reports.terminal.presenting import present
 from reports.terminal.progress import say
 from simulate.core.errors import InputError
@@ -45,7 +45,7 @@ With = Annotated[
 @app.command()
 @with_common("cluster", "title", "note", "no_report")
 def play(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     strategies: Annotated[
         list[str] | None,
@@ -65,13 +65,13 @@ def play(
     workers = {"threads": options.pop("threads")}
     check_options(workers)
     with (
-        watched(common.as_json),
+        running_games(common.as_json),
         simulate.play(game, strategies or [], seat=seat, **options) as live,
     ):
         if terminal:
-            from reports.play.terminal import converse
+            from reports.play.terminal import play_in_terminal
 
-            converse(live, **workers)
+            play_in_terminal(live, **workers)
         else:
             reports.serve(live, port=port, browser=not no_browser, **workers)
     say(f"Saved in {live.folder}. The same command goes on from here.")
@@ -82,7 +82,7 @@ def play(
 @app.command()
 @with_common()
 def advise(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     position: Annotated[str, argument("POSITION", "A TOML file of what the seat to move sees.")],
     player: With = None,
@@ -102,7 +102,7 @@ def advise(
 @app.command()
 @with_common("players", "rule")
 def review(
-    common: Common,
+    common: CommonOptions,
     record: Annotated[str, argument("RECORD", "A folder of play or of run, or a typed game.")],
     index: Annotated[
         str | None, argument("[INDEX]", "Which game of the folder.  [default: your last]")
@@ -124,7 +124,7 @@ def _print_position(folder: Path, indexes: list[str], step: str, as_json: bool) 
     from simulate.experiments.shared.positions import position_at
     from simulate.kit.positions.text import as_toml
 
-    with watched(as_json=True):
+    with running_games(as_json=True):
         values = position_at(next(replays(folder, indexes, only_one=True)), step)
     print(json.dumps(values) if as_json else as_toml(values).rstrip())
 
@@ -162,7 +162,7 @@ def replay(
         return
     from reports.viewer.replays import write_replays
 
-    with watched(as_json=True):
+    with running_games(as_json=True):
         path = write_replays(replays(folder, indexes), folder, out, seat)
     print(path)
 
@@ -182,12 +182,17 @@ def trace(
     as_json: Json = False,
 ) -> None:
     """Play one game and show it move by move, with no run folder."""
-    own: dict[str, Any] = {"deal": deal, "rotation": rotation, "seats": seats, "players": players}
-    own |= {"position": position, "seed": seed, "rules": assignments("rule", rule or ())}
+    options: dict[str, Any] = {
+        "deal": deal,
+        "rotation": rotation,
+        "seats": seats,
+        "players": players,
+    }
+    options |= {"position": position, "seed": seed, "rules": assignments("rule", rule or ())}
 
     def one_game() -> Iterator["Trace"]:
         # A generator, so that the game is played inside `print_games`, which shows progress and
         # keeps what a strategy prints out of the JSON.
-        yield simulate.trace(game, strategies, **own)
+        yield simulate.trace(game, strategies, **options)
 
     print_games(one_game(), as_json, seat)

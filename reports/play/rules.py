@@ -24,16 +24,16 @@ def _is_shipped(game: Game) -> bool:
     return not game.base and is_shipped(game.written["legal"])
 
 
-def _words(game: Game) -> str:
+def _rules_text(game: Game) -> str:
     if _is_shipped(game):
         return files(__package__).joinpath("rules", f"{game.name}.txt").read_text("utf-8")
-    said = inspect.cleandoc(game.module.get("__doc__") or "")
-    return f"In this variant: {said}" if game.base and said else said
+    described = inspect.cleandoc(game.module.get("__doc__") or "")
+    return f"In this variant: {described}" if game.base and described else described
 
 
 def rules_of(setup: Setup) -> Rules:
     lineage = [*setup.game.lineage()][::-1]
-    texts = (text for game in lineage for text in _words(game).split("\n\n"))
+    texts = (text for game in lineage for text in _rules_text(game).split("\n\n"))
     paragraphs = [" ".join(text.split()) for text in texts if text.strip()]
     if not _is_shipped(setup.game):
         paragraphs.append(how_it_is_won(setup))
@@ -55,16 +55,20 @@ def how_it_is_won(setup: Setup) -> str:
         aim = f"The aim is the {end} score."
     else:
         aim = f"The {end} score wins{', for a team together' if outcome.teams else ''}."
-    said = (summary_of(written[role]) for role in ("won", "score", "tie_break") if role in written)
-    ahead = [points / 2 for points in setup.start._half_points][: setup.players]
-    starts = (
-        f"The head starts, by seat, are {', '.join(f'{p:g}' for p in ahead)}." if any(ahead) else ""
+    described = (
+        summary_of(written[role]) for role in ("won", "score", "tie_break") if role in written
     )
-    return " ".join(filter(None, [aim, *said, starts]))
+    head_starts = [points / 2 for points in setup.start._half_points][: setup.players]
+    starts = (
+        f"The head starts, by seat, are {', '.join(f'{p:g}' for p in head_starts)}."
+        if any(head_starts)
+        else ""
+    )
+    return " ".join(filter(None, [aim, *described, starts]))
 
 
-def measured(setup: Setup, ending: Any) -> list[str]:
-    """For each seat, its metrics in this game."""
+def metrics_by_seat(setup: Setup, ending: Any) -> list[str]:
+    """For each seat, its metrics in this finished game as one line of text."""
 
     def words(seat: int) -> str:
         values = ((m.name, m.value(ending, seat)) for m in setup.game.measures)

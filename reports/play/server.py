@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 
 HOST, USUAL_PORT = "127.0.0.1", 8765
 _KEY_HEADER = "X-Pomsim-Key"
-_BAD, _FORBIDDEN, _MISSING, _STALE, _FAILED = 400, 403, 404, 409, 500
-_GUARDS = {
+_BAD_REQUEST, _FORBIDDEN, _NOT_FOUND, _CONFLICT, _SERVER_ERROR = 400, 403, 404, 409, 500
+_SECURITY_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'unsafe-inline'; style-src "
     "'unsafe-inline'; img-src data:; connect-src 'self'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -38,23 +38,27 @@ _GUARDS = {
 
 
 class _Site:
-    """Another page cannot read ours, and so cannot learn the key that every request must bring."""
+    """The page, and the commands that it sends.
+
+    Every command must bring a secret key that is written in the page. Another site cannot read
+    the page, and so cannot make moves.
+    """
 
     def __init__(self, game: "LiveGame", workers: dict[str, Any]) -> None:
         self._game, self._workers = game, workers
         self._key, self._lock = secrets.token_urlsafe(), threading.Lock()
         self._reviews: dict[int, str] = {}  # by the version of the game
-        self._orders: dict[str, Callable[[Any], Any]] = {
-            "move": lambda asked: game.move(self._named(asked.get("move"))),
-            "undo": lambda asked: game.undo(),
-            "new": lambda asked: game.new_game(),
-            "again": lambda asked: game.same_deal(),
-            "hint": lambda asked: {"hint": hint_state(game.hint(**workers))},
-            "review": lambda asked: {"address": self._reviewed()},
+        self._commands: dict[str, Callable[[Any], Any]] = {
+            "move": lambda body: game.move(self._legal_name(body.get("move"))),
+            "undo": lambda body: game.undo(),
+            "new": lambda body: game.new_game(),
+            "again": lambda body: game.same_deal(),
+            "hint": lambda body: {"hint": hint_state(game.hint(**workers))},
+            "review": lambda body: {"address": self._make_review()},
         }
 
-    def _named(self, move: object) -> str:
-        """The page has the names with their control characters spelled out."""
+    def _legal_name(self, move: object) -> str:
+        """The legal move that is meant. The page has control characters spelled out."""
         return next((name for name in self._game.legal if visible(name) == move), str(move))
 
     def page(self) -> str:
@@ -73,31 +77,32 @@ class _Site:
             data=data,
         )
 
-    def order(self, name: str) -> Any:
-        is_own = request.origin in (None, request.host_url.rstrip("/"))
+    def command(self, name: str) -> Any:
+        is_same_origin = request.origin in (None, request.host_url.rstrip("/"))
         key = request.headers.get(_KEY_HEADER, "")
-        if not (is_own and secrets.compare_digest(key.encode(), self._key.encode())):
+        if not (is_same_origin and secrets.compare_digest(key.encode(), self._key.encode())):
             abort(_FORBIDDEN)
-        asked = request.get_json()
-        if name not in self._orders or not isinstance(asked, dict):
-            abort(_BAD)
+        body = request.get_json()
+        if name not in self._commands or not isinstance(body, dict):
+            abort(_BAD_REQUEST)
         with self._lock:
-            # A request names the state that it answers, so one that is sent twice finds another.
-            if asked.get("version") != self._game.version:
-                return {"state": page_state(self._game)}, _STALE
+            # A request names the version of the game that it was made for. That way a double
+            # click, or a stale tab, gets the present state and makes no second move.
+            if body.get("version") != self._game.version:
+                return {"state": page_state(self._game)}, _CONFLICT
             try:
-                return self._orders[name](asked) or {"state": page_state(self._game)}
+                return self._commands[name](body) or {"state": page_state(self._game)}
             except InputError as error:
-                return {"error": visible(str(error), multiline=True)}, _BAD
+                return {"error": visible(str(error), multiline=True)}, _BAD_REQUEST
             except PomsimError as error:
                 say(f"Error: {error}")
-                # A fault's own words may give concealed cards away.
+                # The page does not get the message, which may name cards that are concealed.
                 what = (
                     "A strategy or a rule has failed" if isinstance(error, Fault) else "That failed"
                 )
-                return {"error": f"{what}. The terminal says why."}, _FAILED
+                return {"error": f"{what}. The terminal says why."}, _SERVER_ERROR
 
-    def _reviewed(self) -> str:
+    def _make_review(self) -> str:
         version = self._game.version
         if version not in self._reviews:
             result = self._game.review(out=True if self._game.folder else None, **self._workers)
@@ -107,28 +112,28 @@ class _Site:
         return f"/review/{version}"
 
     def review(self, version: int) -> str:
-        return self._reviews.get(version) or abort(_MISSING)
+        return self._reviews.get(version) or abort(_NOT_FOUND)
 
 
-def _guarded(response: Response) -> Response:
-    response.headers.update(_GUARDS)
+def _with_security_headers(response: Response) -> Response:
+    response.headers.update(_SECURITY_HEADERS)
     return response
 
 
 def app_for(game: "LiveGame", **workers: Any) -> Flask:
     site, app = _Site(game, workers), Flask(__name__, static_folder=None)
-    # Any other name that leads here belongs to a site that has pointed its own at this machine.
+    # Refuse other host names, or a site could point its own at this machine (DNS rebinding).
     app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=100_000)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.get("/")(site.page)
     app.get("/review/<int:version>")(site.review)
-    app.post("/<name>")(site.order)
-    app.after_request(_guarded)
+    app.post("/<name>")(site.command)
+    app.after_request(_with_security_headers)
     return app
 
 
 def listening(app: Flask, port: int | str | None) -> Any:
-    """Without a port: the usual one, or any other if that is busy."""
+    """A server on `port`. If that is None: on the usual port, or on any other if that is busy."""
     number = USUAL_PORT if port is None else whole_number("port", port, 0, 65_535)
     try:
         return create_server(app, host=HOST, port=number, clear_untrusted_proxy_headers=True)
@@ -154,7 +159,19 @@ def serve(
     browser: bool = True,
     threads: int | str | None = None,
 ) -> None:
-    """Show a game from `simulate.play` in the browser, until Ctrl-C."""
+    """Serve a game in progress as a web page to play on, until Ctrl-C.
+
+    The server listens on 127.0.0.1 only, and prints its address on standard error.
+
+    Args:
+        game: A game from `simulate.play`.
+        port: The port to listen on. By default 8765, or any free one if that is busy.
+        browser: Whether to open the page in your browser.
+        threads: How many threads work out hints and reviews. By default, one a core.
+
+    Raises:
+        InputError: The `port` that you gave cannot be used.
+    """
     server = listening(app_for(game, threads=threads), port)
     address = f"http://{HOST}:{server.effective_port}/"
     saved = ", and every move is saved" if game.folder else ""

@@ -1,4 +1,4 @@
-"""All that the page is told of a game in progress. It holds only what the person's seat knows."""
+"""What the page is sent of a game in progress. It holds only what the person's seat knows."""
 
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from reports.commands import story_of
 from reports.names import presentable, renamed, short_names
 from reports.palette import STRATEGY_COLOURS
-from reports.play.rules import how_it_is_won, measured
+from reports.play.rules import how_it_is_won, metrics_by_seat
 from reports.tables import Cell
 from simulate.core.game import Layout
 from simulate.engine.faults import legal_actions
@@ -58,7 +58,7 @@ def page_state(game: "LiveGame") -> dict[str, Any]:
         "can_undo": game.can_undo,
         "can_judge": not game.setup.game.unsampled,
         "how_won": how_it_is_won(game.setup),
-        "measured": measured(game.setup, game.trace.states[-1]) if game.over else [],
+        "measured": metrics_by_seat(game.setup, game.trace.states[-1]) if game.over else [],
     }
     shown: dict[str, Any] = renamed(state, short_names(recording["seats"]))
     return shown

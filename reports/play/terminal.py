@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import reports
-from reports.play.rules import how_it_is_won, measured, rules_of
+from reports.play.rules import how_it_is_won, metrics_by_seat, rules_of
 from reports.play.state import with_hands_sorted
 from reports.terminal.output import print_summary
 from reports.wording import visible
@@ -32,8 +32,8 @@ def _wrapped(text: str) -> str:
 class _Dialogue:
     def __init__(self, game: "LiveGame", workers: dict[str, Any]) -> None:
         self._game, self._workers = game, workers
-        self._told = self._looked = 0  # the steps told, and those before the last look
-        self._orders: dict[str, Callable[[], None]] = {
+        self._steps_shown = self._steps_at_last_look = 0
+        self._commands: dict[str, Callable[[], None]] = {
             "help": lambda: _show(_HELP),
             "?": lambda: _show(_HELP),
             "look": self._look,
@@ -50,27 +50,30 @@ class _Dialogue:
         was = with_hands_sorted(setup.layout, before) if before else before
         now = with_hands_sorted(setup.layout, after) if after else after
         for line in setup.game.notation.narrate(setup.layout, was, now):
-            if before or not line.endswith(": none"):  # an empty zone is news only once
+            # A zone that has become empty is worth a line, but not one that merely is empty.
+            if before or not line.endswith(": none"):
                 _show(indent + line)
 
-    def _tell_new_steps(self) -> None:
+    def _show_new_steps(self) -> None:
         game = self._game
         moments, names = game.trace.moments(game.seat), game.trace.seats
-        for before, after in zip(moments[self._told :], moments[self._told + 1 :], strict=False):
+        for before, after in zip(
+            moments[self._steps_shown :], moments[self._steps_shown + 1 :], strict=False
+        ):
             assert after.mover is not None
             who = (
                 "You" if after.mover == game.seat else f"Seat {after.mover} ({names[after.mover]})"
             )
             _show(f"{who}: {'chooses in secret' if after.action == HIDDEN else after.action}")
             self._narrate(before.scene, after.scene, "    ")
-        self._told = len(moments) - 1
+        self._steps_shown = len(moments) - 1
 
     def _look(self) -> None:
         game = self._game
-        self._told = self._looked = len(game.trace.actions)
+        self._steps_shown = self._steps_at_last_look = len(game.trace.actions)
         scene = game.trace.moments(game.seat)[-1].scene
         self._narrate(None, scene)
-        if game.setup.game.family:  # whose own words leave the counters out
+        if game.setup.game.family:  # the notations of Pom Pom and Pompeji omit the counters
             counters = (f"{k} {v}" for k, v in scene.items() if type(v) is int and k != "seat")
             _show(", ".join(counters))
 
@@ -84,14 +87,14 @@ class _Dialogue:
 
     def _begin(self) -> None:
         game = self._game
-        self._told = self._looked = 0
+        self._steps_shown = self._steps_at_last_look = 0
         _show(f"\n{game.setup.game.title}, game {game.number}. You are seat {game.seat}.")
         if game.can_undo:
             _show("It goes on from where you left it.")
             self._look()
         else:
             self._narrate(None, game.trace.moments(game.seat)[0].scene)
-            self._tell_new_steps()
+            self._show_new_steps()
 
     def _rules(self) -> None:
         rules = rules_of(self._game.setup)
@@ -113,27 +116,28 @@ class _Dialogue:
         print_summary(result.summary, as_json=False)
         _show(f"Report: {reports.write(result)}")
 
-    def _offer(self) -> None:
+    def _prompt(self) -> None:
+        """List the legal moves or, once the game is over, its result."""
         game = self._game
         if not game.over:
             states = game.trace.states
-            if self._looked != self._told and states[-2].seat != game.seat:
+            if self._steps_at_last_look != self._steps_shown and states[-2].seat != game.seat:
                 _show("\nYour move.")
                 self._look()
             # A space that does not break keeps each move on one line.
             moves = (f"{n}) {name}".replace(" ", "\u00a0") for n, name in enumerate(game.legal, 1))
             _show(_wrapped("   ".join(moves)).replace("\u00a0", " "))
             return
-        details = measured(game.setup, game.trace.states[-1])
+        details = metrics_by_seat(game.setup, game.trace.states[-1])
         for seat, ending in enumerate(game.trace.endings()):
             detail = f" ({details[seat]})" if details[seat] else ""
             _show(f"Seat {seat} ({game.trace.seats[seat]}) {ending}{detail}")
         _show("\n".join(filter(None, [_wrapped(how_it_is_won(game.setup)), _AT_THE_END])))
 
-    def _obey(self, typed: str) -> None:
+    def _carry_out(self, typed: str) -> None:
         legal = self._game.legal
-        if typed.lower() in self._orders and typed.lower() not in map(str.lower, legal):
-            self._orders[typed.lower()]()
+        if typed.lower() in self._commands and typed.lower() not in map(str.lower, legal):
+            self._commands[typed.lower()]()
         elif (number := typed.rstrip(").")).isdecimal() and legal:
             if not 1 <= int(number[:9]) <= len(legal):
                 raise InputError(f"The moves are numbered 1 to {len(legal)}.")
@@ -145,26 +149,26 @@ class _Dialogue:
         if self._game.over and self._game.can_undo:
             self._game.new_game()
         self._begin()
-        self._game.on_step = self._tell_new_steps
+        self._game.on_step = self._show_new_steps
         _show(_HELP)
-        self._offer()
+        self._prompt()
         while (typed := _next_line()).lower() not in ("quit", "exit"):
             try:
                 if typed:
-                    self._obey(typed)
+                    self._carry_out(typed)
             except InputError as error:
                 _show(_wrapped(f"{error} Try again, or type help."))
             else:
-                self._offer()
+                self._prompt()
 
 
 def _next_line() -> str:
     print("> ", end="", flush=True)
     line = sys.stdin.readline()
-    if not (line and sys.stdin.isatty()):  # nothing has shown what was typed
+    if not (line and sys.stdin.isatty()):  # no terminal has echoed the line
         _show(line.strip())
     return line.strip() if line else "quit"
 
 
-def converse(game: "LiveGame", **workers: Any) -> None:
+def play_in_terminal(game: "LiveGame", **workers: Any) -> None:
     _Dialogue(game, workers).run()

@@ -59,8 +59,8 @@ Note = Annotated[str | None, option("--note", "TEXT", "Your own words, under the
 
 
 @dataclass(frozen=True)
-class Common:
-    """The options of a command that plays games. It may leave some out."""
+class CommonOptions:
+    """The options that commands which play games share. `left_out` names those a command lacks."""
 
     players: Players = None
     seed: Seed = None
@@ -94,14 +94,14 @@ class Common:
 
 
 def with_common(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Show typer the fields of a command's first parameter, a `Common`, as options of its own."""
-    shared = [field for field in fields(Common) if field.name not in (*left_out, "left_out")]
+    """Show typer the fields of a command's first parameter, a `CommonOptions`, as its options."""
+    shared = [field for field in fields(CommonOptions) if field.name not in (*left_out, "left_out")]
     by_keyword = inspect.Parameter.KEYWORD_ONLY
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
         def with_options(**given: Any) -> None:
-            common = Common(**{f.name: given.pop(f.name) for f in shared}, left_out=left_out)
+            common = CommonOptions(**{f.name: given.pop(f.name) for f in shared}, left_out=left_out)
             command(common, **given)
 
         _, *own = inspect.signature(command).parameters.values()

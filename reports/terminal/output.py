@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from typing import TYPE_CHECKING, Any
 
-from reports.terminal.progress import watching
+from reports.terminal.progress import showing_progress
 from reports.terminal.streams import failure_of
 from reports.wording import visible
 
@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def watched(as_json: bool) -> Iterator[None]:
+def running_games(as_json: bool) -> Iterator[None]:
     """Show progress, and keep what a strategy prints out of the JSON."""
-    with watching(), redirect_stdout(sys.stderr if as_json else sys.stdout):
+    with showing_progress(), redirect_stdout(sys.stderr if as_json else sys.stdout):
         yield
 
 
@@ -33,9 +33,9 @@ def print_summary(summary: dict[str, Any], as_json: bool) -> None:
 
 
 def print_games(games: Iterable["Trace"], as_json: bool, seat: str | None = None) -> None:
-    """Each as soon as it has been played. A game in which a strategy failed is the last."""
+    """Print each game as soon as it has been played. Stop after one that has a fault."""
     results = sys.stdout
-    with watched(as_json):
+    with running_games(as_json):
         for number, game in enumerate(games):
             if as_json:
                 text = json.dumps(game.as_json(seat))

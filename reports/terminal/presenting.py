@@ -7,18 +7,21 @@ import typer
 
 import reports
 import simulate
-from reports.terminal.arguments import Common
-from reports.terminal.output import print_summary, watched
+from reports.terminal.arguments import CommonOptions
+from reports.terminal.output import print_summary, running_games
 from reports.terminal.process import FAILED
 from reports.terminal.progress import say
 from simulate.core.shell import command_text
 
 
-def present(common: Common, call: Callable[..., Any], *arguments: Any, **own: Any) -> None:
-    own |= common.for_library
+def present(
+    common: CommonOptions, call: Callable[..., Any], *arguments: Any, **options: Any
+) -> None:
+    """Make the call, print its summary, and write its report. A failed check exits with 1."""
+    options |= common.for_library
     try:
-        with watched(common.as_json):
-            result = call(*arguments, **own)
+        with running_games(common.as_json):
+            result = call(*arguments, **options)
     except simulate.Interrupted as stop:
         if stop.result.folder:
             print_summary(stop.result.summary, common.as_json)

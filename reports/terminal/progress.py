@@ -17,7 +17,7 @@ def say(text: str) -> None:
     print(visible(text, multiline=True), file=sys.stderr, flush=True)
 
 
-class _Watcher(Listener):
+class _ProgressPrinter(Listener):
     def __init__(self) -> None:
         self._bar: Any = None
         self._told_of_compiling = False
@@ -75,6 +75,6 @@ def _start_bar(games: int) -> Any:
 
 
 @contextmanager
-def watching() -> Iterator[None]:
-    with closing(_Watcher()) as watcher, listening(watcher):
+def showing_progress() -> Iterator[None]:
+    with closing(_ProgressPrinter()) as printer, listening(printer):
         yield

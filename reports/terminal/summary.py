@@ -15,7 +15,7 @@ from reports.story import PARTIAL, Summary, interval_note, scope
 from reports.tables import Column, Table
 from reports.wording import counted
 
-_FOUND_IN_PLAY = ("does not end", "forbidden choice")
+_WARNINGS_FOUND_IN_PLAY = ("does not end", "forbidden choice")
 _MOST_ROWS = 100
 _WIDEST_PROSE = 100
 _NARROWEST_LABEL = 12
@@ -28,38 +28,40 @@ def show(summary: Summary, console: Console) -> None:
     story = story_of(summary)
     answer, *findings = story.findings
     if summary["partial"]:
-        _say(console, PARTIAL, "bold yellow")
-    warnings = [w for w in summary.get("warnings", []) if w["kind"] not in story.told_warnings]
+        _print_wrapped(console, PARTIAL, "bold yellow")
+    warnings = [w for w in summary.get("warnings", []) if w["kind"] not in story.covered_warnings]
     # Those that are known beforehand were printed as the command began, and are long.
-    if early := [warning for warning in warnings if warning["kind"] not in _FOUND_IN_PLAY]:
+    if early := [warning for warning in warnings if warning["kind"] not in _WARNINGS_FOUND_IN_PLAY]:
         count = counted(len(early), "warning")
-        _say(console, f"This result comes with {count}: see the report or --json.", "bold yellow")
+        _print_wrapped(
+            console, f"This result comes with {count}: see the report or --json.", "bold yellow"
+        )
     for warning in warnings:
-        if warning["kind"] in _FOUND_IN_PLAY:
-            _say(console, f"Warning: {warning['message']}", "bold yellow")
+        if warning["kind"] in _WARNINGS_FOUND_IN_PLAY:
+            _print_wrapped(console, f"Warning: {warning['message']}", "bold yellow")
     if story.played_by:
-        _say(console, f"{story.played_by}:")
-    _say(console, answer, "bold")
+        _print_wrapped(console, f"{story.played_by}:")
+    _print_wrapped(console, answer, "bold")
     for flaw in story.flaws:
-        _say(console, flaw, "yellow", bullet="! ")
+        _print_wrapped(console, flaw, "yellow", bullet="! ")
     for finding in findings:
-        _say(console, finding, bullet="- ")
+        _print_wrapped(console, finding, bullet="- ")
     for title, text in story.verbatim:
         _show_verbatim(title, text, console)
-    told: set[str] = set()
+    notes_shown: set[str] = set()
     for table in story.brief:
         if table.rows:
-            _show_table(table, console, told)
+            _show_table(table, console, notes_shown)
     for label, name in summary["full_names"].items():
         if label != summary.get("best"):  # tune has printed that one to paste
             _show_verbatim(f"{label} stands for", name, console)
     console.print()
     console.print(Text(f"{summary['title']}, {scope(summary)}.", "dim"), soft_wrap=True)
     if any(table.rows for table in story.brief) and summary.get("checked") != "game":
-        _say(console, " ".join([interval_note(summary), *story.notes]), "dim")
+        _print_wrapped(console, " ".join([interval_note(summary), *story.notes]), "dim")
 
 
-def _say(console: Console, text: str, style: str = "", bullet: str = "") -> None:
+def _print_wrapped(console: Console, text: str, style: str = "", bullet: str = "") -> None:
     width = max(min(console.width, _WIDEST_PROSE) - len(bullet), 1)
     for number, line in enumerate(Text(text, style).wrap(console, width)):
         line.rstrip()
@@ -68,12 +70,12 @@ def _say(console: Console, text: str, style: str = "", bullet: str = "") -> None
 
 def _show_verbatim(title: str, text: str, console: Console) -> None:
     console.print()
-    _say(console, title, "bold")
+    _print_wrapped(console, title, "bold")
     console.print(Text(text), soft_wrap=True)
 
 
 @dataclass
-class _Strip:
+class _PrintedColumn:
     """One column, ready to print."""
 
     column: Column
@@ -81,7 +83,7 @@ class _Strip:
     width: int
 
     @classmethod
-    def of(cls, table: Table, column: Column) -> "_Strip":
+    def of(cls, table: Table, column: Column) -> "_PrintedColumn":
         cells = table.cells(column, _MOST_ROWS)
         brackets = [f" ({cell.interval})" if cell.interval else "" for cell in cells]
         widest = max(map(len, brackets))
@@ -95,11 +97,12 @@ class _Strip:
         return cls(column, texts, max(cell_len(column.heading), *(t.cell_len for t in texts)))
 
 
-def _width(strips: list[_Strip]) -> int:
-    return sum(strip.width + _GAP for strip in strips) - _GAP
+def _width(columns: list[_PrintedColumn]) -> int:
+    return sum(printed.width + _GAP for printed in columns) - _GAP
 
 
-def _fold(labels: list[_Strip], room: int, narrowest: int) -> None:
+def _narrow(labels: list[_PrintedColumn], room: int, narrowest: int) -> None:
+    """Take width from the widest label columns, whose text then wraps, until they fit `room`."""
     while _width(labels) > room:
         widest = max(labels, key=lambda label: label.width)
         if widest.width <= narrowest:
@@ -107,46 +110,50 @@ def _fold(labels: list[_Strip], room: int, narrowest: int) -> None:
         widest.width -= 1
 
 
-def _blocks(labels: list[_Strip], numbers: list[_Strip], room: int) -> Iterator[list[_Strip]]:
+def _blocks(
+    labels: list[_PrintedColumn], numbers: list[_PrintedColumn], room: int
+) -> Iterator[list[_PrintedColumn]]:
     """Numbers never shrink: those that do not fit go on in another block, under the same labels."""
-    block: list[_Strip] = []
-    for strip in numbers:
-        if block and _width([*labels, *block, strip]) > room:
+    block: list[_PrintedColumn] = []
+    for printed in numbers:
+        if block and _width([*labels, *block, printed]) > room:
             yield labels + block
             block = []
-        block.append(strip)
+        block.append(printed)
     yield labels + block
 
 
-def _show_table(table: Table, console: Console, told: set[str]) -> None:
-    """`told` holds the notes that have been printed, each of which is needed only once."""
-    strips = [_Strip.of(table, column) for column in table.columns]
-    labels = [strip for strip in strips if not strip.column.unit]
-    numbers = [strip for strip in strips if strip.column.unit]
+def _show_table(table: Table, console: Console, notes_shown: set[str]) -> None:
+    """A note is printed only once: `notes_shown` has those of earlier tables, and is added to."""
+    columns = [_PrintedColumn.of(table, column) for column in table.columns]
+    labels = [printed for printed in columns if not printed.column.unit]
+    numbers = [printed for printed in columns if printed.column.unit]
     # The labels must leave room for the widest column of numbers, or for all of them if the
     # table must stay in one piece.
     beside = numbers if table.if_too_wide else sorted(numbers, key=lambda s: s.width)[-1:]
     if labels:
-        _fold(labels, console.width - _width(beside) - _GAP, _NARROWEST_LABEL)
+        _narrow(labels, console.width - _width(beside) - _GAP, _NARROWEST_LABEL)
     blocks = list(_blocks(labels, numbers, console.width))
     console.print()
     if len(blocks) > 1 and table.if_too_wide:
-        _say(console, table.if_too_wide, "dim")
+        _print_wrapped(console, table.if_too_wide, "dim")
         return
-    _say(console, table.title, "bold")
+    _print_wrapped(console, table.title, "bold")
     for number, block in enumerate(blocks):
         if number > 0:
             console.line()
         console.print(_grid(block), crop=False)
     if (left_out := len(table.rows) - _MOST_ROWS) > 0:
-        _say(console, f"The report and --json have {counted(left_out, 'more row')}.", "dim")
+        _print_wrapped(
+            console, f"The report and --json have {counted(left_out, 'more row')}.", "dim"
+        )
     for note in table.notes:
-        if note not in told:
-            told.add(note)
-            _say(console, note, "dim")
+        if note not in notes_shown:
+            notes_shown.add(note)
+            _print_wrapped(console, note, "dim")
 
 
-def _grid(strips: list[_Strip]) -> Grid:
+def _grid(columns: list[_PrintedColumn]) -> Grid:
     grid = Grid(
         box=box.SIMPLE_HEAD,
         show_edge=False,
@@ -154,15 +161,15 @@ def _grid(strips: list[_Strip]) -> Grid:
         pad_edge=False,
         header_style="",
         border_style="dim",
-        width=_width(strips),
+        width=_width(columns),
     )
-    for strip in strips:
+    for printed in columns:
         grid.add_column(
-            Text(strip.column.heading),
-            justify="right" if strip.column.unit else "left",
-            width=strip.width,
+            Text(printed.column.heading),
+            justify="right" if printed.column.unit else "left",
+            width=printed.width,
             overflow="fold",
         )
-    for row in zip(*(strip.cells for strip in strips), strict=True):
+    for row in zip(*(printed.cells for printed in columns), strict=True):
         grid.add_row(*row)
     return grid

@@ -69,7 +69,7 @@ def _label(recording: Recording) -> str:
 
 
 def _seat_colours(seats: Sequence[str], colours: Mapping[str, str]) -> list[str]:
-    """A strategy's further seats take spare colours, or their pieces would look alike."""
+    """A colour for each seat. A strategy's second seat takes a spare one, to tell them apart."""
     spare = iter(sorted(palette.STRATEGY_COLOURS, key=lambda colour: colour in colours.values()))
     return [next(spare) if name in seats[:i] else colours[name] for i, name in enumerate(seats)]
 
@@ -77,7 +77,8 @@ def _seat_colours(seats: Sequence[str], colours: Mapping[str, str]) -> list[str]
 def _packed(recordings: Sequence[Recording]) -> dict[str, Any]:
     """Each step as [seat, turn, action, *edits], where actions and edits index one shared table.
 
-    Recordings repeat a whole part of the scene when one value in it changes: 18 MB for 200 games.
+    A recording repeats a whole part of the scene when one value in it changes, so 200 games would
+    take 18 MB unpacked.
     """
     table: dict[str, int] = {}
 

@@ -6,7 +6,7 @@ from reports.commands.playtest.length import length
 from reports.commands.playtest.skill import skill
 from reports.commands.playtest.suspense import suspense
 from reports.commands.run.metrics import metrics
-from reports.games import own_part
+from reports.games import game_hook
 from reports.story import Story, Summary
 from reports.wording import counted, listed
 
@@ -25,7 +25,7 @@ _FLAWS = {
 
 def _verdict(summary: Summary) -> Story:
     flaws = [warning for warning in summary["warnings"] if warning["kind"] in _FLAWS]
-    story = Story(told_warnings=list(_FLAWS))
+    story = Story(covered_warnings=list(_FLAWS))
     if not flaws:
         return story + Story([f"This playtest found nothing wrong with {summary['title']}."])
     named = listed(dict.fromkeys(_FLAWS[flaw["kind"]] for flaw in flaws))
@@ -52,11 +52,11 @@ def _training(summary: Summary) -> Story:
 
 def _game_statistics(summary: Summary) -> Story:
     """The game's own sections. Their findings would crowd the verdict."""
-    build = own_part(summary, "run")
+    build = game_hook(summary, "run")
     return Story(sections=build(summary).sections) if build else Story()
 
 
-def tell(summary: Summary) -> Story:
+def build_story(summary: Summary) -> Story:
     parts = _verdict, fairness, skill, suspense, length, choices
     story = sum((part(summary) for part in parts), Story(topic="a playtest"))
     story += metrics({**summary, "strategy_metrics": []}) + _game_statistics(summary)

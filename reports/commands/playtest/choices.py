@@ -70,11 +70,11 @@ def choices(summary: Summary) -> Story:
         for name, rows in rows_by_chart.items()
         if rows
     ]
+    which = ", for the most and the least taken" if len(rows_by_chart) > 1 else ""
     caption = (
-        "How often the player takes an action when it could do something "
-        f"else{', for the most and the least taken' if len(rows_by_chart) > 1 else ''}. One that is never "
-        "or always taken counts as a flaw only if games that are made to go otherwise bear the "
-        "player out."
+        f"How often the player takes an action when it could do something else{which}. One that is "
+        "never or always taken counts as a flaw only if games that are made to go otherwise bear "
+        "the player out."
     )
     brief = [table for table in tables if len(table.rows) <= _MOST_DRAWN][:1]
     return Story([f"{finding}."], [Section("Choices", caption, charts, tables)], brief)

@@ -25,7 +25,9 @@ def _by_player_count(summary: Summary) -> Table:
     if aim.has_winner:
         columns.append(Column("tie_rate", "Ties", SHARE))
     columns.append(Column("games", "Games", COUNT))
-    return Table("fairness", "By number of players", columns, summary["fairness"], essential=True)
+    return Table(
+        "fairness", "By number of players", columns, summary["fairness"], show_all_rows=True
+    )
 
 
 def _difficulty(summary: Summary) -> Story:

@@ -6,7 +6,7 @@ from reports.commands.run.metrics import metrics
 from reports.commands.run.scores import scores
 from reports.commands.run.standings import seats, strategies
 from reports.commands.run.variance import variance
-from reports.games import own_story
+from reports.games import game_story
 from reports.precision import precision
 from reports.story import Story, Summary
 from reports.wording import counted, listed
@@ -15,14 +15,14 @@ from simulate.stats.intervals import FEWEST_UNITS
 _LONGEST_TOPIC = 40
 
 
-def tell(summary: Summary) -> Story:
+def build_story(summary: Summary) -> Story:
     parts = (strategies, seats, precision, metrics, scores, visible_lead, variance)
     opening = Story(topic=_topic(summary))
     story = sum((part(summary) for part in parts), opening)
     if "position" not in summary:
-        story += own_story(summary) or Story()
+        story += game_story(summary) or Story()
     if summary["deals"] < FEWEST_UNITS:
-        story.findings, story.asides = [_too_few(summary["deals"])], []
+        story.findings, story.page_findings = [_too_few(summary["deals"])], []
     return story
 
 

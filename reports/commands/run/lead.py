@@ -1,7 +1,7 @@
 """Who leads as a run's games go on, and how often the leader wins."""
 
-from reports.charts import Curves, Series, parity
-from reports.games import own_part
+from reports.charts import Curves, Series, fair_share_line
+from reports.games import game_hook
 from reports.series import by_strategy
 from reports.story import Section, Story, Summary
 from reports.tables import STRATEGY, Column, Row, Table
@@ -18,7 +18,7 @@ def visible_lead(summary: Summary) -> Story:
     if not summary["leader"]:
         return Story()
     leader, lead = _in_per_cent(summary["leader"]), _in_per_cent(summary["lead"])
-    along, fair = "Turns played, % of the game", parity(summary["players"])
+    along, fair = "Turns played, % of the game", fair_share_line(summary["players"])
     wins = {row["progress"]: row["leader_wins"] for row in leader}
     charts = [
         Curves(
@@ -37,7 +37,7 @@ def visible_lead(summary: Summary) -> Story:
         columns = [STRATEGY, _PROGRESS, Column("leading", "Leads", SHARE)]
         tables.append(Table("lead", "The lead by strategy", columns, lead))
     caption = [
-        own_part(summary, "LEADER") or "The leader is judged by the game's own standing alone.",
+        game_hook(summary, "LEADER") or "The leader is judged by the game's own standing alone.",
         "A low curve may thus mean that the lead is hidden, and not that the game is still open.",
     ]
     if (followed := summary["followed_deals"]) < summary["deals"]:

@@ -69,7 +69,9 @@ def metrics(summary: Summary) -> Story:
         "often it is yes.",
         [_chart(summary, row, by_strategy, by_seat) for row in drawn if row["value"]],
         [
-            Table("metrics", "Metrics", [_METRIC, *meaning, *columns[1:]], whole, essential=True),
+            Table(
+                "metrics", "Metrics", [_METRIC, *meaning, *columns[1:]], whole, show_all_rows=True
+            ),
             of_strategies,
             Table(
                 "seat_metrics", "Metrics by seat", [_METRIC, seat_column(summary), _MEAN], by_seat
@@ -77,4 +79,6 @@ def metrics(summary: Summary) -> Story:
         ],
     )
     brief = [Table("metrics", "Metrics", columns, whole), of_strategies]
-    return Story([], [section], brief, asides=list(_sentences(whole[:_MOST_DRAWN], by_strategy)))
+    return Story(
+        [], [section], brief, page_findings=list(_sentences(whole[:_MOST_DRAWN], by_strategy))
+    )

@@ -40,7 +40,9 @@ def scores(summary: Summary) -> Story:
     average, finding = _average_game(summary, aim), _length(summary, aim, summary["overview"][0])
     if not aim.outcome.scored:
         caption = "This game has no score: it is only won or lost."
-        return Story(sections=[Section("The games", caption, [], [average])], asides=[finding])
+        return Story(
+            sections=[Section("The games", caption, [], [average])], page_findings=[finding]
+        )
     counts = [Column("score", "Score"), Column("count", "Games", COUNT)]
     counts.append(Column("share", "Share", SHARE))
     strategies, seats = summary["strategy_scores"], summary["seat_scores"]
@@ -65,5 +67,5 @@ def scores(summary: Summary) -> Story:
     if aim.has_winner and aim.outcome.teams:
         caption += " The margin is between the teams' mean scores."
     return Story(
-        sections=[Section("Scores", caption, charts, [average, *tables])], asides=[finding]
+        sections=[Section("Scores", caption, charts, [average, *tables])], page_findings=[finding]
     )

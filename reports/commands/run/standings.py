@@ -10,7 +10,9 @@ from reports.units import COUNT, SHARE, SHARE_GAP
 from reports.wording import listed, seat_name, team_name
 from simulate.stats.intervals import Estimate
 
-_FIXED = "The seats were fixed, so a {0}'s advantage cannot be told from its strategy's."
+_FIXED_SEATS_CAVEAT = (
+    "The seats were fixed, so a {0}'s advantage cannot be told from its strategy's."
+)
 
 
 def _strongest(summary: Summary, aim: Aim) -> str:
@@ -111,7 +113,9 @@ def _seats_by_score(summary: Summary, aim: Aim) -> Story:
         [table],
     )
     return Story(
-        [_FIXED.format("seat") if _is_confounded(summary) else finding], [section], [table]
+        [_FIXED_SEATS_CAVEAT.format("seat") if _is_confounded(summary) else finding],
+        [section],
+        [table],
     )
 
 
@@ -142,5 +146,7 @@ def seats(summary: Summary) -> Story:
     )
     finding = _gap_finding(noun, gap["seat_gap"], _extremes(shares, aim))
     return Story(
-        [_FIXED.format(noun) if _is_confounded(summary) else finding], [section], tables[:1]
+        [_FIXED_SEATS_CAVEAT.format(noun) if _is_confounded(summary) else finding],
+        [section],
+        tables[:1],
     )

@@ -15,7 +15,7 @@ from reports.commands.sweep.measures import (
     WIN_SHARE,
     Measure,
     Track,
-    of_the_game,
+    game_measures,
     with_verdicts,
 )
 from reports.commands.sweep.plots import changes, levels
@@ -29,7 +29,7 @@ from reports.wording import listed
 _FIRST_SIDE = {SEAT_GAP: FIRST_SEAT, TEAM_GAP: FIRST_TEAM}
 
 
-def _part(summary: Summary, tracks: list[Track], *tables: Table) -> Story:
+def _measure_story(summary: Summary, tracks: list[Track], *tables: Table) -> Story:
     measure, differences = tracks[0].measure, changes(summary, tracks)
     caption = [measure.meaning]
     if differences:
@@ -46,7 +46,7 @@ def _part(summary: Summary, tracks: list[Track], *tables: Table) -> Story:
     return Story(sections=[section], brief=[tables[0]])
 
 
-def _entrants(summary: Summary) -> list[Row]:
+def _strategy_rows(summary: Summary) -> list[Row]:
     """The rows by strategy, if there are several to tell apart."""
     names = list(strategy_colours(summary))
     if len(names) == 1 or not aim_of(summary).has_rivals:
@@ -56,16 +56,16 @@ def _entrants(summary: Summary) -> list[Row]:
 
 def _by_player(summary: Summary) -> list[tuple[list[Track], Table]]:
     """Each strategy's measure, and where seats play for their scores, each seat's."""
-    aim, entrants, parts = aim_of(summary), _entrants(summary), []
-    if entrants:
+    aim, strategy_rows, parts = aim_of(summary), _strategy_rows(summary), []
+    if strategy_rows:
         listed_as = STRATEGY_SCORE if aim.by_score else WIN_SHARE
-        drawn = OVER_FAIR if OVER_FAIR.key in entrants[0] else listed_as
+        drawn = OVER_FAIR if OVER_FAIR.key in strategy_rows[0] else listed_as
         tracks = [
-            Track(drawn, [row for row in entrants if row["name"] == name], name)
+            Track(drawn, [row for row in strategy_rows if row["name"] == name], name)
             for name in strategy_colours(summary)
         ]
         name = "strategy_scores" if aim.by_score else WIN_SHARE.key
-        parts.append((tracks, table(summary, name, listed_as, entrants, NAME)))
+        parts.append((tracks, table(summary, name, listed_as, strategy_rows, NAME)))
     if aim.by_score and aim.has_rivals:
         seats = sorted(summary["seats"], key=lambda row: row["seat"])
         tracks = [
@@ -78,7 +78,7 @@ def _by_player(summary: Summary) -> list[tuple[list[Track], Table]]:
 
 
 def _tables(summary: Summary, measure: Measure) -> list[Table]:
-    settings, entrants = summary["settings"], _entrants(summary)
+    settings, strategy_rows = summary["settings"], _strategy_rows(summary)
     tables = [table(summary, measure.key, measure, settings)]
     if measure in _FIRST_SIDE:
         if measure is SEAT_GAP:
@@ -87,21 +87,21 @@ def _tables(summary: Summary, measure: Measure) -> list[Table]:
             sides, label = "teams", Column("team", "Team")
         tables.append(table(summary, FIRST_SEAT.key, _FIRST_SIDE[measure], settings))
         tables.append(table(summary, sides, WIN_SHARE, summary[sides], label))
-    if measure is SCORE and entrants and aim_of(summary).has_winner:
-        tables.append(table(summary, "strategy_scores", SCORE, entrants, NAME))
+    if measure is SCORE and strategy_rows and aim_of(summary).has_winner:
+        tables.append(table(summary, "strategy_scores", SCORE, strategy_rows, NAME))
     return tables
 
 
-def tell(summary: Summary) -> Story:
+def build_story(summary: Summary) -> Story:
     summary = with_verdicts(summary)
     story = Story(notes=[ranking_note(summary)], topic=f"the effect of {listed(summary['axes'])}")
     tracks = []
-    for own, listing in _by_player(summary):
-        tracks += own
-        story += _part(summary, own, listing)
-    for measure in of_the_game(summary):
+    for player_tracks, player_table in _by_player(summary):
+        tracks += player_tracks
+        story += _measure_story(summary, player_tracks, player_table)
+    for measure in game_measures(summary):
         track = Track(measure, summary["settings"])
         tracks.append(track)
-        story += _part(summary, [track], *_tables(summary, measure))
+        story += _measure_story(summary, [track], *_tables(summary, measure))
     story.findings = findings(summary, tracks)
     return story + precision(summary)

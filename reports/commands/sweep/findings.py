@@ -12,7 +12,7 @@ from reports.units import SHARE_CHANGE, SHARE_GAP
 from reports.wording import listed, spans
 from simulate.core.settings import as_text
 
-_SLIGHT = 0.02  # of a measure's yardstick
+_SLIGHT = 0.02  # a change below this share of its `_yardstick` is called slight
 
 
 def ranking_note(summary: Summary) -> str:
@@ -46,7 +46,7 @@ def _yardstick(summary: Summary, track: Track) -> float:
 
 
 def _largest_change(summary: Summary, track: Track) -> _Change | None:
-    """Of those that are clear."""
+    """The largest of the track's clear changes from the first setting, if it has any."""
     key = track.measure.change_key
     if not (clear := [row for row in track.rows if side(row[key])]):
         return None
@@ -54,7 +54,7 @@ def _largest_change(summary: Summary, track: Track) -> _Change | None:
     return _Change(abs(row[key]["mean"]) / _yardstick(summary, track), track, row)
 
 
-def _told(change: _Change) -> str:
+def _sentence(change: _Change) -> str:
     _, track, row = change
     measure, first = track.measure, track.rows[0]
     difference = row[measure.change_key]
@@ -67,7 +67,7 @@ def _told(change: _Change) -> str:
     )
 
 
-def _fairness(track: Track) -> str:
+def _strategy_fairness(track: Track) -> str:
     claims = []
     for sign, word in ((1, "more"), (-1, "less")):
         if rows := [row for row in track.rows if side(row[OVER_FAIR.key]) == sign]:
@@ -83,7 +83,7 @@ def _fairness(track: Track) -> str:
     return f"{track.strategy} wins {', and '.join(claims)}."
 
 
-def _seats(summary: Summary) -> str:
+def _seat_fairness(summary: Summary) -> str:
     settings, sides = summary["settings"], "teams" if summary["teams"] else "seats"
     unequal = [row for row in settings if side(row[SEAT_GAP.key])]
     row = max(unequal or settings, key=lambda row: row[SEAT_GAP.key]["mean"])
@@ -107,8 +107,8 @@ def _phrases(tracks: Sequence[Track], every: Sequence[Track], conjunction: str) 
 
 def findings(summary: Summary, tracks: Sequence[Track]) -> list[str]:
     first, *others = summary["settings"]
-    fairness = [_seats(summary)] if aim_of(summary).has_winner else []
-    fairness += [_fairness(track) for track in tracks if track.measure is OVER_FAIR]
+    fairness = [_seat_fairness(summary)] if aim_of(summary).has_winner else []
+    fairness += [_strategy_fairness(track) for track in tracks if track.measure is OVER_FAIR]
     if not others:
         lone = f"Only {_setting(first)} was played, so there is nothing to compare it with."
         return [lone, *fairness]
@@ -122,13 +122,13 @@ def findings(summary: Summary, tracks: Sequence[Track]) -> list[str]:
     changes = sorted(filter(None, found), key=lambda change: -change.size)
     if not aim_of(summary).has_rivals:  # the chance of winning, or the score, is the headline
         changes.sort(key=lambda change: change.track is not tracks[0])
-    large = [_told(change) for change in changes if change.size >= _SLIGHT]
+    large = [_sentence(change) for change in changes if change.size >= _SLIGHT]
     slight = [change.track for change in changes if change.size < _SLIGHT]
-    still = [track for track, change in zip(compared, found, strict=True) if not change]
+    unchanged = [track for track, change in zip(compared, found, strict=True) if not change]
     varying, rest = f"Varying {listed(summary['axes'])}", []
     if slight:
         rest.append(f"{varying} makes only a slight change to {_phrases(slight, compared, 'and')}.")
-    if still:
-        rest.append(f"{varying} is not shown to change {_phrases(still, compared, 'or')}.")
+    if unchanged:
+        rest.append(f"{varying} is not shown to change {_phrases(unchanged, compared, 'or')}.")
     answer, *details = large + rest
     return [answer, *fairness, *details]

@@ -124,8 +124,8 @@ def _metric(row: Row) -> Measure:
     )
 
 
-def of_the_game(summary: Summary) -> list[Measure]:
-    """Those that have one value for each setting, and mean something in this game."""
+def game_measures(summary: Summary) -> list[Measure]:
+    """The measures that have one value for each setting, and mean something in this game."""
     aim, first = aim_of(summary), summary["settings"][0]["setting"]
     is_scored = aim.outcome.scored
     is_zero_sum = aim.has_rivals and not any(row["score"]["mean"] for row in summary["settings"])
@@ -166,7 +166,7 @@ def _with_metrics(summary: Summary) -> list[Row]:
 
 def _shown(summary: Summary, aim: Aim) -> dict[str, list[str]]:
     """The changes that a report shows, by table."""
-    settings = [measure.change_key for measure in of_the_game(summary)]
+    settings = [measure.change_key for measure in game_measures(summary)]
     if aim.has_winner:
         scores = [SCORE.change_key] if aim.outcome.scored else []
         return {
@@ -181,7 +181,10 @@ def _shown(summary: Summary, aim: Aim) -> dict[str, list[str]]:
 
 
 def with_verdicts(summary: Summary) -> Summary:
-    """All changes are judged together, and apart from them each claim of fairness."""
+    """The summary with its estimates `judged`.
+
+    All changes count as one family of comparisons, and each measure of fairness as another.
+    """
     aim = aim_of(summary)
     seats = [
         {**row, SEAT_SCORE.key: row["score"], SEAT_SCORE.change_key: row[SCORE.change_key]}

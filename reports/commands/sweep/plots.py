@@ -39,6 +39,7 @@ def _chart_name(measure: Measure) -> str:
 
 
 def levels(summary: Summary, tracks: Sequence[Track]) -> list[Chart]:
+    """Charts of the measure itself at each setting."""
     measure, reference = tracks[0].measure, None
     if measure is WIN_SHARE:
         reference = aim_of(summary).fair
@@ -53,7 +54,7 @@ def levels(summary: Summary, tracks: Sequence[Track]) -> list[Chart]:
 
 
 def changes(summary: Summary, tracks: Sequence[Track]) -> list[Chart]:
-    """The paired differences, on which the findings rest."""
+    """Charts of the change from the first setting, on which the findings rest."""
     measure, first = tracks[0].measure, tracks[0].rows[0]
     if len(summary["settings"]) == 1 or measure is OVER_FAIR or not first[measure.key]:
         return []
@@ -113,8 +114,8 @@ def _heat_map(summary: Summary, track: Track, plot: _Plot, number: int) -> HeatM
         columns=[as_text(value) for value in columns],
         rows=[as_text(value) for value in rows],
         tiles={place: tile_of(estimate) for place, estimate in estimates.items()},
-        across=across,
-        down=down,
+        x_label=across,
+        y_label=down,
         centre=plot.reference.value if plot.reference and plot.two_sided else None,
         # A scale as wide as the intervals keeps mere noise from looking like a pattern.
         span=[*plot.span, *(e[end] for e in estimates.values() if e for end in ("low", "high"))],

@@ -4,7 +4,7 @@ from reports.aims import aim_of
 from reports.claims import judged
 from reports.commands.whatif.actions import actions
 from reports.commands.whatif.questions import any_question
-from reports.games import own_story
+from reports.games import game_story
 from reports.story import Story, Summary
 
 
@@ -16,7 +16,7 @@ def _judged(summary: Summary) -> Summary:
     return {**summary, **tables, "comparisons": among}
 
 
-def tell(summary: Summary) -> Story:
+def build_story(summary: Summary) -> Story:
     summary = _judged(summary)
     caveat = Story(
         notes=[
@@ -28,7 +28,7 @@ def tell(summary: Summary) -> Story:
     if not summary["cells"]:
         return Story(["This decision never came up in these games."]) + caveat
     # A game's own words are about win shares, which a variant may have made beside the point.
-    story = own_story(summary) if aim_of(summary).has_winner else None
+    story = game_story(summary) if aim_of(summary).has_winner else None
     if not story:
         is_of_actions = summary["question"] == "actions" and summary["coordinates"] == ["action"]
         story = actions(summary) if is_of_actions else any_question(summary)

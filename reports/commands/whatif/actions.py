@@ -31,7 +31,7 @@ def _findings(summary: Summary, aim: Aim) -> list[str]:
     measured = [row for row in cells if row[aim.key]]
     if not measured:
         return []
-    gains, losses = ranking.clear_ones(aim, cells)
+    gains, losses = ranking.clear_gains_and_losses(aim, cells)
     findings = _clear(aim, gains, "gain") or [
         "No action is shown to beat the players' own choices."
     ]
@@ -63,7 +63,7 @@ def actions(summary: Summary) -> Story:
         ranking.ranked_charts(aim, cells, lambda row: row["action"]),
         [table],
     )
-    best, worst = ranking.ends(aim, cells)
+    best, worst = ranking.best_and_worst(aim, cells)
     brief = replace(table, rows=best + worst)
     if worst:
         brief = replace(brief, title=f"The {len(best)} best actions and the {len(worst)} worst")

@@ -28,7 +28,7 @@ def _where(summary: Summary, rows: Sequence[Row]) -> str:
     return f"for {ranking.first_few([_label(summary, row) for row in rows])}"
 
 
-def _sides(summary: Summary) -> list[str]:
+def _action_names(summary: Summary) -> list[str]:
     named = summary.get("sides")
     return [f"“{name}”" for name in named] if named else ["the first action", "the second action"]
 
@@ -38,12 +38,12 @@ def _sentence(text: str) -> str:
 
 
 def _overall(summary: Summary, aim: Aim, cell: Row) -> str:
-    """For a question whose answer is not listed by anything."""
-    gains, losses = ranking.clear_ones(aim, [cell])
+    """The finding for a question that has only one cell."""
+    gains, losses = ranking.clear_gains_and_losses(aim, [cell])
     if not gains and not losses:
         change = aim.change.phrase(cell[aim.key])
         return f"Neither action is shown to be better: they differ by {change} in the {aim.noun}."
-    which, size = _sides(summary)[0 if gains else 1], aim.change.size(cell[aim.key])
+    which, size = _action_names(summary)[0 if gains else 1], aim.change.size(cell[aim.key])
     return _sentence(f"{which} is better, by {size} in the {aim.noun}")
 
 
@@ -59,19 +59,23 @@ def _findings(summary: Summary, aim: Aim, rows: Sequence[Row]) -> list[str]:
         return []
     if summary["coordinates"] == ["case"] and len(rows) == 1:
         return [_overall(summary, aim, rows[0])]
-    gains, losses = ranking.clear_ones(aim, rows)
-    clear = [(side, own) for side, own in zip(_sides(summary), (gains, losses), strict=True) if own]
+    gains, losses = ranking.clear_gains_and_losses(aim, rows)
+    clear = [
+        (action, cells)
+        for action, cells in zip(_action_names(summary), (gains, losses), strict=True)
+        if cells
+    ]
     if not clear:
         return [f"Neither action is shown to be better {_where(summary, measured)}."]
-    claims = (f"{side} is better {_where(summary, own)}" for side, own in clear)
+    claims = (f"{action} is better {_where(summary, cells)}" for action, cells in clear)
     findings = [_sentence(", and ".join(claims))]
     if even := _break_even(summary):
         findings.append(f"The two break even where {_axis(summary)} is about {even.value:.1f}.")
-    for side, own in clear:
-        size, where = aim.change.size(own[0][aim.key]), _where(summary, own[:1])
-        if len(own) > 1:
+    for action, cells in clear:
+        size, where = aim.change.size(cells[0][aim.key]), _where(summary, cells[:1])
+        if len(cells) > 1:
             where += ", the most that was measured"
-        findings.append(_sentence(f"{side} is ahead by {size} in the {aim.noun} {where}"))
+        findings.append(_sentence(f"{action} is ahead by {size} in the {aim.noun} {where}"))
     if unclear := [row for row in measured if row not in gains and row not in losses]:
         findings.append(f"Neither is shown to be better {_where(summary, unclear)}.")
     return findings
@@ -79,14 +83,16 @@ def _findings(summary: Summary, aim: Aim, rows: Sequence[Row]) -> list[str]:
 
 def any_question(summary: Summary) -> Story:
     aim, rows, along = aim_of(summary), summary["pooled"] or summary["cells"], _axis(summary)
-    first, second = _sides(summary)
+    first, second = _action_names(summary)
     caption = f"The effect of playing {first} in place of {second}. {FILLED_DOTS}"
     charts: list[Chart]
     if along:
         caption += f" {'Above' if aim.sign > 0 else 'Below'} the dashed line, {first} is better."
         series = [Series("", {row[along]: row[aim.key] for row in rows})]
         title, even = f"Change in {aim.change_title}", _break_even(summary)
-        charts = [Curves("effects", title, aim.change, along, series, NO_DIFFERENCE, upright=even)]
+        charts = [
+            Curves("effects", title, aim.change, along, series, NO_DIFFERENCE, vertical_line=even)
+        ]
     else:
         caption += f" {ranking.better_side(aim)} of the dashed line, {first} is better."
         caption += ranking.which_are_drawn(aim, rows)

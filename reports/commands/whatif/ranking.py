@@ -24,7 +24,7 @@ def ranked(aim: Aim, rows: Sequence[Row]) -> list[Row]:
     return sorted(rows, key=place)
 
 
-def clear_ones(aim: Aim, rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
+def clear_gains_and_losses(aim: Aim, rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
     """The clear gains and the clear losses, each with the largest first."""
     order = ranked(aim, rows)
     gains = [row for row in order if side(row[aim.key]) * aim.sign > 0]
@@ -32,7 +32,7 @@ def clear_ones(aim: Aim, rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
     return gains, losses[::-1]
 
 
-def ends(aim: Aim, rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
+def best_and_worst(aim: Aim, rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
     """The best and the worst of those measured. If they are few, the first list has them all."""
     measured = [row for row in ranked(aim, rows) if row[aim.key]]
     if len(measured) <= 2 * MOST_AT_EACH_END:
@@ -41,8 +41,8 @@ def ends(aim: Aim, rows: Sequence[Row]) -> tuple[list[Row], list[Row]]:
 
 
 def ranked_charts(aim: Aim, rows: Sequence[Row], label: Label) -> list[Chart]:
-    best, worst = ends(aim, rows)
-    # One scale for both, or the two ends would look alike.
+    best, worst = best_and_worst(aim, rows)
+    # One scale for both, or the best and the worst would look alike.
     span = [row[aim.key][end] for row in best + worst for end in ("low", "high")]
     return [
         Intervals(
@@ -59,8 +59,8 @@ def ranked_charts(aim: Aim, rows: Sequence[Row], label: Label) -> list[Chart]:
 
 
 def which_are_drawn(aim: Aim, rows: Sequence[Row]) -> str:
-    """The end of a caption."""
-    if not ends(aim, rows)[1]:
+    """A sentence to end a caption with, if the charts leave some rows out."""
+    if not best_and_worst(aim, rows)[1]:
         return ""
     each = MOST_AT_EACH_END
     return f" The charts have the {each} best and the {each} worst, with clear ones taken first."

@@ -14,5 +14,5 @@ LEADER = (
 
 
 def whatif(summary: Summary) -> Story | None:
-    tell = {"place": place, "building": building, "omen": omen}.get(summary["question"])
-    return tell(summary) if tell else None
+    build = {"place": place, "building": building, "omen": omen}.get(summary["question"])
+    return build(summary) if build else None

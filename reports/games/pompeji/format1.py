@@ -21,12 +21,14 @@ def upgrade_run(summary: dict[str, Any]) -> None:
     for row in squares.values():
         row["saved_cases"] = round(games * row["settled"]["mean"])
     board = summary["layout"]
-    homes = {number: chain(*building["parts"]) for number, building in board["buildings"].items()}
+    squares_by_building = {
+        number: chain(*building["parts"]) for number, building in board["buildings"].items()
+    }
     if board["neutral"]:
-        homes["neutral"] = board["neutral"]
+        squares_by_building["neutral"] = board["neutral"]
     tables["buildings"] = [
         {"building": building} | _together([squares[name] for name in names])
-        for building, names in homes.items()
+        for building, names in squares_by_building.items()
     ]
 
 

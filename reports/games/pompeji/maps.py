@@ -21,10 +21,10 @@ def board_map(
     measure: str,
     unit: Unit,
     values: Mapping[str, Tile],
-    shades: str = "Blues",
+    colour_map: str = "Blues",
     centre: float | None = None,
 ) -> HeatMap:
-    """A building's square that has no tile in `values` says so, and is not taken for a street."""
+    """The board, coloured by `values`. A building's square that has no value reads "none"."""
     notes = dict.fromkeys(board["neutral"], "n")
     for number, building in board["buildings"].items():
         notes |= {square: number for part in building["parts"] for square in part}
@@ -59,6 +59,6 @@ def board_map(
         [str(row) for row in rows],
         tiles,
         centre=centre,
-        shades=shades,
+        colour_map=colour_map,
         square=True,
     )

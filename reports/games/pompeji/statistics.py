@@ -93,7 +93,7 @@ def _eruption(summary: Summary) -> Story:
     return Story([finding], [section])
 
 
-def _by_turn(summary: Summary, column: Column, unit: Unit, shades: str) -> HeatMap:
+def _by_turn(summary: Summary, column: Column, unit: Unit, colour_map: str) -> HeatMap:
     lines = series_of(summary["statistics"]["gate_turns"], "gate", "turn", column.key)
     tiles = {
         (x, y): Tile(value)
@@ -102,7 +102,9 @@ def _by_turn(summary: Summary, column: Column, unit: Unit, shades: str) -> HeatM
     }
     turns = [str(row["turn"]) for row in summary["statistics"]["escapes"]]
     name = f"gate_turns_{column.key}"
-    return HeatMap(name, column.heading, unit, turns, [*lines], tiles, _LAVA_TURN, shades=shades)
+    return HeatMap(
+        name, column.heading, unit, turns, [*lines], tiles, _LAVA_TURN, colour_map=colour_map
+    )
 
 
 def _escapes(summary: Summary) -> Story:
@@ -125,7 +127,7 @@ def _escapes(summary: Summary) -> Story:
     busiest = superlative(
         "busiest gate", "an average", traffic, replace(FINE_AMOUNT, noun="escapes a game")
     )
-    return Story(sections=[section], asides=[busiest])
+    return Story(sections=[section], page_findings=[busiest])
 
 
 def _closings(summary: Summary) -> Story:
@@ -166,7 +168,7 @@ def _buildings(summary: Summary) -> Story:
         "Buildings",
         [Column("building", "Building"), _SETTLED, _SAVED],
         rows,
-        essential=True,
+        show_all_rows=True,
     )
     measured = [row for row in rows if row["saved"]]
     marks = [

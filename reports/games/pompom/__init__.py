@@ -15,5 +15,5 @@ LEADER = (
 
 
 def whatif(summary: Summary) -> Story | None:
-    tell = {"sell": sell, "insure": insure}.get(summary["question"])
-    return tell(summary) if tell else None
+    build = {"sell": sell, "insure": insure}.get(summary["question"])
+    return build(summary) if build else None

@@ -23,7 +23,7 @@ _BETTER_RULES = {-1: "keep", 0: "unclear", 1: "sell"}
 _ALWAYS_SELL = Column("win_share_over_played", "Always sell", SHARE_CHANGE, TOO_FEW)
 _ALWAYS_KEEP = Column("reference_over_played", "Always keep", SHARE_CHANGE, TOO_FEW)
 _BETTER = Column("better_rule", "Better rule", missing=TOO_FEW)
-_DEPENDS = Column("depends", "It depends", worded=lambda depends: "yes" if depends else "")
+_DEPENDS = Column("depends", "It depends", as_words=lambda depends: "yes" if depends else "")
 _MARKET, _VALUE = Column("market", "Market"), Column("value", "Value")
 _SOLD = Column("already_sold", "Already sold", missing="any")
 _BLUE, _RED = "#2166ac", "#b2182b"  # as on the maps
@@ -80,7 +80,7 @@ def _answer(markets: dict[int, list[Row]]) -> list[str]:
 
 
 def _cost_of_rules(rows: Sequence[Row]) -> list[str]:
-    """By the example in which even the better rule costs most."""
+    """What the fixed rules cost, shown for the basket at which the better one costs most."""
     if not (mixed := [row for row in rows if row[_DEPENDS.key]]):
         return []
     rules = _ALWAYS_SELL.key, _ALWAYS_KEEP.key
@@ -94,7 +94,10 @@ def _cost_of_rules(rows: Sequence[Row]) -> list[str]:
 
 
 def _break_evens(rows: Sequence[Row], among: int) -> list[Row]:
-    """Made here, by the test of the other exhibits, since format 1 saved them by another."""
+    """Where selling and keeping break even.
+
+    The summary has these too, but a folder of format 1 used another test than the charts do.
+    """
     lines = defaultdict(list)
     for row in rows:
         if row["win_share"]:
@@ -107,15 +110,15 @@ def _break_evens(rows: Sequence[Row], among: int) -> list[Row]:
 
 
 def _break_even_in_words(point: Row) -> str:
-    told = (
+    sentence = (
         f"At market {point['market']}, always selling and always keeping break even at a value "
         f"of about {point['crosses_at']:.1f}"
     )
     if point["gains_from"] is None:
-        return f"{told}, but selling is not shown to be better above it."
+        return f"{sentence}, but selling is not shown to be better above it."
     if point["loses_up_to"] is None:
-        return f"{told}, but keeping is not shown to be better below it."
-    return f"{told}."
+        return f"{sentence}, but keeping is not shown to be better below it."
+    return f"{sentence}."
 
 
 def _curves(market: int, rows: Sequence[Row], crosses_at: float | None) -> Curves:
@@ -129,7 +132,7 @@ def _curves(market: int, rows: Sequence[Row], crosses_at: float | None) -> Curve
             for rule, colour in ((_ALWAYS_SELL, _BLUE), (_ALWAYS_KEEP, _RED))
         ],
         Reference(0, "own choices"),
-        upright=Reference(crosses_at, f"break-even {crosses_at:.1f}") if crosses_at else None,
+        vertical_line=Reference(crosses_at, f"break-even {crosses_at:.1f}") if crosses_at else None,
     )
 
 
@@ -148,8 +151,8 @@ def _map(market: int, cells: Sequence[Row]) -> HeatMap:
         columns=[str(value) for value in _VALUES],
         rows=[str(sold) for sold in range(max(sold for _, sold in tiles) + 1)],
         tiles=tiles,
-        across=_BASKET_VALUE,
-        down="Sold",
+        x_label=_BASKET_VALUE,
+        y_label="Sold",
         centre=0,
     )
 

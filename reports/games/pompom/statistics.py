@@ -140,7 +140,7 @@ def _points(summary: Summary) -> Story:
     worst, *rivals = contenders(unsold)
     if not rivals:
         most = ", the most at the table" if len(unsold) > 1 else ""
-        story.asides.append(
+        story.page_findings.append(
             f"{worst} loses {AMOUNT.phrase(unsold[worst])} points a game to unsold produce{most}."
         )
     return story

@@ -1,12 +1,8 @@
 """The `pomsim` command: parse, call the library, print. Heavy imports wait until needed."""
 
-import gc
 import json
-import os
-import signal
-import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -15,7 +11,7 @@ import simulate
 from reports.play import commands as single_games
 from reports.terminal.arguments import (
     STRATEGY_EXAMPLES,
-    Common,
+    CommonOptions,
     Folder,
     Game,
     Games,
@@ -33,15 +29,11 @@ from reports.terminal.arguments import (
     with_common,
 )
 from reports.terminal.groups import GroupedCommands
-from reports.terminal.presenting import FAILED, present
+from reports.terminal.presenting import present
+from reports.terminal.process import run_and_exit
 from reports.terminal.progress import say
-from reports.terminal.streams import failure_of, guard_streams
-from simulate.core.errors import InputError, PomsimError
+from simulate.core.errors import InputError
 from simulate.core.parsing import assignments
-
-BAD_INPUT, INTERRUPTED = 2, 130
-# Before 0.27.2, typer has no public name for the errors of a command line.
-_UsageError: Any = getattr(typer, "TyperException", typer.BadParameter.__base__)
 
 app = typer.Typer(
     help="Monte Carlo strategy analysis for the tabletop games Pom Pom and Pompeji, and for games "
@@ -64,7 +56,7 @@ def _print_version(asked: bool) -> None:
 
 
 @app.callback()
-def _common(
+def _global_options(
     version: Annotated[
         bool,
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
@@ -76,7 +68,7 @@ def _common(
 @app.command()
 @with_common()
 def run(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     strategies: Lineup,
     games: Games = None,
@@ -108,7 +100,7 @@ def run(
 @app.command()
 @with_common()
 def compare(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     first: Annotated[str, argument("A", f"A strategy, such as {STRATEGY_EXAMPLES}.")],
     second: Annotated[str, argument("B", "The other strategy.")],
@@ -130,14 +122,14 @@ def compare(
     position: Position = None,
 ) -> None:
     """Is A better than B? Plays until it can say."""
-    own = {"field": field, "margin": margin, "alpha": alpha, "position": position}
-    present(common, simulate.compare, game, first, second, games=games, **own)
+    options = {"field": field, "margin": margin, "alpha": alpha, "position": position}
+    present(common, simulate.compare, game, first, second, games=games, **options)
 
 
 @app.command()
 @with_common()
 def tournament(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     strategies: Annotated[
         list[str], argument("STRATEGY...", f"The entrants: {STRATEGY_EXAMPLES}.")
@@ -149,14 +141,14 @@ def tournament(
     ] = False,
 ) -> None:
     """Rank many strategies on the Elo scale."""
-    own = {"games": games, "precision": precision, "gauntlet": gauntlet}
-    present(common, simulate.tournament, game, strategies, **own)
+    options = {"games": games, "precision": precision, "gauntlet": gauntlet}
+    present(common, simulate.tournament, game, strategies, **options)
 
 
 @app.command()
 @with_common()
 def sweep(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     strategies: Lineup,
     vary: Annotated[
@@ -180,15 +172,15 @@ def sweep(
     tables: Tables = None,
 ) -> None:
     """Show the effect of rules, player counts or parameters."""
-    own = {"games": games, "precision": precision, "adapt": adapt, "train": train}
+    options = {"games": games, "precision": precision, "adapt": adapt, "train": train}
     varied = assignments("--vary key", vary)
-    present(common, simulate.sweep, game, strategies, vary=varied, tables=tables or (), **own)
+    present(common, simulate.sweep, game, strategies, vary=varied, tables=tables or (), **options)
 
 
 @app.command()
 @with_common()
 def tune(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     strategy: Strategy,
     against: Annotated[
@@ -204,14 +196,14 @@ def tune(
     ] = None,
 ) -> None:
     """Find a strategy's best parameters."""
-    own = {"against": against, "ranges": assignments("range", ranges or ()), "trials": trials}
-    present(common, simulate.tune, game, strategy, games=games, **own)
+    options = {"against": against, "ranges": assignments("range", ranges or ()), "trials": trials}
+    present(common, simulate.tune, game, strategy, games=games, **options)
 
 
 @app.command()
 @with_common()
 def whatif(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     question: Annotated[
         str,
@@ -226,14 +218,14 @@ def whatif(
     position: Position = None,
 ) -> None:
     """Measure what one kind of decision is worth."""
-    own = {"games": games, "tables": tables or (), "position": position}
-    present(common, simulate.whatif, game, question, strategies, **own)
+    options = {"games": games, "tables": tables or (), "position": position}
+    present(common, simulate.whatif, game, question, strategies, **options)
 
 
 @app.command()
 @with_common("cluster")
 def learn(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     start: Annotated[
         str | None, option("--from", "STRATEGY", "Begin from this player, learned or not.")
@@ -252,9 +244,14 @@ def learn(
     ] = None,
 ) -> None:
     """Have a player teach itself the game. Its folder is then a STRATEGY."""
-    own = {"start": start, "against": against, "minutes": minutes}
+    options = {"start": start, "against": against, "minutes": minutes}
     present(
-        common, simulate.learn, game, games=games, vary=assignments("--vary key", vary or ()), **own
+        common,
+        simulate.learn,
+        game,
+        games=games,
+        vary=assignments("--vary key", vary or ()),
+        **options,
     )
 
 
@@ -264,7 +261,7 @@ _PLAYER = argument("[STRATEGY]", "Who plays.  [default: master, or a player that
 @app.command()
 @with_common()
 def playtest(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     strategy: Annotated[str | None, _PLAYER] = None,
     games: Annotated[
@@ -281,7 +278,7 @@ def playtest(
 @app.command()
 @with_common()
 def balance(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     vary: Annotated[
         list[str],
@@ -303,14 +300,14 @@ def balance(
 ) -> None:
     """Find the smallest change of rules that meets your goals."""
     varied = assignments("--vary key", (key if "=" in key else f"{key}=" for key in vary))
-    own = {"vary": varied, "goals": goals or "fair", "games": games, "train": train}
-    present(common, simulate.balance, game, strategy, **own)
+    options = {"vary": varied, "goals": goals or "fair", "games": games, "train": train}
+    present(common, simulate.balance, game, strategy, **options)
 
 
 @app.command()
 @with_common("players", "out", "title", "note", "no_report")
 def check(
-    common: Common,
+    common: CommonOptions,
     game: Game,
     strategy: Annotated[
         str | None,
@@ -328,7 +325,7 @@ def check(
 @app.command()
 @with_common("players", "seed", "rule", "out", "title", "note")
 def resume(
-    common: Common,
+    common: CommonOptions,
     folder: Folder,
     games: Annotated[str | None, option("--games", "N", "Extend it to this many in all.")] = None,
     trials: Annotated[
@@ -419,35 +416,8 @@ def export(game: Game, file: Annotated[Path, argument("FILE", "Such as my.json."
     say(write_board(game, file))
 
 
-def _exit_status() -> int:
-    try:
-        return app(sys.argv[1:] or ["--help"], prog_name="pomsim", standalone_mode=False) or 0
-    except (KeyboardInterrupt, typer.Abort):
-        return INTERRUPTED
-    except PomsimError as error:
-        say(f"Error: {error}")
-        return BAD_INPUT if isinstance(error, InputError) else FAILED
-    except _UsageError as error:
-        say(f"Error: {error.format_message()}\nSee `pomsim --help`.")
-        return BAD_INPUT
-
-
 def main() -> None:
-    # Importing numba makes many objects and no garbage: collecting less often starts sooner.
-    gc.set_threshold(100_000)
-    guard_streams()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it saves, like Ctrl-C
-    status = _exit_status()
-    failure = failure_of(sys.stdout)
-    # A reader such as `head` closes the pipe when it has had enough, which is no error.
-    if failure and not isinstance(failure, BrokenPipeError):
-        say(f"Error: Cannot write to standard output: {failure.strerror or failure}.")
-        status = status or FAILED
-    if status in (FAILED, INTERRUPTED):
-        # A kernel may still be running, and would crash as the interpreter frees its code.
-        os._exit(status)
-    gc.freeze()
-    sys.exit(status)
+    run_and_exit(app)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,8 @@ from simulate.stats.comparisons import FEWEST_CASES
 
 Row = Mapping[str, Any]
 
-OWN_UNIT = "own unit"  # the key of a row whose estimates are not in their column's unit
+# A row may hold a `Unit` under this key, which its estimates then use in place of their column's.
+OWN_UNIT = "own unit"
 TOO_FEW = "too few"
 TOO_FEW_NOTE = f'"{TOO_FEW}" marks a cell with fewer than {FEWEST_CASES} cases.'
 _STAR_NOTE = "* Clearly not zero, allowing for the number of comparisons."
@@ -30,11 +31,11 @@ class Cell(NamedTuple):
 class Column:
     key: str
     heading: str
-    unit: Unit | None = None  # None for a column that says which row this is
+    unit: Unit | None = None  # None for a column of labels, such as names or seats
     missing: str = "-"
-    starred: bool = False  # the star alone, without the interval
+    starred: bool = False  # leave the interval out, and show only whether it is clear of zero
     names_strategy: bool = False
-    worded: Callable[[Any], str] = as_text  # how a column without a unit is shown, but not saved
+    as_words: Callable[[Any], str] = as_text  # shows a label; the CSV file has the raw value
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,9 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Row]
     note: str = ""
-    essential: bool = False  # a page shows all its rows at once, however many
-    if_too_wide: str = ""  # what a terminal says instead, of a table that must stay in one piece
+    show_all_rows: bool = False  # a page does not put a long table in a scrolling box
+    # If given, a narrow terminal prints this text rather than split the table into blocks.
+    if_too_wide: str = ""
 
     def cells(self, column: Column, limit: int) -> list[Cell]:
         values = [row.get(column.key) for row in self.rows[:limit]]
@@ -67,29 +69,34 @@ class Table:
 
     def as_csv(self, full_names: Mapping[str, str]) -> str:
         """An estimate `x` becomes `x`, `x_low` and `x_high`. Shares are fractions of 1."""
-        fields = dict.fromkeys(f for column in self.columns for f in self._fields(column.key))
+        fields = dict.fromkeys(
+            field for column in self.columns for field in self._csv_fields(column.key)
+        )
         text = io.StringIO()
         writer = csv.writer(text)
-        writer.writerow(_field(name) for name, _, _ in fields)
+        writer.writerow(_csv_text(name) for name, _, _ in fields)
         for row in self.rows:
-            values: Iterator[Any] = (
-                row[key][part] if part and row.get(key) else row.get(key) for _, key, part in fields
-            )
-            writer.writerow(_field(full_names.get(value, value)) for value in values)
+            line = []
+            for _, key, part in fields:
+                value: Any = row.get(key)
+                if part and value:
+                    value = value[part]
+                line.append(_csv_text(full_names.get(value, value)))
+            writer.writerow(line)
         return text.getvalue()
 
-    def _fields(self, key: str) -> Iterator[tuple[str, str, str | None]]:
+    def _csv_fields(self, key: str) -> Iterator[tuple[str, str, str | None]]:
         """A column's fields in the CSV file: (heading, key in a row, part of the estimate)."""
         estimates = [row[key] for row in self.rows if isinstance(row.get(key), dict)]
-        counted = any(f"{key}_cases" in row for row in self.rows)
-        if estimates or counted:
+        has_cases = any(f"{key}_cases" in row for row in self.rows)
+        if estimates or has_cases:
             yield key, key, "mean"
             yield from ((f"{key}_{end}", key, end) for end in ("low", "high"))
         else:
             yield key, key, None
         if any(verdict_on(estimate) is not None for estimate in estimates):
             yield f"{key}_clear", key, "side"
-        if counted:
+        if has_cases:
             yield f"{key}_cases", f"{key}_cases", None
 
 
@@ -98,7 +105,7 @@ def _cell(column: Column, row: Row, digits: int) -> Cell:
     if value is None:
         return Cell(TOO_FEW if is_scarce(row, column.key) else column.missing)
     if column.unit is None:
-        return Cell(column.worded(value))
+        return Cell(column.as_words(value))
     if isinstance(value, int | float):
         return Cell(column.unit.number(value))
     if unit := row.get(OWN_UNIT):
@@ -109,7 +116,7 @@ def _cell(column: Column, row: Row, digits: int) -> Cell:
     return Cell(column.unit.number(value["mean"], digits), interval, verdict_on(value))
 
 
-def _field(value: Any) -> str:
+def _csv_text(value: Any) -> str:
     if isinstance(value, str):
         # A spreadsheet would run such text as a formula.
         return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
@@ -125,4 +132,4 @@ SCORE = Column("score", "Score", AMOUNT)
 
 
 def seat_column(summary: Mapping[str, Any]) -> Column:
-    return Column("seat", "Seat", worded=lambda seat: seat_name(seat, summary["family"]))
+    return Column("seat", "Seat", as_words=lambda seat: seat_name(seat, summary["family"]))

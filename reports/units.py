@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import median_high
 from typing import Any
 
+from reports.estimates import negated
 from simulate.stats.intervals import Estimate
 
 _MOST_EXTRA_DIGITS = 2
@@ -13,6 +14,8 @@ _MOST_EXTRA_DIGITS = 2
 
 @dataclass(frozen=True)
 class Unit:
+    """How one kind of number is written. `factor` scales it, as 100 does for a percentage."""
+
     digits: int  # the fewest decimals; narrow intervals get more
     factor: int = 1
     suffix: str = ""
@@ -23,14 +26,18 @@ class Unit:
         """Enough decimals to tell the ends of a typical interval from its middle."""
         # What never or always happened has a tiny interval, which would set the digits for all.
         varied = [e for e in estimates if e["low"] < e["mean"] < e["high"]] or estimates
-        reaches = [(e["high"] - e["low"]) / 2 for e in varied]
-        smallest = median_high(reaches) if reaches else 0
-        if len(estimates) == 1 and (gap := max(estimates[0]["low"], -estimates[0]["high"])) > 0:
-            smallest = min(smallest, 2 * gap)  # so that a clear lead does not seem to reach 0.0
+        half_widths = [(e["high"] - e["low"]) / 2 for e in varied]
+        smallest = median_high(half_widths) if half_widths else 0
+        if len(estimates) == 1:
+            # An interval that excludes zero must not be rounded to one that ends at 0.0.
+            distance_from_zero = max(estimates[0]["low"], -estimates[0]["high"])
+            if distance_from_zero > 0:
+                smallest = min(smallest, 2 * distance_from_zero)
         needed = -math.floor(math.log10(smallest * self.factor)) if smallest else 0
         return min(max(self.digits, needed), self.digits + _MOST_EXTRA_DIGITS)
 
     def bare(self, value: float, digits: int | None = None) -> str:
+        """The number without its suffix."""
         digits = self.digits if digits is None else digits
         sign = "+" if self.signed and round(value * self.factor, digits) else ""
         return f"{value * self.factor:{sign}z.{digits}f}"
@@ -54,27 +61,13 @@ class Unit:
         )
 
 
-def negated(estimate: Estimate) -> Estimate:
-    """A difference, seen from the other side."""
-    return {"mean": -estimate["mean"], "low": -estimate["high"], "high": -estimate["low"]}
-
-
-def summed(estimates: Sequence[Estimate], weights: Sequence[float] = ()) -> Estimate:
-    """A sum, weighted if need be, whose interval holds however its terms are correlated."""
-    terms = list(zip(estimates, weights or [1] * len(estimates), strict=True))
-    return {
-        "mean": sum(estimate["mean"] * weight for estimate, weight in terms),
-        "low": sum(estimate["low"] * weight for estimate, weight in terms),
-        "high": sum(estimate["high"] * weight for estimate, weight in terms),
-    }
-
-
 class _Count(Unit):
     def bare(self, value: float, digits: int | None = None) -> str:
         return f"{value:,.0f}"
 
 
 SHARE = Unit(1, 100, "%")
+ROUNDED_SHARE = Unit(0, 100, "%")
 SHARE_CHANGE = Unit(1, 100, signed=True, noun="percentage points")
 SHARE_GAP = Unit(1, 100, noun="percentage points")
 AMOUNT = Unit(1)
@@ -85,5 +78,5 @@ COUNT = _Count(0)
 
 
 def metric_unit(metric: Mapping[str, Any]) -> Unit:
-    """Of a row of a summary's `metrics`."""
+    """The unit for a row of a summary's `metrics`."""
     return SHARE if metric["is_share"] else FINE_AMOUNT

@@ -16,11 +16,14 @@ def visible(text: str, multiline: bool = False) -> str:
 
 
 def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    """As in "a, b and c"."""
     words = [str(item) for item in items]
-    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    parts = [", ".join(words[:-1]), *words[-1:]]
+    return f" {conjunction} ".join(part for part in parts if part)
 
 
 def counted(count: int, noun: str) -> str:
+    """As in "1 game" or "2,000 games"."""
     return f"{count:,} {plural(noun, count)}"
 
 
@@ -29,22 +32,31 @@ def plural(noun: str, count: int) -> str:
 
 
 def seat_name(seat: int, family: str | None) -> str:
-    """Seats count from 0, which few readers expect. In a game of no family, any may begin."""
+    """A seat's number, with a reminder that 0 is the first player where that is known.
+
+    It is known only in a game with a `family`: Pom Pom, Pompeji and their variants.
+    """
     return f"{seat} (first player)" if seat == 0 and family else str(seat)
 
 
 def team_name(team: Mapping[str, Any]) -> str:
-    """Of a row of a summary's `teams`."""
+    """A row of a summary's `teams`, as in "0 (seats 0 and 2)"."""
     return f"{team['team']} (seats {listed(team['seats'])})"
 
 
 def spans(numbers: Sequence[int], conjunction: str = "or") -> str:
     """Rising whole numbers, with each run of three or more as "2 to 5"."""
     words: list[object] = []
+    # Within a run of consecutive numbers, a number minus its index stays the same.
     for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         run = [number for _, number in pairs]
         words += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
     return listed(words, conjunction)
+
+
+def capitalised(text: str) -> str:
+    """With a capital first letter. Unlike `str.capitalize`, it leaves the rest alone."""
+    return text[0].upper() + text[1:]
 
 
 def heading(key: str) -> str:

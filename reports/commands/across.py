@@ -5,56 +5,60 @@ from dataclasses import replace
 
 from reports.aims import aim_of
 from reports.charts import FILLED_DOTS, NO_DIFFERENCE, Intervals, Mark
-from reports.commands.sweep.measures import of_the_game
+from reports.commands.sweep.measures import game_measures
 from reports.palette import colours_for
 from reports.story import Section, Story, Summary
 from reports.tables import OWN_UNIT, TOO_FEW, Column, Row, Table
 from reports.units import Unit
-from reports.wording import counted, listed
+from reports.wording import capitalised, counted, listed
 
 _VERDICTS = "reverses", "holds", "partly shown", "unclear"
-_OF_AN_ANSWER = "verdict", "higher_at", "lower_at"
-_MOST_TOLD, _MOST_DRAWN, _MOST_IN_BRIEF = 4, 6, 16
+_VERDICT_KEYS = "verdict", "higher_at", "lower_at"
+_MOST_SENTENCES = 4  # for each verdict
+_MOST_DRAWN = 6
+_MOST_IN_BRIEF = 16
 
 
-def _asked(row: Row) -> dict[str, object]:
-    return {key: value for key, value in row.items() if key not in _OF_AN_ANSWER}
+def _coordinates(row: Row) -> dict[str, object]:
+    """The keys that say which case an answer is about, with their values."""
+    return {key: value for key, value in row.items() if key not in _VERDICT_KEYS}
 
 
 def _label(summary: Summary, answer: Row) -> tuple[str, Unit]:
     if summary["command"] == "whatif":
         words = (
             f"{key.replace('_', ' ')} {value}"
-            for key, value in _asked(answer).items()
+            for key, value in _coordinates(answer).items()
             if value is not None
         )
         return ", ".join(words), aim_of(summary).change
-    measure = next((m for m in of_the_game(summary) if m.key == answer["measure"]), None)
-    phrase = measure.phrase if measure else answer["measure"].replace("_", " ")
-    return f"{phrase} at {answer['setting']}", measure.change if measure else aim_of(summary).change
+    measure = next((m for m in game_measures(summary) if m.key == answer["measure"]), None)
+    if measure:
+        return f"{measure.phrase} at {answer['setting']}", measure.change
+    return f"{answer['measure'].replace('_', ' ')} at {answer['setting']}", aim_of(summary).change
 
 
 def _rows(summary: Summary) -> list[Row]:
     """Each answer with its effect at each table, the reversals first."""
     names, rows = [table["table"] for table in summary["by_table"]], []
-    keys = list(_asked(summary["answers"][0])) if summary["answers"] else []
+    keys = list(_coordinates(summary["answers"][0])) if summary["answers"] else []
     effects = {(row["table"], *(row[key] for key in keys)): row for row in summary["effects"]}
     for answer in summary["answers"]:
         label, unit = _label(summary, answer)
         row = {**answer, "label": label, OWN_UNIT: unit, "answer": answer}
         for number, name in enumerate(names):
             found = effects.get((name, *(answer[key] for key in keys)))
-            row[f"table_{number}"] = found and {**found["effect"], "side": found["side"]}
+            row[f"table_{number}"] = {**found["effect"], "side": found["side"]} if found else None
         rows.append(row)
     return sorted(rows, key=lambda row: (_VERDICTS.index(row["verdict"]), not _is_headline(row)))
 
 
 def _is_headline(row: Row) -> bool:
-    """A pooled answer has a coordinate without a value."""
+    """Whether it is a main measure, or a pooled answer, which has None for some coordinate."""
     return None in row["answer"].values() or row.get("measure") in ("win_rate", "score")
 
 
-def _told(summary: Summary, row: Row) -> str:
+def _sentence(summary: Summary, row: Row) -> str:
     unit, names = row[OWN_UNIT], [table["table"] for table in summary["by_table"]]
     figures = [
         f"{unit.phrase(found)} at {name}"
@@ -70,34 +74,33 @@ def _told(summary: Summary, row: Row) -> str:
     return f"{subject} {verb}: {listed(figures)}."
 
 
+def _count_with_verb(count: int, singular: str, plural: str) -> str:
+    return f"{count:,} {singular if count == 1 else plural}"
+
+
 def _findings(summary: Summary, rows: Sequence[Row]) -> list[str]:
     if not rows:
         return ["There are too few cases to set the tables against each other."]
     by_verdict = {
         verdict: [row for row in rows if row["verdict"] == verdict] for verdict in _VERDICTS
     }
-    reversing, holding, partly, unclear = (len(own) for own in by_verdict.values())
+    reversing, holding, partly, unclear = (len(by_verdict[verdict]) for verdict in _VERDICTS)
     counts = [
-        f"{reversing:,} {'reverses' if reversing == 1 else 'reverse'}"
+        _count_with_verb(reversing, "reverses", "reverse")
         if reversing
         else "none is shown to reverse",
-        f"{holding:,} {'holds' if holding == 1 else 'hold'} at all {len(summary['by_table'])} "
-        "tables",
-        *([f"{partly:,} {'is' if partly == 1 else 'are'} clear at some only"] if partly else []),
-        *(
-            [
-                f"{unclear:,} at none"
-                if partly
-                else f"{unclear:,} {'is' if unclear == 1 else 'are'} clear at none"
-            ]
-            if unclear
-            else []
-        ),
+        f"{_count_with_verb(holding, 'holds', 'hold')} at all {len(summary['by_table'])} tables",
     ]
-    told = by_verdict["reverses"][:_MOST_TOLD] + by_verdict["holds"][:_MOST_TOLD]
+    if partly:
+        counts.append(f"{_count_with_verb(partly, 'is', 'are')} clear at some only")
+    if unclear and partly:
+        counts.append(f"{unclear:,} at none")
+    elif unclear:
+        counts.append(f"{_count_with_verb(unclear, 'is', 'are')} clear at none")
+    spelled_out = by_verdict["reverses"][:_MOST_SENTENCES] + by_verdict["holds"][:_MOST_SENTENCES]
     return [
         f"Of {counted(len(rows), 'answer')}, {listed(counts)}.",
-        *(_told(summary, row) for row in told),
+        *(_sentence(summary, row) for row in spelled_out),
     ]
 
 
@@ -110,7 +113,7 @@ def _overview(summary: Summary) -> Story:
     charts = [
         Intervals(
             f"answer_{number}",
-            row["label"][0].upper() + row["label"][1:],
+            capitalised(row["label"]),
             row[OWN_UNIT],
             [Mark(name, row[f"table_{n}"], colours[name]) for n, name in enumerate(names)],
             NO_DIFFERENCE,
@@ -134,12 +137,12 @@ def _overview(summary: Summary) -> Story:
     )
 
 
-def across(summary: Summary, tell: Callable[[Summary], Story]) -> Story:
-    """`tell` gives the story of one table."""
+def across_tables(summary: Summary, build_story: Callable[[Summary], Story]) -> Story:
+    """An overview, and then each table's own sections. `build_story` is for a single table."""
     story = _overview(summary)
     for number, table in enumerate(summary["by_table"], 1):
-        own, name = tell({**summary, **table}), table["table"]
-        story.asides.append(f"At {name}: {own.findings[0]}")
+        of_table, name = build_story({**summary, **table}), table["table"]
+        story.page_findings.append(f"At {name}: {of_table.findings[0]}")
         story.sections += [
             replace(
                 section,
@@ -150,6 +153,6 @@ def across(summary: Summary, tell: Callable[[Summary], Story]) -> Story:
                 ],
                 tables=[replace(t, name=f"{t.name}_{number}") for t in section.tables],
             )
-            for section in own.sections
+            for section in of_table.sections
         ]
-    return replace(story, topic=own.topic, notes=own.notes)
+    return replace(story, topic=of_table.topic, notes=of_table.notes)

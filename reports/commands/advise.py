@@ -16,7 +16,7 @@ def loss_unit(aim: Aim) -> Unit:
     return replace(aim.change, signed=False, noun=aim.change.noun or "points")
 
 
-def prospect(aim: Aim) -> str:
+def value_noun(aim: Aim) -> str:
     return "mean score" if aim.by_score else "chance of winning"
 
 
@@ -24,7 +24,7 @@ def loss_heading(aim: Aim) -> str:
     return "Loss, points" if aim.by_score else "Loss, % points"
 
 
-def weak_player(summary: Summary) -> list[str]:
+def weak_player_caveat(summary: Summary) -> list[str]:
     if summary["strategies"][0]["name"] != "random":
         return []
     return [
@@ -35,7 +35,7 @@ def weak_player(summary: Summary) -> list[str]:
 
 def _answer(summary: Summary, aim: Aim) -> str:
     best, *others = summary["actions"]
-    worth = f"a {prospect(aim)} of {aim.unit.phrase(best[aim.key])}"
+    worth = f"a {value_noun(aim)} of {aim.unit.phrase(best[aim.key])}"
     if not others:
         return f"“{best['action']}” is the only legal move, with {worth}."
     is_clear = all(row["loss"]["low"] > 0 for row in others)
@@ -46,12 +46,15 @@ def _why_it_stopped(summary: Summary, aim: Aim) -> list[str]:
     best, *others = summary["actions"]
     if not others or summary["partial"]:
         return []
-    unit, open_ = loss_unit(aim), [f"“{row['action']}”" for row in others if not row["loss"]["low"]]
-    if len(open_) > _MOST_NAMED:
-        open_[_MOST_NAMED:] = [counted(len(open_) - _MOST_NAMED, "other move")]
-    most = f"{unit.number(best['loss']['high'])} {unit.noun}"
-    doubt = f"{listed(open_)} may be as good, or better by up to {most}."
-    if not open_:
+    unit = loss_unit(aim)
+    maybe_as_good = [f"“{row['action']}”" for row in others if not row["loss"]["low"]]
+    if len(maybe_as_good) > _MOST_NAMED:
+        rest = counted(len(maybe_as_good) - _MOST_NAMED, "other move")
+        maybe_as_good = [*maybe_as_good[:_MOST_NAMED], rest]
+    if maybe_as_good:
+        most = f"{unit.number(best['loss']['high'])} {unit.noun}"
+        doubt = f"{listed(maybe_as_good)} may be as good, or better by up to {most}."
+    else:
         doubt = f"The next, “{others[0]['action']}”, loses {unit.phrase(others[0]['loss'])}."
     reasons = {
         "clear": "It stopped because the best move is clear.",
@@ -62,9 +65,9 @@ def _why_it_stopped(summary: Summary, aim: Aim) -> list[str]:
     return [doubt, reasons[summary["stopped"]]]
 
 
-def tell(summary: Summary) -> Story:
+def build_story(summary: Summary) -> Story:
     aim, rows = aim_of(summary), summary["actions"]
-    title = prospect(aim).capitalize()
+    title = value_noun(aim).capitalize()
     columns = [
         Column("action", "Move"),
         Column(aim.key, title, aim.unit),
@@ -78,7 +81,7 @@ def tell(summary: Summary) -> Story:
         columns,
         rows,
         note if any(row["dropped"] for row in rows) else "",
-        essential=True,
+        show_all_rows=True,
     )
     marks = [Mark(row["action"], row[aim.key]) for row in rows[:_MOST_DRAWN]]
     section = Section(
@@ -88,5 +91,5 @@ def tell(summary: Summary) -> Story:
         [Intervals("actions", title, aim.unit, marks)],
         [table],
     )
-    findings = [_answer(summary, aim), *_why_it_stopped(summary, aim), *weak_player(summary)]
+    findings = [_answer(summary, aim), *_why_it_stopped(summary, aim), *weak_player_caveat(summary)]
     return Story(findings, [section], [table], topic="the best move")

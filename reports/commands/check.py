@@ -8,7 +8,7 @@ from reports.wording import counted, listed
 _GAMES = Column("games", "Games", COUNT)
 
 
-def tell(summary: Summary) -> Story:
+def build_story(summary: Summary) -> Story:
     story = _of_a_game(summary) if summary["checked"] == "game" else _of_a_strategy(summary)
     for problem in summary["problems"]:
         again = f"\nReproduce: {problem['command']}" if problem.get("command") else ""
@@ -30,9 +30,10 @@ def _failure(name: str, summary: Summary) -> str:
 def _speed(summary: Summary, is_compiled: bool, who: str) -> list[str]:
     if not (speed := summary["speed"]):
         return []
-    rates = (f"{speed[f'{unit}_per_second']:,.0f} {unit}" for unit in ("games", "decisions"))
+    games, decisions = speed["games_per_second"], speed["decisions_per_second"]
+    rates = f"{games:,.0f} games and {decisions:,.0f} decisions"
     how = "Compiled" if is_compiled else "As plain Python"
-    return [f"{how}, {who} {listed(rates)} a second on one thread."]
+    return [f"{how}, {who} {rates} a second on one thread."]
 
 
 def _of_a_game(summary: Summary) -> Story:
@@ -58,7 +59,7 @@ def _of_a_strategy(summary: Summary) -> Story:
 
 
 def _strength(summary: Summary) -> Table:
-    """Only what the players are after is shown."""
+    """The strategy's results, in only those measures that matter in this game."""
     outcome = summary["outcome"]
     title, who = "Strength", Column("played_by", "In every seat")
     if outcome["competitive"]:

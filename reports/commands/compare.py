@@ -22,7 +22,8 @@ def _verdict(summary: Summary, aim: Aim) -> str:
     measure = "of win share" if aim.has_winner else f"in the {aim.noun}"
     if verdict == "equal":
         points = aim.change.factor * summary["margin"]
-        margin = f"{points:g} {aim.change.noun.removesuffix('s' if points == 1 else '')}".rstrip()
+        noun = aim.change.noun.removesuffix("s") if points == 1 else aim.change.noun
+        margin = f"{points:g} {noun}".rstrip()
         return (
             f"{first} and {second} are equal{among}, to within {margin} {measure}: the "
             f"difference is {gap}."
@@ -53,7 +54,7 @@ def _pairing(saved: int | None) -> str:
     return f"Pairing the deals saved no games here{cost}."
 
 
-def _arms(summary: Summary, aim: Aim) -> Section:
+def _each_strategy(summary: Summary, aim: Aim) -> Section:
     rows, colours = summary["strategies"], strategy_colours(summary)
     title, how = "Each alone at the table", "alone among copies of its opponent"
     if aim.outcome.teams:
@@ -103,11 +104,11 @@ def _difference(summary: Summary, aim: Aim) -> Section:
     )
 
 
-def tell(summary: Summary) -> Story:
+def build_story(summary: Summary) -> Story:
     aim = aim_of(summary)
-    difference, arms = _difference(summary, aim), _arms(summary, aim)
+    difference, strategies = _difference(summary, aim), _each_strategy(summary, aim)
     findings = [_verdict(summary, aim), _pairing(summary["games_saved"])]
     if aim.outcome.scored and not aim.by_score:
         findings.insert(1, _score(summary, aim))
-    brief = [*arms.tables, *difference.tables]
-    return Story(findings, [difference, arms], brief, topic="which strategy is better?")
+    brief = [*strategies.tables, *difference.tables]
+    return Story(findings, [difference, strategies], brief, topic="which strategy is better?")

@@ -5,15 +5,16 @@ from itertools import combinations
 from reports.aims import aim_of
 from reports.charts import FILLED_DOTS, NO_DIFFERENCE, HeatMap, Intervals, Mark, tile_of
 from reports.claims import judged, side, superlative
+from reports.estimates import negated
 from reports.palette import strategy_colours
 from reports.precision import precision
 from reports.story import Section, Story, Summary
 from reports.tables import NAME, WIN_SHARE, Column, Table
-from reports.units import COUNT, RATING, SHARE_CHANGE, negated
+from reports.units import COUNT, RATING, SHARE_CHANGE
 from reports.wording import counted, listed
 from simulate.stats.intervals import Estimate
 
-_HOPELESS_GAP = 800  # a hundred to one
+_HOPELESS_GAP = 800  # Elo points, or odds of 100 to 1. Further behind is drawn off the scale.
 _LONGEST_MATRIX_NAME = 12
 _RANK = Column("rank", "#")
 
@@ -28,16 +29,15 @@ def _findings(summary: Summary, duels: Duels) -> list[str]:
         names = circle["strategies"]
         wins = (f"{a} beats {b}" for a, b in zip(names, names[1:] + names[:1], strict=True))
         findings.append(f"Results go in a circle, so one ranking misleads: {', '.join(wins)}.")
-    beaten, lost_to = (
-        [name for name in ratings if side(duels.get((best, name))) == sign] for sign in (1, -1)
-    )
+    beaten = [name for name in ratings if side(duels.get((best, name))) > 0]
+    lost_to = [name for name in ratings if side(duels.get((best, name))) < 0]
     if beaten or lost_to:
         others = len(ratings) - 1
         whom = "every rival" if len(beaten) == others else f"{len(beaten)} of its {others} rivals"
         losses = f", but loses to {listed(lost_to)}" if lost_to else ""
         findings.append(f"Head to head, {best} is shown to beat {whom}{losses}.")
     pairs = summary["head_to_head"]
-    decided = sum(bool(side(duels[pair["first"], pair["second"]])) for pair in pairs)
+    decided = sum(1 for pair in pairs if side(duels[pair["first"], pair["second"]]))
     some = f"There is a clear winner in {decided:,} of {counted(len(pairs), 'pair')}."
     findings.append(some if decided else "No pair has a clear winner.")
     return findings
@@ -57,7 +57,7 @@ def _ratings(summary: Summary) -> Story:
         "table. Where intervals overlap, the order may be chance. The games were played by "
         f"{counted(summary['lineups'], 'balanced line-up')}.",
         [Intervals("ratings", "Elo rating", RATING, marks, floor=floor)],
-        [Table("ratings", "Ratings", [*columns, games], rows, essential=True)],
+        [Table("ratings", "Ratings", [*columns, games], rows, show_all_rows=True)],
     )
     return Story(sections=[section], brief=[Table("ratings", "Ratings", columns, rows)])
 
@@ -91,8 +91,8 @@ def _head_to_head(summary: Summary, duels: Duels) -> Story:
         columns=ranks,
         rows=[f"{n}. {name}" for n, name in enumerate(names, 1)] if named else ranks,
         tiles=tiles,
-        across="Rival, by rank",
-        down="" if named else "Rank",
+        x_label="Rival, by rank",
+        y_label="" if named else "Rank",
         centre=0,
     )
     columns = [
@@ -118,7 +118,7 @@ def _head_to_head(summary: Summary, duels: Duels) -> Story:
 def _by_score(summary: Summary) -> Story:
     rows, colours, aim = summary["strategies"], strategy_colours(summary), aim_of(summary)
     columns = [_RANK, NAME, *aim.columns, Column("games", "Games", COUNT)]
-    table = Table("ranking", "Ranking", columns, rows, essential=True)
+    table = Table("ranking", "Ranking", columns, rows, show_all_rows=True)
     marks = [Mark(f"{r['rank']}. {r['name']}", r["score"], colours[r["name"]]) for r in rows]
     section = Section(
         "Ranking",
@@ -140,15 +140,14 @@ def _by_score(summary: Summary) -> Story:
 def _gauntlet(summary: Summary) -> Story:
     aim, name, colours = aim_of(summary), summary["challenger"], strategy_colours(summary)
     rows = judged(summary["gauntlet"], "lead")
-    beaten, lost_to, level = (
-        [row["rival"] for row in rows if aim.sign * side(row["lead"]) == sign]
-        for sign in (1, -1, 0)
-    )
+    beaten = [row["rival"] for row in rows if aim.sign * side(row["lead"]) > 0]
+    lost_to = [row["rival"] for row in rows if aim.sign * side(row["lead"]) < 0]
+    level = [row["rival"] for row in rows if side(row["lead"]) == 0]
     claims = {"beats": beaten, "loses to": lost_to, "cannot be told apart from": level}
     answer = "; it ".join(f"{verb} {listed(names)}" for verb, names in claims.items() if names)
     title = f"Lead in {aim.change_title}"
     columns = [Column("rival", "Rival", names_strategy=True), Column("lead", title, aim.change)]
-    table = Table("gauntlet", f"{name} against each rival", columns, rows, essential=True)
+    table = Table("gauntlet", f"{name} against each rival", columns, rows, show_all_rows=True)
     marks = [Mark(row["rival"], row["lead"], colours[row["rival"]]) for row in rows]
     section = Section(
         "The gauntlet",
@@ -163,7 +162,7 @@ def _gauntlet(summary: Summary) -> Story:
     return story + Story(sections=ranking.sections)
 
 
-def tell(summary: Summary) -> Story:
+def build_story(summary: Summary) -> Story:
     story = _gauntlet(summary) if summary.get("gauntlet") else _all_against_all(summary)
     return story + precision(summary)
 

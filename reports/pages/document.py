@@ -1,9 +1,6 @@
 """A result as one HTML file that needs nothing else, or as its figures."""
 
-import html
 import os
-import re
-from base64 import b64encode
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,20 +8,18 @@ from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from reports.commands import story_of
-from reports.commands.review import for_viewer
 from reports.commands.versions import LABELS, versions
 from reports.drawing import as_svg, draw
-from reports.format1 import upgraded
-from reports.names import presentable, renamed
-from reports.pages.layout import paper_parts, placed
-from reports.palette import STRATEGY_COLOURS, strategy_colours
+from reports.names import presentable
+from reports.pages.filters import csv_link, typeset, with_code
+from reports.pages.layout import column_groups_for_print, placed
+from reports.pages.replay import replay_section
+from reports.palette import strategy_colours
 from reports.story import PARTIAL, Story, Summary, interval_note, scope
 from reports.templating import TEMPLATES
-from reports.viewer.markup import viewer_html
-from reports.wording import counted, listed, visible
+from reports.wording import visible
 from simulate.core.errors import InputError, PomsimError
 from simulate.core.files import write_atomically
-from simulate.core.game import Outcome
 from simulate.core.parsing import as_text
 from simulate.engine.folder import REPORT, WORDS, Folder
 from simulate.experiments.shared.result import checked_words
@@ -33,16 +28,26 @@ if TYPE_CHECKING:
     from simulate import Result
 
 VERSIONS = "versions.html"
-_REVIEWED = (
-    "Each point of a line comes from games played on from one decision, with only what its seat "
-    "knew. Click the chart to go to a step. A ! marks a costly move."
-)
 
 
 def page(result: "Result", *, title: str | None = None, note: str | None = None) -> str:
-    """The whole report, from the stored results alone, under your own `title` and `note`."""
+    """Return a result's report as one HTML page that needs no other file.
+
+    It is made from the stored results alone, and plays no games.
+
+    Args:
+        result: What a command returned, or `simulate.load(folder)`.
+        title: Your own title, in place of the usual one.
+        note: Your own words, shown under the title.
+
+    Returns:
+        The page, as text.
+
+    Raises:
+        InputError: The result is of `check`, which has no report.
+    """
     summary, story = _read(result)
-    warnings = [w for w in summary.get("warnings", []) if w["kind"] not in story.told_warnings]
+    warnings = [w for w in summary.get("warnings", []) if w["kind"] not in story.covered_warnings]
     words = result.words | checked_words(title, note)
     return _render(
         summary,
@@ -51,7 +56,7 @@ def page(result: "Result", *, title: str | None = None, note: str | None = None)
         warnings,
         scope(summary),
         [summary["repeat"]],
-        _replay(summary, result.films),
+        replay_section(summary, result.films),
     )
 
 
@@ -80,11 +85,11 @@ def _render(
         rules=_rules(summary),
         replay=replay,
         svg=lambda chart: Markup(as_svg(chart)),
-        csv_link=lambda table: _csv_link(table.as_csv(summary["full_names"])),
+        csv_link=lambda table: csv_link(table.as_csv(summary["full_names"])),
         placed=placed,
-        paper_parts=paper_parts,
-        with_code=_with_code,
-        typeset=_typeset,
+        column_groups_for_print=column_groups_for_print,
+        with_code=with_code,
+        typeset=typeset,
     )
 
 
@@ -95,9 +100,23 @@ def write(
     title: str | None = None,
     note: str | None = None,
 ) -> Path:
-    """Save the page, by default as report.html in the result's folder.
+    """Write a result's report to an HTML file.
 
-    There, a `title` or a `note` is kept for the next time, until an empty one is given.
+    With no `path`, a `title` or a `note` is also saved in the result's folder, and later reports
+    use it. Give an empty one to remove it.
+
+    Args:
+        result: What a command returned, or `simulate.load(folder)`.
+        path: The file to write, or to replace. By default, `report.html` in the result's folder.
+        title: Your own title, in place of the usual one.
+        note: Your own words, shown under the title.
+
+    Returns:
+        The path of the file.
+
+    Raises:
+        InputError: There is no `path` and the result has no folder, or the result is of `check`.
+        PomsimError: The file cannot be written.
     """
     target, given = _target(result, path, REPORT), checked_words(title, note)
     _save(target, page(result, **given))
@@ -115,23 +134,37 @@ def write_versions(
     title: str | None = None,
     note: str | None = None,
 ) -> Path:
-    """Set two results of one command side by side, by default as versions.html in the second's."""
+    """Write one HTML page that sets two results of the same command side by side.
+
+    Args:
+        before: The result for the earlier version of the game, or of the line-up.
+        after: The result for the later one.
+        path: The file to write, or to replace. By default, `versions.html` in `after`'s folder.
+        title: Your own title, in place of the usual one.
+        note: Your own words, shown under the title.
+
+    Returns:
+        The path of the file.
+
+    Raises:
+        InputError: The results are of different commands, one has no results yet, or there is no
+            `path` and `after` has no folder.
+        PomsimError: The file cannot be written.
+    """
     target, words = _target(after, path, VERSIONS), checked_words(title, note)
     if before["command"] != after["command"]:
         raise InputError(
             f"These are a {before['command']} and a {after['command']}. Only two results of the "
             "same command can stand side by side."
         )
-    pairs = list(zip(LABELS, (_read(before), _read(after)), strict=True))
-    for label, (summary, _) in pairs:
+    first, _ = _read(before)
+    second, _ = _read(after)
+    warnings = []
+    for label, summary in zip(LABELS, (first, second), strict=True):
         if "pending" in summary or not summary["deals"]:
             raise InputError(f"The {summary['command']} given as {label.upper()} is unfinished.")
-    first, second = (summary for _, (summary, _) in pairs)
-    warnings = [
-        {**warning, "kind": f"{warning['kind']}, {label}"}
-        for label, (summary, _) in pairs
-        for warning in summary.get("warnings", [])
-    ]
+        for warning in summary.get("warnings", []):
+            warnings.append({**warning, "kind": f"{warning['kind']}, {label}"})
     both = {
         **second,
         "partial": first["partial"] or second["partial"],
@@ -164,7 +197,19 @@ def _save(target: Path, text: str) -> None:
 
 
 def figures(result: "Result") -> dict[str, Figure]:
-    """Each chart of the page, by name."""
+    """Draw each chart of a result's report as a matplotlib figure.
+
+    Your matplotlib settings neither affect the charts nor are changed.
+
+    Args:
+        result: What a command returned, or `simulate.load(folder)`.
+
+    Returns:
+        The figures by name, such as `"win_shares"`, in the order of the page.
+
+    Raises:
+        InputError: The result is of `check`, which has no report.
+    """
     _, story = _read(result)
     return {chart.name: draw(chart) for section in story.sections for chart in section.charts}
 
@@ -179,46 +224,3 @@ def _read(result: "Result") -> tuple[Summary, Story]:
 def _rules(summary: Summary) -> dict[str, str]:
     rules = {"players": summary["players"], **summary["rules"]}
     return {name: as_text(value) for name, value in rules.items()}
-
-
-def _replay(summary: Summary, recordings: dict[str, Any] | None) -> dict[str, Any] | None:
-    if not (recordings and recordings["games"]) or "pending" in summary:
-        return None
-    short = {name: label for label, name in summary["full_names"].items()}
-    games, colours = renamed(recordings["games"], short), strategy_colours(summary)
-    if summary["command"] == "review":
-        reviewed = [games[0] | {"review": for_viewer(summary), "colours": STRATEGY_COLOURS}]
-        viewer = viewer_html(summary["family"], summary["layout"], reviewed)
-        return {"viewer": viewer, "title": "The game", "caption": _REVIEWED, "is_first": True}
-    viewer = viewer_html(upgraded(summary)["family"], summary["layout"], games, colours)
-    caption = _how_chosen(games, recordings["sample"])
-    return {"viewer": viewer, "title": "Watch a game", "caption": caption, "is_first": False}
-
-
-def _how_chosen(games: list[dict[str, Any]], sample: int) -> str:
-    kinds = [game["kind"] for game in games]
-    named = listed("a typical game" if kind == "typical" else f"the {kind}" for kind in kinds)
-    outcome = Outcome(**games[0].get("outcome", {}))
-    measure = "winning margin" if outcome.scored else "length"
-    if not outcome.competitive:
-        measure = "result"
-    return f"{named.capitalize()}, chosen by {measure} among the first {counted(sample, 'game')}."
-
-
-def _typeset(sentence: str) -> Markup:
-    """With true minus signs, and its ranges set back so that the estimates stand out."""
-    text = re.sub(r"(?<=[ (])-(?=\d)", "−", html.escape(sentence))
-    return Markup(
-        re.sub(r"\([+−]?[\d.]+ to [+−]?[\d.]+\)", r'<span class="range">\g<0></span>', text)
-    )
-
-
-def _with_code(text: str) -> Markup:
-    """A docstring's `backticks` as code."""
-    return Markup(re.sub(r"`+([^`]+)`+", r"<code>\1</code>", html.escape(text)))
-
-
-def _csv_link(text: str) -> str:
-    # Excel needs a byte order mark to read UTF-8, but other readers take it for part of a heading.
-    encoding = "ascii" if text.isascii() else "utf-8-sig"
-    return "data:text/csv;base64," + b64encode(text.encode(encoding)).decode()

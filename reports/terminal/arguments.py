@@ -59,8 +59,8 @@ Note = Annotated[str | None, option("--note", "TEXT", "Your own words, under the
 
 
 @dataclass(frozen=True)
-class Common:
-    """The options of a command that plays games. It may leave some out."""
+class CommonOptions:
+    """The options that commands which play games share. `left_out` names those a command lacks."""
 
     players: Players = None
     seed: Seed = None
@@ -76,21 +76,32 @@ class Common:
 
     @property
     def for_library(self) -> dict[str, Any]:
-        given = vars(self) | {"out": True if self.out is None else self.out}
-        given["rule"] = assignments("rule", self.rule or ())
-        kept = given.keys() - {*self.left_out, "no_report", "as_json", "left_out"}
-        return {"rules" if name == "rule" else name: given[name] for name in kept}
+        """The options as keyword arguments of the library's call."""
+        options = {
+            "players": self.players,
+            "seed": self.seed,
+            "rule": assignments("rule", self.rule or ()),
+            "threads": self.threads,
+            "cluster": self.cluster,
+            "out": True if self.out is None else self.out,  # True asks for a new folder
+            "title": self.title,
+            "note": self.note,
+        }
+        kept = {name: value for name, value in options.items() if name not in self.left_out}
+        if "rule" in kept:
+            kept["rules"] = kept.pop("rule")
+        return kept
 
 
 def with_common(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Show typer the fields of a command's first parameter, a `Common`, as options of its own."""
-    shared = [field for field in fields(Common) if field.name not in (*left_out, "left_out")]
+    """Show typer the fields of a command's first parameter, a `CommonOptions`, as its options."""
+    shared = [field for field in fields(CommonOptions) if field.name not in (*left_out, "left_out")]
     by_keyword = inspect.Parameter.KEYWORD_ONLY
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @wraps(command)
         def with_options(**given: Any) -> None:
-            common = Common(**{f.name: given.pop(f.name) for f in shared}, left_out=left_out)
+            common = CommonOptions(**{f.name: given.pop(f.name) for f in shared}, left_out=left_out)
             command(common, **given)
 
         _, *own = inspect.signature(command).parameters.values()

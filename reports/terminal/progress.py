@@ -17,7 +17,7 @@ def say(text: str) -> None:
     print(visible(text, multiline=True), file=sys.stderr, flush=True)
 
 
-class _Watcher(Listener):
+class _ProgressPrinter(Listener):
     def __init__(self) -> None:
         self._bar: Any = None
         self._told_of_compiling = False
@@ -38,13 +38,13 @@ class _Watcher(Listener):
     def progress(self, games: int, planned: int | None) -> None:
         now = time.monotonic()
         self._since = self._since or now
+        of = f" of {planned:,}" if planned else ""
         if not sys.stderr.isatty():
             if now - self._since >= _LOG_EVERY_SECONDS:
                 self._since = now
-                say(f"{games:,}{f' of {planned:,}' if planned else ''} games")
+                say(f"{games:,}{of} games")
         elif now - self._since >= _BAR_AFTER_SECONDS:
             self._bar = self._bar or _start_bar(games)
-            of = f" of {planned:,}" if planned else ""
             self._bar.update(0, completed=games, total=planned, of=of, refresh=True)
 
     def close(self) -> None:
@@ -75,6 +75,6 @@ def _start_bar(games: int) -> Any:
 
 
 @contextmanager
-def watching() -> Iterator[None]:
-    with closing(_Watcher()) as watcher, listening(watcher):
+def showing_progress() -> Iterator[None]:
+    with closing(_ProgressPrinter()) as printer, listening(printer):
         yield

@@ -1,9 +1,12 @@
 """`playtest`: a verdict in plain words, with the statistics underneath."""
 
 from reports.commands.playtest.choices import choices
-from reports.commands.playtest.measures import drama, fairness, length, skill
+from reports.commands.playtest.fairness import fairness
+from reports.commands.playtest.length import length
+from reports.commands.playtest.skill import skill
+from reports.commands.playtest.suspense import suspense
 from reports.commands.run.metrics import metrics
-from reports.games import own_part
+from reports.games import game_hook
 from reports.story import Story, Summary
 from reports.wording import counted, listed
 
@@ -22,13 +25,13 @@ _FLAWS = {
 
 def _verdict(summary: Summary) -> Story:
     flaws = [warning for warning in summary["warnings"] if warning["kind"] in _FLAWS]
-    story = Story(told_warnings=list(_FLAWS))
+    story = Story(covered_warnings=list(_FLAWS))
     if not flaws:
         return story + Story([f"This playtest found nothing wrong with {summary['title']}."])
     named = listed(dict.fromkeys(_FLAWS[flaw["kind"]] for flaw in flaws))
     story.findings.append(f"{summary['title']} has {named}.")
     for flaw in flaws:
-        if "\n" in flaw["message"]:
+        if "\n" in flaw["message"]:  # wrapping would spoil text that is laid out in lines
             story.verbatim.append((flaw["kind"].capitalize(), flaw["message"]))
         else:
             story.flaws.append(flaw["message"])
@@ -47,14 +50,14 @@ def _training(summary: Summary) -> Story:
     return Story([f"{trained}. More training could change what is said of {doubts}: try {longer}."])
 
 
-def _own_statistics(summary: Summary) -> Story:
+def _game_statistics(summary: Summary) -> Story:
     """The game's own sections. Their findings would crowd the verdict."""
-    tell = own_part(summary, "run")
-    return Story(sections=(tell(summary) if tell else Story()).sections)
+    build = game_hook(summary, "run")
+    return Story(sections=build(summary).sections) if build else Story()
 
 
-def tell(summary: Summary) -> Story:
-    parts = _verdict, fairness, skill, drama, length, choices
+def build_story(summary: Summary) -> Story:
+    parts = _verdict, fairness, skill, suspense, length, choices
     story = sum((part(summary) for part in parts), Story(topic="a playtest"))
-    story += metrics({**summary, "strategy_metrics": []}) + _own_statistics(summary)
+    story += metrics({**summary, "strategy_metrics": []}) + _game_statistics(summary)
     return story + _training(summary)

@@ -12,16 +12,17 @@ _MOST_DRAWN = 12
 
 
 def _rows(summary: Summary, key: str) -> list[Row]:
-    """The flawed first, and then from the most taken down."""
-    verdicts = dict.fromkeys(summary["dead"], "dead") | dict.fromkeys(
-        summary["dominant"], "dominant"
-    )
-    rows = [
+    """The rows by "action" or by "kind": the flawed first, and then from the most taken down."""
+    verdicts = {name: verdict for verdict in ("dead", "dominant") for name in summary[verdict]}
+    rows: list[Row] = [
         {**row, "name": row[key], "verdict": verdicts.get(row[key])} for row in summary[f"{key}s"]
     ]
-    return sorted(
-        rows, key=lambda row: (not row["verdict"], -(row["chosen"] or {"mean": -1})["mean"])
-    )
+
+    def order(row: Row) -> tuple[bool, float]:
+        share_taken = row["chosen"]["mean"] if row["chosen"] else -1  # unmeasured ones go last
+        return row["verdict"] is None, -share_taken
+
+    return sorted(rows, key=order)
 
 
 def _table(summary: Summary, key: str, title: str, rows: Sequence[Row]) -> Table:
@@ -53,26 +54,27 @@ def choices(summary: Summary) -> Story:
         )
     kinds = [row for row in kinds if row["chosen"]]
     tables = [_table(summary, "action", "Every action", actions)]
-    tables += [_table(summary, "kind", "By kind of action", kinds)] if kinds else []
+    if kinds:
+        tables.append(_table(summary, "kind", "By kind of action", kinds))
     measured = [row for row in actions if row["chosen"]]
-    ends = {"actions": measured}
+    rows_by_chart = {"actions": measured}
     if len(measured) > _MOST_DRAWN:
         by_use = sorted(measured, key=lambda row: -row["chosen"]["mean"])
         each = min(_MOST_DRAWN, len(by_use) // 2)
-        ends = {"most_taken": by_use[:each], "least_taken": by_use[-each:]}
+        rows_by_chart = {"most_taken": by_use[:each], "least_taken": by_use[-each:]}
     measure = "Taken, where there was a choice"
     charts = [
         Intervals(
             name, measure, SHARE, [Mark(row["name"], row["chosen"]) for row in rows], span=(0, 1)
         )
-        for name, rows in ends.items()
+        for name, rows in rows_by_chart.items()
         if rows
     ]
+    which = ", for the most and the least taken" if len(rows_by_chart) > 1 else ""
     caption = (
-        "How often the player takes an action when it could do something "
-        f"else{', for the most and the least taken' if len(ends) > 1 else ''}. One that is never "
-        "or always taken counts as a flaw only if games that are made to go otherwise bear the "
-        "player out."
+        f"How often the player takes an action when it could do something else{which}. One that is "
+        "never or always taken counts as a flaw only if games that are made to go otherwise bear "
+        "the player out."
     )
     brief = [table for table in tables if len(table.rows) <= _MOST_DRAWN][:1]
     return Story([f"{finding}."], [Section("Choices", caption, charts, tables)], brief)

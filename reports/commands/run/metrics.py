@@ -48,13 +48,13 @@ def metrics(summary: Summary) -> Story:
         return Story()
     units = {row["metric"]: metric_unit(row) for row in summary["metrics"]}
 
-    def rows_of(key: str, parts: int) -> list[Row]:
-        """With a single strategy or seat, they would only repeat the whole."""
-        return [{**row, OWN_UNIT: units[row["metric"]]} for row in summary[key] if parts > 1]
+    def with_units(key: str) -> list[Row]:
+        return [{**row, OWN_UNIT: units[row["metric"]]} for row in summary[key]]
 
-    whole = [{**row, OWN_UNIT: units[row["metric"]]} for row in summary["metrics"]]
-    by_strategy = rows_of("strategy_metrics", len(summary["strategies"]))
-    by_seat = rows_of("seat_metrics", summary["players"])
+    whole = with_units("metrics")
+    # With a single strategy or seat, these would only repeat the whole.
+    by_strategy = with_units("strategy_metrics") if len(summary["strategies"]) > 1 else []
+    by_seat = with_units("seat_metrics") if summary["players"] > 1 else []
     columns = [_METRIC, _MEAN, Column("value_cases", "Cases", COUNT)]
     meaning = [Column("description", "Meaning")] if any(r["description"] for r in whole) else []
     of_strategies = Table(
@@ -69,7 +69,9 @@ def metrics(summary: Summary) -> Story:
         "often it is yes.",
         [_chart(summary, row, by_strategy, by_seat) for row in drawn if row["value"]],
         [
-            Table("metrics", "Metrics", [_METRIC, *meaning, *columns[1:]], whole, essential=True),
+            Table(
+                "metrics", "Metrics", [_METRIC, *meaning, *columns[1:]], whole, show_all_rows=True
+            ),
             of_strategies,
             Table(
                 "seat_metrics", "Metrics by seat", [_METRIC, seat_column(summary), _MEAN], by_seat
@@ -77,4 +79,6 @@ def metrics(summary: Summary) -> Story:
         ],
     )
     brief = [Table("metrics", "Metrics", columns, whole), of_strategies]
-    return Story([], [section], brief, asides=list(_sentences(whole[:_MOST_DRAWN], by_strategy)))
+    return Story(
+        [], [section], brief, page_findings=list(_sentences(whole[:_MOST_DRAWN], by_strategy))
+    )

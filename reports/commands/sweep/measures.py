@@ -110,8 +110,13 @@ _MARGIN = Measure(
 )
 
 
+def with_unit(title: str, unit: Unit) -> str:
+    return f"{title}, % points" if unit.noun else title
+
+
 def _metric(row: Row) -> Measure:
-    name, change = row["metric"], SHARE_CHANGE if row["is_share"] else CHANGE
+    name = row["metric"]
+    change = SHARE_CHANGE if row["is_share"] else CHANGE
     meaning = row["description"] or "One of the game's own metrics."
     title = heading(name)
     return Measure(
@@ -119,21 +124,26 @@ def _metric(row: Row) -> Measure:
     )
 
 
-def of_the_game(summary: Summary) -> list[Measure]:
-    """Those that have one value for each setting, and mean something in this game."""
+def game_measures(summary: Summary) -> list[Measure]:
+    """The measures that have one value for each setting, and mean something in this game."""
     aim, first = aim_of(summary), summary["settings"][0]["setting"]
     is_scored = aim.outcome.scored
     is_zero_sum = aim.has_rivals and not any(row["score"]["mean"] for row in summary["settings"])
-    usual = {
-        _WIN_RATE: aim.outcome.aim == "together",
-        TEAM_GAP if aim.outcome.teams else SEAT_GAP: aim.has_winner,
-        SCORE: is_scored and not is_zero_sum,
-        _SPREAD: is_scored,
-        _TURNS: True,
-        _TIES: aim.has_winner,
-        _MARGIN: aim.has_winner and is_scored,
-    }
-    headline, *others = (measure for measure, applies in usual.items() if applies)
+    usual = []
+    if aim.outcome.aim == "together":
+        usual.append(_WIN_RATE)
+    if aim.has_winner:
+        usual.append(TEAM_GAP if aim.outcome.teams else SEAT_GAP)
+    if is_scored and not is_zero_sum:
+        usual.append(SCORE)
+    if is_scored:
+        usual.append(_SPREAD)
+    usual.append(_TURNS)
+    if aim.has_winner:
+        usual.append(_TIES)
+    if aim.has_winner and is_scored:
+        usual.append(_MARGIN)
+    headline, *others = usual
     own = [_metric(row) for row in summary["metrics"] if row["setting"] == first]
     return [headline, *own, *others]
 
@@ -144,18 +154,19 @@ def _with_metrics(summary: Summary) -> list[Row]:
     firsts: dict[str, Row] = {}
     for row in summary["metrics"]:
         measure, first = _metric(row), firsts.setdefault(row["metric"], row)
+        # A change from or to too few cases is as doubtful as they are.
+        change = row["value_difference"] if row["value"] and first["value"] else None
         settings[row["setting"]] |= {
             measure.key: row["value"],
             f"{measure.key}_cases": row["value_cases"],
-            # A change from or to too few cases is as doubtful as they are.
-            measure.change_key: row["value"] and first["value"] and row["value_difference"],
+            measure.change_key: change,
         }
     return list(settings.values())
 
 
 def _shown(summary: Summary, aim: Aim) -> dict[str, list[str]]:
     """The changes that a report shows, by table."""
-    settings = [measure.change_key for measure in of_the_game(summary)]
+    settings = [measure.change_key for measure in game_measures(summary)]
     if aim.has_winner:
         scores = [SCORE.change_key] if aim.outcome.scored else []
         return {
@@ -170,7 +181,10 @@ def _shown(summary: Summary, aim: Aim) -> dict[str, list[str]]:
 
 
 def with_verdicts(summary: Summary) -> Summary:
-    """All changes are judged together, and apart from them each claim of fairness."""
+    """The summary with its estimates `judged`.
+
+    All changes count as one family of comparisons, and each measure of fairness as another.
+    """
     aim = aim_of(summary)
     seats = [
         {**row, SEAT_SCORE.key: row["score"], SEAT_SCORE.change_key: row[SCORE.change_key]}
@@ -179,11 +193,12 @@ def with_verdicts(summary: Summary) -> Summary:
     summary = {**summary, "settings": _with_metrics(summary), "seats": seats}
     shown = _shown(summary, aim)
     among = sum(
-        bool(row[key]) for name, keys in shown.items() for row in summary[name] for key in keys
+        1 for name, keys in shown.items() for row in summary[name] for key in keys if row[key]
     )
     tables = {name: judged(summary[name], *keys, among=among) for name, keys in shown.items()}
     if aim.has_winner:
-        tables["settings"] = judged(judged(tables["settings"], SEAT_GAP.key), FIRST_SEAT.key)
+        tables["settings"] = judged(tables["settings"], SEAT_GAP.key)
+        tables["settings"] = judged(tables["settings"], FIRST_SEAT.key)
     if aim.has_winner and "players" in summary["axes"]:
         over_fair = (_with_over_fair(row, aim) for row in tables["strategies"])
         tables["strategies"] = judged(over_fair, OVER_FAIR.key)

@@ -21,10 +21,10 @@ def board_map(
     measure: str,
     unit: Unit,
     values: Mapping[str, Tile],
-    shades: str = "Blues",
+    colour_map: str = "Blues",
     centre: float | None = None,
 ) -> HeatMap:
-    """A building's square that has no tile in `values` says so, and is not taken for a street."""
+    """The board, coloured by `values`. A building's square that has no value reads "none"."""
     notes = dict.fromkeys(board["neutral"], "n")
     for number, building in board["buildings"].items():
         notes |= {square: number for part in building["parts"] for square in part}
@@ -32,13 +32,17 @@ def board_map(
     columns, rows = ascii_lowercase[: board["columns"]], range(1, board["rows"] + 1)
 
     def tile(square: str) -> Tile:
-        is_gate, is_vent = square in board["gates"], square in vents
-        kind = "vent" if is_vent else "gate" if is_gate else ""
-        found = values.get(square, Tile(None, text="none") if square in notes else Tile(None))
-        return (Tile(None) if is_vent and not found.value else found)._replace(
-            note=notes.get(square, kind),
-            outline=INK if is_gate else None,
-            fill=_VENT if is_vent else _BUILDING if square in notes else _STREET,
+        is_gate, is_building = square in board["gates"], square in notes
+        found = values.get(square, Tile(None, text="none" if is_building else ""))
+        if square in vents:
+            note, fill = "vent", _VENT
+            if not found.value:
+                found = Tile(None)
+        else:
+            note = "gate" if is_gate else ""
+            fill = _BUILDING if is_building else _STREET
+        return found._replace(
+            note=notes.get(square, note), outline=INK if is_gate else None, fill=fill
         )
 
     tiles = {
@@ -55,6 +59,6 @@ def board_map(
         [str(row) for row in rows],
         tiles,
         centre=centre,
-        shades=shades,
+        colour_map=colour_map,
         square=True,
     )

@@ -65,7 +65,8 @@ def _pieces(summary: Summary) -> Story:
 
 
 def _eruption(summary: Summary) -> Story:
-    (ending,), turns = (summary["statistics"][key] for key in ("endings", "eruption_turns"))
+    (ending,) = summary["statistics"]["endings"]
+    turns = summary["statistics"]["eruption_turns"]
     columns = [
         Column("eruption_turn", "Eruption turn", AMOUNT),
         Column("city_emptied", "City emptied", SHARE),
@@ -92,7 +93,7 @@ def _eruption(summary: Summary) -> Story:
     return Story([finding], [section])
 
 
-def _by_turn(summary: Summary, column: Column, unit: Unit, shades: str) -> HeatMap:
+def _by_turn(summary: Summary, column: Column, unit: Unit, colour_map: str) -> HeatMap:
     lines = series_of(summary["statistics"]["gate_turns"], "gate", "turn", column.key)
     tiles = {
         (x, y): Tile(value)
@@ -101,11 +102,13 @@ def _by_turn(summary: Summary, column: Column, unit: Unit, shades: str) -> HeatM
     }
     turns = [str(row["turn"]) for row in summary["statistics"]["escapes"]]
     name = f"gate_turns_{column.key}"
-    return HeatMap(name, column.heading, unit, turns, [*lines], tiles, _LAVA_TURN, shades=shades)
+    return HeatMap(
+        name, column.heading, unit, turns, [*lines], tiles, _LAVA_TURN, colour_map=colour_map
+    )
 
 
 def _escapes(summary: Summary) -> Story:
-    gates, escapes = (summary["statistics"][key] for key in ("gates", "escapes"))
+    gates, escapes = summary["statistics"]["gates"], summary["statistics"]["escapes"]
     marks = [Mark(f"Gate {row['gate']}", row["escapes"]) for row in gates]
     flow = Series("", {row["turn"]: row["escapes"] for row in escapes})
     section = Section(
@@ -124,7 +127,7 @@ def _escapes(summary: Summary) -> Story:
     busiest = superlative(
         "busiest gate", "an average", traffic, replace(FINE_AMOUNT, noun="escapes a game")
     )
-    return Story(sections=[section], asides=[busiest])
+    return Story(sections=[section], page_findings=[busiest])
 
 
 def _closings(summary: Summary) -> Story:
@@ -165,7 +168,7 @@ def _buildings(summary: Summary) -> Story:
         "Buildings",
         [Column("building", "Building"), _SETTLED, _SAVED],
         rows,
-        essential=True,
+        show_all_rows=True,
     )
     measured = [row for row in rows if row["saved"]]
     marks = [

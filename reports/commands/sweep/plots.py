@@ -1,4 +1,4 @@
-"""A sweep's charts and tables: curves for one axis, and heat maps for two."""
+"""A sweep's charts: curves for one axis, and heat maps for two."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -12,11 +12,12 @@ from reports.commands.sweep.measures import (
     WIN_SHARE,
     Measure,
     Track,
+    with_unit,
 )
 from reports.palette import NEUTRAL, SLATES, strategy_colours
 from reports.story import Summary
-from reports.tables import Column, Row, Table
-from reports.units import SHARE_CHANGE, Unit
+from reports.tables import Row
+from reports.units import Unit
 from simulate.core.parsing import as_text
 
 _FIRST_SETTING = {"mean": 0, "low": 0, "high": 0, "side": 0}
@@ -33,33 +34,12 @@ class _Plot(NamedTuple):
     is_change: bool = False
 
 
-def _titled(title: str, unit: Unit) -> str:
-    return f"{title}, % points" if unit.noun else title
-
-
-def table(
-    summary: Summary, name: str, measure: Measure, rows: Sequence[Row], *labels: Column
-) -> Table:
-    last = Column(measure.change_key, _titled("Change", measure.change), measure.change)
-    if OVER_FAIR.key in rows[0] and measure is WIN_SHARE:
-        last = Column(OVER_FAIR.key, _titled("Minus fair", SHARE_CHANGE), SHARE_CHANGE)
-    columns = [
-        # A colon keeps an option's name from hiding a measure's.
-        *(Column(f"vary:{axis}", axis) for axis in summary["axes"]),
-        *labels,
-        Column(measure.key, _titled(measure.title, measure.unit), measure.unit),
-        last,
-    ]
-    flat = [{**row, **{f"vary:{k}": v for k, v in row["values"].items()}} for row in rows]
-    title = measure.title + "".join(f" by {label.heading.lower()}" for label in labels)
-    return Table(name, title, columns, flat)
-
-
 def _chart_name(measure: Measure) -> str:
     return {OVER_FAIR: WIN_SHARE.key, STRATEGY_SCORE: "strategy_score"}.get(measure, measure.key)
 
 
 def levels(summary: Summary, tracks: Sequence[Track]) -> list[Chart]:
+    """Charts of the measure itself at each setting."""
     measure, reference = tracks[0].measure, None
     if measure is WIN_SHARE:
         reference = aim_of(summary).fair
@@ -74,11 +54,12 @@ def levels(summary: Summary, tracks: Sequence[Track]) -> list[Chart]:
 
 
 def changes(summary: Summary, tracks: Sequence[Track]) -> list[Chart]:
-    """The paired differences, on which the findings rest."""
+    """Charts of the change from the first setting, on which the findings rest."""
     measure, first = tracks[0].measure, tracks[0].rows[0]
     if len(summary["settings"]) == 1 or measure is OVER_FAIR or not first[measure.key]:
         return []
-    # The scale is never finer than the measure is known, or no change would look like a vague one.
+    # The axis spans at least the measure's own interval. Zoomed in further, a change that is
+    # known to be tiny would fill the chart, and look uncertain.
     reach = (first[measure.key]["high"] - first[measure.key]["low"]) / 2
     plot = _Plot(
         f"{_chart_name(measure)}_change",
@@ -105,7 +86,8 @@ def _estimate(summary: Summary, row: Row, plot: _Plot) -> Any:
 
 
 def _curves(summary: Summary, tracks: Sequence[Track], plot: _Plot) -> Curves:
-    (along,), colours = summary["axes"], strategy_colours(summary)
+    (along,) = summary["axes"]
+    colours = strategy_colours(summary)
     series = [
         Series(
             track.strategy,
@@ -114,19 +96,17 @@ def _curves(summary: Summary, tracks: Sequence[Track], plot: _Plot) -> Curves:
         )
         for number, track in enumerate(tracks)
     ]
-    title = _titled(plot.title, plot.unit)
+    title = with_unit(plot.title, plot.unit)
     return Curves(plot.name, title, plot.unit, along, series, plot.reference, plot.span)
 
 
 def _heat_map(summary: Summary, track: Track, plot: _Plot, number: int) -> HeatMap:
     (across, columns), (down, rows) = summary["axes"].items()
-    estimates = {
-        (columns.index(row["values"][across]), rows.index(row["values"][down])): _estimate(
-            summary, row, plot
-        )
-        for row in track.rows
-    }
-    title = _titled(plot.title, plot.unit)
+    estimates = {}
+    for row in track.rows:
+        place = columns.index(row["values"][across]), rows.index(row["values"][down])
+        estimates[place] = _estimate(summary, row, plot)
+    title = with_unit(plot.title, plot.unit)
     return HeatMap(
         f"{plot.name}_{number}" if track.strategy else plot.name,
         f"{title}: {track.strategy}" if track.strategy else title,
@@ -134,8 +114,8 @@ def _heat_map(summary: Summary, track: Track, plot: _Plot, number: int) -> HeatM
         columns=[as_text(value) for value in columns],
         rows=[as_text(value) for value in rows],
         tiles={place: tile_of(estimate) for place, estimate in estimates.items()},
-        across=across,
-        down=down,
+        x_label=across,
+        y_label=down,
         centre=plot.reference.value if plot.reference and plot.two_sided else None,
         # A scale as wide as the intervals keeps mere noise from looking like a pattern.
         span=[*plot.span, *(e[end] for e in estimates.values() if e for end in ("low", "high"))],

@@ -7,11 +7,13 @@ from pathlib import Path
 from benchmarks.commands import seconds_and_memory
 from benchmarks.measures import Figures, Probe, Suite, Target
 
-USUAL_GAMES = {
-    "whatif pompeji place expert": 2_000,
-    "learn pompom --against expert": 800_000,  # about the default two minutes of one core
-    "run pompom greedy --keep-decisions": 10_000,
-    "balance pompom expert --vary start_points --train 0": 50_000,
+_RIVALS = " ".join([*4 * ["--against expert"], "--against itself"])
+# Each command, and its usual number of games. That of `learn` takes about its default two minutes.
+COMMANDS = {
+    "whatif place": ("whatif pompeji place expert", 2_000),
+    "learn": (f"learn pompom --from master {_RIVALS} --vary players=4,4,4,4,4,4,2,3,5,6", 800_000),
+    "--keep-decisions": ("run pompom greedy --keep-decisions", 10_000),
+    "balance": ("balance pompom expert --vary start_points --train 0", 50_000),
 }
 _LIMITS = {"seconds": 12, "MB": 1.25}
 
@@ -33,9 +35,9 @@ def suite(scale: float, folder: Path) -> Suite:
         }
 
     probes, targets = [], []
-    for command, games in USUAL_GAMES.items():
-        probes.append(Probe(command, partial(both_sizes, command, max(round(games * scale), 4))))
+    for name, (command, games) in COMMANDS.items():
+        probes.append(Probe(name, partial(both_sizes, command, max(round(games * scale), 4))))
         for unit, limit in _LIMITS.items():
-            ratio = f"{command}, tenfold, {unit}", f"{command}, usual, {unit}"
-            targets.append(Target(f"{command}, {unit}", *ratio, limit, None, is_a_limit=True))
+            ratio = f"{name}, tenfold, {unit}", f"{name}, usual, {unit}"
+            targets.append(Target(f"{name}, {unit}", *ratio, limit, None, is_a_limit=True))
     return Suite(probes, targets)

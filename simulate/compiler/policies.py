@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from llvmlite import binding, ir
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing.templates import infer_global
 from numba.extending import models, register_model
@@ -22,8 +22,6 @@ from simulate.core.policy import NO_ACTION, Policy
 from simulate.core.position import ViewHeader
 from simulate.core.rng import Rng
 from simulate.core.settings import Setting
-
-_exported: dict[str, Policy] = {}  # compiled callers may outlive the strategy that they name
 
 
 @lowers("by game")
@@ -64,11 +62,6 @@ class _Delegate(types.Function):
 
 
 register_model(_Delegate)(models.OpaqueModel)
-
-
-def export(symbol: str, policy: Policy) -> None:
-    """Give compiled callers a strategy's policy with its defaults."""
-    binding.add_symbol(symbol, _exported.setdefault(symbol, policy)._address)
 
 
 def _default_policy(builder: Any, strategy: Linked, view: Any) -> Any:

@@ -15,12 +15,14 @@ from numba.core.registry import cpu_target
 
 from simulate.compiler.convention import ADDRESSES
 from simulate.compiler.lowerings import I64
+from simulate.core.policy import Policy
 
 _SWITCHBOARD, _PLAYERS = "pomsim_switchboard", "pomsim_known_players"
 SYMBOLS = _SWITCHBOARD, _PLAYERS
 ANY_PLAYERS = 0
 _NOT_LINKED = "this kernel was tailored to other strategies"
 _ARGUMENTS = (*ADDRESSES, types.int64)  # those of a strategy, and then its address
+_exported: dict[str, Policy] = {}  # compiled callers may outlive the strategy that they name
 
 
 def _function_type(arguments: tuple[Any, ...]) -> Any:
@@ -52,6 +54,11 @@ def name_address(fingerprint: str, address: int) -> str:
     symbol = f"pomsim_address_{fingerprint}"
     binding.add_symbol(symbol, address)
     return symbol
+
+
+def export_policy(symbol: str, policy: Policy) -> None:
+    """Give compiled callers a strategy's policy with its defaults."""
+    binding.add_symbol(symbol, _exported.setdefault(symbol, policy)._address)
 
 
 def module_for(linked_in: Mapping[str, str], players: int) -> Any:

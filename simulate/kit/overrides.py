@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from simulate.core.cases import Question
 from simulate.core.game import Layout, Metrics, Notation, ReadFile, Setup
+from simulate.core.policy import NO_ACTION
 from simulate.core.rng import Rng
 from simulate.core.settings import Setting
 from simulate.kit.measures import NO_TALLIES
@@ -41,6 +42,8 @@ class Overrides:
     aliases: tuple[str, ...] = ()
     board_file: Callable[[], bytes] | None = None
     bluffing: bool = True  # False if its secrets give a learner no reason to mix its play
+    # An action that mostly leads to nothing but more decisions. A learner pays a little for it.
+    idle_action: int = NO_ACTION
     max_turns: int | None = None
     # Its rules always end, stay in range and roll no dice, and its `apply` brings the view up to
     # date where the next phase is known, which is much quicker. Only a variant is then checked.

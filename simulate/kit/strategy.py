@@ -10,11 +10,11 @@ from weakref import WeakSet
 
 import numpy as np
 
-from simulate.compiler import policies
 from simulate.compiler.convention import Kernel, python_kernel
 from simulate.compiler.diagnosis import CompileError
 from simulate.compiler.kernel import LinkedStrategy, is_switched_off, load_kernel
 from simulate.compiler.reach import Linked, Reach, reach
+from simulate.compiler.switchboard import export_policy
 from simulate.core.arrays import ArraySetting, ArrayValue, Parameters
 from simulate.core.errors import InputError
 from simulate.core.game import Game, contract_of, game_of
@@ -264,7 +264,7 @@ class Binding:
     @cached_property
     def default_policy(self) -> Policy:
         policy = self.policy({})
-        policies.export(self.strategy._symbol_in(self.game), policy)
+        export_policy(self.strategy._symbol_in(self.game), policy)
         return policy
 
     @cached_property

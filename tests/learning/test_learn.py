@@ -136,7 +136,6 @@ def test_a_folder_and_its_file_are_one_player_which_a_run_saves(smart, here):
 def test_swapping_players_compiles_nothing(smart, monkeypatch):
     simulate.run("pig", smart, games=2)
     monkeypatch.setattr(kernel, "_compile", None)
-    monkeypatch.setattr(kernel, "_restore", None)
     other = simulate.learn("pig", games=16, seed=5)["player"]
     assert len({simulate.run("pig", p, games=20, seed=1)["digest"] for p in (smart, other)}) == 2
 

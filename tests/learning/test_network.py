@@ -185,8 +185,8 @@ def test_the_network_and_its_gradient_are_as_described():
     sums.unit = whole_unit(1)
     sums.second_back = back = np.ascontiguousarray(shape.matrices(model.weights)["second"][:WIDE].T)
     sums.wins[0], sums.wins[1], sums.points[0], sums.points[1] = gradients[:4]
-    for option, gradient in zip(options, gradients[4:], strict=True):
-        option.logit = gradient
+    for option, of_logit in zip(options, gradients[4:], strict=True):
+        option.logit = of_logit
     point_at(network, model.weights.ctypes.data, shape.starts)
     add_gradient(network, sums, tape, decision, 2)
     assert back.any()

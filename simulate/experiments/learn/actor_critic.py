@@ -49,6 +49,8 @@ BINS = 10  # of the estimated chance of winning
 TALLY_UNIT, POINT_PARTS = 2**16, 16
 _LABEL_SMOOTHING = 0.1  # the share of an imitated choice that is spread over all options
 _LARGEST_ADVANTAGE = 5.0
+# In units of the usual advantage. If it were free, the entropy bonus would have it chosen often.
+_IDLING_COST = 0.1
 
 
 class Plan(Record):
@@ -65,6 +67,7 @@ class Plan(Record):
     gae_lambda: float  # how much a target rests on later estimates rather than the next
     entropy: float  # how hard the chances are pulled towards even ones
     pull: float  # and towards the magnet's
+    idle_action: int  # see `Overrides`
     # What an advantage in wins, and one in points, counts for; and the same for their errors.
     per_win: float
     per_point: float
@@ -138,9 +141,10 @@ def _set_results(plan: Plan, work: Workspace, players: int, sides: int) -> None:
 
 @inline
 def _penalty(plan: Plan, option: Option) -> float:
-    """The pull on an option's logit: from the entropy bonus, and towards the magnet's logit."""
+    """The pull on an option's logit: from the entropy bonus, the magnet, and the cost of idling."""
     from_magnet = option.logit - option.magnet_logit if plan.pull else 0.0
-    return plan.entropy * option.logit + plan.pull * from_magnet
+    for_idling = _IDLING_COST if option.action == plan.idle_action else 0.0
+    return plan.entropy * option.logit + plan.pull * from_magnet + for_idling
 
 
 def _logit_gradients(plan: Plan, tape: Tape, decision: Decision, advantage: float) -> None:

@@ -3,7 +3,9 @@
 from typing import Any
 
 from simulate.core.game import ReadFile, Setup
-from simulate.games.pompom import actions, dealing, features, rules
+from simulate.games.pompom import actions, dealing, rules
+from simulate.games.pompom.features.moves import OfMove, describe_moves
+from simulate.games.pompom.features.position import OfPosition, describe_position
 from simulate.games.pompom.metrics import METRICS
 from simulate.games.pompom.notation import NOTATION
 from simulate.games.pompom.options import OPTIONS, score_bounds
@@ -58,6 +60,7 @@ game = Game(
             {"row_size": 6, "cut_jitter": 0, "penalty": 20, "refresh": False, "insurance": False},
         ),
         bluffing=False,
+        idle_action=actions.PROPOSE,
         max_turns=512,
         trusted=True,
     ),
@@ -67,6 +70,6 @@ game.legal(rules.legal)
 game.apply(rules.apply)
 game.score(rules.score)
 game.standing(rules.standing)
-game.features(features.OfPosition)(features.describe_position)
-game.action_features(features.OfMove)(features.describe_moves)
+game.features(OfPosition)(describe_position)
+game.action_features(OfMove)(describe_moves)
 GAME = game.GAME

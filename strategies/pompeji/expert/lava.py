@@ -9,13 +9,10 @@ from strategies.pompeji.expert.worth import Stakes, stake_on, stakes, worth
 
 
 def _bottlenecks(view: View) -> int:
-    """Where a tile could bury or delay a piece. On any other square, `_loss` is 0.
-
-    They are the inhabited squares, and each that is some square's only next step towards a gate.
-    """
+    """Where a tile could delay a piece: each square that is another's only way towards a gate."""
     ring = reached = pompeji.open_gates(view)
     people = pompeji.inhabited(view) & view.safe
-    found = people
+    found = pompeji.NO_SQUARES
     while people & ~reached:
         further = pompeji.around(ring) & view.safe & ~reached
         found |= ring & pompeji.around(further & ~beside_several(ring))
@@ -48,12 +45,24 @@ def _loss(view: View, params: Any, stake: Stakes, square: int) -> float:
     return loss
 
 
+def _burial(view: View, params: Any, stake: Stakes, square: int) -> float:
+    """`_loss` for a square that is no bottleneck."""
+    if not pompeji.has(pompeji.inhabited(view) & view.safe, square):
+        return 0.0
+    steps = pompeji.gate_distance(view, square) + 1
+    drop: float = worth(params, steps, view.crowd[square]) + params.per_death
+    return drop * stake_on(view, stake, square)
+
+
 def _best_square(view: View, params: Any, symbol: int) -> tuple[int, float]:
     stake, squares = stakes(view, params), pompeji.lava_squares(view, symbol)
     follows = view.bag[symbol] / max(view.tiles_left, 1)
     best, best_loss, bottlenecks = -1, 1e9, _bottlenecks(view)
     for square in pompeji.each(squares):
-        loss = _loss(view, params, stake, square) if pompeji.has(bottlenecks, square) else 0.0
+        if pompeji.has(bottlenecks, square):
+            loss = _loss(view, params, stake, square)
+        else:
+            loss = _burial(view, params, stake, square)
         newly_exposed = pompeji.around(pompeji.only(square)) & ~squares
         for neighbour in pompeji.each(newly_exposed & pompeji.inhabited(view)):
             loss += params.creep * follows * stake_on(view, stake, neighbour)

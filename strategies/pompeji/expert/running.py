@@ -11,6 +11,7 @@ from strategies.pompeji.expert.worth import worth
 # The four binary digits of every square's distance from a gate, each as a set of squares.
 Distances = tuple[int, int, int, int]
 _FURTHEST = 0b1111
+_ROUNDING = 1e-9
 
 
 @inline
@@ -56,10 +57,8 @@ def _exposed(view: View) -> int:
     return pompeji.around(sources)
 
 
-def _risk(view: View, exposed: int, square: int) -> float:
+def _risk(view: View, square: int) -> float:
     """The share of the bag that could be laid on this square."""
-    if not pompeji.has(exposed, square):
-        return 0.0
     neighbours, tiles = pompeji.around(pompeji.only(square)), 0
     for symbol in range(len(view.lava)):
         is_beside = neighbours & (view.lava[symbol] | view.rules.vent[symbol]) != 0
@@ -77,7 +76,9 @@ def _presence(
     if others:
         value -= params.lift * others * (value - worth(params, steps, crowd - 1))
         value -= params.fickle * (own < steps <= crowd)
-    danger = params.risk * _risk(view, exposed, square) * (1 + params.bait * (crowd - 1))
+    if not pompeji.has(exposed, square):
+        return value
+    danger = params.risk * _risk(view, square) * (1 + params.bait * (crowd - 1))
     survival: float = 1 / (1 + danger)
     return value * survival
 
@@ -103,21 +104,37 @@ def _best_goal(
     return best, best_value
 
 
+@inline
+def _most_from_goal(view: View, params: Any, steps: int, crowd: int) -> float:
+    """No goal of a piece that is `steps` out adds more than this, so most need not be priced."""
+    nearest = max(steps - crowd, 1)
+    bonus = max(-params.fickle, 0) + params.follow_up * (view.moves_made == 0)
+    most: float = worth(params, nearest, nearest) + bonus + _ROUNDING
+    return most
+
+
 def pick_piece(view: View, params: Any) -> int:
+    """The lowest of equals. Escapes are priced first, as they usually rule the other moves out."""
     distances, exposed = _distances(view, pompeji.inhabited(view)), _exposed(view)
     last_turn = view.tiles_left < view.players
-    best, best_gain = pompeji.PASS, -1e6
+    best, best_gain, walkers = -1, -1e6, pompeji.choices(view)
     for start in pompeji.each(pompeji.choices(view)):
         steps, crowd = _steps_out(distances, start), view.crowd[start]
         if crowd >= steps and (not view.rules.one_bend or pompeji.can_escape(view, start)):
-            gain = 1.0 + last_turn
-        else:
-            gain = _best_goal(view, params, distances, exposed, start)[1]
+            own = view.pieces[view.seat][start]
+            gain = 1.0 + last_turn - _presence(view, params, exposed, start, steps, crowd, own)
+            walkers &= ~pompeji.only(start)
+            if gain > best_gain:
+                best, best_gain = start, gain
+    for start in pompeji.each(walkers):
+        steps, crowd = _steps_out(distances, start), view.crowd[start]
         own = view.pieces[view.seat][start]
-        gain -= _presence(view, params, exposed, start, steps, crowd, own)
-        if gain > best_gain:
-            best, best_gain = pompeji.move_from(start), gain
-    return best
+        given_up = _presence(view, params, exposed, start, steps, crowd, own)
+        if _most_from_goal(view, params, steps, crowd) - given_up > best_gain:
+            gain = _best_goal(view, params, distances, exposed, start)[1] - given_up
+            if gain > best_gain or (gain == best_gain and start < best):
+                best, best_gain = start, gain
+    return pompeji.move_from(best) if best >= 0 else pompeji.PASS
 
 
 def move_piece(view: View, params: Any) -> int:

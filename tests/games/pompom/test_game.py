@@ -178,7 +178,7 @@ def test_inference_brings_sampled_hands_close_to_those_of_other_players(player, 
         )
 
     uniform, inferred = (
-        abs(rivals_score([pompom.sample_world(s, rng, level) for s in late]) - rivals_score(late))
+        abs(rivals_score(pompom.sample_world(s, rng, level) for s in 8 * late) - rivals_score(late))
         for level in (0, 1)
     )
     assert inferred < 2

@@ -1,0 +1,180 @@
+"""The features of a position."""
+
+from typing import Any
+
+from simulate.core.bits import count, each
+from simulate.core.marks import inline
+from simulate.games.pompom.cards import (
+    ALL_SEASONS,
+    CALAMITIES,
+    FRUIT,
+    PRODUCE,
+    VEGETABLES,
+    partners,
+    produce,
+    suits_in,
+    value_of,
+    worth,
+)
+from simulate.games.pompom.features.situation import (
+    FEW,
+    MANY,
+    SEAT,
+    STAGES,
+    VALUE,
+    Situation,
+    Threat,
+    Use,
+    best_value,
+    rivals_lacking,
+    seasons_ready,
+    situation_of,
+    threat_to,
+    use_of,
+    useful_cards,
+)
+from simulate.games.pompom.queries import (
+    baskets_sold,
+    cards_seen,
+    cards_to_market,
+    completing,
+    is_last_market,
+    wanted,
+)
+from simulate.games.pompom.state import View
+from simulate.kit import Features, feature
+from simulate.kit.features import head_start_of, seat_after
+
+
+class OfPosition(Features):
+    phase = feature(phase=range(6))
+    market = feature(held=range(4), cards_away=range(22))
+    market_is_last, cards_away, pile_size, may_propose = feature(), feature(), feature(), feature()
+    last_cards = feature(cards=MANY)
+    active = feature(seat=SEAT)
+    last_to_move = feature(seat=SEAT, is_last_market=range(2))  # if nobody composts
+    to_do = feature(turns=STAGES, chores=FEW, ready=FEW)
+    # A seat's affairs, as far as we can see them
+    outlook, sold_worth, held_worth, waste = (feature(seat=SEAT) for _ in range(4))
+    progress = feature(seat=SEAT, sold=FEW, ready=FEW)
+    suits_missing = feature(seat=SEAT, suits=range(9))
+    unknown_cards = feature(seat=SEAT, cards=MANY)
+    unknown_worth = feature(seat=SEAT, use=Use)  # what those cards may be expected to hold
+    insurance, calamities = feature(seat=SEAT), feature(seat=SEAT)
+    lead = feature(points=range(-15, 16))
+    closing_lead = feature(rivals_ready=FEW, steps=range(-4, 5))
+    row_offers = feature(seat=SEAT, use=Use)
+    contested = feature(rivals=VALUE, cards=VALUE)  # a suit that we lack
+    # Each of our unsold seasons
+    season = feature(higher=VALUE, lower=VALUE)
+    threat = feature(threat=Threat, suits=range(3))
+    supply = feature(held=VALUE, better=VALUE, has_partner=range(2))
+    chores = feature(cards=range(9))
+    row_card = feature(use=Use, value=VALUE)
+    row_for_next = feature(use=Use, value=VALUE)
+    unseen_share, unseen_worth = feature(use=Use), feature(use=Use)
+    cut_jitter, row_size, penalty = feature(), feature(), feature()
+    no_refresh, no_insurance, no_early_end = feature(), feature(), feature()
+
+
+def describe_position(view: View, see: Any) -> None:
+    now = situation_of(view)
+    _describe_time(view, see, now)
+    own, best_rival, rivals_ready = _describe_seat(view, see, 0), -1000, 0
+    for steps in range(1, view.players):
+        best_rival = max(best_rival, _describe_seat(view, see, steps))
+        rivals_ready = max(rivals_ready, seasons_ready(view, seat_after(view, steps)))
+        _describe_unknown(view, see, now, steps)
+    see(OfPosition.closing_lead(rivals_ready, min(max((own - best_rival + 1) // 3, -4), 4)))
+    see(OfPosition.lead(min(max(own - best_rival, -15), 15)))
+    sought = wanted(view, view.seat)
+    for season in each(ALL_SEASONS & ~view.sold_seasons[view.seat]):
+        _describe_season(view, see, now, season, sought & (now.unseen | view.row))
+    see(OfPosition.chores(min(now.chores, 8)))
+    for card in each(view.row):
+        see(OfPosition.row_card(use_of(view, view.seat, card), value_of(card)))
+        see(OfPosition.row_for_next(use_of(view, seat_after(view, 1), card), value_of(card)))
+    _describe_unseen(see, now, Use.none, PRODUCE & ~sought)
+    _describe_unseen(see, now, Use.completes, completing(view, view.seat))
+    _describe_unseen(see, now, Use.improves, sought & suits_in(view.hand))
+    _describe_rules(view, see)
+
+
+@inline
+def _describe_time(view: View, see: Any, now: Situation) -> None:
+    away = cards_to_market(view)
+    see(OfPosition.phase(view.phase))
+    see(OfPosition.market(view.markets_held, min(max(int(away), 0), 21)))
+    see(OfPosition.market_is_last, is_last_market(view))
+    see(OfPosition.cards_away, away / view.players / 2)
+    see(OfPosition.pile_size, view.pile_size / view.players / 5)
+    see(OfPosition.last_cards(min(view.pile_size, 12)))
+    see(OfPosition.may_propose, view.may_propose)
+    see(OfPosition.active((view.active - view.seat) % view.players))
+    see(OfPosition.last_to_move(max(int(away) - 1, 0) % view.players, int(is_last_market(view))))
+    see(OfPosition.to_do(now.turns_to_end, min(now.chores, 4), now.ready))
+
+
+@inline
+def _describe_seat(view: View, see: Any, steps: int) -> int:
+    """Gives the score that it would have after selling all that it can."""
+    seat = seat_after(view, steps)
+    held, useful, sold = cards_seen(view, seat), useful_cards(view, seat), view.sold[seat]
+    burdens = count(held & CALAMITIES) + view.insurance[seat]
+    outlook = worth(sold) + 2 * worth(useful & partners(useful)) - worth(held)
+    outlook += head_start_of(view, seat) - view.rules.penalty * burdens
+    see(OfPosition.outlook(steps), outlook / 8)
+    see(OfPosition.sold_worth(steps), worth(sold) / 10)
+    see(OfPosition.held_worth(steps), worth(useful) / 8)
+    see(OfPosition.waste(steps), worth(held & ~useful) / 4)
+    see(OfPosition.progress(steps, baskets_sold(view, seat), seasons_ready(view, seat)))
+    see(OfPosition.suits_missing(steps, 8 - count(suits_in(held | sold)) // 6))
+    see(OfPosition.unknown_cards(steps, min(view.hand_size[seat] - count(held), 12)))
+    see(OfPosition.insurance(steps), view.insurance[seat])
+    see(OfPosition.calamities(steps), count(held & CALAMITIES))
+    on_offer, completes = view.row & wanted(view, seat), view.row & completing(view, seat)
+    see(OfPosition.row_offers(steps, Use.completes), worth(completes) / 5)
+    see(OfPosition.row_offers(steps, Use.first), worth(on_offer & ~suits_in(held) & ~completes) / 5)
+    see(OfPosition.row_offers(steps, Use.improves), worth(on_offer & suits_in(held)) / 5)
+    return outlook
+
+
+@inline
+def _describe_unknown(view: View, see: Any, now: Situation, steps: int) -> None:
+    seat = seat_after(view, steps)
+    share = (view.hand_size[seat] - count(view.known[seat])) * now.per_unseen / 8
+    completes, useful = now.unseen & completing(view, seat), now.unseen & wanted(view, seat)
+    see(OfPosition.unknown_worth(steps, Use.completes), share * worth(completes))
+    see(OfPosition.unknown_worth(steps, Use.none), share * worth(now.unseen & ~useful))
+
+
+def _describe_season(view: View, see: Any, now: Situation, season: int, to_come: int) -> None:
+    fruits, vegetables = produce(FRUIT, season), produce(VEGETABLES, season)
+    fruit, veg = best_value(view.hand & fruits), best_value(view.hand & vegetables)
+    see(OfPosition.season(max(fruit, veg), min(fruit, veg)))
+    see(OfPosition.threat(threat_to(view, now, season), int(fruit > 0) + int(veg > 0)))
+    see(OfPosition.supply(fruit, count(to_come & fruits), int(veg > 0)))
+    see(OfPosition.supply(veg, count(to_come & vegetables), int(fruit > 0)))
+    see(OfPosition.contested(rivals_lacking(view, fruits), count(to_come & fruits)), fruit == 0)
+    see(
+        OfPosition.contested(rivals_lacking(view, vegetables), count(to_come & vegetables)),
+        veg == 0,
+    )
+
+
+@inline
+def _describe_unseen(see: Any, now: Situation, use: int, cards: int) -> None:
+    see(OfPosition.unseen_share(use), 3 * count(now.unseen & cards) * now.per_unseen)
+    see(OfPosition.unseen_worth(use), worth(now.unseen & cards) * now.per_unseen)
+
+
+@inline
+def _describe_rules(view: View, see: Any) -> None:
+    """Each is 0 under the default rules."""
+    rules = view.rules
+    see(OfPosition.cut_jitter, rules.cut_jitter - 2)
+    see(OfPosition.row_size, rules.row_size - 4)
+    see(OfPosition.penalty, (rules.penalty - 3) / 3)
+    see(OfPosition.no_refresh, not rules.refresh)
+    see(OfPosition.no_insurance, not rules.insurance)
+    see(OfPosition.no_early_end, not rules.early_end)

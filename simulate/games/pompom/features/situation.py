@@ -1,0 +1,94 @@
+"""What the features of a position and those of a move both rest on."""
+
+from typing import NamedTuple
+
+from simulate.core.bits import count, either, has, highest
+from simulate.core.marks import inline
+from simulate.games.pompom.cards import (
+    CALAMITIES,
+    PRODUCE,
+    basket_seasons,
+    beaten_by,
+    calamity,
+    suits_in,
+    value_of,
+)
+from simulate.games.pompom.queries import cards_seen, cards_to_market, completing, unseen, wanted
+from simulate.games.pompom.state import MARKETS, SEATS, View
+from simulate.kit import Names
+
+Threat = Names("gone", "ours", "in_row", "with_rival", "unseen")  # where a calamity is
+Use = Names("none", "first", "completes", "improves", "calamity")  # of a card, to a seat
+SEAT, VALUE, FEW, MANY = range(SEATS), range(7), range(5), range(13)
+STAGES = range(8)
+
+
+class Situation(NamedTuple):
+    """The deciding seat's, worked out once."""
+
+    unseen: int
+    per_unseen: float  # the chance that a card which is drawn is a given unseen one
+    cards_left: int  # in the pile, without Market cards
+    turns_to_market: int  # of our own, after this one, if nobody composts; one of FEW
+    turns_to_end: int  # the same; one of STAGES
+    ready: int  # see `seasons_ready`
+    chores: int  # cards in our hand that can only cost points
+
+
+@inline
+def situation_of(view: View) -> Situation:
+    hidden, cards_left = unseen(view), view.pile_size - (MARKETS - view.markets_held)
+    return Situation(
+        hidden,
+        1 / max(count(hidden), 1),
+        max(cards_left, 0),
+        min(max(int(cards_to_market(view) - 1), 0) // view.players, 4),
+        min(max(cards_left - 1, 0) // view.players, 7),
+        seasons_ready(view, view.seat),
+        count(view.hand & ~useful_cards(view, view.seat)),
+    )
+
+
+@inline
+def best_value(cards: int) -> int:
+    """The highest value among cards of one suit, or 0."""
+    return value_of(highest(cards))
+
+
+@inline
+def threat_to(view: View, now: Situation, season: int) -> int:
+    card = calamity(season)
+    threat = either(has(now.unseen, card), Threat.unseen, Threat.with_rival)
+    threat = either(has(view.row, card), Threat.in_row, threat)
+    threat = either(has(view.hand, card), Threat.ours, threat)
+    return either(has(view.compost, card), Threat.gone, threat)
+
+
+@inline
+def use_of(view: View, seat: int, card: int) -> int:
+    if_wanted = either(has(completing(view, seat), card), Use.completes, Use.first)
+    if_wanted = either(has(suits_in(cards_seen(view, seat)), card), Use.improves, if_wanted)
+    otherwise = either(has(CALAMITIES, card), Use.calamity, Use.none)
+    return either(has(wanted(view, seat), card), if_wanted, otherwise)
+
+
+@inline
+def seasons_ready(view: View, seat: int) -> int:
+    """How many seasons this seat has sold, or could."""
+    return count(basket_seasons(cards_seen(view, seat)) | view.sold_seasons[seat])
+
+
+@inline
+def useful_cards(view: View, seat: int) -> int:
+    """A seat's best card in each suit that it has yet to sell."""
+    held = cards_seen(view, seat) & PRODUCE
+    return held & ~beaten_by(held) & ~suits_in(view.sold[seat])
+
+
+@inline
+def rivals_lacking(view: View, suit: int) -> int:
+    """How many rivals are not known to have any of these cards."""
+    rivals = 0
+    for seat in range(view.players):
+        rivals += (seat != view.seat) & ((view.known[seat] | view.sold[seat]) & suit == 0)
+    return rivals

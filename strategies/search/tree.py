@@ -33,7 +33,9 @@ class Tree(NamedTuple):
 
 
 def new_tree(simulations: int) -> Tree:
-    size = 2 * simulations + 1  # a simulation adds one entry at most
+    size = 4  # a power of two, so that `find` need not divide
+    while size <= 2 * simulations:  # a simulation adds one entry at most
+        size *= 2
     return Tree(
         np.zeros(size, np.int64),
         np.zeros(size, np.int64),
@@ -50,9 +52,10 @@ def extended(key: int, number: int) -> int:
 
 def find(keys: NDArray[np.int64], key: int) -> int:
     """The entry that holds this key, or the free one where it belongs."""
-    entry = key % len(keys)
+    low_bits = len(keys) - 1
+    entry = (key >> 1) & low_bits  # some searches make every key odd
     while keys[entry] != key and keys[entry] != 0:
-        entry = (entry + 1) % len(keys)
+        entry = (entry + 1) & low_bits
     return entry
 
 

@@ -44,7 +44,7 @@ from simulate.kit.features import seat_after
 
 Verb = Names("take", "compost", "lose", "draw")
 TAKING, COMPOSTING, LOSING, DRAWING = range(4)
-_LAST_CARDS = range(9)
+_LAST_CARDS = 9
 
 
 class OfMove(Features):
@@ -66,7 +66,7 @@ class OfMove(Features):
     before_end = feature(verb=Verb, use=Use, turns=STAGES)
     worth_before_end = feature(verb=Verb, use=Use, turns=STAGES)
     brings_ready = feature(verb=Verb, use=Use, ready=FEW)
-    last_moves = feature(verb=Verb, cards=_LAST_CARDS, chores=FEW)
+    last_moves = feature(verb=Verb, cards=range(_LAST_CARDS), chores=FEW)
     is_known, rivals_lacking = feature(), feature(cards=VALUE, partners=VALUE)
     denies = feature(seat=SEAT, use=Use)
     denies_basket = feature(ready=FEW)
@@ -149,7 +149,7 @@ def _describe_timing(
 @inline
 def _describe_ending(see: Any, now: Situation, action: int, verb: int) -> None:
     """Near the end, whether a move uses up a card of the pile settles who moves again."""
-    if now.cards_left < len(_LAST_CARDS):
+    if now.cards_left < _LAST_CARDS:
         see(action, OfMove.last_moves(verb, now.cards_left, min(now.chores, 4)))
 
 

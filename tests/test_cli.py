@@ -190,11 +190,12 @@ def test_version_and_completion(pomsim):
         (["--help"], {"numba", "numpy", "pandas"}),
         (
             ["run", "pompeji", "greedy", "--games", "9", "--no-report"],
-            {"pandas", "matplotlib", "pyarrow"},
+            {"pandas", "matplotlib", "pyarrow", "simulate.compiler.linking"},
         ),
     ],
 )
-def test_heavy_libraries_load_only_when_needed(here, words, unwanted):
+def test_heavy_libraries_load_only_when_needed(command, words, unwanted):
+    command(*words)  # so that there is nothing left to compile
     code = (
         "import sys, cli; from reports.terminal.process import run_command; "
         f"sys.argv[1:] = {words}; run_command(cli.app); print(*sys.modules)"

@@ -9,6 +9,7 @@ from simulate.core.records import Record, Row
 from simulate.core.rng import Rng
 
 MAX_ALTERNATIVES = 128
+NO_ALTERNATIVE = -(2**62)
 
 
 class Cases(Record):
@@ -16,6 +17,7 @@ class Cases(Record):
 
     size: int
     chosen: int  # the action that the strategy is about to play
+    as_chosen: int  # an alternative that just plays that action, and so needs no fork
     key: int  # a random number of this decision's own
     cell: Row[int] = array(INT64, MAX_ALTERNATIVES)
     alternative: Row[int] = array(INT64, MAX_ALTERNATIVES)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from simulate.core.addresses import reader
-from simulate.core.cases import MAX_ALTERNATIVES, Cases, Question
+from simulate.core.cases import MAX_ALTERNATIVES, NO_ALTERNATIVE, Cases, Question
 from simulate.core.game import Game, Tallies
 from simulate.core.kinds import INT64, Repeated, array, pointer
 from simulate.core.position import MAX_SEATS, copy_position
@@ -54,7 +54,7 @@ class Forks(Record):
     cases: Cases
     played: Row[Ending] = array(Ending, MAX_SEATS)
     tried: int
-    endings: Row[Ending] = array(Ending, 2 * MAX_ALTERNATIVES)
+    endings: Row[Ending] = array(Ending, 2 * MAX_ALTERNATIVES + 1)
 
 
 def _fork_entry(game: Game, question: Question) -> Callable[[int, int], int]:
@@ -80,6 +80,8 @@ def _fork_entry(game: Game, question: Question) -> Callable[[int, int], int]:
         copy_position(saved, state)
         forks.saved_streams = table.streams
         forks.tried = 0
+        unforced, played = _ending_after(forks, cases.as_chosen), forks.played[seat]
+        unforced.share, unforced.score, unforced.is_known = played.share, played.score, True
         for index in range(cases.size):
             for alternative in (cases.alternative[index], cases.reference[index]):
                 if _ending_after(forks, alternative).is_known:
@@ -96,15 +98,14 @@ def _fork_entry(game: Game, question: Question) -> Callable[[int, int], int]:
                 forks.compared[cases.reference[index]][1] += 1
             sums = forks.cells[group_of(table) * cell_count + cases.cell[index]]
             forced = _ending_after(forks, cases.alternative[index])
-            _add_case(
-                sums, forced, _ending_after(forks, cases.reference[index]), forks.played[seat]
-            )
+            _add_case(sums, forced, _ending_after(forks, cases.reference[index]), played)
         return True
 
     def fork(context: tuple[Table, Forks], state: Any, action: int) -> bool:
         """The strategy has answered first, so that forcing its own choice changes nothing."""
         table, forks = context
         forks.cases.size, forks.cases.chosen, forks.cases.key = 0, action, fork_key(table)
+        forks.cases.as_chosen = NO_ALTERNATIVE
         list_cases(state, forks.cases)
         if forks.cases.size and not explore(table, forks, state):
             return False

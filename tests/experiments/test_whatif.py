@@ -42,6 +42,8 @@ def test_a_piece_by_a_gate_is_worth_more_than_one_in_the_centre():
     result = simulate.whatif("pompeji", "place", "greedy", games=200, seed=1)
     worth = {row["square"]: row["score"] for row in measured(result)}
     assert worth["b6"]["low"] > worth["e3"]["high"]
+    # These come from playing out every fork, the strategy's own choice too.
+    assert [round(worth[square]["mean"], 6) for square in ("b6", "e3")] == [0.585714, 0.179021]
 
 
 def test_an_omen_has_another_rival_only_from_three_players():

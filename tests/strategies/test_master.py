@@ -13,7 +13,7 @@ from simulate.loading.players import Roster
 from simulate.loading.sources import Sources
 
 pytestmark = [
-    pytest.mark.usefixtures("unfilmed"),
+    pytest.mark.usefixtures("unfilmed", "here"),
     pytest.mark.xdist_group("tests.strategies.test_built_in"),
 ]
 both_games = pytest.mark.parametrize("name", ["pompom", "pompeji"])
@@ -57,3 +57,12 @@ def test_it_beats_expert(name, players):
     games = 4000 if name == "pompom" else 400
     result = simulate.run(name, "master", *["expert"] * (players - 1), games=games, seed=1)
     assert result["strategies"][0]["win_share"]["low"] > 1 / players
+
+
+def test_a_pom_pom_learner_loses_the_habit_of_proposing():
+    def proposals(player):
+        games = (simulate.trace("pompom", player, deal=deal, seed=1) for deal in range(20))
+        return sum(game.actions.count(simulate.pompom.PROPOSE) for game in games)
+
+    learned = simulate.learn("pompom", games=3000, seed=1)["player"]
+    assert proposals(f"{learned}:temperature=1") < proposals("random") / 3

@@ -20,17 +20,25 @@ _OMEN_CELLS = (
 )
 
 
+def _add_squares(state: State, cases: Cases, squares: int) -> None:
+    """Each square against passing."""
+    if cases.chosen == PASS:
+        cases.as_chosen = PASS
+    for square in each(squares):
+        add_case(cases, square, square, PASS)
+        if choose(state, square) == cases.chosen:
+            cases.as_chosen = square
+
+
 def _relatives(state: State, cases: Cases) -> None:
     if state.phase == RELATIVE and is_legal(state, PASS):
-        for square in each(choices(state)):
-            add_case(cases, square, square, PASS)
+        _add_squares(state, cases, choices(state))
 
 
 def _homes(state: State, cases: Cases) -> None:
     """A wild card may go anywhere, which says nothing of its building."""
     if state.phase == PLACE:
-        for square in each(choices(state) & state.rules.home[state.card]):
-            add_case(cases, square, square, PASS)
+        _add_squares(state, cases, choices(state) & state.rules.home[state.card])
 
 
 def _home_label(board: Layout, cell: int) -> dict[str, Any]:

@@ -52,6 +52,8 @@ def main(
         raise typer.BadParameter(
             "versions needs the pomsim program of another install.", param_hint="--against"
         )
+    if keep:
+        keep.mkdir(parents=True, exist_ok=True)
     given = {"pompom": pompom_baseline, "pompeji": pompeji_baseline}
     baselines = {game: path for game, path in given.items() if path}
     console, reached = Console(markup=False, highlight=False, width=110), True

@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from llvmlite import binding
@@ -28,10 +28,10 @@ def is_switched_off() -> bool:
 
 @dataclass(frozen=True)
 class LinkedStrategy:
-    """A compiled strategy, for a tailored kernel to take in."""
+    """A compiled strategy, for a tailored kernel to take in. Equal to any with the same code."""
 
-    entry: Any
-    reach: Reach
+    entry: Any = field(compare=False)
+    reach: Reach = field(compare=False)
     address: int
 
 

@@ -14,9 +14,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 
 from simulate.compiler.convention import Kernel
-from simulate.compiler.kernel import load_tailored
+from simulate.compiler.kernel import LinkedStrategy, load_tailored
 from simulate.compiler.reach import Reach
-from simulate.kit.strategy import Binding
 from simulate.loading.players import Player
 
 # Compile only for a run with this long to go. That takes 1 to 5 seconds, and the result is cached.
@@ -57,7 +56,7 @@ class Tailor:
     """Runs a loop for some strategies: on their tailored kernel, or else on the shared one."""
 
     loop: Loop
-    strategies: Sequence[Binding]
+    strategies: Sequence[LinkedStrategy]
     players: int
     tailored: Kernel | None = None
     _seconds_played: float = 0.0
@@ -87,22 +86,22 @@ class Tailor:
 
     def _load(self, may_compile: bool) -> None:
         assert self.loop.reach
-        linked = [strategy.for_linking() for strategy in self.strategies]
         self.tailored = load_tailored(
-            self.loop.entry, self.loop.reach, linked, self.players, may_compile
+            self.loop.entry, self.loop.reach, self.strategies, self.players, may_compile
         )
 
 
 @lru_cache(maxsize=256)
-def _tailor_of(loop: Loop, strategies: frozenset[Binding], players: int) -> Tailor:
-    can_merge = len(strategies) <= _MOST_STRATEGIES and all(s.is_compiled for s in strategies)
-    chosen = strategies if can_merge else ()
-    return Tailor(loop, sorted(chosen, key=lambda strategy: strategy.reach.fingerprint), players)
+def _tailor_of(loop: Loop, strategies: frozenset[LinkedStrategy], players: int) -> Tailor:
+    """It keeps the strategies' code alone, so that a learned player's weights can be freed."""
+    in_order = sorted(strategies, key=lambda strategy: strategy.reach.fingerprint)
+    return Tailor(loop, in_order if len(in_order) <= _MOST_STRATEGIES else [], players)
 
 
 def tailor_for(loop: Loop, entrants: Sequence[Player], players: int) -> Tailor:
     """For these entrants and all that they hand decisions to, whatever their parameters."""
     parts = (part.binding for entrant in entrants for part in entrant.parts())
-    return _tailor_of(
-        loop, frozenset(own for part in parts for own in part.reachable_by_name), players
-    )
+    bindings = {own for part in parts for own in part.reachable_by_name}
+    if not all(binding.is_compiled for binding in bindings):
+        return _tailor_of(loop, frozenset(), players)
+    return _tailor_of(loop, frozenset(binding.for_linking() for binding in bindings), players)

@@ -1,5 +1,6 @@
 """`learn`, and the players that it writes. Pig is compiled once, and serves most of these."""
 
+import gc
 import io
 import json
 import shutil
@@ -13,10 +14,12 @@ import simulate
 from benchmarks.referees import exploitability
 from simulate import InputError
 from simulate.compiler import kernel
+from simulate.experiments.learn import driver
 from simulate.experiments.learn.trainer import Trainer
 from simulate.games.classics import pig
 from simulate.learning.files import shape_of
 from simulate.learning.inputs import inputs_of
+from simulate.learning.player import Learned
 from tests.conftest import covers, without_timing
 from tests.kit.games import flood
 from tests.learning import games
@@ -339,3 +342,18 @@ def test_the_gradients_of_a_large_batch_do_not_overflow():
         )
 
     assert mean_gradient(6000) == pytest.approx(mean_gradient(30), rel=0.2)
+
+
+def test_the_players_made_along_the_way_are_freed(monkeypatch):
+    alive, save = [], driver.LearnDriver._save
+
+    def counted_save(self):
+        save(self)
+        alive.append(sum(type(thing) is Learned for thing in gc.get_objects()))
+
+    monkeypatch.setattr(driver, "_ROUND_SECONDS", 0.001)
+    monkeypatch.setattr(driver, "_SAVE_SECONDS", 0)
+    monkeypatch.setattr(driver.LearnDriver, "_save", counted_save)
+    simulate.learn("pig", games=200, seed=1)
+    assert len(alive) > 3
+    assert max(alive) <= alive[0] + 1

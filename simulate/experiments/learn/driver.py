@@ -1,5 +1,6 @@
 """The main loop of `learn`: it trains, evaluates now and then, and saves as it goes."""
 
+import gc
 import time
 from contextlib import closing
 from dataclasses import replace
@@ -134,6 +135,9 @@ class LearnDriver:
     def _save(self) -> None:
         self._write_player()
         self._folder.save_progress(self.progress)
+        # The players made for saving and measuring hold their weights in reference cycles. They
+        # are few objects, so Python would leave them for hours.
+        gc.collect()
 
     def _save_for_fault(self) -> None:
         """The command that repeats a fault needs the very weights that met it."""

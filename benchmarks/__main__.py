@@ -68,7 +68,7 @@ def main(
             elif part == Part.GROWTH:
                 suite = growth.suite(scale, keep or Path(scratch))
             elif part == Part.VERSIONS and against:
-                suite = versions.suite(scale, Path(scratch), against.resolve())
+                suite = versions.suite(scale, Path(scratch), against.resolve(), baselines)
             elif part in (Part.LEARN, Part.MASTER):
                 suite = learning.SUITES[part](scale, keep or Path(scratch))
             else:

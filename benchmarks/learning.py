@@ -13,7 +13,7 @@ from benchmarks.measures import Figures, Probe, Suite, Target
 from benchmarks.play import self_play
 
 Measure = Callable[[str], Figures]  # of a player, by its STRATEGY text
-SEARCH = "master:simulations=400"
+SEARCH = "master:simulations=1000"
 # For each game: the bars among three experts and against one, and games for 2 s of each's play.
 MASTERS = {"pompom": ((33, 40), (56, 62), 40_000), "pompeji": ((62, 75), (82, 90), 10_000)}
 

@@ -5,6 +5,7 @@ import shutil
 from functools import cache, partial
 from pathlib import Path
 
+from benchmarks import yardsticks
 from benchmarks.commands import POMSIM, timed
 from benchmarks.measures import Figures, Probe, Suite, Target
 
@@ -26,7 +27,7 @@ SHORT_COMMANDS = (
 _SHORT_REPEATS = 5
 
 
-def suite(scale: float, folder: Path, other: Path) -> Suite:
+def suite(scale: float, folder: Path, other: Path, baselines: dict[str, Path]) -> Suite:
     programs = {"ours": POMSIM, "theirs": str(other)}
 
     def run(side: str, words: str) -> tuple[float, str]:
@@ -56,10 +57,16 @@ def suite(scale: float, folder: Path, other: Path) -> Suite:
         return {f"{side}, seconds": mean for side, mean in seconds.items()}
 
     probes, targets = [], []
-    for command, (games, must, aim) in LONG_RUNS.items():
-        probes.append(Probe(command, partial(speeds, command, max(round(games * scale), 1))))
+    for command, (size, must, aim) in LONG_RUNS.items():
+        games, game = max(round(size * scale), 1), command.split()[1]
+        probes.append(Probe(command, partial(speeds, command, games)))
         ours, theirs = (f"{command}, {side}, games/s" for side in programs)
         targets.append(Target(f"{command}, games/s", ours, theirs, must, aim))
+        if command.endswith("random") and game in baselines:
+            name = f"{command}, baseline"
+            measure = partial(yardsticks.baseline, baselines[game], max(games // 3, 1))
+            probes.append(Probe(name, measure))
+            targets.append(Target(f"{command} / baseline", ours, f"{name}, games/s", 0.5, 1))
     for words in SHORT_COMMANDS:
         probes.append(Probe(words, partial(waits, words)))
         ours, theirs = (f"{words}, {side}, seconds" for side in programs)

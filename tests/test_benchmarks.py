@@ -62,7 +62,7 @@ def test_another_install_is_measured_beside_ours(tmp_path):
     """Here the other one is this one, with its cache, so only the games can be known to agree."""
     for side in ("ours", "theirs"):
         (tmp_path / side).symlink_to(cache.folder(), target_is_directory=True)
-    suite = versions.suite(1e-5, tmp_path, Path(commands.POMSIM))
+    suite = versions.suite(1e-5, tmp_path, Path(commands.POMSIM), {})
     figures = one_round(replace(suite, probes=suite.probes[:1]))
     assert figures["run pompom random, same games"]
     assert suite.targets[0].in_round(figures) > 0

@@ -6,6 +6,7 @@ from textwrap import shorten
 from typing import Any
 
 from simulate.core.errors import DoesNotCompile
+from simulate.core.game import Game
 from simulate.core.origins import is_users_file
 
 _PLACE = re.compile(r'During: .*? at (.+?) \((\d+)\)|File "(.+?)", line (\d+)')
@@ -42,6 +43,11 @@ class CompileError(Exception):
         file, line = self.place or (code.co_filename, code.co_firstlineno)
         problem = f"{name} does not compile: {Path(file).name}, line {line}: {self.cause}"
         return DoesNotCompile(problem, advice, writes_to_view=self.writes_to_view)
+
+    def blamed_on(self, game: Game) -> DoesNotCompile:
+        written = game.author_functions
+        advice = "To run it as plain Python, add compiled=False to the game's declaration."
+        return self.explained(game.title, written.get(self.role or "") or written["legal"], advice)
 
 
 def _cause(text: str) -> str:

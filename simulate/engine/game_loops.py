@@ -28,11 +28,7 @@ def game_loop(game: Game, entry: Callable[[int, int], int]) -> Loop:
     try:
         return Loop(entry, load_kernel(entry, _reach(game, entry)), _reach(game, entry))
     except CompileError as error:
-        advice = "To run it as plain Python, add compiled=False to the game's declaration."
-        function = game.author_functions.get(error.role or "legal")
-        raise error.explained(
-            game.title, function or game.author_functions["legal"], advice
-        ) from None
+        raise error.blamed_on(game) from None
 
 
 @cache

@@ -285,6 +285,8 @@ class Binding:
         try:
             return load_kernel(self._entry, self.reach)
         except CompileError as error:
+            if self.strategy._is_learned:  # the only code in it that a user wrote is the game's
+                raise error.blamed_on(self.game) from None
             raise error.explained(
                 self.strategy.name,
                 self.strategy.function,

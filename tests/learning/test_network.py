@@ -137,6 +137,26 @@ def test_a_mistake_in_a_games_features_is_the_games_fault(mistake, cause, here):
         simulate.learn(f"{GAME_FILE}::helped", games=4, rules={"mistake": mistake})
 
 
+def test_features_that_do_not_compile_are_the_games_fault(write):
+    source = """
+        from simulate.games.classics import pig
+        from simulate.kit import Features, Variant, feature
+
+        game = Variant("wordy", pig)
+
+        class Sees(Features):
+            to_go = feature()
+
+        @game.features(Sees)
+        def position(view, see):
+            see(Sees.to_go, view.gaol)
+    """
+    with pytest.raises(
+        simulate.InputError, match=r"(?s)wordy\) does not compile: my.py, line 11.*game's"
+    ):
+        simulate.learn(write(source, header=""), games=4)
+
+
 def test_our_own_exponential_is_close():
     powers = np.linspace(-20, 0, 200)
     assert np.allclose([falling_exp(power) for power in powers], np.exp(powers), rtol=1e-4)

@@ -64,6 +64,7 @@ def shell(here, small, command):
     return lambda line: command(*shlex.split(line, comments=True)[1:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
 )
@@ -80,6 +81,7 @@ def test_its_blocks_run(page, shell, here):
             exec(compile(text, page.name, "exec"), names)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.name)
 def test_an_example_runs_as_its_first_line_says(example, shell, monkeypatch):
     line = re.match(r'""".*: ((?:pomsim|python) .*)"""', example.read_text("utf-8"))[1]

@@ -151,6 +151,7 @@ for game in ("pompom", "pompeji"):
 KNOWN_DIGESTS = {"pompom": "33a999890af7d879", "pompeji": "ed3bf452b26ef40f"}
 
 
+@pytest.mark.slow
 def test_the_portable_path_plays_the_known_games():
     """A generic processor has no pdep, so `nth` falls back on its loop. The digests were made with
     pdep, so the two paths are compared even where this processor has only one.

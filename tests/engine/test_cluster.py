@@ -20,7 +20,7 @@ from simulate.engine import cluster
 from tests.conftest import without_timing
 from tests.engine.own_game import write_files
 
-pytestmark = pytest.mark.xdist_group("cluster")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 
 

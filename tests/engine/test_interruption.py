@@ -143,6 +143,7 @@ def test_kill_9_loses_and_doubles_no_row(here):
     assert saved.row_files(10**12) == saved.row_files(resumed["deals"])
 
 
+@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("compiled", [True, False])
 def test_an_endless_strategy_is_named_and_ctrl_c_still_works(write, compiled):

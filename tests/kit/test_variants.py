@@ -116,6 +116,7 @@ def test_search_plays_by_the_house_rules():
     assert taken(20) < taken(0) / 2
 
 
+@pytest.mark.slow
 def test_a_variant_of_pompeji_may_forbid_and_keep_fields_of_its_own(write):
     variant = """
         from simulate import pompeji

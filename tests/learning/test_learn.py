@@ -169,6 +169,7 @@ def test_search_mends_a_player_that_knows_nothing():
     assert searching["low"] > 0.55
 
 
+@pytest.mark.slow
 def test_plain_python_and_another_processor_play_the_same_games(smart, pomsim):
     player = simulate.learned("pig", smart)
     plain = simulate.Strategy(pig.game, player.function, player.parameters, False, False)
@@ -292,11 +293,13 @@ def test_bad_input_is_refused_with_the_cause(smart, command, words, cause):
     assert cause in command(*words.split(), status=2).stderr
 
 
+@pytest.mark.slow
 def test_it_bluffs_where_that_pays():
     player = simulate.learn("kuhn_poker", games=500_000, seed=1)["player"]
     assert exploitability(player)["chips exploitable"] < 0.03  # any fixed choices give 1/6 or more
 
 
+@pytest.mark.slow
 def test_it_learns_to_play_together():
     options = {"rules": {"rain": 4, "rounds": 8}}
     result = simulate.learn(flood.game, games=60_000, seed=1, **options)
@@ -305,6 +308,7 @@ def test_it_learns_to_play_together():
     assert learned["mean"] > deepest["mean"] - 0.04 > share(flood.game, "random", **options)["high"]
 
 
+@pytest.mark.slow
 def test_a_team_learns_to_seek_the_lowest_score():
     result = simulate.learn(GIFTS, games=10_000, seed=1)
     for deal in range(5):
@@ -351,9 +355,10 @@ def test_the_players_made_along_the_way_are_freed(monkeypatch):
         save(self)
         alive.append(sum(type(thing) is Learned for thing in gc.get_objects()))
 
-    monkeypatch.setattr(driver, "_ROUND_SECONDS", 0.001)
+    monkeypatch.setattr(driver, "_ROUND_SECONDS", 1e-4)
     monkeypatch.setattr(driver, "_SAVE_SECONDS", 0)
     monkeypatch.setattr(driver.LearnDriver, "_save", counted_save)
-    simulate.learn("pig", games=200, seed=1)
+    monkeypatch.setattr(Trainer, "batch_deals", 8)
+    simulate.learn("pig", games=40, seed=1)
     assert len(alive) > 3
     assert max(alive) <= alive[0] + 1

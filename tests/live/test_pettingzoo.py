@@ -25,6 +25,7 @@ def played_out(env):
     return endings
 
 
+@pytest.mark.slow
 @installed
 @pytest.mark.parametrize("game", game_names())
 def test_the_api_test_and_the_seed_test_pass(game):

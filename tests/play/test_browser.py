@@ -11,6 +11,7 @@ import simulate
 from reports.play import server
 from tests.conftest import ROOT
 
+pytestmark = pytest.mark.slow
 YOURS = ".replay[data-status=yours]"
 SETTLED = f"{YOURS}, .replay[data-status=over]"
 

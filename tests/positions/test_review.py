@@ -103,6 +103,7 @@ def typed_by(positions, seat, states, actions, dice=()):
     return opening | head | {"scores": scores, "moves": lines}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "players", "seat", "dice"),
     [

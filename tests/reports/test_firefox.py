@@ -10,7 +10,7 @@ from tests.reports.results import page_of, result_of
 from tests.reports.test_any_game import TABLETOP
 from tests.reports.test_pages import MISPLACED_TEXT, OVERFLOW
 
-pytestmark = pytest.mark.xdist_group("reports")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("reports")]
 
 END, RIGHT, DOWN = "\ue010", "\ue014", "\ue015"  # WebDriver's names for keys
 

@@ -29,6 +29,7 @@ def test_a_synthetic_study_meets_its_target_at_full_size(study):
     assert low <= study.measure(study.repetitions) <= high
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("study", played.STUDIES, ids=name_of)
 def test_a_played_study_is_close_to_its_target(study, unfilmed):
     low, high = study.target

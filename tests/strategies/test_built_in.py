@@ -48,6 +48,7 @@ def test_it_is_legal_at_the_ends_of_its_ranges(game, name):
         )
 
 
+@pytest.mark.slow
 @every_strategy
 def test_its_source_plays_alike_as_plain_python(game, name):
     strategy, given, _ = quick(game, name)

@@ -41,6 +41,7 @@ MATCHES = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "name", "games", "aim"), MATCHES, ids=str)
 def test_it_beats_random_clearly(game, name, games, aim):
     setup = match_of(game, ["random"]).setup

@@ -59,6 +59,7 @@ def test_it_beats_expert(name, players):
     assert result["strategies"][0]["win_share"]["low"] > 1 / players
 
 
+@pytest.mark.slow
 def test_a_pom_pom_learner_loses_the_habit_of_proposing():
     def proposals(player):
         games = (simulate.trace("pompom", player, deal=deal, seed=1) for deal in range(20))

@@ -34,6 +34,7 @@ def test_it_finds_the_head_start_that_undoes_a_bonus(players, best):
     assert games[-1] == 16 * games[len(games) // 2]
 
 
+@pytest.mark.slow
 def test_its_player_adapts_and_its_rule_text_can_be_pasted(command):
     words = "--vary", "bonus=0..9", "--rule", "bonus=5", "--train", 8000, "--games", 20_000
     found = json.loads(

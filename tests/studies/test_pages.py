@@ -27,6 +27,7 @@ KINDS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_page_fits_a_phone(open_page, kind):  # noqa: F811
     page = open_page(reports.page(KINDS[kind]()), width=390)

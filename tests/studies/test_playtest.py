@@ -135,6 +135,7 @@ def test_skill_is_the_area_above_the_curve():
     assert covers(skill_of(STALLS, "perfect", 100_000), exact)
 
 
+@pytest.mark.slow
 def test_four_in_a_row_takes_more_skill_than_pig():
     four = skill_of("four_in_a_row", "ismcts:simulations=100", 600)
     assert four["low"] > skill_of("pig", "hold_at", 20_000)["high"]

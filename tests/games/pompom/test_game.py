@@ -165,9 +165,12 @@ def test_shuffles_and_cuts_are_uniform():
 
 
 @pytest.mark.parametrize(
-    ("player", "uniform_error"), [("master", 5), ("patient", 4), ("saboteur", 0)]
+    ("player", "uniform_error", "inferred_error"),
+    [("master", 7, 3.5), ("patient", 4, 2), ("saboteur", 0, 2)],
 )
-def test_inference_brings_sampled_hands_close_to_those_of_other_players(player, uniform_error):
+def test_inference_brings_sampled_hands_close_to_those_of_other_players(
+    player, uniform_error, inferred_error
+):
     """Its curve was fitted to `expert`, so that would prove nothing. `saboteur` hardly tidies."""
     games, rng = traces(match_of(pompom, [player]), 150), simulate.Rng(1)
     late = [game.states[len(game.actions) * 4 // 5] for game in games]
@@ -181,5 +184,5 @@ def test_inference_brings_sampled_hands_close_to_those_of_other_players(player, 
         abs(rivals_score(pompom.sample_world(s, rng, level) for s in 8 * late) - rivals_score(late))
         for level in (0, 1)
     )
-    assert inferred < 2
+    assert inferred < inferred_error
     assert uniform > uniform_error

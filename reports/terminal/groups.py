@@ -4,6 +4,8 @@ from typing import Any
 
 from typer.core import TyperGroup
 
+from reports.terminal.shortcuts import pass_text_through
+
 GROUPS = {
     "Study strategies": ("run", "compare", "tournament", "tune", "whatif", "learn"),
     "Design a game": ("new", "check", "playtest", "balance", "sweep", "export"),
@@ -13,6 +15,12 @@ GROUPS = {
 
 
 class GroupedCommands(TyperGroup):
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        name, command, rest = super().resolve_command(ctx, args)
+        if command:
+            pass_text_through(command)
+        return name, command, rest
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         width = max(map(len, self.commands))
         for title, names in GROUPS.items():

@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 import typer
 
 from reports.terminal.progress import say
+from reports.terminal.shortcuts import narrowed
 from reports.terminal.streams import failure_of, guard_streams
 from simulate.core.errors import InputError, PomsimError
 
@@ -19,8 +20,9 @@ _UsageError: Any = getattr(typer, "TyperException", typer.BadParameter.__base__)
 
 def run_command(app: typer.Typer) -> int:
     """Run the command in `sys.argv`, print any error, and return the exit status."""
+    words = sys.argv[1:] or ["--help"]
     try:
-        return app(sys.argv[1:] or ["--help"], prog_name="pomsim", standalone_mode=False) or 0
+        return narrowed(app, sys.argv[1:])(words, prog_name="pomsim", standalone_mode=False) or 0
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     except PomsimError as error:
@@ -34,7 +36,7 @@ def run_command(app: typer.Typer) -> int:
 def run_and_exit(app: typer.Typer) -> NoReturn:
     """Set the process up, run the command, and end the process with its status."""
     # Importing numba makes many objects and no garbage: collecting less often starts sooner.
-    gc.set_threshold(100_000)
+    gc.set_threshold(300_000)
     guard_streams()
     # SIGTERM raises KeyboardInterrupt, as Ctrl-C does, so that a killed run saves its work.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

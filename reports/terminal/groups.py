@@ -15,10 +15,14 @@ GROUPS = {
 
 
 class GroupedCommands(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        pass_text_through(self, ctx)
+        return super().parse_args(ctx, args)
+
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         name, command, rest = super().resolve_command(ctx, args)
         if command:
-            pass_text_through(command)
+            pass_text_through(command, ctx)
         return name, command, rest
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:

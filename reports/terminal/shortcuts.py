@@ -37,15 +37,19 @@ def _without_options(command: CommandInfo) -> CommandInfo:
     return CommandInfo(_name_of(command), callback=lambda: None, help=help)
 
 
-def pass_text_through(command: Any) -> None:
+def pass_text_through(command: Any, context: Any) -> None:
     """Typer would import pydantic to find that text is text, which takes a tenth of a short run."""
     kinds = get_type_hints(command.callback)
-    for parameter in command.params:
-        if kinds.get(parameter.name) in _TEXT:
-            parameter.process_value = partial(_as_typed, parameter, parameter.process_value)
+    for parameter in command.get_params(context):
+        is_text = kinds.get(parameter.name) in _TEXT
+        parameter.process_value = partial(_processed, parameter, is_text, parameter.process_value)
 
 
-def _as_typed(parameter: Any, process: Callable[[Any, Any], Any], context: Any, value: Any) -> Any:
+def _processed(
+    parameter: Any, is_text: bool, by_typer: Callable[[Any, Any], Any], context: Any, value: Any
+) -> Any:
     if parameter.required and not value:
-        return process(context, value)  # which says what is missing
-    return () if parameter.multiple and value is None else value
+        return by_typer(context, value)  # which says what is missing
+    if value is None or value is False:  # it was not given
+        return () if parameter.multiple else value
+    return value if is_text else by_typer(context, value)

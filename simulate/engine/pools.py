@@ -11,6 +11,7 @@ from queue import SimpleQueue
 from typing import Any, Protocol, TypeVar
 
 from simulate.engine.faults import stall_warnings
+from simulate.engine.heap import reuse_freed_arrays
 from simulate.engine.job import Chunk, Job, timed_chunk
 
 T = TypeVar("T")
@@ -80,6 +81,7 @@ class ThreadPool(DaemonThreads):
     def __init__(self, job: Job, workers: int) -> None:
         super().__init__(workers)
         self._job = job
+        reuse_freed_arrays()
 
     def submit(
         self, start: int, stop: int, detail: Any, seconds_left: float = 0.0

@@ -1,0 +1,26 @@
+"""A long run takes its memory from the system once, and not again for each chunk."""
+
+import platform
+import subprocess
+import sys
+
+import pytest
+
+# In a process of its own, since any large array that another test has freed has the same effect.
+PAGES_TAKEN_BY_A_SECOND_RUN = """
+import resource
+import simulate
+
+def pages_so_far():
+    simulate.run("pompom", "random", games=600_000, seed=1, threads=1)
+    return resource.getrusage(resource.RUSAGE_SELF).ru_minflt
+
+first = pages_so_far()
+print(pages_so_far() - first)
+"""
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="It is how glibc's allocator works.")
+def test_chunks_reuse_the_memory_of_earlier_ones():
+    pages = subprocess.check_output([sys.executable, "-c", PAGES_TAKEN_BY_A_SECOND_RUN])
+    assert int(pages) < 8_000  # each of its ten chunks would take about 1,600

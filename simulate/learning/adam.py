@@ -12,9 +12,9 @@ _no_wholes = zeros_of(_WHOLES)
 _FLOATS, _ROWS = Repeated(FLOAT32, 0), Repeated(NARROW_FLOATS, 0)
 _PIECES = WIDE // NARROW
 # With these two, the first steps are of the usual size without Adam's correction for its start.
-_KEPT_MEAN, _KEPT_SQUARE = 0.9, 0.99
+KEPT_MEAN, KEPT_SQUARE = 0.9, 0.99
 # Without decay, noise makes the weights of a long run grow, until most units are never active.
-_DECAY = 0.1
+DECAY = 0.1
 
 
 class Step(Record):
@@ -47,11 +47,11 @@ def _improve(step: Step, piece: int, scale: float) -> None:
         step.sums[thread * step.pieces + piece] = _no_wholes()
     # The tiny addition keeps idle weights' averages away from the slow numbers nearest to 0.
     gradient = as_floats(whole) * (1 / step.unit) + 1e-12
-    mean = step.means[piece] * _KEPT_MEAN + gradient * (1 - _KEPT_MEAN)
-    square = step.squares[piece] * _KEPT_SQUARE + gradient * gradient * (1 - _KEPT_SQUARE)
+    mean = step.means[piece] * KEPT_MEAN + gradient * (1 - KEPT_MEAN)
+    square = step.squares[piece] * KEPT_SQUARE + gradient * gradient * (1 - KEPT_SQUARE)
     step.means[piece], step.squares[piece] = mean, square
     change = mean / (root(square) + step.damping) * (step.rate * scale)
-    step.weights[piece] = step.weights[piece] * (1 - _DECAY * step.rate) - change
+    step.weights[piece] = step.weights[piece] * (1 - DECAY * step.rate) - change
 
 
 def take_step(address: int) -> int:

@@ -12,6 +12,7 @@ from simulate.core.errors import InputError
 from simulate.core.game import Game
 from simulate.core.kinds import FLOAT32, INT32, Repeated
 from simulate.core.marks import inline, rule
+from simulate.core.origins import is_trusted
 from simulate.core.records import ConstantRow, Record, from_bytes
 from simulate.core.worlds import count_legal, nth_legal
 from simulate.kit.actions import Stretch
@@ -30,6 +31,8 @@ from simulate.learning.tape import (
     SeeAction,
     SeePosition,
     Tape,
+    TrustAction,
+    TrustPosition,
     begin_run,
     end_run,
     note,
@@ -116,14 +119,15 @@ def _nothing_offered(tape: Tape, view: Any) -> None:
 
 
 def _asking(
-    offers: Sequence[Offer], names: list[str], see: type[Tape]
+    offers: Sequence[Offer], names: list[str], see: type[Tape], trust: type[Tape]
 ) -> Callable[[Tape, Any], None]:
     """A function that calls each of the game's own. Their features are added to `names`."""
     if not offers:
         return _nothing_offered
-    function, first, see_at = offers[0].function, len(names), inside(see)
+    function, first = offers[0].function, len(names)
+    see_at = inside(trust if is_trusted(function) else see)
     names += [f"feature {name}" for name in offers[0].names]
-    features, ask_others = len(names) - first, _asking(offers[1:], names, see)
+    features, ask_others = len(names) - first, _asking(offers[1:], names, see, trust)
 
     @rule
     def features_of(tape: Tape, view: Any) -> None:
@@ -143,12 +147,12 @@ def inputs_of(game: Game) -> Inputs:
     readings = InputLayout(definition.records, ["always"])
     readings.add_common()
     readings.add_fields(fields)
-    offer_position = _asking(definition.features, readings.names, SeePosition)
+    offer_position = _asking(definition.features, readings.names, SeePosition, TrustPosition)
     observed, plain_count = len(readings.names), len(readings.rows)
     readings.add_lines(fields)
     actions = [str(a) if is_packed else definition.space.name({}, a) for a in game.actions]
     traits, by_action = _fixed_traits(game, actions)
-    offer_actions = _asking(definition.action_features, traits, SeeAction)
+    offer_actions = _asking(definition.action_features, traits, SeeAction, TrustAction)
     if max(len(readings.names), len(traits)) > MAX_INPUTS:
         raise InputError(
             f"{game.title} gives a learner {max(len(readings.names), len(traits)):,} inputs, and "

@@ -10,7 +10,7 @@ Each layer is a *matrix* with a row for each of its inputs, and sums the rows of
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 
 from simulate.core.addresses import address_of, row_reader
 from simulate.core.bits import each
+from simulate.core.curves import falling_exp
 from simulate.core.kinds import Repeated, pointer
 from simulate.core.lanes import Vector, positive_lanes, total, where_positive, zeros_of
 from simulate.core.marks import inline
@@ -61,6 +62,12 @@ class Shape:
         """Of each matrix in the flat array, and then its size."""
         sizes = WIDE * self.inputs, *(NARROW * rows for rows in self.rows[1:])
         return tuple(accumulate(sizes, initial=0))
+
+    @cached_property
+    def row_ranges(self) -> dict[str, slice]:
+        """Of each matrix, in an array with a number for every row of them all."""
+        ends = pairwise(accumulate(self.rows, initial=0))
+        return {name: slice(*pair) for name, pair in zip(MATRICES, ends, strict=True)}
 
     @property
     def size(self) -> int:
@@ -110,17 +117,6 @@ def _activate(tape: Tape, layer: Vector) -> None:
         count += 1
     tape.entry_count = count
     note(tape, WIDE, 1.0)
-
-
-def falling_exp(power: float) -> float:
-    """e to a power of 0 or less. The system's own `exp` differs between systems in its last bit."""
-    if not power > -40:
-        return 0.0
-    small = power / 256
-    result = 1 + small * (1 + small * (1 / 2 + small * (1 / 6 + small / 24)))
-    for _ in range(8):
-        result *= result
-    return result
 
 
 @inline

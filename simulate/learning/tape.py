@@ -194,6 +194,25 @@ class SeeAction(Tape):
         end_run(self)
 
 
+class TrustPosition(Tape):
+    """As `SeePosition`, without the checks: for our own games, which tests cover."""
+
+    @inline
+    def __call__(self, feature: int, value: float = 1.0) -> None:
+        note(self, self.first_feature + feature, float(value))
+
+
+class TrustAction(Tape):
+    """The same for `SeeAction`."""
+
+    @inline
+    def __call__(self, action: int, feature: int, value: float = 1.0) -> None:
+        if action != self.described:
+            _turn_to(self, action)
+        note(self, self.first_feature + feature, float(value))
+        end_run(self)
+
+
 def _turn_to(tape: Tape, action: int) -> None:
     place = tape.option_of[action] if 0 <= action < tape.actions else -1
     if not tape.first_option <= place < tape.option_count or tape.options[place].action != action:

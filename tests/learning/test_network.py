@@ -5,15 +5,17 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from scipy.stats import norm
 
 import simulate
 from simulate.core.arrays import aligned_zeros
+from simulate.core.curves import falling_exp, normal_chance
 from simulate.experiments.learn.actor_critic import Plan
 from simulate.experiments.learn.workers import Model, Worker
 from simulate.learning.files import shape_of
 from simulate.learning.gradients import add_gradient, whole_unit
 from simulate.learning.inputs import inputs_of
-from simulate.learning.network import Network, falling_exp, point_at
+from simulate.learning.network import Network, point_at
 from simulate.learning.predictor import predictor_of
 from simulate.learning.tape import NO_RUN, WIDE
 from simulate.loading.catalog import find_game, set_up
@@ -161,6 +163,11 @@ def test_our_own_exponential_is_close():
     powers = np.linspace(-20, 0, 200)
     assert np.allclose([falling_exp(power) for power in powers], np.exp(powers), rtol=1e-4)
     assert falling_exp(-math.inf) == falling_exp(math.nan) == 0
+
+
+def test_our_own_normal_distribution_is_close():
+    deviations = np.linspace(-8, 8, 200)
+    assert np.allclose([normal_chance(d) for d in deviations], norm.cdf(deviations), atol=0.01)
 
 
 def outputs(matrices, inputs, options):

@@ -13,6 +13,9 @@ GAE_LAMBDA = 0.8
 WIN_WEIGHT, POINT_WEIGHT = 3.0, 1.0  # of the errors in the estimates, beside the choices
 MAGNET_STEPS, MAGNET_RATE = 8, 0.05  # how often the magnet moves towards the network, and how far
 _FEWEST_DECISIONS, _MOST_DECISIONS = 512, 32_768  # in a batch
+# Whitening a step takes as long as some thousand decisions, so it waits for batches of this size.
+WHITENED_BATCH = 16_384
+WHITENED_RATE = 1.5  # as a multiple of the plain one
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from simulate.core.game import Setup, Tallies
 from simulate.engine.match import Match
@@ -13,6 +15,8 @@ from simulate.experiments.learn.actor_critic import POINT_PARTS, TALLY_UNIT
 from simulate.experiments.learn.workers import Model, WorkerGroup
 from simulate.learning.files import PlayerFile, shape_of
 from simulate.learning.inputs import inputs_of
+from simulate.learning.tape import WIDE
+from simulate.learning.whitening import Whitening
 
 _FIRST_DEALS = 8
 # The standard deviation of each matrix's weights at the start.
@@ -20,6 +24,9 @@ _SPREADS = {"first": 0.08, "second": 0.12, "prospects": 0.01, "scorer": 0.1, "tr
 # Where nobody wins yet, the noise in the estimates must not be blown up to a full advantage.
 _LEAST_SIZE = 0.02
 _MOST_ENTROPY_BOOST = 100
+_WHITENED = "first", "traits", "second"  # the largest first, so that the threads finish together
+_PLAIN_STEPS = 20  # before whitening, to show which rows are the busiest
+_WITHERED = 0.2  # a unit whose weights are so small beside the upper quartile's has fallen idle
 
 
 @dataclass
@@ -47,6 +54,7 @@ class Trainer:
         self._setup, self._seed, self._start = setup, seed, start
         self._has_fixed_rival, self._shape = has_fixed_rival, shape_of(inputs_of(setup.game))
         self.model, self.notes = Model.empty(self._shape), Notes()
+        self._whitenings: dict[str, Whitening] = {}
         self.workers = WorkerGroup(setup.game, self.model, threads)
         plan, outcome = self.workers.plan, setup.outcome
         plan.is_open, plan.by_lead = schedule.is_open(setup), outcome.aim == "win"
@@ -60,13 +68,23 @@ class Trainer:
 
     def saved(self) -> Tallies:
         notes = {f"notes.{name}": np.array(value) for name, value in vars(self.notes).items()}
-        return notes | {name: values.copy() for name, values in vars(self.model).items()}
+        arrays = vars(self.model) | {
+            f"whitening.{matrix}.{name}": values
+            for matrix, whitening in self._whitenings.items()
+            for name, values in vars(whitening).items()
+        }
+        return notes | {name: values.copy() for name, values in arrays.items()}
 
     def restore(self, saved: Tallies) -> None:
         for name in vars(self.notes):
             setattr(self.notes, name, saved[f"notes.{name}"].item())
         for name, values in vars(self.model).items():
             values[:] = saved[name]
+        for matrix in _WHITENED:
+            keys = [f"whitening.{matrix}.{field.name}" for field in fields(Whitening)]
+            if keys[0] in saved:
+                arrays: list[Any] = [saved[key].copy() for key in keys]
+                self._whitenings[matrix] = Whitening(*arrays)
 
     @property
     def exploration(self) -> schedule.Exploration:
@@ -100,12 +118,21 @@ class Trainer:
         if is_first:
             self._begin(tally)
         else:
-            rate = schedule.rate_at(fraction, self._experience, is_adapting=bool(self._start))
-            self.workers.step(rate, schedule.DAMPING)
+            self._improve(schedule.rate_at(fraction, self._experience, bool(self._start)))
         if is_first or imitating:
             model.magnet[:] = model.weights
         elif self.exploration.pull and notes.practised % schedule.MAGNET_STEPS == 0:
             model.magnet[:] += schedule.MAGNET_RATE * (model.weights - model.magnet)
+
+    def _improve(self, rate: float) -> None:
+        is_large = schedule.batch_decisions(self._experience) >= schedule.WHITENED_BATCH
+        if is_large and self.notes.practised > _PLAIN_STEPS and not self._whitenings:
+            squares = self._shape.matrices(self.model.squares)
+            self._whitenings = {n: Whitening.of_busiest_rows(squares[n]) for n in _WHITENED}
+        if self._whitenings:
+            faster = rate * schedule.WHITENED_RATE
+            self.workers.whitened_step(self._whitenings, faster, schedule.DAMPING)
+        self.workers.step(rate, schedule.DAMPING)
 
     def judge(self, match: Match, deals: int) -> Tallies:
         """Play without learning, to set the estimates against the results."""
@@ -149,17 +176,35 @@ class Trainer:
         notes, was_used = self.notes, self.workers.peaks.max(axis=0) > 0
         self.workers.step(0.0, schedule.DAMPING)
         self.model.means[:] = self.model.squares[:] = 0
+        fresh = self._fresh_weights(was_used)
         if self._start:
+            self._revive_idle_units(fresh["first"])
             return
         results = int(tally["results"])
         mean, square = int(tally["points"]) / results, int(tally["points_squared"]) / results
         notes.centre = mean / POINT_PARTS
         notes.unit = max(math.sqrt(max(square - mean**2, 0)) / POINT_PARTS, 1.0)
         notes.win_square, notes.point_square = 0.1, 1.0
-        chance, first_row = np.random.default_rng(self._seed), 0
         for name, matrix in self._shape.matrices(self.model.weights).items():
-            rows = slice(first_row, first_row + len(matrix))
-            scales, first_row = self.model.scales[rows, None], rows.stop
+            matrix[:] = fresh[name]
+
+    def _fresh_weights(self, was_used: NDArray[np.bool_]) -> dict[str, NDArray[np.float64]]:
+        chance, fresh = np.random.default_rng(self._seed), {}
+        for name, matrix in self._shape.matrices(self.model.weights).items():
+            rows = self._shape.row_ranges[name]
+            scales = self.model.scales[rows, None]
             if name in ("first", "traits"):  # an input that has not come up starts with no effect
                 scales = scales * was_used[rows, None]
-            matrix[:] = chance.normal(0, _SPREADS.get(name, 0), matrix.shape) * scales
+            fresh[name] = chance.normal(0, _SPREADS.get(name, 0), matrix.shape) * scales
+        return fresh
+
+    def _revive_idle_units(self, fresh: NDArray[np.float64]) -> None:
+        """A unit that is never active cannot learn, and decay wastes its weights away.
+
+        It starts anew with no effect, so the player plays as it did (Sokar et al. 2023).
+        """
+        matrices = self._shape.matrices(self.model.weights)
+        sizes = matrices["first"].std(axis=0)
+        is_idle = sizes < _WITHERED * np.quantile(sizes, 0.75)
+        matrices["first"][:, is_idle] = fresh[:, is_idle]
+        matrices["second"][:WIDE][is_idle] = 0

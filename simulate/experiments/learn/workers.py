@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from functools import cache, partial
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from simulate.compiler.convention import Kernel
 from simulate.compiler.kernel import is_switched_off, load_kernel
@@ -29,8 +30,9 @@ from simulate.learning.adam import Step, take_step
 from simulate.learning.files import shape_of
 from simulate.learning.gradients import whole_unit
 from simulate.learning.inputs import inputs_of
-from simulate.learning.network import MATRICES, Shape, point_at
+from simulate.learning.network import Shape, point_at
 from simulate.learning.tape import NARROW, WIDE, Room, Tape, lay_out
+from simulate.learning.whitening import Whitening
 
 # What a tape holds before the decision in hand. A longer game is learned from in parts.
 _TAPE = Room(entries=2**19, runs=2**16, options=2**15, decisions=2**11, actions=0)
@@ -44,6 +46,11 @@ def kernels_of(game: Game) -> tuple[Kernel, Kernel]:
     if is_switched_off():
         return playing, Kernel(take_step, 0)
     return playing, load_kernel(take_step, reach(take_step))
+
+
+@cache
+def _linear_algebra() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
 
 
 @dataclass(frozen=True)
@@ -83,11 +90,9 @@ class Worker:
             most_runs=_TAPE.runs,
             most_options=_TAPE.options,
         )
-        for name, start, row in zip(
-            MATRICES, shape.starts, accumulate(shape.rows, initial=0), strict=False
-        ):
+        for (name, rows), start in zip(shape.row_ranges.items(), shape.starts, strict=False):
             matrix = getattr(self.work.sums, name)
-            matrix.sums, matrix.scales, matrix.peaks = sums[start:], model.scales[row:], peaks[row:]
+            matrix.sums, matrix.scales, matrix.peaks = sums[start:], model.scales[rows], peaks[rows]
         self._pointed_at = plan, model, sums, peaks  # kept alive, as the workspace has addresses
         self.calls: dict[Match, KernelCall] = {}
 
@@ -118,7 +123,7 @@ class WorkerGroup:
     def __init__(self, game: Game, model: Model, threads: int) -> None:
         self.plan, self.model = Plan(), model
         self._playing, self._stepping = kernels_of(game)
-        shape = shape_of(inputs_of(game))
+        self._shape = shape = shape_of(inputs_of(game))
         point_at(self.plan.network, model.weights.ctypes.data, shape.starts)
         point_at(self.plan.magnet, model.magnet.ctypes.data, shape.starts)
         self._sums = aligned_zeros(threads * shape.size, np.int32).reshape(threads, -1)
@@ -209,6 +214,32 @@ class WorkerGroup:
         """Leave its games out of the totals."""
         for worker in self._workers:
             worker.calls.pop(match, None)
+
+    def whitened_step(self, whitenings: dict[str, Whitening], rate: float, damping: float) -> None:
+        """For some rows of these matrices. The plain `step` must follow, for all others."""
+        left = iter(whitenings.items())
+
+        def take_steps() -> None:
+            for name, whitening in left:
+                self._whiten(name, whitening, rate, damping)
+
+        # Its own threads would compete with ours, and could add up in another order.
+        with _linear_algebra().limit(limits=1):
+            self.together(len(self._workers) * [take_steps])
+
+    def _whiten(self, name: str, whitening: Whitening, rate: float, damping: float) -> None:
+        rows, among_all = whitening.rows, self._shape.row_ranges[name]
+        sums = [self._shape.matrices(own)[name] for own in self._sums]
+        whole = np.sum([own[rows] for own in sums], axis=0, dtype=np.int32)
+        gradient = (whole / self._steps[0].unit).astype(np.float32)
+        weights, scales = (
+            self._shape.matrices(self.model.weights)[name],
+            self.model.scales[among_all],
+        )
+        if whitening.step(weights, gradient, scales, rate, damping):
+            self.peaks[:, among_all.start + rows] = 0
+            for own in sums:
+                own[rows] = 0
 
     def step(self, rate: float, damping: float) -> None:
         for step in self._steps:

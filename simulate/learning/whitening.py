@@ -1,0 +1,77 @@
+"""Adam along the principal axes of a matrix's gradients, as in SOAP (Vyas et al. 2025).
+
+Many inputs say nearly the same. Plain Adam spends its steps on what they share, and learns slowly
+what tells them apart, which is what a strong player still has to learn.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from simulate.learning.adam import DECAY, KEPT_MEAN, KEPT_SQUARE
+
+Floats = NDArray[np.float32]
+MOST_ROWS = 1024  # the work of a step grows with the square; the other rows are left to plain Adam
+WARM_UP = 30  # steps in which the gradients are only watched
+_EARLY_TURNS, _TURN_EVERY = (60, 110), 200  # the steps at which the axes are found anew
+_KEPT_SPREAD = 0.995
+
+
+@dataclass(frozen=True)
+class Whitening:
+    """The state for one matrix, which is changed in place. It is saved under these names."""
+
+    steps: NDArray[np.int64]  # one number
+    rows: NDArray[np.int64]
+    row_spread: Floats  # this and the next are moving averages of products of gradients
+    column_spread: Floats
+    row_axes: Floats  # this and the next are their eigenvectors
+    column_axes: Floats
+    means: Floats  # this and the next are Adam's, along those axes
+    squares: Floats
+
+    @classmethod
+    def of_busiest_rows(cls, squares: Floats) -> "Whitening":
+        """`squares` are plain Adam's, for the whole matrix."""
+        busiest = np.argsort(-squares.sum(axis=1), kind="stable")[:MOST_ROWS]
+        rows, columns = len(busiest), squares.shape[1]
+        shapes = 2 * [(rows, rows), (columns, columns)] + 2 * [(rows, columns)]
+        arrays = (np.zeros(shape, np.float32) for shape in shapes)
+        return cls(np.zeros((), np.int64), np.sort(busiest), *arrays)
+
+    def step(
+        self, weights: Floats, gradient: Floats, scales: Floats, rate: float, damping: float
+    ) -> bool:
+        """`gradient` is that of `rows`. False if they are still left to plain Adam."""
+        self.steps[...] += 1
+        steps = int(self.steps)
+        for spread, part in ((self.row_spread, gradient), (self.column_spread, gradient.T)):
+            if steps <= WARM_UP or steps % 2:  # every other step is enough, at half the work
+                spread *= _KEPT_SPREAD**2
+                spread += part @ part.T
+        if steps < WARM_UP:
+            return False
+        if steps in (WARM_UP, *_EARLY_TURNS) or steps % _TURN_EVERY == 0:
+            self._turn(is_first=steps == WARM_UP)
+        along = self.row_axes.T @ gradient @ self.column_axes
+        self.means[:] = KEPT_MEAN * self.means + (1 - KEPT_MEAN) * along
+        # The tiny addition keeps idle axes away from the slow numbers nearest to 0.
+        self.squares[:] = KEPT_SQUARE * self.squares + (1 - KEPT_SQUARE) * along * along + 1e-20
+        direction = self.means / (np.sqrt(self.squares) + damping)
+        change = self.row_axes @ direction @ self.column_axes.T * (rate * scales[self.rows, None])
+        weights[self.rows] = weights[self.rows] * (1 - DECAY * rate) - change
+        return True
+
+    def _turn(self, is_first: bool) -> None:
+        """Find the axes anew, and carry Adam's averages over to them."""
+        row_sizes, row_axes = np.linalg.eigh(self.row_spread)
+        column_sizes, column_axes = np.linalg.eigh(self.column_spread)
+        if is_first:
+            whole = max(float(row_sizes.sum()), 1e-20) * WARM_UP
+            self.squares[:] = 2 * np.abs(np.outer(row_sizes, column_sizes)) / whole
+        else:
+            left, right = row_axes.T @ self.row_axes, self.column_axes.T @ column_axes
+            self.means[:] = left @ self.means @ right
+            self.squares[:] = (left * left) @ self.squares @ (right * right)
+        self.row_axes[:], self.column_axes[:] = row_axes, column_axes

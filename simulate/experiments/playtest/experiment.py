@@ -166,15 +166,20 @@ class Playtest(Study):
         )
         return context.results(self._part(Choices, who, games / 2, **json.loads(plan)))
 
+    def _judge(self, context: StudyContext, games: int) -> PlayerRef:
+        """A network that knows the chances of the given player among copies of itself."""
+        task, doing = self._training_task("judge", self.setups[:1]), "Learning to judge its chances"
+        if self.given and isinstance(self.given.strategy, Learned):
+            # If it has trained against weaker players, it overrates its own seat.
+            context.status = f"{doing}."
+            return context.train([learners.with_games(task, games)])[0]
+        watching = replace(task, only_watching=True)
+        return self._trained(context, watching, _ADAPTING_SECONDS, doing)[1]
+
     def _drama(self, context: StudyContext, who: PlayerRef, games: int) -> dict[str, Any]:
         if self.setups[0].outcome.aim == "score":
             return {"drama": None, "course": []}
-        judge = who
-        if not self._learns and self.given and not isinstance(self.given.strategy, Learned):
-            watching = replace(self._training_task("judge", self.setups[:1]), only_watching=True)
-            judge = self._trained(
-                context, watching, _ADAPTING_SECONDS, "Learning to judge its chances"
-            )[1]
+        judge = who if self._learns else self._judge(context, games)
         context.status = "Following the chances through each game."
         part = self._part(Drama, who, games / 3, judge=text_of(judge))
         return context.results(replace(part, players=(who, judge)))

@@ -13,7 +13,7 @@ from benchmarks.measures import Figures, Probe, Suite, Target
 from benchmarks.play import self_play
 
 Measure = Callable[[str], Figures]  # of a player, by its STRATEGY text
-SEARCH = "master:simulations=1000"
+SEARCHES = {"pompom": "master:simulations=2000", "pompeji": "master:simulations=1000"}
 # For each game: the bars among three experts and against one, and games for 2 s of each's play.
 MASTERS = {"pompom": ((33, 40), (56, 62), 40_000), "pompeji": ((62, 75), (82, 90), 10_000)}
 
@@ -86,7 +86,7 @@ def masters(scale: float, folder: Path) -> Suite:
     probes, targets = [], []
     for game, (among_three, against_one, games) in MASTERS.items():
         lone = partial(among, game, "master", games=scale * 4e4)
-        searching = partial(among, game, SEARCH, 3 * ["master"], scale * games / 10)
+        searching = partial(among, game, SEARCHES[game], 3 * ["master"], scale * games / 10)
         best_reply = partial(among, game, others=3 * ["master"], games=scale * 4e4)
         exploit = partial(
             trained,

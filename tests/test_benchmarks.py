@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 from rich.console import Console
 
-from benchmarks import commands, environments, learning, play, versions
+from benchmarks import clues, commands, environments, learning, play, versions
 from benchmarks.measures import Suite, Target, one_round, show
 from simulate.compiler import cache
+from simulate.games.pompom.guessing import fitted_weights
 
 
 @pytest.mark.parametrize(
@@ -45,6 +46,15 @@ def test_a_learning_target_has_its_figure(tmp_path):
     suite = learning.from_nothing(1e-4, tmp_path)
     figures = one_round(replace(suite, probes=suite.probes[:1]))
     assert 0 <= suite.targets[0].in_round(figures) <= 100
+
+
+@pytest.mark.slow
+def test_clues_guess_hands_better_than_inference_does_and_can_be_fitted():
+    shipped = clues.errors_of(fitted_weights(), 150)
+    uniform, inferred, typed, clued = (typical for _, typical in shipped.values())
+    assert clued < typed < inferred < uniform
+    assert all(abs(mean) < 1.5 for mean, _ in list(shipped.values())[2:])
+    assert clues.errors_of(clues.fit(1000), 150)["by clues"][1] < inferred - 1
 
 
 def test_the_pytorch_yardstick_trains():

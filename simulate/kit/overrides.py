@@ -34,6 +34,9 @@ class Overrides:
     # (players, the options given, files)
     configure: Callable[[int, dict[str, Any], ReadFile], Configured] = lambda *_: Configured()
     deal_unseen: Callable[[Any, Rng, float], None] | None = None  # (state, rng, inference)
+    # Gives a function like that one, which changes a sampled world a little, towards what the
+    # rivals' moves suggest. A learned player's search goes from guess to guess with it.
+    guess_improver: Callable[[], Callable[[Any, Rng, float], None]] | None = None
     notation: Notation | None = None
     form: "Callable[[Setup], Form] | None" = None  # for positions that are typed by hand
     metrics: Metrics = NO_TALLIES

@@ -77,7 +77,7 @@ class Learned(Strategy):
         return {
             "temperature": ranged(about.temperature, 0.0, 10.0),
             "simulations": ranged(0, 0, MAX_SIMULATIONS),
-            "depth": ranged(2, 1, 1000),
+            "depth": ranged(3, 1, 1000),
             "weight": ranged(2.0, 0.0, 100.0),
             "inference": ranged(1.0, 0.0, 1.0),
             "_weights": ArraySetting("", weights, kind=ArrayReference("f4", 1)),

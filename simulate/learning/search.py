@@ -1,24 +1,53 @@
 """Looking ahead with a learned player's choices and values.
 
-The moves that it likes are tried in the same sampled worlds. The player itself goes on in every
-seat for a few turns, and its estimate of the position stands in for the rest of the game. The
-budget is spent by sequential halving, and what the worlds show is weighed against the player's
-own logit, as in Gumbel MuZero (Danihelka et al. 2022).
+The moves that it likes race each other in the same sampled worlds. The player itself goes on in
+every seat for a few turns, and its estimate of the position stands in for the rest of the game.
 """
 
 import math
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
 
-from simulate.core.game import Game
+from simulate.core.addresses import alias
+from simulate.core.bits import count, each
+from simulate.core.game import Game, game_of
+from simulate.core.marks import primitive
 from simulate.core.rng import Rng, subkey
-from simulate.core.worlds import count_legal, payoff, play, sample_world, seeded_rng
+from simulate.core.worlds import copy_world, count_legal, payoff, play, sample_world, seeded_rng
 from simulate.learning.predictor import Scratch, predictor_of
+from simulate.learning.race import add_world, leader_of, start_race, still_racing
+from simulate.learning.tape import Decision, Tape
 
 _MOST_CANDIDATES = 6
 _LEAST_LOGIT = -12.0
+_SETTLING = 3  # guesses that are thrown away, as they are still too like the first
+
+
+@cache
+def _guesser(game: Game) -> Callable[[Any, Any, Rng, float], Any]:
+    """A variant may conceal more than its base, so it is always sampled afresh."""
+    improver = None if game.base else game.declaration._definition.overrides.guess_improver
+
+    def afresh(view: Any, last: Any, rng: Rng, inference: float) -> Any:
+        return sample_world(view, rng, inference)
+
+    if not improver:
+        return afresh
+    improve, unlocked = improver(), alias(game.state, "a world from sample_world")
+
+    def improved(view: Any, last: Any, rng: Rng, inference: float) -> Any:
+        improve(unlocked(last), rng, inference)
+        return last
+
+    return improved
+
+
+@primitive("by game", _guesser)
+def _next_guess(view: Any, last: Any, rng: Rng, inference: float) -> Any:
+    return _guesser(game_of(type(view)))(view, last, rng, inference)
 
 
 def searcher(game: Game) -> Callable[[Any, Scratch, Any, Rng], int]:
@@ -49,38 +78,36 @@ def searcher(game: Game) -> Callable[[Any, Scratch, Any, Rng], int]:
         )
         if decision.option_count < 2:
             return choose(scratch, view, params.temperature, rng)
-        options, count = tape_of(scratch).options, 0
-        actions, logits = np.zeros(_MOST_CANDIDATES, np.int64), np.zeros(_MOST_CANDIDATES)
-        while count < _MOST_CANDIDATES:
-            best = 0
-            for place in range(decision.option_count):
-                best = place if options[place].logit > options[best].logit else best
-            if options[best].logit < _LEAST_LOGIT:
-                break
-            actions[count], logits[count] = options[best].action, options[best].logit
-            options[best].logit, count = -math.inf, count + 1
-        sums, luck, worlds = np.zeros(_MOST_CANDIDATES), rng.below(2**31), 0
-        rounds = 1 + int(count > 2) + int(count > 4)
-        while count > 1:
-            for _ in range(max(params.simulations // (rounds * count), 1)):
-                for candidate in range(count):
-                    stream = seeded_rng(subkey(luck, worlds))
-                    world = sample_world(view, stream, params.inference)
-                    play(world, actions[candidate])
-                    sums[candidate] += worth(scratch, world, view.seat, params, stream)
-                worlds += 1
-            count = _keep_better_half(actions, logits, sums, count, params.weight)
-        return int(actions[0])
+        actions, logits = _candidates(tape_of(scratch), decision)
+        race, results = start_race(logits, params.weight), np.zeros(len(actions))
+        racing, worlds, spent = (1 << len(actions)) - 1, 0, 0
+        guess, luck = sample_world(view, rng, params.inference), rng.below(2**31)
+        for _ in range(_SETTLING):
+            guess = _next_guess(view, guess, rng, params.inference)
+        while count(racing) > 1 and spent < params.simulations:
+            guess = _next_guess(view, guess, rng, params.inference)
+            for move in each(racing):
+                world, stream = copy_world(guess), seeded_rng(subkey(luck, worlds))
+                play(world, actions[move])
+                results[move] = worth(scratch, world, view.seat, params, stream)
+            add_world(race, racing, results)
+            worlds, spent = worlds + 1, spent + count(racing)
+            racing = still_racing(race, racing, worlds)
+        return int(actions[leader_of(race, racing)])
 
     return search
 
 
-def _keep_better_half(actions: Any, logits: Any, sums: Any, count: int, weight: float) -> int:
-    """Move it to the front, best first, and give its size."""
-    for place in range(count):
-        for other in range(place + 1, count):
-            if logits[other] + weight * sums[other] > logits[place] + weight * sums[place]:
-                actions[place], actions[other] = actions[other], actions[place]
-                logits[place], logits[other] = logits[other], logits[place]
-                sums[place], sums[other] = sums[other], sums[place]
-    return (count + 1) // 2
+def _candidates(tape: Tape, decision: Decision) -> tuple[Any, Any]:
+    """The actions that the player likes, best first, and their logits."""
+    options, found = tape.options, 0
+    actions, logits = np.zeros(_MOST_CANDIDATES, np.int64), np.zeros(_MOST_CANDIDATES)
+    while found < _MOST_CANDIDATES:
+        best = 0
+        for place in range(decision.option_count):
+            best = place if options[place].logit > options[best].logit else best
+        if options[best].logit < _LEAST_LOGIT:
+            break
+        actions[found], logits[found] = options[best].action, options[best].logit
+        options[best].logit, found = -math.inf, found + 1
+    return actions[:found], logits[:found]

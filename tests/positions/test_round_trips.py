@@ -56,7 +56,8 @@ def left_over(family, view):
 
 def fields_of(positions, state):
     view = positions.draft(state).view
-    skipped = left_over(positions.game.family, view) | {"_steps"}
+    past = {"_steps", "recent"}  # a position tells how things stand, and not how that came about
+    skipped = left_over(positions.game.family, view) | past
     found = {name: repr(getattr(view, name)) for name in view._fields if name not in skipped}
     if positions.game.family == "pompeji":
         found["hand"] = sorted(view.hand)

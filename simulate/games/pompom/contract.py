@@ -28,6 +28,12 @@ def _form(setup: Setup) -> Any:
     return PomPomForm(setup)
 
 
+def _guess_improver() -> Any:
+    from simulate.games.pompom.guessing import guess_improver
+
+    return guess_improver()
+
+
 game = Game(
     "pompom",
     PomPom,
@@ -50,6 +56,7 @@ game = Game(
         options=OPTIONS,
         configure=_configure,
         deal_unseen=dealing.deal_unseen,
+        guess_improver=_guess_improver,
         notation=NOTATION,
         form=_form,
         metrics=METRICS,

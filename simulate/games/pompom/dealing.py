@@ -23,11 +23,7 @@ def deal(state: State, rng: Rng) -> None:
 
 
 def deal_unseen(state: State, rng: Rng, inference: float) -> None:
-    size = 0
-    for card in each(unseen(state)):
-        size += 1
-        state.pile[size] = card
-    shuffle(state.pile, 1, 1 + size, rng)
+    size = _shuffle_into_pile(state, unseen(state), rng)
     # Rivals tidy their hands as the end nears. This curve fits the hands of `expert`.
     tidiness = inference * min(1.0, (cards_dealt(state) / _TIDY_BY) ** 4)
     for seat in range(state.players):
@@ -37,6 +33,30 @@ def deal_unseen(state: State, rng: Rng, inference: float) -> None:
             hand |= just(state.pile[size])
             size -= 1
         state.hands[seat] = hand
+    _add_markets_to_come(state, size, rng)
+
+
+def deal_pile(state: State, rng: Rng) -> None:
+    """Anew, from the unseen cards that are in no hand."""
+    cards = unseen(state)
+    for seat in range(state.players):
+        cards &= ~state.hands[seat]
+    _add_markets_to_come(state, _shuffle_into_pile(state, cards, rng), rng)
+
+
+@inline
+def _shuffle_into_pile(state: State, cards: int, rng: Rng) -> int:
+    """They go to pile[1:]. Gives their number."""
+    size = 0
+    for card in each(cards):
+        size += 1
+        state.pile[size] = card
+    shuffle(state.pile, 1, 1 + size, rng)
+    return size
+
+
+@inline
+def _add_markets_to_come(state: State, size: int, rng: Rng) -> None:
     in_pile = state.pile_size - (CARD_COUNT - cards_dealt(state))
     if in_pile:
         _add_markets(state, size, MARKETS - in_pile, rng)

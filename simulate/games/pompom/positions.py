@@ -123,7 +123,9 @@ def _struck(draft: Draft) -> int:
 
 
 def _turn(draft: Draft) -> int:
-    return max(_dealt(draft) - int(draft.view.rules.row_size), 0) + 1
+    """A guess: one for each card in play, and for most of the compost. Calamities took the rest."""
+    composted = count(draft.view.compost) * 3 // 4
+    return max(_dealt(draft) - int(draft.view.rules.row_size), 0) + composted + 1
 
 
 def _market_turns(draft: Draft) -> list[int]:

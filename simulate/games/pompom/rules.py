@@ -28,6 +28,7 @@ from simulate.games.pompom.cards import (
     season_of,
     worth,
 )
+from simulate.games.pompom.history import note_turn
 from simulate.games.pompom.state import (
     CALAMITY,
     MARKET,
@@ -139,6 +140,7 @@ def _end_turn(state: State) -> None:
 
 @inline
 def _take_turn(state: State, slot: int) -> None:
+    note_turn(state, slot)
     is_calamity_from_hand = has(CALAMITIES & ~state.row, slot)
     if slot == PROPOSE:
         state.may_propose = False

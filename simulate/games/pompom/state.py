@@ -11,6 +11,7 @@ SEATS = 6
 MARKETS = 3
 PILE_SIZE = 55
 MARKET_CARD = -1
+RECENT_TURNS = 32
 CUTS = (18, 35)  # the first two Market cards lie about this many other cards deep
 
 
@@ -48,6 +49,7 @@ class PomPom(kit.State):
     sold_at: Row[Row[int]] = array(INT8, SEATS, 4)  # by season: market 1 to 3, or 0
     sold_for: Row[Row[int]] = array(INT8, SEATS, 4)
     market_turn: Row[int] = array(INT16, MARKETS)
+    recent: Row[int] = array(NATURAL, RECENT_TURNS)  # see `history`
     hands: Row[int] = kit.private(NATURAL, mine="hand")
     pile: Row[int] = kit.hidden(array(INT8, PILE_SIZE))  # the top card is at pile_size - 1
     if TYPE_CHECKING:

@@ -67,9 +67,8 @@ class OfMove(Features):
     worth_before_end = feature(verb=Verb, use=Use, turns=STAGES)
     brings_ready = feature(verb=Verb, use=Use, ready=FEW)
     last_moves = feature(verb=Verb, cards=range(_LAST_CARDS), chores=FEW)
-    is_known, rivals_lacking = feature(), feature(cards=VALUE, partners=VALUE)
+    rivals_lacking = feature(cards=VALUE, partners=VALUE)
     denies = feature(seat=SEAT, use=Use)
-    denies_basket = feature(ready=FEW)
     # A calamity card
     calamity = feature(verb=Verb)
     own_loss = feature(verb=Verb, points=MANY)
@@ -97,6 +96,10 @@ def describe_moves(view: View, see: Any) -> None:
             _describe_sale(view, see, now, action, actions.season_sold(action))
         elif card < INSURANCE:
             _describe_card(view, see, now, action, card)
+        elif card == INSURANCE:
+            verb = LOSING if view.phase == CALAMITY else COMPOSTING
+            _describe_timing(see, now, action, verb, Use.none, 1.0, view.rules.penalty)
+            _describe_ending(see, now, action, verb)
 
 
 @inline
@@ -116,9 +119,7 @@ def _describe_card(view: View, see: Any, now: Situation, action: int, card: int)
     else:
         _describe_produce(view, see, now, action, verb, card)
     if verb == TAKING:
-        _describe_denial(view, see, action, card)
-    else:
-        see(action, OfMove.is_known, has(view.known[view.seat], card))
+        _describe_denial(view, see, now, action, card)
 
 
 @inline
@@ -174,7 +175,7 @@ def _describe_draw(view: View, see: Any, now: Situation) -> None:
 def _hope_of(view: View, now: Situation, cards: int) -> tuple[int, int]:
     """How many of a suit are in the row or likely in the pile, and how many rivals lack it."""
     in_pile = count(now.unseen & cards) * now.cards_left * now.per_unseen
-    return min(int(in_pile + 0.5) + count(view.row & cards), 4), min(rivals_lacking(view, cards), 3)
+    return min(int(in_pile + 0.5) + count(view.row & cards), 4), min(rivals_lacking(now, cards), 3)
 
 
 def _describe_produce(
@@ -202,15 +203,13 @@ def _describe_produce(
     see(action, OfMove.threat(verb, threat_to(view, now, season_of(card))))
 
 
-def _describe_denial(view: View, see: Any, action: int, card: int) -> None:
+def _describe_denial(view: View, see: Any, now: Situation, action: int, card: int) -> None:
     """What taking a card keeps from the rivals, and how many of them we compete with."""
     for steps in range(1, view.players):
-        seat = seat_after(view, steps)
-        use = use_of(view, seat, card)
+        use = use_of(view, seat_after(view, steps), card)
         see(action, OfMove.denies(steps, use), (use != Use.none) * (2 + value_of(card)) / 6)
-        see(action, OfMove.denies_basket(seasons_ready(view, seat)), use == Use.completes)
     suit, mates = suits_in(just(card)), partners(just(card))
-    see(action, OfMove.rivals_lacking(rivals_lacking(view, suit), rivals_lacking(view, mates)))
+    see(action, OfMove.rivals_lacking(rivals_lacking(now, suit), rivals_lacking(now, mates)))
 
 
 def _describe_calamity(

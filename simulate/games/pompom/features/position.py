@@ -3,6 +3,7 @@
 from typing import Any
 
 from simulate.core.bits import count, each
+from simulate.core.curves import normal_chance
 from simulate.core.marks import inline
 from simulate.games.pompom.cards import (
     ALL_SEASONS,
@@ -10,12 +11,12 @@ from simulate.games.pompom.cards import (
     FRUIT,
     PRODUCE,
     VEGETABLES,
-    partners,
     produce,
     suits_in,
     value_of,
     worth,
 )
+from simulate.games.pompom.features.rivals import estimate_of
 from simulate.games.pompom.features.situation import (
     FEW,
     MANY,
@@ -26,6 +27,7 @@ from simulate.games.pompom.features.situation import (
     Threat,
     Use,
     best_value,
+    closing_score,
     rivals_lacking,
     seasons_ready,
     situation_of,
@@ -41,9 +43,9 @@ from simulate.games.pompom.queries import (
     is_last_market,
     wanted,
 )
-from simulate.games.pompom.state import View
+from simulate.games.pompom.state import MARKET, MARKETS, View
 from simulate.kit import Features, feature
-from simulate.kit.features import head_start_of, seat_after
+from simulate.kit.features import seat_after
 
 
 class OfPosition(Features):
@@ -59,19 +61,23 @@ class OfPosition(Features):
     progress = feature(seat=SEAT, sold=FEW, ready=FEW)
     suits_missing = feature(seat=SEAT, suits=range(9))
     unknown_cards = feature(seat=SEAT, cards=MANY)
-    unknown_worth = feature(seat=SEAT, use=Use)  # what those cards may be expected to hold
     insurance, calamities = feature(seat=SEAT), feature(seat=SEAT)
-    lead = feature(points=range(-15, 16))
-    closing_lead = feature(rivals_ready=FEW, steps=range(-4, 5))
     row_offers = feature(seat=SEAT, use=Use)
-    contested = feature(rivals=VALUE, cards=VALUE)  # a suit that we lack
+    # The scores if the game ended now, as we estimate them
+    estimate = feature(seat=SEAT)
+    pairable = feature(seat=SEAT, lone=FEW, cards=FEW)
+    to_finish = feature(seat=SEAT, suits=FEW, spare_cards=range(-2, 3))
+    best_margin = feature(steps=range(-12, 13))
+    closing_chance = feature(turns=FEW)
+    last_chance = feature(cards=MANY)
+    market_chance = feature(ready=FEW)
     # Each of our unsold seasons
+    contested = feature(rivals=VALUE, cards=VALUE)  # a suit that we lack
     season = feature(higher=VALUE, lower=VALUE)
     threat = feature(threat=Threat, suits=range(3))
     supply = feature(held=VALUE, better=VALUE, has_partner=range(2))
     chores = feature(cards=range(9))
     row_card = feature(use=Use, value=VALUE)
-    row_for_next = feature(use=Use, value=VALUE)
     unseen_share, unseen_worth = feature(use=Use), feature(use=Use)
     cut_jitter, row_size, penalty = feature(), feature(), feature()
     no_refresh, no_insurance, no_early_end = feature(), feature(), feature()
@@ -80,20 +86,15 @@ class OfPosition(Features):
 def describe_position(view: View, see: Any) -> None:
     now = situation_of(view)
     _describe_time(view, see, now)
-    own, best_rival, rivals_ready = _describe_seat(view, see, 0), -1000, 0
-    for steps in range(1, view.players):
-        best_rival = max(best_rival, _describe_seat(view, see, steps))
-        rivals_ready = max(rivals_ready, seasons_ready(view, seat_after(view, steps)))
-        _describe_unknown(view, see, now, steps)
-    see(OfPosition.closing_lead(rivals_ready, min(max((own - best_rival + 1) // 3, -4), 4)))
-    see(OfPosition.lead(min(max(own - best_rival, -15), 15)))
+    for steps in range(view.players):
+        _describe_seat(view, see, steps)
+    _describe_race(view, see, now)
     sought = wanted(view, view.seat)
     for season in each(ALL_SEASONS & ~view.sold_seasons[view.seat]):
         _describe_season(view, see, now, season, sought & (now.unseen | view.row))
     see(OfPosition.chores(min(now.chores, 8)))
     for card in each(view.row):
         see(OfPosition.row_card(use_of(view, view.seat, card), value_of(card)))
-        see(OfPosition.row_for_next(use_of(view, seat_after(view, 1), card), value_of(card)))
     _describe_unseen(see, now, Use.none, PRODUCE & ~sought)
     _describe_unseen(see, now, Use.completes, completing(view, view.seat))
     _describe_unseen(see, now, Use.improves, sought & suits_in(view.hand))
@@ -116,14 +117,10 @@ def _describe_time(view: View, see: Any, now: Situation) -> None:
 
 
 @inline
-def _describe_seat(view: View, see: Any, steps: int) -> int:
-    """Gives the score that it would have after selling all that it can."""
+def _describe_seat(view: View, see: Any, steps: int) -> None:
     seat = seat_after(view, steps)
     held, useful, sold = cards_seen(view, seat), useful_cards(view, seat), view.sold[seat]
-    burdens = count(held & CALAMITIES) + view.insurance[seat]
-    outlook = worth(sold) + 2 * worth(useful & partners(useful)) - worth(held)
-    outlook += head_start_of(view, seat) - view.rules.penalty * burdens
-    see(OfPosition.outlook(steps), outlook / 8)
+    see(OfPosition.outlook(steps), closing_score(view, seat, held) / 8)
     see(OfPosition.sold_worth(steps), worth(sold) / 10)
     see(OfPosition.held_worth(steps), worth(useful) / 8)
     see(OfPosition.waste(steps), worth(held & ~useful) / 4)
@@ -136,16 +133,33 @@ def _describe_seat(view: View, see: Any, steps: int) -> int:
     see(OfPosition.row_offers(steps, Use.completes), worth(completes) / 5)
     see(OfPosition.row_offers(steps, Use.first), worth(on_offer & ~suits_in(held) & ~completes) / 5)
     see(OfPosition.row_offers(steps, Use.improves), worth(on_offer & suits_in(held)) / 5)
-    return outlook
 
 
 @inline
-def _describe_unknown(view: View, see: Any, now: Situation, steps: int) -> None:
-    seat = seat_after(view, steps)
-    share = (view.hand_size[seat] - count(view.known[seat])) * now.per_unseen / 8
-    completes, useful = now.unseen & completing(view, seat), now.unseen & wanted(view, seat)
-    see(OfPosition.unknown_worth(steps, Use.completes), share * worth(completes))
-    see(OfPosition.unknown_worth(steps, Use.none), share * worth(now.unseen & ~useful))
+def _describe_race(view: View, see: Any, now: Situation) -> None:
+    """How we would stand if the game ended now."""
+    own, best, chance = closing_score(view, view.seat, view.hand), -1000.0, 1.0
+    for steps in range(1, view.players):
+        seat = seat_after(view, steps)
+        rival = estimate_of(view, now, seat)
+        best = max(best, rival.score)
+        chance *= normal_chance((own - rival.score) / rival.doubt)
+        see(OfPosition.estimate(steps), rival.score / 12)
+        see(OfPosition.pairable(steps, min(rival.lone, 4), min(rival.unknown, 4)))
+        missing = 8 - count(suits_in(view.known[seat] | view.sold[seat])) // 6
+        can_end_early = missing == rival.gaps and view.markets_held < MARKETS - 1
+        spare = _within(rival.unknown - missing, 2)
+        see(OfPosition.to_finish(steps, min(missing, 4), spare), can_end_early)
+    see(OfPosition.best_margin(_within((own - best) / 2, 12)))
+    see(OfPosition.closing_chance(min(now.turns_to_end, 4)), 3 * chance)
+    see(OfPosition.last_chance(min(now.cards_left, 12)), 3 * chance)
+    see(OfPosition.market_chance(now.ready), 3 * chance * (view.phase == MARKET))
+
+
+@inline
+def _within(number: float, limit: int) -> int:
+    """The nearest whole number from -limit to limit."""
+    return int(min(max(number, -limit), limit) + limit + 0.5) - limit
 
 
 def _describe_season(view: View, see: Any, now: Situation, season: int, to_come: int) -> None:
@@ -155,9 +169,9 @@ def _describe_season(view: View, see: Any, now: Situation, season: int, to_come:
     see(OfPosition.threat(threat_to(view, now, season), int(fruit > 0) + int(veg > 0)))
     see(OfPosition.supply(fruit, count(to_come & fruits), int(veg > 0)))
     see(OfPosition.supply(veg, count(to_come & vegetables), int(fruit > 0)))
-    see(OfPosition.contested(rivals_lacking(view, fruits), count(to_come & fruits)), fruit == 0)
+    see(OfPosition.contested(rivals_lacking(now, fruits), count(to_come & fruits)), fruit == 0)
     see(
-        OfPosition.contested(rivals_lacking(view, vegetables), count(to_come & vegetables)),
+        OfPosition.contested(rivals_lacking(now, vegetables), count(to_come & vegetables)),
         veg == 0,
     )
 

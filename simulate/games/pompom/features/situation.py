@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from simulate.core.bits import count, either, has, highest
+from simulate.core.bits import count, either, has, highest, lowest
 from simulate.core.marks import inline
 from simulate.games.pompom.cards import (
     CALAMITIES,
@@ -10,17 +10,21 @@ from simulate.games.pompom.cards import (
     basket_seasons,
     beaten_by,
     calamity,
+    partners,
     suits_in,
     value_of,
+    worth,
 )
 from simulate.games.pompom.queries import cards_seen, cards_to_market, completing, unseen, wanted
 from simulate.games.pompom.state import MARKETS, SEATS, View
 from simulate.kit import Names
+from simulate.kit.features import head_start_of, seat_after
 
 Threat = Names("gone", "ours", "in_row", "with_rival", "unseen")  # where a calamity is
 Use = Names("none", "first", "completes", "improves", "calamity")  # of a card, to a seat
 SEAT, VALUE, FEW, MANY = range(SEATS), range(7), range(5), range(13)
 STAGES = range(8)
+_ONES = PRODUCE // 0b111111  # the 1 of each suit
 
 
 class Situation(NamedTuple):
@@ -33,6 +37,7 @@ class Situation(NamedTuple):
     turns_to_end: int  # the same; one of STAGES
     ready: int  # see `seasons_ready`
     chores: int  # cards in our hand that can only cost points
+    lacking: int  # see `rivals_lacking`
 
 
 @inline
@@ -46,6 +51,7 @@ def situation_of(view: View) -> Situation:
         min(max(cards_left - 1, 0) // view.players, 7),
         seasons_ready(view, view.seat),
         count(view.hand & ~useful_cards(view, view.seat)),
+        _lacking_by_suit(view),
     )
 
 
@@ -86,9 +92,25 @@ def useful_cards(view: View, seat: int) -> int:
 
 
 @inline
-def rivals_lacking(view: View, suit: int) -> int:
-    """How many rivals are not known to have any of these cards."""
-    rivals = 0
-    for seat in range(view.players):
-        rivals += (seat != view.seat) & ((view.known[seat] | view.sold[seat]) & suit == 0)
-    return rivals
+def closing_score(view: View, seat: int, hand: int) -> int:
+    """A seat's score if it had this hand, sold what it could, and the game ended."""
+    useful = hand & PRODUCE & ~beaten_by(hand) & ~suits_in(view.sold[seat])
+    points = worth(view.sold[seat]) + 2 * worth(useful & partners(useful)) - worth(hand)
+    burdens = count(hand & CALAMITIES) + view.insurance[seat]
+    return points + head_start_of(view, seat) - view.rules.penalty * burdens
+
+
+@inline
+def _lacking_by_suit(view: View) -> int:
+    """A count for each suit, in the six bits of that suit's cards."""
+    counts = 0
+    for steps in range(1, view.players):
+        seat = seat_after(view, steps)
+        counts += _ONES & ~suits_in(view.known[seat] | view.sold[seat])
+    return counts
+
+
+@inline
+def rivals_lacking(now: Situation, cards: int) -> int:
+    """How many rivals are not known to have the suit of these cards."""
+    return now.lacking >> lowest(suits_in(cards)) & 0b111

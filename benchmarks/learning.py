@@ -85,7 +85,7 @@ def from_nothing(scale: float, folder: Path) -> Suite:
 def masters(scale: float, folder: Path) -> Suite:
     probes, targets = [], []
     for game, (among_three, against_one, games) in MASTERS.items():
-        lone = partial(among, game, "master", games=scale * 4e4)
+        lone = partial(among, game, "master", games=scale * 10 * games)
         searching = partial(among, game, SEARCHES[game], 3 * ["master"], scale * games / 10)
         best_reply = partial(among, game, others=3 * ["master"], games=scale * 4e4)
         exploit = partial(

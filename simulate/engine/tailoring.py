@@ -23,6 +23,7 @@ SECONDS_TO_COMPILE = 8.0
 # A command may meet many line-ups for a moment each, so one must first have played this long.
 SECONDS_OF_TRIAL = 0.2
 _MOST_STRATEGIES = 8  # each is one more address to compare at every decision
+_THREAD_NAME = "pomsim tailoring"
 
 _seconds_left: ContextVar[float] = ContextVar("seconds that the run has left", default=0.0)
 
@@ -39,7 +40,13 @@ def with_seconds_left(seconds_left: float) -> Iterator[None]:
 
 def in_background(work: Callable[[], None]) -> None:
     """Python waits for this thread before it exits, since LLVM would crash if it were cut off."""
-    threading.Thread(target=work, daemon=False).start()
+    threading.Thread(target=work, name=_THREAD_NAME, daemon=False).start()
+
+
+def wait_for_background() -> None:
+    for thread in threading.enumerate():
+        if thread.name == _THREAD_NAME:
+            thread.join()
 
 
 @dataclass(frozen=True, eq=False)

@@ -231,12 +231,9 @@ class WorkerGroup:
         rows, among_all = whitening.rows, self._shape.row_ranges[name]
         sums = [self._shape.matrices(own)[name] for own in self._sums]
         whole = np.sum([own[rows] for own in sums], axis=0, dtype=np.int32)
-        gradient = (whole / self._steps[0].unit).astype(np.float32)
-        weights, scales = (
-            self._shape.matrices(self.model.weights)[name],
-            self.model.scales[among_all],
-        )
-        if whitening.step(weights, gradient, scales, rate, damping):
+        gradient = np.asarray(whole / self._steps[0].unit, np.float32)
+        weights = self._shape.matrices(self.model.weights)[name]
+        if whitening.step(weights, gradient, self.model.scales[among_all], rate, damping):
             self.peaks[:, among_all.start + rows] = 0
             for own in sums:
                 own[rows] = 0

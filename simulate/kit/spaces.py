@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from types import ModuleType
 from typing import Any
 
 from simulate.core.addresses import inside
@@ -39,14 +40,35 @@ class ActionSpace:
     every: tuple[int, ...] = ()  # the actions, rising, if not all numbers below `size` are
 
     def stretch_of(self, action: int) -> Stretch | None:
-        return next((s for s in self.stretches if 0 <= action - s.first < s.declared.size), None)
+        return _stretch_of(self.stretches, action)
+
+
+def _stretch_of(stretches: tuple[Stretch, ...], action: int) -> Stretch | None:
+    return next((s for s in stretches if 0 <= action - s.first < s.declared.size), None)
 
 
 def _name(stretches: tuple[Stretch, ...], action: int) -> str:
-    for stretch in stretches:
-        if 0 <= action - stretch.first < stretch.declared.size:
-            return " ".join([stretch.name, *(word for _, word in stretch.arguments(action))])
+    if stretch := _stretch_of(stretches, action):
+        return " ".join([stretch.name, *(word for _, word in stretch.arguments(action))])
     return f"the number {action}, which is no action"
+
+
+def space_of_module(
+    actions: ModuleType, name: Callable[[Layout, int], str], allow_all: Callable[[Any, Any], None]
+) -> ActionSpace:
+    """For a built-in game, whose `actions` module keeps the mask in its own way."""
+    return ActionSpace(
+        size=actions.ACTION_COUNT,
+        name=name,
+        count_legal=actions.count_legal,
+        nth_legal=actions.nth_legal,
+        is_legal=actions.is_legal,
+        forbid_all=actions.forbid_all,
+        allow=actions.allow,
+        forbid=actions.forbid,
+        allow_all=allow_all,
+        every=actions.EVERY_ACTION,
+    )
 
 
 def space_of(actions: type) -> ActionSpace:

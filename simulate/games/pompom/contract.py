@@ -13,7 +13,7 @@ from simulate.games.pompom.questions import questions
 from simulate.games.pompom.state import PomPom, Rules
 from simulate.kit import Game
 from simulate.kit.overrides import Configured, Overrides
-from simulate.kit.spaces import ActionSpace
+from simulate.kit.spaces import space_of_module
 
 
 def _configure(players: int, given: dict[str, Any], read: ReadFile) -> Configured:
@@ -41,18 +41,7 @@ game = Game(
     players=range(2, 7),
     default_players=4,
     overrides=Overrides(
-        space=ActionSpace(
-            size=actions.ACTION_COUNT,
-            name=NOTATION.action,
-            count_legal=actions.count_legal,
-            nth_legal=actions.nth_legal,
-            is_legal=actions.is_legal,
-            forbid_all=actions.forbid_all,
-            allow=actions.allow,
-            forbid=actions.forbid,
-            allow_all=actions.allow_slots,
-            every=actions.EVERY_ACTION,
-        ),
+        space=space_of_module(actions, NOTATION.action, allow_all=actions.allow_slots),
         options=OPTIONS,
         configure=_configure,
         deal_unseen=dealing.deal_unseen,

@@ -36,9 +36,16 @@ class Whitening:
         """`squares` are plain Adam's, for the whole matrix."""
         busiest = np.argsort(-squares.sum(axis=1), kind="stable")[:MOST_ROWS]
         rows, columns = len(busiest), squares.shape[1]
-        shapes = 2 * [(rows, rows), (columns, columns)] + 2 * [(rows, columns)]
-        arrays = (np.zeros(shape, np.float32) for shape in shapes)
-        return cls(np.zeros((), np.int64), np.sort(busiest), *arrays)
+        return cls(
+            steps=np.zeros((), np.int64),
+            rows=np.sort(busiest),
+            row_spread=np.zeros((rows, rows), np.float32),
+            column_spread=np.zeros((columns, columns), np.float32),
+            row_axes=np.zeros((rows, rows), np.float32),
+            column_axes=np.zeros((columns, columns), np.float32),
+            means=np.zeros((rows, columns), np.float32),
+            squares=np.zeros((rows, columns), np.float32),
+        )
 
     def step(
         self, weights: Floats, gradient: Floats, scales: Floats, rate: float, damping: float

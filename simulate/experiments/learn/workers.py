@@ -217,13 +217,13 @@ class WorkerGroup:
 
     def whitened_step(self, whitenings: dict[str, Whitening], rate: float, damping: float) -> None:
         """For some rows of these matrices. The plain `step` must follow, for all others."""
-        left = iter(whitenings.items())
+        waiting = iter(whitenings.items())  # shared, so each thread takes the next matrix
 
         def take_steps() -> None:
-            for name, whitening in left:
+            for name, whitening in waiting:
                 self._whiten(name, whitening, rate, damping)
 
-        # Its own threads would compete with ours, and could add up in another order.
+        # NumPy's own threads would compete with ours, and could add up in another order.
         with _linear_algebra().limit(limits=1):
             self.together(len(self._workers) * [take_steps])
 

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from simulate.core.addresses import address_of_array, alias, allocator, row_reader
+from simulate.core.bits import either
 from simulate.core.curves import falling_exp
 from simulate.core.kinds import FLOAT, FLOAT32, Repeated, array, pointer
 from simulate.core.marks import inline
@@ -84,7 +85,7 @@ def _holder(state: State, card: int) -> int:
     """The seat that has the card of this set, or -1."""
     holder = -1
     for seat in range(state.players):
-        holder += (seat + 1) * (state.hands[seat] & card != 0)
+        holder = either(state.hands[seat] & card != 0, seat, holder)
     return holder
 
 

@@ -17,6 +17,7 @@ from simulate.games.pompom.state import View
 # fit to four-player games of `expert` and of `master`. At the end they explain half the variance.
 _EARLY = (-5.9, 0.1, 6.2, -0.7, -0.1, 0.7, -0.5, 1.7)
 _LATE = (1.0, -1.3, 3.5, 1.6, 0.8, 0.4, -0.8, -0.4)
+_CARDS_IN_SUIT = 6
 _HALF_LATE = 1.5  # so many turns from the end, both count alike
 _FIRST_DOUBT, _DOUBT_PER_CARD = 3.7, 0.95  # what they leave, as a standard deviation
 
@@ -34,7 +35,7 @@ def estimate_of(view: View, now: Situation, seat: int) -> Estimate:
     known, sold = view.known[seat], view.sold[seat]
     unknown, completes = view.hand_size[seat] - count(known), now.unseen & completing(view, seat)
     open_suits = suits_in(now.unseen) & ~suits_in(known | sold)
-    gaps = count(open_suits & partners(known | open_suits)) // 6
+    gaps = count(open_suits & partners(known | open_suits)) // _CARDS_IN_SUIT
     lone, fillers = useful_cards(view, seat) & partners(completes), now.unseen & open_suits
     share = unknown * now.per_unseen
     terms = (

@@ -167,7 +167,7 @@ def sweep(
         bool, option("--adapt", None, "Let the strategy learn each setting first.")
     ] = False,
     train: Annotated[
-        str | None, option("--train", "N", "Games to adapt in.  [default: 15 seconds' worth]")
+        str | None, option("--train", "N", "Games to adapt in.  [default: by a count of decisions]")
     ] = None,
     tables: Tables = None,
 ) -> None:
@@ -234,10 +234,11 @@ def learn(
         list[str] | None,
         option("--against", "STRATEGY", "Learn to beat this player, or itself; may be repeated."),
     ] = None,
-    minutes: Annotated[str | None, option("--minutes", "M", "How long.  [default: 2]")] = None,
-    games: Annotated[
-        str | None, option("--games", "N", "Or how many games, which repeats exactly.")
+    minutes: Annotated[
+        str | None,
+        option("--minutes", "M", "How long, by the clock.  [default: by a count of decisions]"),
     ] = None,
+    games: Annotated[str | None, option("--games", "N", "Or how many games.")] = None,
     vary: Annotated[
         list[str] | None,
         option("--vary", "K=V,V", "Learn each of these player counts, or values of an option."),
@@ -265,10 +266,12 @@ def playtest(
     game: Game,
     strategy: Annotated[str | None, _PLAYER] = None,
     games: Annotated[
-        str | None, option("--games", "N", "At the usual table.  [default: by its speed]")
+        str | None,
+        option("--games", "N", "At the usual table.  [default: by a count of decisions]"),
     ] = None,
     train: Annotated[
-        str | None, option("--train", "N", "Games to learn from.  [default: a minute's worth]")
+        str | None,
+        option("--train", "N", "Games to learn from.  [default: by a count of decisions]"),
     ] = None,
 ) -> None:
     """Is my game fair, deep, and free of dead or dominant choices?"""
@@ -292,10 +295,12 @@ def balance(
         ),
     ] = None,
     games: Annotated[
-        str | None, option("--games", "N", "To confirm the choice.  [default: by its speed]")
+        str | None,
+        option("--games", "N", "To confirm the choice.  [default: by a count of decisions]"),
     ] = None,
     train: Annotated[
-        str | None, option("--train", "N", "Games to adapt in, or 0.  [default: 15 seconds' worth]")
+        str | None,
+        option("--train", "N", "Games to adapt in, or 0.  [default: by a count of decisions]"),
     ] = None,
 ) -> None:
     """Find the smallest change of rules that meets your goals."""
@@ -314,7 +319,7 @@ def check(
         argument("[STRATEGY]", f"Such as {STRATEGY_EXAMPLES}.  [default: check the game]"),
     ] = None,
     games: Annotated[
-        str | None, option("--games", "N", "For each table.  [default: by its speed]")
+        str | None, option("--games", "N", "For each table.  [default: by a count of decisions]")
     ] = None,
     players: Annotated[str | None, option("--players", "N", "[default: every count]")] = None,
 ) -> None:

@@ -40,9 +40,9 @@ def unfilmed(monkeypatch):
 
 @pytest.fixture
 def brief_check(monkeypatch):
-    """Some of the looks that `check` takes go on until their time is up, so give them less."""
-    for seconds in ("strategy._COMPARING_SECONDS", "game._COMPARING", "game._SAMPLING"):
-        monkeypatch.setattr(f"simulate.experiments.check.{seconds}", 1)
+    """Some of the looks that `check` takes go on until their effort is spent, so give them less."""
+    for effort in ("strategy._COMPARING", "game._COMPARING", "game._SAMPLING"):
+        monkeypatch.setattr(f"simulate.experiments.check.{effort}", 1)
 
 
 @pytest.fixture

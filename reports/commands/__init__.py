@@ -27,6 +27,8 @@ def story_of(summary: Summary) -> Story:
         story = across_tables(summary, command.build_story)
     else:
         story = command.build_story(summary)
+    if "smaller_count" in summary:
+        story.findings.append(summary["smaller_count"])
     if "position" in summary:
         story.verbatim.append(
             (f"The position, as seat {summary['seat']} sees it", summary["position"])

@@ -59,6 +59,7 @@ def _why_it_stopped(summary: Summary, aim: Aim) -> list[str]:
     reasons = {
         "clear": "It stopped because the best move is clear.",
         "close": "It stopped because the rest are too close to matter.",
+        "count": "It has played its usual count of decisions; --seconds or --games gives it more.",
         "time": "Its time ran out; --seconds gives it more.",
         "games": f"Each move was played on {counted(best['games'], 'time')}.",
     }

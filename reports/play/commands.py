@@ -90,7 +90,7 @@ def advise(
         str | None, option("--games", "N", "For each move.  [default: until the best is clear]")
     ] = None,
     seconds: Annotated[
-        str | None, option("--seconds", "S", "Or stop after so long.  [default: 2.5]")
+        str | None, option("--seconds", "S", "Or stop after so long by the clock.")
     ] = None,
 ) -> None:
     """What is the best move here, and what does each other one lose?"""

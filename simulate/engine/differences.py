@@ -2,6 +2,7 @@
 
 import io
 import json
+import time
 from collections.abc import Callable
 from concurrent.futures import wait
 from contextlib import closing, redirect_stdout
@@ -11,7 +12,9 @@ from simulate.compiler import cache
 from simulate.engine.pools import DaemonThreads
 
 KIND = "differs from Python"
-_PATIENCE_SECONDS = 5  # beyond this the compiled form is stuck, which the run will report
+# Of processor time, which a busy machine does not use up. Beyond it the compiled form is stuck,
+# which the run will report.
+_PATIENCE_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -42,9 +45,10 @@ def remembered(fingerprint: str, look: Callable[[], Difference | None]) -> Diffe
         saved = json.loads(known)
         return Difference(**saved) if saved else None
     with closing(DaemonThreads(1)) as thread, redirect_stdout(io.StringIO()):
-        future = thread.call(look)
-        if not wait([future], _PATIENCE_SECONDS).done:
-            return None
+        future, began = thread.call(look), time.process_time()
+        while not wait([future], 0.25).done:
+            if time.process_time() - began > _PATIENCE_SECONDS:
+                return None
     found: Difference | None = future.result()
     cache.write(key, json.dumps(found and asdict(found)).encode(), cache.COMPARISON)
     return found

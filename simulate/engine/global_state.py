@@ -8,12 +8,13 @@ from typing import Any
 from simulate.compiler.reach import globals_read, nested_code
 from simulate.core.namespaces import Namespace
 from simulate.core.origins import is_users_file
+from simulate.engine.effort import MILLION
 from simulate.engine.game_loops import rules_reach
 from simulate.engine.match import Match
 from simulate.engine.trial_decisions import gather
 from simulate.kit.strategy import Strategy
 
-_DEALS, _SECONDS = 2, 2.0
+_DEALS, _EFFORT = 2, MILLION
 _SNAPSHOT_EVERY = 7  # decisions; what is cleared after each game would look unchanged at its end
 
 
@@ -84,5 +85,5 @@ def _changed(reached: list[FunctionType], match: Match) -> dict[str, FunctionTyp
         return True
 
     if functions:
-        gather(match, _DEALS, _SECONDS, look)
+        gather(match, _DEALS, _EFFORT, look)
     return dict(sorted(changed.items()))

@@ -2,9 +2,8 @@
 
 import math
 import random
-import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -15,10 +14,12 @@ from simulate.core.policy import Policy
 from simulate.core.rng import Rng
 from simulate.engine import loop
 from simulate.engine.differences import Difference
+from simulate.engine.effort import INTERCEPTED
+from simulate.engine.game_loops import rules_reach
 from simulate.engine.match import Match, Played
+from simulate.engine.metering import Meter, Spent
 from simulate.engine.recording import intercepted
 from simulate.engine.table import begin_deal
-from simulate.engine.watchdog import OutOfTime, Watchdog
 from simulate.engine.wording import legal_names, position_text, raised
 
 Trial = Callable[[], Difference | None]
@@ -82,15 +83,16 @@ def _same_ending(setup: Setup, played: Played) -> Difference | None:
     return None
 
 
-def _trials(match: Match, deals: int, seconds: float) -> tuple[list[Trial], list[Trial]]:
+def _trials(match: Match, deals: int, effort: float) -> tuple[list[Trial], list[Trial]]:
     """From games of random play: for each set-up and ending, and for each step."""
     setup, game, chance = match.setup, match.setup.game, random.Random(match.seed)
-    deadline, ends, steps = time.thread_time() + seconds, list[Trial](), list[Trial]()
+    left, ends, steps = effort // INTERCEPTED, list[Trial](), list[Trial]()
     moves: list[tuple[Any, int]] = []
 
     def decide(policy: Policy, state: Any, rng: Rng) -> int:
-        if time.thread_time() > deadline:
-            raise OutOfTime
+        nonlocal left
+        if (left := left - 1) < 0:
+            raise Spent
         action = game.nth_legal(state, chance.randrange(game.count_legal(state)))
         moves.append((state._copied_from(state._address), action))
         return action
@@ -98,7 +100,7 @@ def _trials(match: Match, deals: int, seconds: float) -> tuple[list[Trial], list
     policies = intercepted(match, decide)
     for deal in range(deals):
         moves.clear()
-        with suppress(OutOfTime, PomsimError):  # the run itself will report a fault
+        with suppress(Spent, PomsimError):  # the run itself will report a fault
             played = match.play(deal, deal + 1, rotation=0, policies=policies, measures=True)
             moves.append((played.last_state, -1))
             ends.append(partial(_same_ending, setup, played))
@@ -125,15 +127,14 @@ def _step_trials(setup: Setup, moves: list[tuple[Any, int]]) -> Iterator[Trial]:
         yield trial
 
 
-def compare_rules(match: Match, deals: int, seconds: float) -> Difference | None:
-    """Try for about so many seconds. The match's strategies are never asked."""
-    deadline = time.thread_time() + seconds
-    ends, steps = _trials(match, deals, seconds / 4)
-    few = len(steps) // 4  # a few of each sort come first, in case time runs out
-    with closing(Watchdog()) as watchdog:
-        for trial in (*ends[:2], *steps[:few], *ends[2:], *steps[few:]):
-            if time.thread_time() > deadline:
-                break
-            if found := watchdog.within(seconds / 3, trial):
-                return found
+def compare_rules(match: Match, deals: int, effort: float) -> Difference | None:
+    """The match's strategies are never asked."""
+    ends, steps = _trials(match, deals, effort / 4)
+    few = len(steps) // 4  # a few of each sort come first, in case the effort does not last
+    meter = Meter(rules_reach(match.setup.game).functions)
+    for trial in (*ends[:2], *steps[:few], *ends[2:], *steps[few:]):
+        if meter.spent > effort:
+            break
+        if found := meter.within(effort / 3, trial):
+            return found
     return None

@@ -3,11 +3,11 @@
 import io
 import pickle
 import random
-import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, nullcontext, redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 from dataclasses import dataclass, replace
 from functools import partial
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -20,16 +20,18 @@ from simulate.core.policy import NO_ACTION, Policy, users_code_as_python
 from simulate.core.records import as_numpy, from_bytes
 from simulate.core.rng import Rng
 from simulate.engine.differences import Difference, remembered
+from simulate.engine.effort import player_effort
 from simulate.engine.game_loops import rules_reach
 from simulate.engine.match import Match
+from simulate.engine.metering import Meter
 from simulate.engine.rule_comparison import compare_rules
 from simulate.engine.trial_decisions import Decision, gather, kind_of, spread
-from simulate.engine.watchdog import Watchdog
 from simulate.engine.wording import position_text, raised
 from simulate.kit.strategy import MEMORY_LAYOUTS
 from simulate.loading.players import Player
 
-_QUICK_SECONDS, _QUICK_DEALS = 0.3, 8
+_QUICK_EFFORT, _QUICK_DEALS = 300_000, 8
+_ASKING_EFFORT = 200  # of asking both forms and comparing their answers, beside their own work
 
 
 @dataclass(frozen=True)
@@ -93,31 +95,39 @@ def _users_compiled(player: Player) -> Iterator[Player]:
                 yield from _users_compiled(Player(name, other.strategy, {}, part.game))
 
 
+def _as_python(player: Player) -> list[FunctionType]:
+    """The functions that its Python form may run: its own, its helpers' and the rules'."""
+    bindings = {other for part in player.parts() for other in part.binding.reachable_with_defaults}
+    return rules_reach(player.game).joined(binding.reach for binding in bindings).functions
+
+
 def _compare(
-    setup: Setup, player: Player, seed: int, deals: int, seconds: float
+    setup: Setup, player: Player, seed: int, deals: int, effort: float
 ) -> Difference | None:
     match = Match.of(setup, [player] * setup.players, seed, "fixed")
-    deadline, too_slow = time.thread_time() + seconds, set()
+    meter, too_slow = Meter(_as_python(player)), set()
+    each = _ASKING_EFFORT + player_effort(player)
 
     def is_asked(deal: int, seat: int) -> bool:
         """All seats in even deals, and only the even seats in odd ones."""
         return deal % 2 == 0 or seat % 2 == 0
 
-    decisions = gather(match, deals, seconds / 4, is_asked)
-    with closing(Watchdog()) as watchdog:
-        for decision in spread(decisions):
-            if time.thread_time() > deadline or kind_of(decision) in too_slow:
-                continue
-            answer = partial(_answer, setup, player.policy, decision)
-            python = watchdog.within(seconds / 3, partial(answer, as_python=True))
-            if python is None:
-                too_slow.add(kind_of(decision))
-            elif words := _contrast(answer(as_python=False), python):
-                if _draws_outside_chance(setup, player, decision):
-                    return None  # no two of its runs agree, which `check` reports
-                state = decision.state
-                where = f"{setup.players} players, turn {state.turn}, seat {state.seat}"
-                return Difference(player.name, where, *words, position_text(setup, state))
+    for decision in spread(gather(match, deals, effort / 4, is_asked)):
+        if meter.spent > effort:
+            break
+        if kind_of(decision) in too_slow:
+            continue
+        answer = partial(_answer, setup, player.policy, decision)
+        python = meter.within(effort / 3, partial(answer, as_python=True))
+        meter.spent += each
+        if python is None:
+            too_slow.add(kind_of(decision))
+        elif words := _contrast(answer(as_python=False), python):
+            if _draws_outside_chance(setup, player, decision):
+                return None  # no two of its runs agree, which `check` reports
+            state = decision.state
+            where = f"{setup.players} players, turn {state.turn}, seat {state.seat}"
+            return Difference(player.name, where, *words, position_text(setup, state))
     return None
 
 
@@ -128,11 +138,11 @@ def _draws_outside_chance(setup: Setup, player: Player, decision: Decision) -> b
 
 
 def find_difference(
-    setup: Setup, player: Player, seed: int, deals: int, seconds: float
+    setup: Setup, player: Player, seed: int, deals: int, effort: float
 ) -> Difference | None:
-    """Try for about so many seconds. What the user's code prints meanwhile is dropped."""
+    """What the user's code prints meanwhile is dropped."""
     with redirect_stdout(io.StringIO()):
-        found = (_compare(setup, part, seed, deals, seconds) for part in _users_compiled(player))
+        found = (_compare(setup, part, seed, deals, effort) for part in _users_compiled(player))
         return next(filter(None, found), None)
 
 
@@ -146,7 +156,7 @@ def known_differences(matches: Sequence[Match]) -> Iterator[Difference]:
             if player.strategy not in tried:
                 tried.add(player.strategy)
                 match.compile()
-                player.policy  # noqa: B018 - compiled before the clock starts
+                player.policy  # noqa: B018 - compiled before the watchdog starts
                 if found := _quick_comparison(match.setup, player):
                     yield replace(found, name=player.name)
 
@@ -158,12 +168,12 @@ def _quick_look_at_rules(match: Match) -> Difference | None:
         return None
     match.compile()
     situation = rules_reach(game).fingerprint, setup.players, setup.options
-    look = partial(compare_rules, replace(match, seed=0), _QUICK_DEALS, _QUICK_SECONDS)
+    look = partial(compare_rules, replace(match, seed=0), _QUICK_DEALS, _QUICK_EFFORT)
     return remembered(repr(situation), look)
 
 
 def _quick_comparison(setup: Setup, player: Player) -> Difference | None:
     situation = player.fingerprint, setup.players, setup.options, setup.layout
     return remembered(
-        repr(situation), lambda: _compare(setup, player, 0, _QUICK_DEALS, _QUICK_SECONDS)
+        repr(situation), lambda: _compare(setup, player, 0, _QUICK_DEALS, _QUICK_EFFORT)
     )

@@ -1,7 +1,6 @@
-"""Real decisions to try code on, gathered and tried within a budget of processor time."""
+"""Real decisions to try code on, gathered within a count of effort."""
 
 import random
-import time
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,11 +11,12 @@ from typing import Any
 from simulate.core.errors import PomsimError
 from simulate.core.policy import Policy
 from simulate.core.rng import Rng
+from simulate.engine.effort import INTERCEPTED, decision_effort
 from simulate.engine.match import Match
+from simulate.engine.metering import Spent
 from simulate.engine.recording import intercepted
-from simulate.engine.watchdog import (
-    OutOfTime,
-)
+
+_FEWEST_DECISIONS = 10
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Decision:
 
 
 def gather(
-    match: Match, deals: int, seconds: float, asks: Callable[[int, int], bool]
+    match: Match, deals: int, effort: float, asks: Callable[[int, int], bool]
 ) -> list[Decision]:
     """Play some deals. The seats that `asks(deal, seat)` names use the match's strategy.
 
@@ -36,11 +36,12 @@ def gather(
     a strategy that fails, so that the game goes on. Only the named seats' decisions are kept.
     """
     game, found, chance = match.setup.game, list[Decision](), random.Random(match.seed)
-    deadline, deal = time.thread_time() + seconds, 0
+    left, deal = max(effort // (INTERCEPTED + decision_effort(match)), _FEWEST_DECISIONS), 0
 
     def decide(policy: Policy, state: Any, rng: Rng) -> int:
-        if time.thread_time() > deadline:
-            raise OutOfTime
+        nonlocal left
+        if (left := left - 1) < 0:
+            raise Spent
         is_asked, action = asks(deal, state.seat), -1
         if is_asked:
             before, key = state._copied_from(state._address), rng.key
@@ -53,7 +54,7 @@ def gather(
         return action
 
     policies = intercepted(match, decide)
-    with suppress(OutOfTime):
+    with suppress(Spent):
         for deal in range(deals):
             with suppress(PomsimError):  # the run itself will report it
                 match.play(deal, deal + 1, rotation=0, policies=policies)

@@ -8,6 +8,7 @@ import numpy as np
 from simulate.core.errors import Fault, InputError
 from simulate.core.game import Tallies
 from simulate.core.parsing import real_number
+from simulate.engine.effort import MILLION, effort_of
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
 from simulate.engine.play_outs import play_out, trial_loop
@@ -20,7 +21,9 @@ from simulate.experiments.shared.result import Result
 from simulate.stats.intervals import SHARE_BOUNDS, Estimate, clipped, share_interval
 from simulate.stats.losses import Pairs, pair_tallies
 
-SECONDS, MAX_SECONDS = 2.5, 86_400  # the default leaves time to start and to print
+EFFORT = 4 * MILLION
+MAX_SECONDS = 86_400
+_UNSTATED_SECONDS = 2.5  # of a saved run that names neither its seconds nor its effort
 _FIRST_LOOK = 8
 _WORLDS_TO_DROP = 60
 _WORLDS_TO_STOP = 2000  # so that even a clear best move has its value known to about two points
@@ -40,14 +43,14 @@ def advise(
     """Estimate what each legal move in a position is worth.
 
     Each move is played out in the same worlds, sampled from what the seat can see, until the answer
-    is clear or the time is up.
+    is clear or a fixed count of decisions has been played.
 
     Args:
         game: The game, as in `run`.
         position: A position's file, its text, a dict or a `Position`.
         player: The strategy that plays on in every seat. By default the strongest built-in one that
             does not search.
-        seconds: The longest time to play for, by default 2.5.
+        seconds: The longest time to play for, by the clock, in place of that count.
         **options: The common options of `run`. `games` fixes the number for each move, in place of
             `seconds`.
 
@@ -55,7 +58,8 @@ def advise(
         The result. `best` names the best move, and `actions` has a row for each.
     """
     own = {"position": position, "player": player, "seconds": seconds}
-    return execute(Advise(Request.new("advise", game, options, **own)), options)
+    request = Request.new("advise", game, options, **own, effort=EFFORT)
+    return execute(Advise(request), options)
 
 
 def _next_look(worlds: int) -> int:
@@ -75,12 +79,16 @@ class Advise(Experiment):
         if not self.arguments.get("position"):
             raise InputError("Give a position to advise on.")
         self.stops_early, seconds = self.arguments["games"] is None, self.arguments["seconds"]
-        self.seconds = real_number("seconds", seconds or SECONDS, 0.01, MAX_SECONDS)
+        self.seconds = real_number("seconds", seconds or _UNSTATED_SECONDS, 0.01, MAX_SECONDS)
         self.given = self.players([self.arguments["player"] or judging.quick_player(self.game)])
         self.setup, lineup = self.seat(self.given)
         self.match = Match.of(self.setup, lineup, self.seed, "fixed")
         self.matches, self.moves = [self.match], judging.legal_moves(self.setup)
         self.deals, self.games_per_deal = self.games, len(self.moves)
+
+    @property
+    def is_counted(self) -> bool:
+        return self.stops_early and not self.arguments["seconds"] and super().is_counted
 
     def command_words(self) -> list[str]:
         seconds = self.arguments["seconds"] if self.stops_early else None
@@ -119,11 +127,21 @@ class Advise(Experiment):
             if self._verdict(tallies):
                 return None
             racing = self._survivors(tallies)
+            if self.is_counted and self._is_spent(progress):
+                return None
+        if self.is_counted:
+            return Stage(_next_look(done), racing)
         pace = progress.play_seconds / self.played(progress)[0] * len(racing)
         affordable = int((self.seconds - progress.play_seconds) / max(pace, 1e-9))
         if affordable < max(_LEAST_GROWTH * done, 1):
             return None
         return Stage(min(_next_look(done), done + affordable), racing)
+
+    def _is_spent(self, progress: Progress) -> bool:
+        """Whether the next look would be further from the count than this one is."""
+        decisions, games = int(progress.tallies["decisions"][0]), self.played(progress)[0]
+        midway = (1 + _next_look(progress.deals) / progress.deals) / 2
+        return bool(midway * effort_of(self.match, decisions, games) >= self.arguments["effort"])
 
     def _survivors(self, tallies: Tallies) -> list[int]:
         """The runner-up always stays, so that the gap to it is known as well as can be."""
@@ -217,7 +235,8 @@ class Advise(Experiment):
             range(len(self.moves)), key=lambda move: (move != best, losses[move]["mean"])
         )
         rows = [self._row(move, pairs, tallies) | {"loss": losses[move]} for move in order]
-        stopped = (self._verdict(tallies) or "time") if self.stops_early else "games"
+        limit = "count" if self.is_counted else "time"
+        stopped = (self._verdict(tallies) or limit) if self.stops_early else "games"
         return {
             "best": rows[0]["action"],
             "stopped": stopped,

@@ -104,7 +104,9 @@ def _longer_training(progress: Progress, games: object, minutes: object) -> dict
         raise InputError(
             f"It has trained for {done:.2f} minutes already; --minutes is the new total."
         )
-    return {} if games is None and minutes is None else {"games": games, "minutes": minutes}
+    if games is None and minutes is None:
+        return {}
+    return {"games": games, "minutes": minutes, "effort": None}
 
 
 def _more_trials(begun: list[tuple[float, ...]], trials: int | str) -> dict[str, Any]:

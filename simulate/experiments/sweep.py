@@ -57,8 +57,8 @@ def sweep(
             is a list, a range, or text such as `"0..6"` or `"4..12:2"`.
         precision: Play until every setting's results are known this well, as in `run`.
         adapt: The strategy first learns each setting.
-        train: With `adapt`, the games to learn each setting in. By default they are fitted to the
-            game's speed.
+        train: With `adapt`, the games to learn each setting in. By default they fit a fixed
+            count of decisions.
         tables: Other tables to ask the same, to see whether the answers hold. Each is like
             `"greedy"`, `"expert@2"` or `("expert", 2)`, where 2 is the number of players.
         **options: The common options of `run`. `games` is for each setting.

@@ -14,7 +14,7 @@ from simulate.engine.positions import Positions
 from simulate.engine.stepwise import Stepwise
 from simulate.engine.trace import Trace
 from simulate.engine.wording import legal_actions
-from simulate.experiments.advise import Advise
+from simulate.experiments.advise import EFFORT, Advise
 from simulate.experiments.review import review_of
 from simulate.experiments.review.records import GameRecord
 from simulate.experiments.seated import STAND_IN, Seated
@@ -32,8 +32,6 @@ from simulate.experiments.shared.request import (
 from simulate.experiments.shared.result import Result
 from simulate.live.moves import chosen_move
 from simulate.live.saving import Out, SavedGames
-
-_HINT_SECONDS = 1.5
 
 
 def play(
@@ -244,7 +242,7 @@ class LiveGame:
         return next((player.head for player in rivals), quick_player(self.setup.game))
 
     def hint(self, **options: Unpack[Options]) -> Result:
-        """Run `advise` on what you can see, for 1.5 seconds.
+        """Run `advise` on what you can see.
 
         Args:
             **options: The common options of `run`.
@@ -258,7 +256,7 @@ class LiveGame:
         if self.over:
             raise InputError("The game is over.")
         position = typed_position(Positions(self.setup), self._game.state)
-        own = {"position": position, "player": self._judge(), "seconds": _HINT_SECONDS}
+        own = {"position": position, "player": self._judge(), "seconds": None, "effort": EFFORT}
         return execution.execute(Advise(self._request.continued("advise", options, **own)), options)
 
     def review(self, player: StrategyName | None = None, **options: Unpack[Options]) -> Result:

@@ -6,6 +6,6 @@ STALLS = stalls.__file__
 
 
 @pytest.fixture(autouse=True)
-def hasty_check(monkeypatch):
-    monkeypatch.setattr("simulate.experiments.playtest.experiment._CHECK_HASTE", 0.01)
+def brief_playtest_check(monkeypatch):
+    monkeypatch.setattr("simulate.experiments.playtest.experiment._CHECK_SHARE", 0.01)
     monkeypatch.setattr("simulate.experiments.check.game._SEARCHING", 0.05)

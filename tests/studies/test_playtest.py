@@ -12,6 +12,7 @@ from simulate.core.game import Outcome
 from simulate.experiments.playtest import verdict
 from simulate.experiments.playtest.skill import RANDOM_SHARES, Skill
 from simulate.experiments.shared.request import Request
+from simulate.experiments.studies import sizing
 from tests.conftest import covers, without_timing
 from tests.experiments import dice
 from tests.reports.results import estimate, findings_of, interrupted, printed
@@ -164,12 +165,7 @@ def test_it_resumes_at_any_step_repeats_and_extends(command):
 
 
 def test_sizes_that_were_fitted_are_in_the_command_that_repeats_it(monkeypatch):
-    for name in (
-        "playtest.experiment._LEARNING_SECONDS",
-        "playtest.experiment._TABLE_SECONDS",
-        "studies.sizing._TRIAL_SECONDS",
-    ):
-        monkeypatch.setattr(f"simulate.experiments.{name}", 0.01)
+    monkeypatch.setattr(sizing, "EFFORTS", dict.fromkeys(sizing.EFFORTS, 0.01))
     result = simulate.playtest(STALLS, players=2, seed=1)
     train, games = result["training"]["games"], result["fairness"][0]["games"]
     assert f"--train {train} --players 2 --games {games} " in result["repeat"]

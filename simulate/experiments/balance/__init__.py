@@ -28,9 +28,9 @@ def balance(
             `sweep`. A value of `None` stands for the option's whole range.
         goals: One goal or several, such as `"fair"`, `"turns<=55"` or `"win_rate=40%"`.
         train: The games in which the player adapts to each finalist, or 0 for none. By default they
-            are fitted to the game's speed.
-        **options: The common options of `run`. `games` confirm the choice, and by default are
-            fitted to the game's speed.
+            fit a fixed count of decisions.
+        **options: The common options of `run`. `games` confirm the choice, and by default fit a
+            fixed count of decisions.
 
     Returns:
         The result. `changes` has the chosen rules, and `met` says whether they meet the goals.

@@ -23,8 +23,6 @@ from simulate.experiments.studies.self_play import SelfPlay
 from simulate.experiments.studies.study import Study, StudyContext
 from simulate.loading.learned import PLAYER
 
-# Unless they are given, the games are fitted to these times.
-_ADAPTING_SECONDS, _CONFIRMING_SECONDS = 15, 40
 _FROM_NOTHING = 3  # times the games of an adaptation
 _FEWEST_GAMES, _MOST_GAMES = 640, 400_000
 _LEVEL_PARTS = 64, 16, 4  # the search's levels play these parts of the confirmation's games
@@ -89,8 +87,7 @@ class Balance(Study):
             learners.training_task(label, start, self.setup.given | own, counts, seed)
             for own in settings
         ]
-        context.status = "Timing how fast it learns."
-        self.train = self.train or sizing.games_to_train(context, tasks[0], _ADAPTING_SECONDS)
+        self.train = self.train or sizing.games_to_train(context, tasks[0], "adapting to a setting")
         doing = "Adapting to each finalist" if any(settings) else "Learning the game as it stands"
         context.status = f"{doing}, in {times * self.train:,} games."
         return context.train([learners.with_games(one, times * self.train) for one in tasks])
@@ -107,9 +104,8 @@ class Balance(Study):
     def _size(self, context: StudyContext, who: PlayerRef) -> int:
         """The games that the search is sized by. It stays if the confirmation is extended."""
         if self._sized is None:
-            context.status = "Timing how fast it plays."
             part = self._measurer.part(SelfPlay, who, {}, Deals.SEARCHING)
-            fitting = sizing.games_to_play(context, part, _CONFIRMING_SECONDS)
+            fitting = sizing.games_to_play(context, part, self.matches[0], "balance: confirming")
             self._sized = min(max(fitting, _FEWEST_GAMES), _MOST_GAMES)
         return int(context.run_locally("size", lambda: str(self._sized)))
 

@@ -35,7 +35,7 @@ def check(
         strategy: The strategy to check. Without one, the game is checked.
         **options: `games`, `players`, `seed`, `rules`, `threads` and, for a strategy, `cluster`, as
             in `run`. `players` and `rules` narrow what is tried. `games` is for each table, and by
-            default is fitted to the speed of play.
+            default fits a fixed count of decisions.
 
     Returns:
         The result, with `passed` and the list of `problems`.

@@ -11,6 +11,7 @@ from simulate.core.listener import listener
 from simulate.core.parsing import whole_number
 from simulate.core.shell import command_text
 from simulate.engine import differences
+from simulate.engine.effort import MILLION, smaller_count
 from simulate.engine.global_state import changed_outside_state
 from simulate.engine.match import Match
 from simulate.engine.rule_comparison import compare_rules
@@ -25,16 +26,16 @@ from simulate.experiments.shared.request import Request
 from simulate.loading.catalog import strategies_in
 
 _DEFAULT_GAMES, _RECORDED_GAMES, _COMPARED_GAMES = 10_000, 300, 12  # at most, for each table
-# Seconds of processor time for each kind of look, at all tables together.
+# Millions of effort for each kind of look, at all tables together.
 _PLAYING, _RECORDING, _COMPARING, _SAMPLING, _SEARCHING = 4.0, 4.0, 4.0, 3.0, 6.0
-_USUAL_TABLE_SHARE = 0.25  # of those seconds, beyond its equal part
+_USUAL_TABLE_SHARE = 0.25  # of that effort, beyond its equal part
 _SEARCHED_GAMES = 20  # times those recorded, for each player and table
 
 
 class GameCheck:
-    def __init__(self, request: Request, time_share: float = 1.0) -> None:
-        """`time_share` is the part of the usual time that it may take."""
-        self.request, self.game, self._time_share = request, request.game, time_share
+    def __init__(self, request: Request, share: float = 1.0) -> None:
+        """`share` is the part of the usual effort that it spends."""
+        self.request, self.game, self._share = request, request.game, share
         self.setup, self.tables = usual_setup(request), tables_of(request)
         usual = self.setup.players, self.setup.given
         self.usual = next(
@@ -84,9 +85,9 @@ class GameCheck:
     def _try(self, table: tuple[int, Rules]) -> None:
         share = (1 - _USUAL_TABLE_SHARE) / len(self.tables)
         share += _USUAL_TABLE_SHARE if table == self.usual else 0
-        share *= self._time_share
-        match, seconds = self._match(table), math.inf if self.games else _PLAYING * share
-        batch = playing.Batch(match, self.games or _DEFAULT_GAMES, seconds)
+        share *= self._share * MILLION
+        match, effort = self._match(table), math.inf if self.games else _PLAYING * share
+        batch = playing.Batch(match, self.games or _DEFAULT_GAMES, effort)
         self.batches.append(batch)
         findings = [batch.finding] if batch.finding else []
         findings += self._inspect(match, share, is_sound=not findings)
@@ -117,8 +118,8 @@ class GameCheck:
             wrong += Worlds(positions).findings(_SAMPLING * share)
         return [*wrong, *leaks.open_decks(positions), *leaks.revealing_numbers(positions)]
 
-    def _differences(self, match: Match, seconds: float) -> Iterator[Finding]:
-        if found := compare_rules(match, _COMPARED_GAMES, seconds):
+    def _differences(self, match: Match, effort: float) -> Iterator[Finding]:
+        if found := compare_rules(match, _COMPARED_GAMES, effort):
             command = check_command(match)
             yield Finding(differences.KIND, found.message, None, found.position, command)
 
@@ -138,7 +139,7 @@ class GameCheck:
                 match.compile()
             except InputError:  # that is for the strategy's own check to say
                 continue
-            self.legal.add(Positions(match, deals, _SEARCHING / len(trials)))
+            self.legal.add(Positions(match, deals, _SEARCHING * MILLION / len(trials)))
 
     @property
     def _is_cut_short(self) -> bool:
@@ -201,5 +202,6 @@ class GameCheck:
             "inspected_games": self.legal.games,
             "actions": self.legal.as_json(),
             "speed": self._speed(),
+            **smaller_count([self._match(self.usual)]),
             "versions": versions(),
         }

@@ -10,6 +10,7 @@ from functools import partial
 import numpy as np
 
 from simulate.core.errors import GameError
+from simulate.engine.effort import effort_of
 from simulate.engine.faults import KernelCall, running_calls
 from simulate.engine.match import Match
 from simulate.engine.pools import DaemonThreads
@@ -22,18 +23,25 @@ _LARGEST_BATCH = 4096
 
 
 class Batch:
-    """It stops at the first fault, or at the first game that reaches the limit of steps."""
+    """It stops at the first fault, or at the first game that reaches the limit of steps.
 
-    def __init__(self, match: Match, games: int, seconds: float) -> None:
+    `seconds` only tells the speed.
+    """
+
+    def __init__(self, match: Match, games: int, effort: float) -> None:
         self.match, self.games, self.decisions, self.seconds = match, 0, 0, 0.0
         self.finding: Finding | None = None
         self.has_turns = False
         try:
-            while self.games < games and self.seconds < seconds and not self.finding:
+            while self.games < games and self._spent < effort and not self.finding:
                 self._play(min(max(self.games, 1), _LARGEST_BATCH, games - self.games))
         except GameError as error:
             at = error.file, error.line
             self.finding = Finding(error.kind, error.headline, at, error.position, error.command)
+
+    @property
+    def _spent(self) -> float:
+        return effort_of(self.match, self.decisions, self.games)
 
     def _play(self, games: int) -> None:
         deals, began = range(self.games, self.games + games), time.thread_time()
@@ -58,9 +66,9 @@ class Batch:
         return Finding("does not end", message)  # nor does it repeat
 
 
-def unrepeatable_games(positions: Positions, seconds: float) -> Iterator[Finding]:
+def unrepeatable_games(positions: Positions, effort: float) -> Iterator[Finding]:
     """Play the recorded games a second time."""
-    again = Positions(positions.match, range(positions.games), seconds)
+    again = Positions(positions.match, range(positions.games), effort)
     length = min(len(positions), len(again))
     differs = positions.rows[:length] != again.rows[:length] if length else np.zeros((0, 2))
     for index, byte in np.argwhere(differs)[:1].tolist():

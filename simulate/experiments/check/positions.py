@@ -1,6 +1,5 @@
 """Every position of some real games, as rows of bytes, and where each field lies in a row."""
 
-import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from simulate.core.game import Setup
 from simulate.core.kinds import Repeated
 from simulate.core.policy import Policy
 from simulate.core.rng import Rng
+from simulate.engine.effort import INTERCEPTED, effort_of
 from simulate.engine.match import Match
 from simulate.engine.recording import intercepted
 from simulate.engine.table import begin_deal
@@ -102,19 +102,20 @@ def cells_of(setup: Setup, shape: type[Number | CardZone]) -> list[Cell]:
 class Positions:
     """Games one after another. Those that a fault or the limit on memory cut short count too."""
 
-    def __init__(self, match: Match, deals: range, seconds: float) -> None:
+    def __init__(self, match: Match, deals: range, effort: float) -> None:
         self.match, self.setup, self.game = match, match.setup, match.setup.game
         self.deals: list[int] = []  # this and the next two run by position
         self.actions: list[int] = []  # the one that led to it
         self._states: list[bytes] = []
         self._room = _MOST_BYTES // self.game.state.dtype.itemsize
         self._deal, self._action, self.games = 0, SET_UP, 0
-        policies, deadline = intercepted(match, self._decide), time.thread_time() + seconds
+        policies = intercepted(match, self._decide)
         for deal in deals:
             self._deal, self._action, self.games = deal, SET_UP, self.games + 1
             with suppress(Fault):  # the games that are played at full speed report it
                 self._keep(match.play(deal, deal + 1, rotation=0, policies=policies).last_state)
-            if len(self) >= self._room or time.thread_time() > deadline:
+            spent = len(self) * INTERCEPTED + effort_of(match, len(self), self.games)
+            if len(self) >= self._room or spent > effort:
                 break
 
     def _keep(self, state: Any) -> None:

@@ -8,6 +8,7 @@ from simulate.core.errors import DoesNotCompile, Fault, GameError
 from simulate.core.parsing import whole_number
 from simulate.core.shell import command_text
 from simulate.engine import differences, strategy_comparison
+from simulate.engine.effort import MILLION, effort_of, round_figure, smaller_count
 from simulate.engine.global_state import changed_outside_memory
 from simulate.engine.pools import interruptibly
 from simulate.experiments.check.tables import Rules, Trial, options_text, tables_of, usual_setup
@@ -20,9 +21,15 @@ from simulate.loading.catalog import built_in
 
 OPPONENTS = ("random", "greedy")
 _DEFAULT_GAMES = 2000  # for each table, if the strategy is quick enough
-_SECONDS = 20  # about what a slow strategy's trials take in all
+_EFFORT = 20 * MILLION  # of one trial at every table
+_SPEED_EFFORT = MILLION // 5  # of the games that are timed
 _STRENGTH_FACTOR = 10
-_COMPARING_SECONDS, _COMPARED_DEALS = 8, 12  # the seconds are for all tables together
+_COMPARING, _COMPARED_DEALS = 8, 12  # millions of effort at all tables together; deals at each
+
+
+def _speed(pilot: Result) -> dict[str, float]:
+    seconds = pilot["timing"]["play_seconds"]
+    return {f"{unit}_per_second": pilot[unit] / seconds for unit in ("games", "decisions")}
 
 
 class StrategyCheck:
@@ -88,27 +95,32 @@ class StrategyCheck:
             )
 
     def _agrees_with_python(self, run: Run) -> bool:
-        seconds = _COMPARING_SECONDS / len(self.tables)
+        effort = _COMPARING * MILLION / len(self.tables)
         found = interruptibly(
             lambda: strategy_comparison.find_difference(
-                run.setup, self.player, run.seed, _COMPARED_DEALS, seconds
+                run.setup, self.player, run.seed, _COMPARED_DEALS, effort
             )
         )
         if found:
             self._report(differences.KIND, found.message, found.position)
         return not found
 
-    def _speed(self) -> dict[str, float] | None:
-        """Self-play on one thread, for long enough to time."""
+    def _pilot(self) -> Result | None:
+        """Self-play on one thread, in enough games to tell their effort and their speed."""
         games = 1
         while result := self._play(self._self_play(games), threads=1):
-            seconds = result["timing"]["play_seconds"]
-            if seconds > 0.15:
-                return {
-                    f"{unit}_per_second": result[unit] / seconds for unit in ("games", "decisions")
-                }
+            if self._effort(result) >= _SPEED_EFFORT:
+                return result
             games *= 4
         return None
+
+    def _effort(self, pilot: Result) -> float:
+        return effort_of(self._self_play(1).match, pilot["decisions"], pilot["games"])
+
+    def _affordable_games(self, pilot: Result) -> int:
+        """For each table."""
+        games = pilot["games"] * _EFFORT / self._effort(pilot) / len(self.tables)
+        return min(round_figure(games), _DEFAULT_GAMES)
 
     def _trials(self, games: int) -> Iterator[dict[str, Any]]:
         for seats, rules in self.tables:
@@ -153,14 +165,12 @@ class StrategyCheck:
         games = self.request.arguments["games"]
         if games is not None:
             games = whole_number("games", games, 1, MAX_GAMES // _STRENGTH_FACTOR)
-        speed = None
+        is_counted, pilot = games is None, None
         if self._compiles():
             self._look_for_shared_state()
-            speed = self._speed()
-        if games is None:
-            affordable = (speed or {}).get("games_per_second", 0) * _SECONDS / len(self.tables)
-            games = max(1, min(int(affordable), _DEFAULT_GAMES))
-        checks = list(self._trials(games)) if speed else []
+            pilot = self._pilot()
+        games = games or (self._affordable_games(pilot) if pilot else 0)
+        checks = list(self._trials(games)) if pilot else []
         strength = [] if self.problems else list(self._strength(games * _STRENGTH_FACTOR))
         return {
             "command": "check",
@@ -177,7 +187,8 @@ class StrategyCheck:
             "passed": not self.problems,
             "problems": list(self.problems.values()),
             "checks": checks,
-            "speed": speed,
+            "speed": _speed(pilot) if pilot else None,
             "strength": strength,
+            **(smaller_count([self._self_play(1).match]) if is_counted else {}),
             "versions": versions(),
         }

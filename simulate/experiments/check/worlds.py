@@ -4,7 +4,6 @@ Those that search samples must also hold the right cards, and let the game go on
 """
 
 import random
-import time
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
@@ -16,6 +15,7 @@ from simulate.core.failures import frames_of
 from simulate.core.origins import is_users_file
 from simulate.core.rng import Rng
 from simulate.core.worlds import sample_world
+from simulate.engine.effort import step_effort
 from simulate.engine.watchdog import Watchdog
 from simulate.engine.wording import position_text
 from simulate.experiments.check import leaks
@@ -26,7 +26,8 @@ from simulate.kit.moves import asker
 
 _FEWEST = 3  # positions tried at a table; at most, about one for each game recorded
 _PLAY_OUT_EVERY, _PLAY_OUT_STEPS = 4, 400
-_PATIENCE_SECONDS = 2.0
+_STEPS_A_LOOK = 5  # a look at a world counts as so many steps of the rules
+_PATIENCE_SECONDS = 5.0  # for one look; beyond it the rules are stuck
 _ADVICE = (
     "Search deals the unseen cards at random, and then calls the function under @game.sample. That "
     "must set each other concealed field to a value that fits the view, and leave the view alone."
@@ -41,18 +42,21 @@ class Worlds:
         definition = self.game.declaration._definition
         self._ask = asker(definition.records, definition.space, definition.hooks)
         self._censuses, self._chance = censuses(positions), random.Random(positions.match.seed)
-        self.sampled = 0
+        self.sampled = self._steps = 0
 
-    def findings(self, seconds: float) -> Iterator[Finding]:
-        deadline = time.thread_time() + seconds
+    def findings(self, effort: float) -> Iterator[Finding]:
         in_play = np.flatnonzero(~self.positions.field("over")).tolist()
         looks = [self._permuted] if self.game.unsampled else [self._permuted, self._sampled]
         chosen = self._chance.sample(in_play, min(len(in_play), self.positions.games + _FEWEST))
         with closing(Watchdog()) as watchdog:
             for tried, index in enumerate(chosen):
-                if tried >= _FEWEST and time.thread_time() > deadline:
+                if (
+                    tried >= _FEWEST
+                    and self._steps * step_effort(self.game, as_python=True) > effort
+                ):
                     return
                 for look in looks:
+                    self._steps += _STEPS_A_LOOK
                     if found := watchdog.within(_PATIENCE_SECONDS, partial(look, index)):
                         yield found
                         return
@@ -143,6 +147,7 @@ class Worlds:
             if world.over:
                 game.winners(world)
                 return
+            self._steps += 1
             choice = self._chance.randrange(game.count_legal(world))
             game.apply(world, game.nth_legal(world, choice))
 

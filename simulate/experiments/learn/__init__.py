@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Unpack
 
 from simulate.experiments.learn.experiment import Learn
+from simulate.experiments.learn.length import CountedLearn
 from simulate.experiments.shared.execution import execute
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
 from simulate.experiments.shared.result import Result
@@ -27,7 +28,8 @@ def learn(
         start: A strategy to begin from. A learned one is trained on; any other is first copied.
         against: A strategy to learn the best reply to, or a list of them, in which `"itself"` means
             self-play. By default it plays itself.
-        minutes: How long to train, by default 2. Give this or `games`.
+        minutes: How long to train, by the clock. Give this or `games`. Without either, it trains
+            for as many games as fit a fixed count of decisions.
         vary: Settings that the one player learns, such as `{"players": [2, 3, 4]}`. A key is
             `"players"` or a rule option.
         **options: The common options of `run`. It cannot use a `cluster`.
@@ -39,7 +41,9 @@ def learn(
     own = {"start": start, "against": against, "minutes": minutes, "vary": vary or {}}
     if options.get("out") in (None, False):
         options["out"] = True
-    return execute(Learn(Request.new("learn", game, options, **own)), options)
+    request = Request.new("learn", game, options, **own)
+    is_counted = minutes is None and request.arguments["games"] is None
+    return execute(CountedLearn(request) if is_counted else Learn(request), options)
 
 
 __all__ = ["Learn", "learn"]

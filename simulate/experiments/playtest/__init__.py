@@ -21,9 +21,9 @@ def playtest(
         game: The game, as in `run`.
         strategy: The player in every seat. By default the game's `master`, or else a player that
             first learns the game.
-        train: The games to learn from. By default they are fitted to the game's speed.
+        train: The games to learn from. By default they fit a fixed count of decisions.
         **options: The common options of `run`. `games` is for the usual number of players, and by
-            default is fitted to the game's speed.
+            default fits such a count too.
 
     Returns:
         The result, with the verdict in `warnings`.

@@ -25,10 +25,8 @@ from simulate.experiments.studies.study import Study, StudyContext
 from simulate.learning.player import Learned
 from simulate.loading.learned import PLAYER
 
-# Unless they are given, the games are fitted to these times.
-_LEARNING_SECONDS, _ADAPTING_SECONDS, _TABLE_SECONDS = 50, 30, 7
 _FEWEST_GAMES, _MOST_GAMES = 200, 200_000
-_CHECK_HASTE = 0.25
+_CHECK_SHARE = 0.25  # of the effort of `check`
 _OF_THE_USUAL_TABLE = (
     "seat_gap",
     "turns",
@@ -87,7 +85,7 @@ class Playtest(Study):
 
     def _check(self) -> str:
         request = self.request.derived("check", {"games": None}, {})
-        check = GameCheck(request, time_share=_CHECK_HASTE)
+        check = GameCheck(request, share=_CHECK_SHARE)
         found = check.summary()
         if stuck := next((p for p in found["problems"] if p["kind"] == "endless loop"), None):
             error = GameError()
@@ -101,10 +99,9 @@ class Playtest(Study):
         return json.dumps(kept | {"random_games_end": ends})
 
     def _trained(
-        self, context: StudyContext, task: TrainingTask, seconds: float, doing: str
+        self, context: StudyContext, task: TrainingTask, purpose: str, doing: str
     ) -> tuple[TrainingTask, Trained]:
-        context.status = "Timing how fast it learns."
-        self.train = self.train or sizing.games_to_train(context, task, seconds)
+        self.train = self.train or sizing.games_to_train(context, task, purpose)
         context.status = f"{doing}, in {self.train:,} games."
         task = learners.with_games(task, self.train)
         return task, context.train([task])[0]
@@ -129,8 +126,8 @@ class Playtest(Study):
     def _size(self, context: StudyContext, who: PlayerRef) -> int:
         """The games at the usual table. Every other step plays a part or a multiple of that."""
         if self._sized is None:
-            context.status = "Timing how fast it plays."
-            fitting = sizing.games_to_play(context, self._part(SelfPlay, who, 1), _TABLE_SECONDS)
+            part = self._part(SelfPlay, who, 1)
+            fitting = sizing.games_to_play(context, part, self.matches[0], "playtest: a table")
             self._sized = min(max(fitting, _FEWEST_GAMES), _MOST_GAMES)
         return self._sized
 
@@ -174,7 +171,7 @@ class Playtest(Study):
             context.status = f"{doing}."
             return context.train([learners.with_games(task, games)])[0]
         watching = replace(task, only_watching=True)
-        return self._trained(context, watching, _ADAPTING_SECONDS, doing)[1]
+        return self._trained(context, watching, "playtest: adapting", doing)[1]
 
     def _drama(self, context: StudyContext, who: PlayerRef, games: int) -> dict[str, Any]:
         if self.setups[0].outcome.aim == "score":
@@ -205,10 +202,10 @@ class Playtest(Study):
         task = None
         who: PlayerRef = self.given.name if self.given else ""
         if self._learns:
-            seconds = _ADAPTING_SECONDS if self.given else _LEARNING_SECONDS
+            purpose = "playtest: adapting" if self.given else "playtest: learning"
             doing = f"Adapting {self.given}" if self.given else "Learning to play"
             task, who = self._trained(
-                context, self._training_task("learned", self.setups), seconds, doing
+                context, self._training_task("learned", self.setups), purpose, doing
             )
             context.files[PLAYER] = who.content
         games = self._size(context, who)

@@ -18,6 +18,7 @@ from simulate.core.parsing import as_text, whole_number
 from simulate.core.rounding import divide_up
 from simulate.core.shell import command_text, quoted
 from simulate.engine.driver import Driver
+from simulate.engine.effort import smaller_count
 from simulate.engine.folder import Folder
 from simulate.engine.game_loops import rules_reach
 from simulate.engine.job import Chunk, Progress, Stage
@@ -124,6 +125,11 @@ class Experiment(ABC):
         return all(
             one.is_compiled for part in self._parts for one in part.binding.reachable_with_defaults
         )
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether a count of effort has set a size that the user left open."""
+        return self.arguments.get("effort") is not None
 
     @cached_property
     def warnings(self) -> list[dict[str, str]]:
@@ -251,6 +257,7 @@ class Experiment(ABC):
             **self.results(progress.deals, tallies),
             "unfinished": int(tallies.get("unfinished", [0])[0]),
             "warnings": self.warnings + play_warnings(self.game, tallies, games),
+            **(smaller_count(self.matches) if self.is_counted else {}),
             "layout": setup.layout,
             "digest": f"{int(tallies['digest'][0]) % 2**64:016x}",
             "timing": {"compile_seconds": compile_seconds, "play_seconds": progress.play_seconds},

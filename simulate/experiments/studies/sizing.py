@@ -1,49 +1,59 @@
-"""How many games fit into a given time, found by timing small trials."""
+"""How many games a study trains and plays, unless it is told: as many as fit a count of effort.
+
+A game's length is taken from the given player, or else from random play, and never from a player
+that the study has trained. Training may round differently on another machine, and a size must not.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
 
-from simulate.experiments.shared.experiment import MAX_GAMES
-from simulate.experiments.studies.learners import with_games
+from simulate.engine import effort
+from simulate.engine.match import Match
+from simulate.engine.pools import interruptibly
+from simulate.experiments.learn.experiment import Learn
+from simulate.experiments.learn.length import deal_effort
+from simulate.experiments.studies import timed_sizes
 from simulate.experiments.studies.parts import Part
 from simulate.experiments.studies.steps import TrainingTask
 from simulate.experiments.studies.study import StudyContext
 
-_FIRST_TRIAL, _TRIAL_SECONDS = 16, 0.5  # games; a trial grows until it takes so long
-_GROWTH = 6
+# In millions, by purpose.
+EFFORTS = {
+    "playtest: learning": 65.0,
+    "playtest: adapting": 40.0,
+    "playtest: a table": 7.0,
+    "adapting to a setting": 20.0,
+    "balance: confirming": 40.0,
+}
 
 
-def round_figure(number: float) -> int:
-    return max(int(float(f"{number:.2g}")), 1)
+def _saved(context: StudyContext, name: str, purpose: str, game_effort: Callable[[], float]) -> int:
+    """The size is kept with the tallies, so a study goes on with it whatever the weights become."""
+
+    def count() -> str:
+        games = EFFORTS[purpose] * effort.MILLION / interruptibly(game_effort)
+        return str(effort.round_figure(games))
+
+    context.status, context.has_counted = "Counting the decisions in a game.", True
+    return int(context.run_locally(name, count))
 
 
-def fitted(seconds_for: Callable[[int], float], seconds: float) -> int:
-    """How many games would take so long, from trials of growing size.
+def games_to_train(context: StudyContext, task: TrainingTask, purpose: str) -> int:
+    def game_effort() -> float:
+        learn = context.build(task.part)
+        assert isinstance(learn, Learn)
+        return deal_effort(learn, task.imitated) / learn.games_per_deal
 
-    A trial's time is saved with its result, so a resumed study comes to the same number.
-    """
-    games = _FIRST_TRIAL
-    while (taken := seconds_for(games)) < _TRIAL_SECONDS and games < MAX_GAMES // _GROWTH:
-        games *= _GROWTH
-    return round_figure(games * seconds / max(taken, 1e-3))
-
-
-def games_to_train(context: StudyContext, task: TrainingTask, seconds: float) -> int:
-    """The games that a task trains in `seconds`, if it has all of this machine's threads."""
-
-    def seconds_for(games: int) -> float:
-        trial = replace(with_games(task, games), label="trial")
-        context.train([trial])
-        return context.seconds_of(trial)
-
-    return fitted(seconds_for, seconds)
+    timed = timed_sizes.games_to_train(context, task, purpose)
+    return timed or _saved(context, "games to train", purpose, game_effort)
 
 
-def games_to_play(context: StudyContext, part: Part, seconds: float) -> int:
-    """`seconds` counts the time of all threads together."""
+def games_to_play(context: StudyContext, part: Part, pilot: Match, purpose: str) -> int:
+    """`pilot` is at the part's table, with players that the study has not trained."""
 
-    def seconds_for(games: int) -> float:
-        trial = part.with_arguments(trial=games, games=games)
-        return int(context.play([trial], context.build(trial).deals)[0]["microseconds"][0]) / 1e6
+    def game_effort() -> float:
+        length = effort.game_length(replace(pilot, seed=part.arguments["seed"]))
+        return length * effort.decision_effort(context.build(part).matches[0], length)
 
-    return fitted(seconds_for, seconds)
+    timed = timed_sizes.games_to_play(context, part, purpose)
+    return timed or _saved(context, "games to play", purpose, game_effort)

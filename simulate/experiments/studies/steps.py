@@ -4,7 +4,6 @@ The driver numbers all work in one row of *units*. A step's first unit is its `o
 finds is filed among the tallies under its key.
 """
 
-import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -56,9 +55,7 @@ class Play:
         sums, games = [], 0
         for number, part in enumerate(self.parts):
             experiment = build(part)
-            began = time.perf_counter()
             own = experiment.chunk(first, first + deals, None).tallies
-            own |= _counts(microseconds=round(1e6 * (time.perf_counter() - began)))
             found |= with_prefix(own, f"{self.key}.{number}")
             sums.append(SimpleNamespace(**{name: own[name][0] for name in TOTALS}))
             games += experiment.games_in(deals)
@@ -75,6 +72,11 @@ class TrainingTask:
     part: Part
     label: str
     only_watching: bool = False
+
+    @property
+    def imitated(self) -> float:
+        """The part of it that is spent copying its start."""
+        return 1.0 if self.only_watching else IMITATED
 
     @cached_property
     def key(self) -> str:
@@ -105,10 +107,8 @@ class Slice:
     def _train(self, build: Build, task: TrainingTask, state: Tallies) -> tuple[Tallies, Tallies]:
         learn = build(task.part)
         assert isinstance(learn, Learn)
-        # A fraction above 1 means that it never stops imitating.
-        imitated = 2.0 if task.only_watching else IMITATED
-        training = Training(replace(learn.config(task.label), imitated=imitated), self.threads)
-        trainer, began = training.trainer, time.perf_counter()
+        training = Training(replace(learn.config(task.label), imitated=task.imitated), self.threads)
+        trainer = training.trainer
         number = int(state["slices"][0]) + 1 if state else 1
         with closing(trainer.workers):
             if state:
@@ -121,13 +121,10 @@ class Slice:
         counted = trainer.workers.totals() | _counts(
             games=learn.games_in(deals), dealt=deals, unfinished=0
         )
-        timed = _counts(microseconds=round(1e6 * (time.perf_counter() - began)))
         if number in (SLICES // 2, SLICES):
             name = "player" if number == SLICES else "halfway"
             file: Any = np.frombuffer(training.finished_file(kept), np.uint8)
             if number == SLICES:  # what Adam remembers is large, and of no more use
                 kept = dict.fromkeys(kept, np.zeros(0, np.int64))
             kept[name] = file
-        return counted | with_prefix(timed, task.key), with_prefix(
-            kept | _counts(slices=number), task.key
-        )
+        return counted, with_prefix(kept | _counts(slices=number), task.key)

@@ -49,11 +49,12 @@ class StudyContext:
     def __init__(self, study: "Study", tallies: Tallies) -> None:
         self.build, self._tallies, self._results = study.built, tallies, study.known_results
         self.status = ""  # what is being done, as the user is told
+        self.has_counted = False  # whether a size has been left to a count of effort
         self.files: dict[str, bytes] = {}  # for the folder
         self.summary: dict[str, Any] = {}  # the summary, as far as it has come
 
     def play(self, parts: Sequence[Part], stop: int, start: int = 0) -> list[Tallies]:
-        """Each one's tallies for these deals, with the `microseconds` that they took."""
+        """Each one's tallies for these deals."""
         step = Play(parts, start)
         done = int(self._tallies.get(f"{step.key}/done", [0])[0])
         if done > stop - start:
@@ -99,8 +100,8 @@ class StudyContext:
         """The player that a finished task had made by its middle."""
         return Trained(label, self._tallies[f"{task.key}/halfway"].tobytes())
 
-    def seconds_of(self, task: TrainingTask) -> float:
-        return int(self._tallies[f"{task.key}/microseconds"][0]) / 1e6
+    def saved_count(self, name: str) -> int | None:
+        return int(self._tallies[name][0]) if name in self._tallies else None
 
     def run_locally(self, name: str, work: Callable[[], str]) -> str:
         """The text that `work` returns. It is run once, on this machine, and then saved."""
@@ -126,10 +127,15 @@ class Study(Experiment):
         self._building = threading.Lock()
         self.known_results: dict[tuple[str, int], dict[str, Any]] = {}
         self.workers = 1  # on this machine
+        self._has_counted = False
 
     @abstractmethod
     def run_steps(self, context: StudyContext) -> None:
         """Carry it out, and leave the command's own part of the summary in `context.summary`."""
+
+    @property
+    def is_counted(self) -> bool:
+        return self._has_counted
 
     def seed_for(self, purpose: int) -> int:
         """A seed for one purpose, such as training, so that it has deals of its own."""
@@ -157,6 +163,8 @@ class Study(Experiment):
             self.run_steps(context)
         except _Waiting as waiting:
             return context, waiting
+        finally:
+            self._has_counted |= context.has_counted
         return context, None
 
     def first_detail(self) -> None:

@@ -13,7 +13,6 @@ from simulate.experiments.studies.parts import Part
 from simulate.experiments.studies.study import StudyContext
 
 MAX_ADAPTED = 50  # settings, at all tables together
-_SECONDS_A_SETTING = 15
 
 
 class Sweeps(Across):
@@ -51,8 +50,9 @@ class Sweeps(Across):
             )
             for index, match in enumerate(matches)
         ]
-        context.status = "Timing how fast it learns."
-        self._train = self._train or sizing.games_to_train(context, tasks[0], _SECONDS_A_SETTING)
+        self._train = self._train or sizing.games_to_train(
+            context, tasks[0], "adapting to a setting"
+        )
         context.status = f"Adapting to {len(tasks)} settings, for {self._train:,} games each."
         adapted = context.train([learners.with_games(one, self._train) for one in tasks])
         context.files |= {who.label: who.content for who in adapted}

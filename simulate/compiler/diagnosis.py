@@ -1,17 +1,27 @@
-"""Boil pages of numba's output down to a place and a cause."""
+"""Boil pages of numba's output down to places and causes.
 
+Numba buries an error inside a callee under pages of context. So each fault is noted here when it
+is found, and only a tag with its number travels outwards through numba's messages.
+"""
+
+import linecache
 import re
+from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import shorten
 from typing import Any
+
+from numba.core import errors
 
 from simulate.core.errors import DoesNotCompile
 from simulate.core.game import Game
 from simulate.core.origins import is_users_file
 
+_TAG = re.compile(r"<fault-(\d+)>")
 _PLACE = re.compile(r'During: .*? at (.+?) \((\d+)\)|File "(.+?)", line (\d+)')
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _PREAMBLE = re.compile(r"Failed in \w+ mode pipeline|Internal error at|\s*$")
+TEXT_FOR_NUMBER = "text stands for a number; write its name, as in `Phase.bid` or `CARDS.coin`"
 _CAUSES = {
     "operation: unknown operation": "write this assignment as `x = ...` on a line of its own",
     r"reflected list|OverloadSelector.*List\(": "a list outside the function must be a tuple",
@@ -23,31 +33,89 @@ _CAUSES = {
     "Cannot cast set of squares": "a set of squares does not fit here; start it as NO_SQUARES",
     r"format spec in f-strings": "text, such as a square's name, is for outside the function",
     r"float\((OptionalType|none)": "it may end without returning a number",
+    r"(Cannot cast |contains\(.*)(unicode_type|Literal\[str\])": TEXT_FOR_NUMBER,
+    r"Cannot (cast|unify).* none\b|\((.*, )?none(, .*)?\)": (
+        "None stands in a number's place; write EMPTY for nothing, and return on every path"
+    ),
 }
 
 
-class CompileError(Exception):
-    """`failures` runs from the innermost call outwards."""
+@dataclass(frozen=True)
+class _Fault:
+    cause: str
+    place: tuple[str, int] | None = None  # in the user's files
+    role: str | None = None  # of the author's function that is at fault, if that is known
+    writes_to_view: bool = False
 
-    def __init__(self, failures: list[Exception]) -> None:
-        texts = [_COLOUR.sub("", str(failure)) for failure in failures]
-        self.cause = _cause(texts[0]) or type(failures[0]).__name__
-        self.place = next(filter(None, map(_user_place, failures, texts)), None)
-        self.role: str | None = getattr(failures[0], "role", None)
-        self.writes_to_view: bool = getattr(failures[0], "writes_to_view", False)
-        super().__init__(self.cause)
+
+_faults: list[_Fault] = []  # of the kernel that is being compiled
+
+
+def forget_faults() -> None:
+    _faults.clear()
+
+
+def _tagged(faults: list[_Fault]) -> Exception:
+    first = len(_faults)
+    _faults.extend(faults)
+    tags = " ".join(f"<fault-{number}>" for number in range(first, len(_faults)))
+    error: Exception = errors.TypingError(f"{tags} {faults[0].cause}")
+    return error
+
+
+def reject(message: str, *, role: str | None = None, writes_to_view: bool = False) -> Exception:
+    """The error to raise at arguments that cannot be taken."""
+    return _tagged([_Fault(message, None, role, writes_to_view)])
+
+
+def reject_lines(message: str, locations: list[Any]) -> Exception:
+    return _tagged([_Fault(message, (place.filename, place.line)) for place in locations])
+
+
+def boiled_down(error: Exception) -> Exception:
+    """The error to raise in a function's caller, for one that the function itself gave."""
+    return _tagged(_faults_in(error))
+
+
+def _faults_in(error: Exception) -> list[_Fault]:
+    """One for each line at fault. Typing a function gives `siblings` for the other lines."""
+    found: dict[object, _Fault] = {}
+    for each in getattr(error, "siblings", None) or [error]:
+        text = _COLOUR.sub("", str(each))
+        inner = [_faults[int(number)] for number in _TAG.findall(text)]
+        for fault in inner or [_Fault(_cause(text) or type(each).__name__)]:
+            place = fault.place or _user_place(each, text)
+            found.setdefault(place or fault.role, replace(fault, place=place))
+    return list(found.values())
+
+
+class CompileError(Exception):
+    """Every fault that stopped a kernel from compiling."""
+
+    def __init__(self, error: Exception) -> None:
+        self._faults = _faults_in(error)
+        super().__init__(self._faults[0].cause)
 
     def explained(self, name: str, function: Any, advice: str) -> DoesNotCompile:
         """`function` is where to point if numba named no place in the user's files."""
-        code = function.__code__
-        file, line = self.place or (code.co_filename, code.co_firstlineno)
-        problem = f"{name} does not compile: {Path(file).name}, line {line}: {self.cause}"
-        return DoesNotCompile(problem, advice, writes_to_view=self.writes_to_view)
+        return self._explained(name, {None: function}, advice)
 
     def blamed_on(self, game: Game) -> DoesNotCompile:
         written = game.author_functions
         advice = "To run it as plain Python, add compiled=False to the game's declaration."
-        return self.explained(game.title, written.get(self.role or "") or written["legal"], advice)
+        return self._explained(game.title, {None: written["legal"], **written}, advice)
+
+    def _explained(self, name: str, by_role: dict[Any, Any], advice: str) -> DoesNotCompile:
+        accounts = {}
+        for fault in self._faults:
+            code = by_role.get(fault.role, by_role[None]).__code__
+            file, line = fault.place or (code.co_filename, code.co_firstlineno)
+            where = f"{Path(file).name}, line {line}"
+            source = linecache.getline(file, line).strip()
+            accounts[file, line] = f"{name} does not compile: {where}: {fault.cause}\n    {source}"
+        problem = "\n".join(account.rstrip() for _, account in sorted(accounts.items()))
+        writes = any(fault.writes_to_view for fault in self._faults)
+        return DoesNotCompile(problem, advice, writes_to_view=writes)
 
 
 def _cause(text: str) -> str:

@@ -9,6 +9,7 @@ from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.ir_utils import build_definitions, get_definition, guard
 from numba.core.utils import OPERATORS_TO_BUILTINS
 
+from simulate.compiler.diagnosis import TEXT_FOR_NUMBER, reject_lines
 from simulate.compiler.lowerings import Lowering, lowers
 from simulate.compiler.wide import WideType, exact_left_shift, wider
 from simulate.core.bits import WideSet
@@ -106,6 +107,26 @@ class GuardIntegers(FunctionPass):
                 block.append(statement)
         function._definitions = build_definitions(function.blocks)
         return True
+
+
+def refuse_text_for_numbers(function: Any, typemap: Any) -> None:
+    """Numba, like Python, finds any number unequal to any text, and says nothing."""
+
+    def sort_of(variable: Any) -> type | None:
+        held = typemap[variable.name]
+        held = held.types[0] if isinstance(held, types.BaseTuple) and held.types else held
+        held = types.unliteral(held.dtype if isinstance(held, types.List | types.Set) else held)
+        return int if isinstance(held, types.Integer) else str if held == types.string else None
+
+    slips = [
+        expression.loc
+        for block in function.blocks.values()
+        for expression in block.find_exprs("binop")
+        if expression.fn in (operator.eq, operator.ne, operator.contains)
+        and {sort_of(expression.lhs), sort_of(expression.rhs)} == {int, str}
+    ]
+    if slips:
+        raise reject_lines(TEXT_FOR_NUMBER, slips)
 
 
 def constant_value(function: Any, expression: Any) -> Any:

@@ -10,14 +10,17 @@ from numba.extending import (
     lower_builtin,
     lower_getattr_generic,
     lower_setattr_generic,
+    overload,
 )
 
 from simulate.compiler.aliasing import field_tag
-from simulate.compiler.functions import lower_call, template_of
-from simulate.compiler.lowerings import I64, reject_write
+from simulate.compiler.functions import lower_call, register, template_of
+from simulate.compiler.lowerings import I64, Lowering, lowers, reject, reject_write
+from simulate.compiler.reach import reach
 from simulate.compiler.references import (
     RecordReference,
     Reference,
+    RowReference,
     address_in,
     check_fits,
     load,
@@ -81,3 +84,44 @@ class _Contains(AbstractTemplate):
 def _contains(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     _, emit = lower_call(methods_of(signature.args[0].kind)["__contains__"], signature.args)
     return emit(context, builder, values)
+
+
+def _is_in(left: Any, right: Any) -> bool:
+    return left in right
+
+
+def _has(left: Any, right: Any) -> bool:
+    return right in left
+
+
+def _differ(left: Any, right: Any) -> bool:
+    return not left == right  # noqa: SIM201 - this is `!=` itself
+
+
+@overload(operator.eq)
+def _equals_group(left: Any, right: Any) -> Any:
+    if _is_group_and_number(left, right):
+        return _has
+    return _is_in if _is_group_and_number(right, left) else None
+
+
+@overload(operator.ne)
+def _differs(left: Any, right: Any) -> Any:
+    return _differ if isinstance(left, Reference) or isinstance(right, Reference) else None
+
+
+def _is_group_and_number(group: Any, number: Any) -> bool:
+    is_group = isinstance(group, RecordReference) and issubclass(group.kind, records.Group)
+    return is_group and isinstance(number, types.Integer)
+
+
+@lowers("by kind of items")
+def _by_kind_of_items(choose: Any, items: Any, *others: Any) -> Lowering:
+    kind = items.kind if isinstance(items, RowReference) else getattr(items, "ndim", 1)
+    try:
+        chosen = choose(kind)
+    except TypeError as error:
+        raise reject(str(error)) from None
+    for function in reach(chosen).functions:
+        register(function)
+    return lower_call(chosen, (items, *others))

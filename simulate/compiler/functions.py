@@ -20,7 +20,8 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 from simulate.compiler import pieces
-from simulate.compiler.lowerings import LOWERINGS, Emit, Lowering, failures, lowers, reject
+from simulate.compiler.diagnosis import boiled_down
+from simulate.compiler.lowerings import LOWERINGS, Emit, Lowering, lowers, reject
 from simulate.compiler.pipelines import pipeline_for
 from simulate.core.game import Game
 
@@ -51,10 +52,12 @@ def _compile(library: Any, function: Any, arguments: tuple[Any, ...], *, entry: 
             *contexts, function, arguments, returns, flags, {}, library, pipeline_for(function)
         )
     except errors.NumbaError as error:
-        failures.append(error)
-        raise
+        failed[function, arguments] = boiled_down(error)
+        raise failed[function, arguments] from error
 
 
+# Numba tries a call that fails again and again, which would multiply with each level of helpers.
+failed: dict[tuple[Any, ...], Exception] = {}
 _unfinished: set[tuple[Any, ...]] = set()
 # Numba holds environments weakly. If one is freed, code that prints returns with the GIL held.
 _environments: list[Any] = []
@@ -82,7 +85,11 @@ def _translate(function: Any, arguments: tuple[Any, ...]) -> tuple[Any, str, Any
         library.add_llvm_module(pieces.module_of(piece))
         return library, piece.symbol, piece.returns
     if (function, arguments) in _unfinished:
-        raise errors.TypingError(f"{function.__name__} calls itself, which does not compile")
+        raise reject(
+            f"{function.__name__} calls itself; recursion does not compile, so write a loop"
+        )
+    if (function, arguments) in failed:
+        raise errors.TypingError(failed[function, arguments].args[0])
     _unfinished.add((function, arguments))
     try:
         compiled = _compile(library, function, arguments, entry=False)

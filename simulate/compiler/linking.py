@@ -18,8 +18,7 @@ from numba.core.serialize import dumps
 from simulate.compiler import cache as store
 from simulate.compiler import functions, policies, switchboard
 from simulate.compiler.convention import ADDRESSES
-from simulate.compiler.diagnosis import CompileError
-from simulate.compiler.lowerings import failures
+from simulate.compiler.diagnosis import CompileError, forget_faults
 from simulate.compiler.pipelines import INSERTED
 from simulate.compiler.reach import Reach
 
@@ -104,7 +103,8 @@ def build_kernel(
     library = _WholeProgram(cpu_target.target_context.codegen(), key)
     library.enable_object_caching()
     arguments = (types.int64,) * entry.__code__.co_argcount
-    failures.clear()
+    forget_faults()
+    functions.failed.clear()
     try:
         with warnings.catch_warnings(), _our_own_index_checks(), _keeping_stores():
             warnings.simplefilter("ignore", errors.NumbaWarning)
@@ -117,7 +117,7 @@ def build_kernel(
                 library, _named(entry, f"kernel_{key}"), arguments, reached.game
             )
     except Exception as error:
-        raise CompileError([*failures, error]) from error
+        raise CompileError(error) from error
     for environment in result._find_referenced_environments():
         library.codegen.set_env(environment.env_name, environment)
     module = library._final_module

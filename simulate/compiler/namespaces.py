@@ -1,5 +1,6 @@
 """Names, cards and actions in compiled code: numba reads their attributes as a module's."""
 
+import operator
 from typing import Any
 
 from numba.core import errors, types
@@ -13,7 +14,8 @@ from numba.extending import (
     typeof_impl,
 )
 
-from simulate.compiler.lowerings import I64
+from simulate.compiler.lowerings import I64, reject
+from simulate.core.errors import InputError
 from simulate.core.namespaces import Namespace, Numbered
 
 
@@ -45,7 +47,7 @@ class _Missing(AttributeTemplate):
     def generic_resolve(self, namespace: Any, name: str) -> None:
         try:
             getattr(namespace.pymod, name)
-        except AttributeError as error:
+        except (AttributeError, InputError) as error:
             if not name.startswith("__"):
                 raise errors.TypingError(str(error)) from None
 
@@ -55,7 +57,35 @@ def _length(numbered: Any) -> Any:
     if not isinstance(numbered, NumberedType):
         return None
     length = len(numbered.pymod)
-    return lambda numbered: length
+
+    def give_length(numbered: Any) -> int:
+        return length
+
+    return give_length
+
+
+@overload(operator.contains)
+def _contains(numbered: Any, number: Any) -> Any:
+    def has_number(numbered: Any, number: Any) -> bool:
+        return bool(0 <= number < len(numbered))
+
+    is_asked = isinstance(numbered, NumberedType) and isinstance(number, types.Integer)
+    return has_number if is_asked else None
+
+
+@overload(operator.getitem, prefer_literal=True)
+def _by_name(numbered: Any, name: Any) -> Any:
+    if not (isinstance(numbered, NumberedType) and isinstance(name, types.StringLiteral)):
+        return None
+    try:
+        number = numbered.pymod[name.literal_value]
+    except InputError as error:
+        raise reject(str(error)) from None
+
+    def give_number(numbered: Any, name: Any) -> Any:
+        return number
+
+    return give_number
 
 
 @lower_builtin("getiter", NumberedType)

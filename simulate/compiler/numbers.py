@@ -16,6 +16,21 @@ def _whole_number(role: str, given: Any) -> Lowering:
     return types.int64(types.int64), lambda _, builder, values: values[0]
 
 
+@lowers("flag")
+def _flag(role: str, problem: str, given: Any) -> Lowering:
+    plain = given.type if isinstance(given, types.Optional) else given
+    if not isinstance(plain, types.Boolean):
+        raise reject(f"{problem}; this gives {given}", role=role)
+
+    def emit(context: Any, builder: Any, values: Any) -> Any:
+        if plain == given:
+            return values[0]
+        optional = context.make_helper(builder, given, values[0])
+        return builder.and_(cgutils.as_bool_bit(builder, optional.valid), optional.data)
+
+    return types.boolean(given), emit
+
+
 @lowers("as number")
 def _as_number(given: Any) -> Lowering:
     plain = given.type if isinstance(given, types.Optional) else given

@@ -1,12 +1,13 @@
 """The compiler's passes for each kind of function. Users' code gets the most care."""
 
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from llvmlite import ir as llvm
-from numba.core import compiler, ir, lowering
+from numba.core import compiler, errors, ir, lowering
 from numba.core.compiler_machinery import register_pass
-from numba.core.typed_passes import NativeLowering
+from numba.core.typed_passes import NativeLowering, NopythonTypeInference, type_inference_stage
 from numba.core.untyped_passes import InlineClosureLikes, IRProcessing
 
 from simulate.compiler import fidelity, idioms
@@ -61,6 +62,31 @@ class _LoweringWithLines(NativeLowering):
         return _LowerWithLines
 
 
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _TypingAllLines(NopythonTypeInference):
+    """Numba raises a function's first error alone. This gives it the others as `siblings`."""
+
+    _name = "pomsim_typing_all_lines"
+
+    def run_pass(self, state: Any) -> bool:
+        try:
+            super().run_pass(state)
+        except errors.TypingError as error:
+            contexts = state.typingctx, state.targetctx
+            with suppress(errors.NumbaError):  # as when a global has no type, which ends all typing
+                error.siblings = type_inference_stage(
+                    *contexts, state.func_ir, state.args, state.return_type, raise_errors=False
+                ).typing_errors
+            raise
+        fidelity.refuse_text_for_numbers(state.func_ir, state.typemap)
+        return True
+
+
+def _replace(manager: Any, theirs: Any, ours: Any) -> None:
+    manager.add_pass_after(ours, theirs)  # which raises if numba no longer has that pass
+    manager.passes = [(step, text) for step, text in manager.passes if step is not theirs]
+
+
 @cache
 def _pipeline(*, faithful: bool, with_lines: bool) -> Any:
     class Pipeline(compiler.CompilerBase):
@@ -71,11 +97,9 @@ def _pipeline(*, faithful: bool, with_lines: bool) -> Any:
                 manager.add_pass_after(fidelity.GuardIntegers, InlineClosureLikes)
             else:
                 manager.passes = [p for p in manager.passes if p[0].name() not in _UNUSED_BY_US]
+            _replace(manager, NopythonTypeInference, _TypingAllLines)
             if with_lines:
-                manager.passes = [
-                    (_LoweringWithLines if step is NativeLowering else step, text)
-                    for step, text in manager.passes
-                ]
+                _replace(manager, NativeLowering, _LoweringWithLines)
             manager.finalize()
             return [manager]
 

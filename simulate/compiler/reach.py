@@ -112,7 +112,7 @@ class _Walk:
             if holder.__name__.partition(".")[0] in _KNOWN_TO_NUMBA:
                 return
         elif isinstance(holder, Numbered):
-            yield len(holder)
+            yield holder._identity()
         for name in filter(vars(holder).__contains__, names):
             yield name
             yield from self.describe(vars(holder)[name], names)
@@ -189,6 +189,12 @@ class _Walk:
 
 def _is_record_class(value: Any) -> bool:
     return isinstance(value, type) and issubclass(value, Record)
+
+
+def written_code(function: FunctionType) -> CodeType:
+    """Its code as it was before any correction by the kit's proofreading."""
+    code: CodeType = vars(function).get("written_code", function.__code__)
+    return code
 
 
 def nested_code(code: CodeType) -> Iterator[CodeType]:

@@ -9,7 +9,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, overload, register_model
 
 from simulate.compiler.aliasing import item_tag
-from simulate.compiler.lowerings import I64, Lowering, lowers, reject_write
+from simulate.compiler.lowerings import BYTES, I64, Lowering, lowers, reject, reject_write
 from simulate.compiler.references import (
     RowIterator,
     RowReference,
@@ -21,6 +21,7 @@ from simulate.compiler.references import (
 )
 from simulate.compiler.tracebacks import emit_failure
 from simulate.core.kinds import INT16, Repeated
+from simulate.core.records import ARRAY_AND_NUMBER, UNLIKE_ARRAYS
 
 _WHOLE = types.Integer | types.Boolean
 
@@ -66,6 +67,30 @@ def _set_cell(row: Any, index: Any, value: Any) -> Any:
         row[index[0]][index[1]] = value
 
     return put if _is_cell(row, index) and row.writable else None
+
+
+_SEQUENCE = RowReference | types.List | types.UniTuple | types.Array
+
+
+@overload(operator.eq)
+def _equal(left: Any, right: Any) -> Any:
+    def are_equal(left: Any, right: Any) -> bool:
+        if len(left) != len(right):
+            return False
+        for index in range(len(left)):  # noqa: SIM110 - a generator does not compile here
+            if not left[index] == right[index]:  # noqa: SIM201 - this is what `!=` rests on
+                return False
+        return True
+
+    return are_equal if _compares_rows(left, right) else None
+
+
+def _compares_rows(*sides: Any) -> bool:
+    if not any(isinstance(side, RowReference) for side in sides):
+        return False
+    if any(isinstance(side, types.Number | types.Boolean) for side in sides):
+        raise reject(ARRAY_AND_NUMBER)
+    return all(isinstance(side, _SEQUENCE) for side in sides)
 
 
 @infer_global(len)
@@ -149,6 +174,23 @@ def _resize(row: Any, size: Any) -> Lowering:
     if not row.writable:
         raise reject_write()
     return types.none(row, types.int64), emit
+
+
+@lowers("exchange")
+def _exchange(first: Any, second: Any) -> Lowering:
+    def emit(context: Any, builder: Any, values: Any) -> Any:
+        size = first.kind.dtype.itemsize
+        kept = cgutils.alloca_once(builder, BYTES.pointee, size)
+        ours, theirs = (address_in(builder, value) for value in values)
+        for target, source in (kept, ours), (ours, theirs), (theirs, kept):
+            cgutils.raw_memmove(builder, target, source, I64(size), 1)
+        return context.get_dummy_value()
+
+    if not (isinstance(second, RowReference) and first.kind == second.kind):
+        raise reject(UNLIKE_ARRAYS)
+    if not (first.writable and second.writable):
+        raise reject_write()
+    return types.none(first, second), emit
 
 
 @register_model(RowIterator)

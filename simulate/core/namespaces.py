@@ -36,7 +36,14 @@ class Namespace:
 
 
 class Numbered(Namespace):
-    """A namespace that is also the numbers from 0, for `len` and `for`."""
+    """A namespace that is also the numbers from 0, for `len`, `for`, `in` and `[name]`."""
 
     def __len__(self) -> int:
+        raise NotImplementedError
+
+    def __getitem__(self, name: str) -> int:
+        raise NotImplementedError
+
+    def _identity(self) -> object:
+        """All that `len` and `[name]` depend on."""
         raise NotImplementedError

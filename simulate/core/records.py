@@ -10,6 +10,7 @@ from __future__ import annotations
 import ctypes
 import inspect
 import math
+import numbers
 import operator
 from collections.abc import Iterator, Mapping
 from functools import cache, partial
@@ -32,11 +33,14 @@ from simulate.core.kinds import (
     Repeated,
     Scalar,
 )
+from simulate.core.marks import primitive
 from simulate.core.rounding import round_up
 
 T = TypeVar("T")
 _set_slot = object.__setattr__
 READ_ONLY = "the view and the parameters are read-only"
+ARRAY_AND_NUMBER = "this compares a whole array with a number; pick one item, as in `array[seat]`"
+UNLIKE_ARRAYS = "only arrays that are declared alike can be swapped"
 
 
 class ReadOnlyError(TypeError):
@@ -189,6 +193,13 @@ class Row(Memory, Generic[T]):
             yield self[index]
             index += 1
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, numbers.Number):
+            raise TypeError(ARRAY_AND_NUMBER)
+        if not isinstance(other, Row | list | tuple | np.ndarray):
+            return NotImplemented
+        return len(self) == len(other) and all(map(operator.eq, self, other))
+
     def __contains__(self, value: object) -> bool:
         return self.count(value) > 0
 
@@ -204,6 +215,10 @@ class Row(Memory, Generic[T]):
         for index in range(len(self)):
             self[index] = value
 
+    def swap(self, other: Row[T]) -> None:
+        """Exchange all items with those of another array of the same kind."""
+        _exchange(self, other)
+
     def __bytes__(self) -> bytes:
         return ctypes.string_at(self._address, self._kind.dtype.itemsize)
 
@@ -214,10 +229,22 @@ class Row(Memory, Generic[T]):
         return repr(list(self))
 
 
+@primitive("exchange")
+def _exchange(first: Row[Any], second: Row[Any]) -> None:
+    if not (isinstance(second, Row) and first._kind == second._kind):
+        raise TypeError(UNLIKE_ARRAYS)
+    if not (first._writable and second._writable):
+        raise ReadOnlyError
+    kept = bytes(first)
+    ctypes.memmove(first._address, second._address, len(kept))
+    ctypes.memmove(second._address, kept, len(kept))
+
+
 class ConstantRow(Row[T]):
     """A table that compiled code may use as a global. It is compiled in by value."""
 
     __slots__ = ()
+    __hash__ = object.__hash__
 
 
 class Record(Memory):
@@ -342,6 +369,18 @@ _shared: dict[Shared, Shared] = {}
 
 class Constant(Record):
     """A record that compiled code may use as a global. It is compiled in by value."""
+
+
+class Group(Constant):
+    """A constant that stands for some numbers. A number is `in` it, and is `==` to it too."""
+
+    __hash__ = Constant.__hash__
+
+    def __contains__(self, number: int) -> bool:
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        return int(other) in self if isinstance(other, numbers.Integral) else super().__eq__(other)
 
 
 def missing_message(kind: Any, name: str) -> str:

@@ -33,7 +33,8 @@ running_calls: set["KernelCall"] = set()  # in this process
 
 def _likely_cause(game: Game, error: BaseException, rule: str) -> Frame:
     """For a fault that the kit finds after an author's function has returned: that function."""
-    roles = {"deal": ["setup"], "apply": ["apply", "reveal"], "score": ["score"]}.get(rule, [])
+    by_rule = {"deal": ["setup"], "apply": ["apply", "reveal"], "has_won": ["won"]}
+    roles = by_rule.get(rule, [rule])
     roles = ["legal"] if isinstance(error, NoLegalAction) else [*roles, "legal"]
     code = next(
         game.author_functions[role] for role in roles if role in game.author_functions

@@ -11,10 +11,11 @@ from simulate.core.failures import failing
 from simulate.core.kinds import Repeated
 from simulate.core.marks import inline
 from simulate.core.namespaces import Namespace
-from simulate.core.records import Constant, Record, record_class
-from simulate.kit.names import Names, names_of
+from simulate.core.records import Constant, Group, Record, record_class
+from simulate.kit.names import SEATS, Names, names_of
 
 MAX_ACTIONS = 20_000
+_LIMIT = f"the limit is {MAX_ACTIONS:,}. Split a large choice into two decisions."
 Values = range | Names
 
 _bad_argument = failing(ValueError, "{0} is not among the values declared for this argument")
@@ -38,9 +39,11 @@ def action(*, secret: bool = False, **arguments: Values) -> Any:
     Replays do not show rivals the arguments of a `secret` one.
     """
     for name, values in arguments.items():
-        is_range = isinstance(values, range) and values.step == 1 and len(values)
+        is_range = isinstance(values, range) and values.step == 1 and values
         if not (is_range or isinstance(values, Names)) or name in dir(Record):
             raise InputError(f"The argument {name} needs range(low, high), Names, Cards or SEATS.")
+        if isinstance(values, range) and values[MAX_ACTIONS:]:
+            raise InputError(f"The argument {name} makes too many actions: {_LIMIT}")
     if len(arguments) > len(_MAKERS):
         raise InputError(f"An action has at most {len(_MAKERS)} arguments.")
     return Declared(arguments, secret)
@@ -54,6 +57,7 @@ class Argument(Constant):
     low: int
     values: int
     stride: int
+    is_seat: bool
 
     @inline
     def __call__(self, action: int) -> int:
@@ -69,15 +73,26 @@ def _part(argument: Argument, value: int) -> int:
     return (value - argument.low) * argument.stride
 
 
-class ActionKind(Constant):
+class ActionKind(Group):
     """`Do.play(card)` is an action, and `action in Do.play` says whether one is of this kind."""
 
     _first: int
     _count: int
+    _names_seats: bool
 
     @inline
     def __contains__(self, action: int) -> bool:
         return 0 <= action - self._first < self._count
+
+
+@inline
+def names_absent_seat(kind: Any, action: int, players: int) -> bool:
+    """SEATS has a number for each seat of the largest table."""
+    if kind._names_seats:
+        for argument in kind._arguments:
+            if argument.is_seat and argument(action) >= players:
+                return True
+    return False
 
 
 @inline
@@ -123,6 +138,8 @@ def _kind(name: str, declared: Declared, first: int) -> Any:
         found = Argument(
             first=first, count=declared.size, low=low, values=len(values), stride=stride
         )
+        found.is_seat = values is SEATS
+        kind._names_seats |= found.is_seat
         kind._arguments[place] = found
         if declared.is_read:
             setattr(kind, argument, found)
@@ -166,10 +183,7 @@ class _ActionsType(Namespace, type):
             first = sum(stretch.declared.size for stretch in stretches)
             stretches.append(Stretch(word.rstrip("_"), first, declared))
             if first + declared.size > MAX_ACTIONS:
-                raise InputError(
-                    f"That makes {first + declared.size:,} actions, and the limit is "
-                    f"{MAX_ACTIONS:,}. Split a large choice into two decisions."
-                )
+                raise InputError(f"That makes {first + declared.size:,} actions, and {_LIMIT}")
             members[word] = _kind(word, declared, first) if declared.arguments else first
         return super().__new__(cls, name, bases, members | {"_stretches": tuple(stretches)})
 

@@ -1,11 +1,16 @@
-"""One column of a card file: flags, numbers as people write them, or words."""
+"""One column of a card file: flags, numbers as people write them, words, or numbers in doubt."""
 
 import re
+from collections.abc import Collection
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-_FLAGS = dict.fromkeys(("true", "yes", "y"), True) | dict.fromkeys(("false", "no", "n"), False)
-_NOTHING = "", "-", "–", "—", "n/a"  # among flags or numbers
+_SPELT_FLAGS = {"true": True, "yes": True, "y": True, "false": False, "no": False, "n": False}
+_TICKS = dict.fromkeys("x×✓✔", True)  # a column has these or the above, as x and y may be words
+_NOTHING = "", "-", "n/a"  # among flags or numbers
+_AS_MINUS = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
+_UNIT = re.compile(r"\s*[$€£¥]\s*|\s*%$")
+_STARTS_WITH_NUMBER = re.compile(r"[-+($€£¥\s]*[.,]?\d")
 _LARGEST = 2**62
 _NUMBER = {
     mark: re.compile(
@@ -20,6 +25,10 @@ class Cell(NamedTuple):
     line: int
     text: str
 
+    @property
+    def plain(self) -> str:
+        return self.text.lower().translate(_AS_MINUS)
+
 
 class CellError(Exception):
     def __init__(self, line: int, problem: str) -> None:
@@ -27,37 +36,50 @@ class CellError(Exception):
         self.line, self.problem = line, problem
 
 
-def values_of(heading: str, cells: list[Cell], separator: str) -> list[Any]:
-    """None for a cell that is empty."""
-    given = [cell for cell in cells if cell.text.lower() not in _NOTHING]
-    if given and all(cell.text.lower() in _FLAGS for cell in given):
-        return [_FLAGS.get(cell.text.lower()) for cell in cells]
-    words = [cell for cell in given if all(_number(cell, mark) is None for mark in _NUMBER)]
+def values_of(heading: str, cells: list[Cell], separator: str, cards: Collection[str]) -> list[Any]:
+    """None for an empty cell. `cards` has the cards' names, in lower case, which are words."""
+    given = [cell for cell in cells if cell.plain not in _NOTHING]
+    for flags in _SPELT_FLAGS, _TICKS:
+        if given and all(cell.plain in flags for cell in given):
+            return [flags.get(cell.plain) for cell in cells]
+    words = [cell for cell in given if not is_number(cell.text)]
     if not words:
         numbers = _numbers(heading, given, separator)
         return [numbers.get(cell) for cell in cells]
-    if 2 * len(words) < len(given) or (len(words) == 1 and len(given) > 1):
-        raise CellError(
-            words[0].line,
-            f"{heading} holds numbers, but this is {words[0].text!r}. Write a number, leave the "
-            "cell empty, or put such words in a column of their own.",
-        )
-    return [cell.text or None for cell in cells]
+    if len(words) < len(given):
+        raise CellError(words[0].line, f"{heading} holds numbers, but this is {words[0].text!r}.")
+    counts = [
+        c for c in words if _STARTS_WITH_NUMBER.match(c.plain) and c.text.lower() not in cards
+    ]
+    if 2 * len(counts) >= len(words):
+        raise CellError(counts[0].line, f"{counts[0].text!r} in {heading} is not just a number.")
+    return [None if cell.plain in ("", "-") else cell.text for cell in cells]
 
 
-def _number(cell: Cell, decimal_mark: str) -> Decimal | None:
+def is_number(text: str) -> bool:
+    return any(_number(text, mark) is not None for mark in _NUMBER)
+
+
+def whole_number(text: str) -> int | None:
+    """Where the decimal mark is in doubt, as in 1.200, there is none."""
+    readings = {_number(text, mark) for mark in _NUMBER} - {None}
+    number = readings.pop() if len(readings) == 1 else None
+    return int(number) if number is not None and number == int(number) else None
+
+
+def _number(text: str, decimal_mark: str) -> Decimal | None:
     """A currency sign is dropped, and 50% is 0.5."""
-    text = re.sub(r"\s*[$€£¥]\s*|\s*%$", "", cell.text.replace("−", "-"), count=1)
-    if not _NUMBER[decimal_mark].fullmatch(text):
+    bare = _UNIT.sub("", text.translate(_AS_MINUS), count=1)
+    if not _NUMBER[decimal_mark].fullmatch(bare):
         return None
-    number = Decimal(re.sub(rf"[^\deE+\-{decimal_mark}]", "", text).replace(",", "."))
-    return number / 100 if cell.text.endswith("%") else number
+    number = Decimal(re.sub(rf"[^\deE+\-{decimal_mark}]", "", bare).replace(",", "."))
+    return number / 100 if text.endswith("%") else number
 
 
 def _numbers(heading: str, cells: list[Cell], separator: str) -> dict[Cell, int | float]:
     """Whole numbers, unless one has a fraction."""
     mark = _decimal_mark(heading, cells, separator)
-    numbers = {cell: _number(cell, mark) or Decimal(0) for cell in cells}
+    numbers = {cell: _number(cell.text, mark) or Decimal(0) for cell in cells}
     for cell, number in numbers.items():
         if abs(number) > _LARGEST:
             raise CellError(cell.line, f"{cell.text!r} is too large for {heading}.")
@@ -65,23 +87,22 @@ def _numbers(heading: str, cells: list[Cell], separator: str) -> dict[Cell, int 
 
 
 def _decimal_mark(heading: str, cells: list[Cell], separator: str) -> str:
-    """The one under which all of the cells are numbers."""
-    misfits = {mark: [c for c in cells if _number(c, mark) is None] for mark in _NUMBER}
-    if all(misfits.values()):
-        comma, point = misfits["."][0], misfits[","][0]
-        raise CellError(
-            comma.line,
-            f"{heading} has {comma.text!r} here, but {point.text!r} in line {point.line}. "
-            "Use one decimal mark throughout.",
-        )
-    if any(misfits.values()):
-        return "," if misfits["."] else "."
-    for cell in cells:
-        # Spreadsheets separate with commas only where the decimal mark is a point.
-        if separator != "," and _number(cell, ".") != _number(cell, ","):
-            raise CellError(
-                cell.line,
-                f"{cell.text!r} in {heading} could be {_number(cell, '.')} or "
-                f"{_number(cell, ',')}. Write it with no thousands separator, or add a decimal.",
-            )
+    """A spreadsheet with a decimal comma separates with semicolons. Elsewhere 1,2 may be a list."""
+    misfits = {mark: [c for c in cells if _number(c.text, mark) is None] for mark in _NUMBER}
+    if misfits["."]:
+        comma = misfits["."][0]
+        if separator != ";":
+            problem = f"{comma.text!r} in {heading} could be a list, or have a decimal comma."
+            raise CellError(comma.line, problem)
+        if misfits[","]:
+            point = misfits[","][0]
+            problem = f"{heading} has {comma.text!r} here, but {point.text!r} in line {point.line}."
+            raise CellError(comma.line, problem)
+        return ","
+    if separator != "," and not misfits[","]:
+        for cell in cells:
+            point_read, comma_read = _number(cell.text, "."), _number(cell.text, ",")
+            if point_read != comma_read:
+                problem = f"{cell.text!r} in {heading} could be {point_read} or {comma_read}."
+                raise CellError(cell.line, problem)
     return "."

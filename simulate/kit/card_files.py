@@ -1,154 +1,254 @@
-"""A list of cards from a CSV file, as a spreadsheet saves it."""
+"""A list of cards from a spreadsheet: a row of headings, and a row for each card."""
 
-import csv
-import io
 import re
 from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from simulate.core.errors import InputError
-from simulate.kit.card_columns import Cell, CellError, values_of
-from simulate.kit.names import identifier
+from simulate.core.errors import InputError, suggestion
+from simulate.kit.card_columns import Cell, CellError, is_number, values_of, whole_number
+from simulate.kit.csv_files import Line, read_csv
+from simulate.kit.names import MAX_NAMES, Names, identifier
 
-MAX_BYTES = 5_000_000
-_WORKBOOKS = ".xlsx", ".xlsm", ".xls", ".ods", ".numbers"
-_HOW_TO_SAVE = 'In your spreadsheet, save the sheet as "CSV UTF-8".'
-_SEPARATORS = "\t", ";", ",", "|"
-# The first of these headings that a file has stands for the key.
-_HEADINGS = {
-    "name": ("name", "card_name", "cardname", "card", "title", "tile", "token"),
-    "copies": ("copies", "count", "quantity", "qty", "number_of_copies", "card_count"),
+_MOST_OTHER_ROWS = 100  # titles and headings
+_NAME_HEADINGS = "name", "card_name", "cardname", "card", "title", "tile", "token"  # the first wins
+_COPIES_HEADINGS = "copies", "count", "quantity", "qty", "number_of_copies", "card_count"
+# A heading with one of these words may count the copies, or may be an attribute. The author says.
+_COUNTING_WORDS = {
+    *("copies", "copy", "count", "counts", "cnt", "quantity", "quantities", "qty", "amount", "amt"),
+    *("number", "num", "no", "nr", "nb", "n", "x", "times", "many", "freq", "frequency", "deck"),
+    *(
+        "total",
+        "cards",
+        "pieces",
+        "pcs",
+        "duplicates",
+        "repeats",
+        "multiplicity",
+        "anzahl",
+        "menge",
+    ),
+    *("stück", "nombre", "quantité", "exemplaires", "cantidad", "copias", "quantità", "aantal"),
 }
-_TOTALS = "total", "totals", "sum", "grand_total"
+_TOTAL_WORDS = {
+    "total",
+    "totals",
+    "subtotal",
+    "sum",
+    "summe",
+    "gesamt",
+    "somme",
+    "totale",
+    "totaal",
+}
+_BESIDE_TOTAL = {
+    "grand",
+    "sub",
+    "of",
+    "all",
+    "in",
+    "the",
+    "card",
+    "cards",
+    "deck",
+    "number",
+    "count",
+}
 
 
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-    @property
-    def filled(self) -> int:
-        return sum(map(bool, self.cells))
-
-    @property
-    def has_known_heading(self) -> bool:
-        return any(identifier(cell) in names for cell in self.cells for names in _HEADINGS.values())
+@dataclass(frozen=True)
+class CardFile:
+    rows: list[dict[str, Any]]  # by attribute
+    in_doubt: dict[str, str]  # by attribute: why its numbers cannot be used
 
 
-def read_card_file(path: Path, shown: str) -> list[dict[str, Any]]:
-    """A dict for each row, by heading. `shown` is the path for messages."""
+def read_card_file(
+    path: Path, shown: str, copies: str | int | None, names: Mapping[str, Names]
+) -> CardFile:
+    """`shown` is the path for messages. `copies` and `names` are as `Cards.from_csv` takes them."""
     try:
-        separator, rows = _table(_text(path, shown))
-        if len(rows) < 2:
+        limit = MAX_NAMES + _MOST_OTHER_ROWS
+        lines, separator = read_csv(path, shown, limit)
+        if len(lines) == limit:
+            raise InputError(f"{shown} has more rows than the limit of {MAX_NAMES:,} cards.")
+        lines = _below_titles(lines)
+        if len(lines) < 2:
             raise InputError(f"{shown} has no cards. It needs headings, and a row for each card.")
-        return _cards(rows[0], rows[1:], separator)
+        return _Sheet(lines[0], lines[1:], separator).cards(copies, names, shown)
     except CellError as error:
-        raise InputError(f"{shown}, line {error.line}: {error.problem}") from None
+        raise InputError(_located(shown, error)) from None
 
 
-def _text(path: Path, shown: str) -> str:
-    if path.suffix.lower() in _WORKBOOKS:
-        raise InputError(f"{shown} is a workbook, not a CSV file. {_HOW_TO_SAVE}")
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except FileNotFoundError:
-        raise InputError(f"There is no file {shown}. Put it beside the game's file.") from None
-    except OSError as error:
-        raise InputError(f"Cannot read {shown}: {error.strerror}.") from None
-    if len(content) > MAX_BYTES:
-        raise InputError(f"{shown} is over the limit of {MAX_BYTES:,} bytes.")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise CellError(line, f"this is not UTF-8 text. {_HOW_TO_SAVE}") from None
+def _located(shown: str, error: CellError) -> str:
+    return f"{shown}, line {error.line}: {error.problem}"
 
 
-def _rows(text: str, separator: str) -> list[_Row]:
-    """Those that are not blank."""
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-    rows, line = [], 1
-    try:
-        for cells in reader:
-            rows.append(_Row(line, [cell.strip() for cell in cells]))
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise CellError(line, f"{error}. Is a quotation mark left open?") from None
-    return [row for row in rows if row.filled]
+def _is_known_heading(text: str) -> bool:
+    return identifier(text) in (*_NAME_HEADINGS, *_COPIES_HEADINGS)
 
 
-def _table(text: str) -> tuple[str, list[_Row]]:
-    """The separator, and the rows from the headings on."""
-    if declared := re.match(r'"?sep=(.)"?[^\w\r\n]*(?=[\r\n])', text, re.IGNORECASE):
-        return declared[1], _from_headings(_rows(text[declared.end() :], declared[1]))
-    tables = {separator: _from_headings(_rows(text, separator)) for separator in _SEPARATORS}
-
-    def fit(separator: str) -> tuple[bool, int]:
-        rows = tables[separator] or [_Row(0, [])]
-        alike = sum(len(row.cells) == len(rows[0].cells) > 1 for row in rows)
-        return rows[0].has_known_heading, alike
-
-    best = max(_SEPARATORS, key=fit)
-    if best != "," and fit(best) == fit(",") and not fit(best)[1]:  # a single column
-        best = ","
-    return best, tables[best]
-
-
-def _from_headings(rows: list[_Row]) -> list[_Row]:
-    """A title above the headings fills fewer cells than the rows of the table do."""
-    if not rows:
-        return []
-    usual = Counter(row.filled for row in reversed(rows)).most_common(1)[0][0]
-    wide = (n for n, row in enumerate(rows) if row.filled >= usual)
-    known = (n for n, r in enumerate(rows[:-1]) if r.has_known_heading and 2 * r.filled > usual)
-    return rows[next(known, next(wide)) :]
+def _below_titles(lines: list[Line]) -> list[Line]:
+    """A title has one cell, or fewer than the headings, where those can be told by their words."""
+    widest = 1
+    for index, line in enumerate(lines):
+        is_named = any(map(_is_known_heading, line.cells)) and not any(map(is_number, line.cells))
+        if is_named and line.filled > widest:
+            return lines[index:]
+        widest = max(widest, line.filled)
+    starts = (
+        index
+        for index, line in enumerate(lines)
+        if line.filled > 1 or any(map(_is_known_heading, line.cells))
+    )
+    return lines[next(starts, 0) :]
 
 
-def _keys(headings: _Row) -> dict[int, str]:
-    """By column."""
-    spelt = {n: "copies" if h == "#" else identifier(h) for n, h in enumerate(headings.cells) if h}
-    keys = {column: key for column, key in spelt.items() if key}
-    for key, times in Counter(keys.values()).items():
-        if times > 1:
-            raise CellError(headings.line, f"the heading {key} is there twice. Rename one.")
-    if not keys or all(key[0].isdigit() for key in keys.values()):
-        raise CellError(headings.line, "the cards need a row of headings, such as name and copies.")
-    for key, names in _HEADINGS.items():
-        found = next((name for name in names if name in keys.values()), None)
-        keys = {column: key if name == found else name for column, name in keys.items()}
-    return keys
+def _key(heading: str) -> str:
+    return identifier(heading) or heading
 
 
-def _cards(headings: _Row, rows: list[_Row], separator: str) -> list[dict[str, Any]]:
-    keys = _keys(headings)
-    rows = [row for row in rows if row.cells != headings.cells]
-    for row in rows:
-        for column, text in enumerate(row.cells):
-            if text and column not in keys:
+class _Sheet:
+    """The cells of each column, by its heading as it is spelt in code."""
+
+    def __init__(self, headings: Line, lines: list[Line], separator: str) -> None:
+        self.headings, self.separator = headings, separator
+        self.written = {_key(text): text for text in headings.cells if text}
+        if headings.filled > 1:  # a long sheet may repeat its headings
+            lines = [line for line in lines if line.cells != headings.cells]
+        self.lines = lines
+        self.columns = {
+            _key(text): [Cell(line.number, "".join(line.cells[at : at + 1])) for line in lines]
+            for at, text in enumerate(headings.cells)
+            if text
+        }
+
+    def cards(self, copies: str | int | None, names: Mapping[str, Names], shown: str) -> CardFile:
+        self._require_one_heading_a_cell()
+        if not (isinstance(copies, str) or names.keys() & self.columns.keys()):
+            self._require_headings(is_vouched_for=copies is not None)
+        name_key = next((key for key in _NAME_HEADINGS if key in self.columns), None)
+        copies_key = self._copies_key(copies)
+        self._refuse_totals(name_key or next(iter(self.columns)), copies_key)
+        card_names = _card_names(self.columns[name_key]) if name_key else []
+        known = {name.lower() for name in card_names}
+        values: dict[str, list[Any]] = {}
+        in_doubt = {}
+        for key, cells in self.columns.items():
+            if key == name_key:
+                values["name"] = card_names
+            elif key == copies_key:
+                values["copies"] = [_copies(cell) for cell in cells]
+            elif key == "copies":
+                continue  # another column, or a number, has been given in its place
+            elif key in names and not all(is_number(cell.text) for cell in cells if cell.text):
+                values[key] = [_named(key, cell, names[key]) for cell in cells]
+            else:
+                try:
+                    values[key] = values_of(key, cells, self.separator, known)
+                except CellError as error:
+                    values[key] = [cell.text or None for cell in cells]
+                    in_doubt[key] = _located(shown, error)
+        rows = [dict(zip(values, row, strict=True)) for row in zip(*values.values(), strict=True)]
+        return CardFile(rows, in_doubt)
+
+    def _require_one_heading_a_cell(self) -> None:
+        headings = self.headings.cells
+        for key, times in Counter(_key(text) for text in headings if text).items():
+            if times > 1:
+                problem = f"the heading {key} is there twice. Rename one."
+                raise CellError(self.headings.number, problem)
+        for line in self.lines:
+            for at, text in enumerate(line.cells):
+                if text and not any(headings[at : at + 1]):
+                    raise CellError(
+                        line.number,
+                        f"{text!r} stands under no heading, in column {at + 1}. Give the column "
+                        f"one, or put quotation marks around a cell that holds {self.separator!r}.",
+                    )
+
+    def _require_headings(self, is_vouched_for: bool) -> None:
+        """Refuse a first row that may be a card, which would be lost."""
+        texts = [text for text in self.headings.cells if text]
+        known, numbers = sum(map(_is_known_heading, texts)), sum(map(is_number, texts))
+        columns = {key: [c.text.lower() for c in cells] for key, cells in self.columns.items()}
+        recurs = any(self.written[key].lower() in column for key, column in columns.items())
+        # A word above numbers, or above words that repeat, stands out as a heading.
+        stands_out = any(
+            any(map(is_number, column)) or len(set(column)) < len(column)
+            for column in columns.values()
+        )
+        is_unclear = not known and (recurs or not stands_out) and not is_vouched_for
+        is_a_card = numbers > 0 and (not known or numbers == len(texts) - 1)
+        if is_a_card or is_unclear:
+            way_out = "" if is_a_card else " If these are the headings, give from_csv copies=1."
+            raise CellError(
+                self.headings.number,
+                f"the file seems to have no headings, as {', '.join(texts)!r} may be a card. Put a "
+                f"row such as Name, Copies, Cost above the cards.{way_out}",
+            )
+
+    def _copies_key(self, given: str | int | None) -> str | None:
+        if isinstance(given, str):
+            if _key(given) not in self.columns:
+                hint = suggestion(given, self.written.values())
+                raise CellError(self.headings.number, f"there is no column {given!r}. {hint}")
+            return _key(given)
+        if given is not None:
+            return None
+        if "copies" in self.columns:
+            return "copies"
+        certain = [key for key in self.columns if key in _COPIES_HEADINGS]
+        if len(certain) == 1:
+            return certain[0]
+        if possible := [
+            self.written[key] for key in certain or filter(self._may_count, self.columns)
+        ]:
+            raise CellError(
+                self.headings.number,
+                f"does the column {' or '.join(map(repr, possible))} count the copies? If so, "
+                f'write copies="{possible[0]}" in from_csv; if no column does, copies=1.',
+            )
+        return None
+
+    def _may_count(self, key: str) -> bool:
+        heading = self.written[key]
+        words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).lower())
+        is_counting = "#" in heading or "×" in heading or not _COUNTING_WORDS.isdisjoint(words)
+        return is_counting and any(re.search(r"\d", cell.text) for cell in self.columns[key])
+
+    def _refuse_totals(self, label_key: str, copies_key: str | None) -> None:
+        for row, label in enumerate(self.columns[label_key]):
+            words = {*identifier(label.text).split("_")} - _BESIDE_TOTAL
+            is_last = row == len(self.lines) - 1
+            sums = {key for key in self.columns if is_last and self._ends_in_sum(key)}
+            others = self.columns.keys() - {label_key, copies_key}
+            adds_up_all = (
+                copies_key in sums
+                and row >= 3  # fewer numbers add up by chance too often
+                and bool(others)
+                and all(key in sums or not self.columns[key][row].text for key in others)
+            )
+            is_called_total = bool(words & _TOTAL_WORDS) and (words <= _TOTAL_WORDS or bool(sums))
+            if is_called_total or adds_up_all:
                 raise CellError(
-                    row.line,
-                    f"{text!r} stands under no heading. Give its column one, or put quotation "
-                    f"marks around a cell that holds {separator!r}.",
+                    label.line,
+                    f"{label.text!r} looks like a sum, not a card. Delete the row. If it is a "
+                    f"card, {'rename it' if is_called_total else 'move it further up'}.",
                 )
-    cards: list[dict[str, Any]] = [{} for _ in rows]
-    for column, key in keys.items():
-        cells = [Cell(row.line, "".join(row.cells[column : column + 1])) for row in rows]
-        values = _names(cells) if key == "name" else values_of(key, cells, separator)
-        for card, cell, value in zip(cards, cells, values, strict=True):
-            card[key] = _copies(cell, value) if key == "copies" else value
-    return cards
+
+    def _ends_in_sum(self, key: str) -> bool:
+        *above, last = (whole_number(cell.text or "0") for cell in self.columns[key])
+        return bool(last) and len(above) > 1 and last == sum(number or 0 for number in above)
 
 
-def _names(cells: list[Cell]) -> list[Any]:
+def _card_names(cells: list[Cell]) -> list[str]:
     lines: dict[str, int] = {}
     names = [" ".join(cell.text.split()) for cell in cells]
     for name, (line, _) in zip(names, cells, strict=True):
         if not name:
             raise CellError(line, "this card has no name. Give it one, or delete the row.")
-        if line == cells[-1].line and identifier(name) in _TOTALS:
-            raise CellError(line, f"{name!r} looks like a sum, not a card. Delete or move the row.")
         if (first := lines.setdefault(name.lower(), line)) != line:
             raise CellError(
                 line,
@@ -158,8 +258,16 @@ def _names(cells: list[Cell]) -> list[Any]:
     return names
 
 
-def _copies(cell: Cell, value: Any) -> int:
-    if type(value) is not int or value < 0:
+def _named(key: str, cell: Cell, names: Names) -> str | None:
+    try:
+        return cell.text if cell.text and names[cell.text] >= 0 else None
+    except InputError as error:
+        raise CellError(cell.line, f"in the Names of {key}: {error}") from None
+
+
+def _copies(cell: Cell) -> int:
+    copies = whole_number(cell.text)
+    if copies is None or copies < 0:
         problem = f"the copies must be a whole number from 0, not {cell.text!r}. Write 1 for one."
         raise CellError(cell.line, problem)
-    return value
+    return copies

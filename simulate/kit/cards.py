@@ -1,22 +1,34 @@
 """A game's cards, tiles or tokens: each kind has a number, a name, copies and attributes."""
 
+import math
 import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import product
+from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from simulate.core.errors import InputError
+from simulate.core.errors import InputError, suggestion
 from simulate.core.kinds import BOOL, FLOAT, INT64, Repeated, Scalar
 from simulate.core.records import ConstantRow, from_bytes
-from simulate.kit.card_files import read_card_file
-from simulate.kit.names import EMPTY, Names, identifier, names_of
+from simulate.kit.card_columns import is_number
+from simulate.kit.card_files import CardFile, read_card_file
+from simulate.kit.names import EMPTY, Names, folded, identifier, names_of
 
 MAX_CARDS = 2000
 Description = dict[str, Any]  # of one kind of card: its name, copies and attributes
+
+
+class Attribute(ConstantRow[Any]):
+    """`CARDS.cost`: a value for each card."""
+
+    __slots__ = ("_cards", "_is_words", "_names", "_namesake")
+    _cards: "Cards"
+    _names: Names | None  # those that its values are numbers of, if they were given
+    _is_words: bool  # its values are the codes of the cards' own words
+    _namesake: int | None  # the card or word that is spelt as the attribute is
 
 
 class Cards(Names):
@@ -32,74 +44,165 @@ class Cards(Names):
     """
 
     def __init__(self, cards: Any = None, /, *, copies: int = 1, **attributes: Any) -> None:
-        rows = _combinations(attributes, copies) if cards is None else _descriptions(cards)
-        rows = [{"copies": copies} | row for row in rows]
-        super().__init__([row["name"] for row in rows])
-        self._rows = rows
-        self._copies = tuple(_copies_of(row) for row in rows)
+        self._in_doubt = dict(cards.in_doubt) if isinstance(cards, CardFile) else {}
+        if cards is None:
+            rows = _combinations(attributes, copies)
+        else:
+            rows = _descriptions(cards.rows if isinstance(cards, CardFile) else cards, copies)
+        self._rows, self._copies = rows, tuple(map(_copies_of, rows))
         if not 1 <= sum(self._copies) <= MAX_CARDS:
             raise InputError(f"A game takes 1 to {MAX_CARDS:,} cards, not {sum(self._copies):,}.")
-        words = dict(self._numbers)
+        super().__init__([row["name"] for row in rows])
         columns = dict.fromkeys(key for row in rows for key in row if key != "name")
-        tables = {}
-        for column in columns:
-            given = attributes.get(column)
-            cells = [row.get(column) for row in rows]
-            tables[column] = _table(
-                column, cells, given if isinstance(given, Names) else None, words
-            )
-        named = {identifier(word): number for word, number in words.items() if number >= len(self)}
-        vars(self).update({word: n for word, n in named.items() if word.isidentifier()} | tables)
+        for column, names in attributes.items():
+            if column not in columns:
+                raise InputError(f"The cards have no {column!r}. {suggestion(column, columns)}")
+            if cards is not None and not isinstance(names, Names):
+                raise InputError(f'{column} takes the Names of its words, as in Names("a", "b").')
+        self._words = list(map(folded, names_of(self)))  # by code; a card's name is its word
+        self._codes = {word: code for code, word in enumerate(self._words)} | self._numbers
+        tables = {column: self._attribute(column, attributes.get(column)) for column in columns}
+        spelt = {identifier(word): code for code, word in enumerate(self._words)}
+        times = Counter(map(identifier, self._words))
+        for spelling, code in spelt.items():
+            if spelling in tables:
+                vars(self).pop(spelling, None)
+            elif spelling.isidentifier() and times[spelling] == 1:
+                vars(self)[spelling] = code
+        for column, table in tables.items():
+            if table is not None:
+                table._namesake, vars(self)[column] = spelt.get(column), table
 
     @classmethod
-    def from_csv(cls, path: str | Path, **attributes: Names) -> "Cards":
-        """A card in each row, under a row of headings. The path starts from the game's file."""
+    def from_csv(
+        cls, path: str | Path, *, copies: str | int | None = None, **attributes: Names
+    ) -> "Cards":
+        """A card in each row, under a row of headings. The path starts from the game's file.
+
+        `copies` is the heading of the column that counts them, or a number for all cards.
+        """
         beside = Path(sys._getframe(1).f_globals.get("__file__", "game.py")).parent
-        return cls(
-            read_card_file(beside / Path(path).expanduser(), str(path)), copies=1, **attributes
-        )
+        names = {identifier(key): given for key, given in attributes.items()}
+        file = read_card_file(beside / Path(path).expanduser(), str(path), copies, names)
+        return cls(file, copies=1 if copies is None or isinstance(copies, str) else copies, **names)
+
+    def __getitem__(self, name: str) -> int:
+        code = code_of(self, str(name))
+        return super().__getitem__(name) if code is None else code
 
     def __getattr__(self, name: str) -> Any:
+        if doubt := vars(self).get("_in_doubt", {}).get(name):
+            raise InputError(
+                f"{doubt} To use {name} as numbers, write a plain number in each cell, or leave "
+                f"it empty. To use it as words, list them in order: {name}=Names(...)."
+            )
         return super().__getattr__(name)
+
+    def _identity(self) -> object:
+        return self._names, self._words
+
+    def _attribute(self, column: str, names: Any) -> Attribute | None:
+        """None if its numbers are in doubt. A missing number is 0, and a missing word is EMPTY."""
+        cells = [row.get(column) for row in self._rows]
+        given = [cell for cell in cells if cell is not None]
+        texts = [cell for cell in given if isinstance(cell, str)]
+        names = names if texts and isinstance(names, Names) else None
+        if not names and (doubt := _doubt(column, given, texts)):
+            self._in_doubt.setdefault(column, doubt)
+        if column in self._in_doubt:
+            return None
+        kind: Scalar = INT64
+        if names:
+            values = [EMPTY if cell is None else names[cell] for cell in cells]
+        elif texts:
+            values = [self._code(cell) for cell in cells]
+        else:
+            kind, values = _kind_of_numbers(column, given), [cell or 0 for cell in cells]
+        row = Repeated(kind, len(values), methods=Attribute)
+        table: Attribute = from_bytes(row, np.array(values, kind.dtype).tobytes())
+        table._cards, table._names, table._is_words = self, names, bool(texts and not names)
+        return table
+
+    def _code(self, word: str | None) -> int:
+        if word is None or not word.strip():
+            return EMPTY
+        if (code := code_of(self, word)) is None:
+            code = self._codes[folded(word)] = len(self._words)
+            self._words.append(folded(word))
+        return code
+
+
+def _doubt(column: str, given: list[Any], texts: list[str]) -> str | None:
+    """Why an attribute that was written in code is neither numbers nor words."""
+    if texts and len(texts) < len(given):
+        other = next(cell for cell in given if not isinstance(cell, str))
+        return f"The attribute {column} has {other!r} beside {texts[0]!r}."
+    if texts and all(map(is_number, texts)):
+        return f"The attribute {column} has numbers as text, such as {texts[0]!r}."
+    return None
+
+
+def _kind_of_numbers(column: str, given: list[Any]) -> Scalar:
+    if not all(isinstance(cell, int | float | np.number | np.bool_) for cell in given):
+        raise InputError(f"The attribute {column} must hold numbers, flags or words, one a card.")
+    if any(isinstance(cell, float | np.floating) for cell in given):
+        return FLOAT
+    return BOOL if given and all(isinstance(cell, bool | np.bool_) for cell in given) else INT64
+
+
+def _limited(values: Iterable[Any]) -> list[Any]:
+    """The values, read no further than it takes to see that they are too many."""
+    found = list(islice(names_of(values) if isinstance(values, Names) else values, MAX_CARDS + 1))
+    if len(found) > MAX_CARDS:
+        raise InputError(f"That makes more than the limit of {MAX_CARDS:,} cards.")
+    return found
 
 
 def _combinations(attributes: Mapping[str, Any], copies: int) -> list[Description]:
     """A value that is listed several times gives so many copies."""
     if not attributes:
         raise InputError("Cards needs a list of cards, or attributes to combine.")
-    values = [names_of(v) if isinstance(v, Names) else tuple(v) for v in attributes.values()]
-    if np.prod([float(len(options)) for options in values]) > MAX_CARDS:
-        raise InputError(f"That makes more than the limit of {MAX_CARDS:,} cards.")
+    combinations = _limited(product(*map(_limited, attributes.values())))
     return [
-        {"name": "-".join(map(str, chosen)), "copies": copies if times == 1 else copies * times}
+        {"copies": copies if times == 1 else copies * times, "name": "-".join(map(str, chosen))}
         | dict(zip(attributes, chosen, strict=True))
-        for chosen, times in Counter(product(*values)).items()
+        for chosen, times in Counter(combinations).items()
     ]
 
 
-def _descriptions(cards: Any) -> list[Description]:
-    if isinstance(cards, Mapping):
-        return [
-            _described(name) | (dict(more) if isinstance(more, Mapping) else {"copies": more})
-            for name, more in cards.items()
-        ]
+def _descriptions(cards: Any, copies: int) -> list[Description]:
+    """`copies` is for the cards that do not give their own."""
     if isinstance(cards, str) or not isinstance(cards, Iterable):
         raise InputError(f"Cards takes a list or a dict, not {cards!r}. For a file: Cards.from_csv")
-    rows: list[Description] = []
-    for card in names_of(cards) if isinstance(cards, Names) else cards:
-        row = _described(card)
-        twin = next((r for r in rows if r | {"copies": 0} == row | {"copies": 0}), None)
-        if twin:  # listed once for each copy
-            twin["copies"] = twin.get("copies", 1) + row.get("copies", 1)
-        else:
-            rows.append(row)
-    return rows
+    if isinstance(cards, Mapping):
+        listed = [
+            _described(name) | (dict(more) if isinstance(more, Mapping) else {"copies": more})
+            for name, more in _limited(cards.items())
+        ]
+    else:
+        listed = [_described(card) for card in _limited(cards)]
+    if copies != 1 and all("copies" in row for row in listed):
+        raise InputError(f"Each card has its own copies, so copies={copies!r} would do nothing.")
+    rows: dict[str, Description] = {}
+    for row in ({"copies": copies} | row for row in listed):
+        first = rows.setdefault(str(row["name"]), row)
+        if first | {"copies": 0} != row | {"copies": 0}:
+            raise InputError(f"The name {row['name']!r} is there twice.")
+        if first is not row:  # listed once for each copy
+            first["copies"] = _copies_of(first) + _copies_of(row)
+    return list(rows.values())
 
 
 def _described(card: Any) -> Description:
     if not isinstance(card, Mapping):
         return {"name": card} if isinstance(card, str) else {"name": str(card), "value": card}
-    row = {identifier(str(key)): value for key, value in card.items()}
+    # A table library marks an empty cell with NaN.
+    row = {
+        identifier(str(key)) or key: None
+        if isinstance(value, float) and math.isnan(value)
+        else value
+        for key, value in card.items()
+    }
     shown = (str(value) for key, value in row.items() if key != "copies" and value is not None)
     return {"name": "-".join(shown)} | row
 
@@ -111,29 +214,17 @@ def _copies_of(row: Description) -> int:
     return int(copies)
 
 
-def _table(column: str, cells: list[Any], names: Names | None, words: dict[str, int]) -> Any:
-    """An attribute by card. A missing number is 0, and a missing word is EMPTY."""
-    given = [cell for cell in cells if cell is not None]
-    kind: Scalar = INT64
-    if names and all(isinstance(cell, str) for cell in given):
-        values = [EMPTY if cell is None else names[cell] for cell in cells]
-    elif any(isinstance(cell, str) for cell in given):
-        spelt = [None if cell is None else str(cell).strip().lower() for cell in cells]
-        values = [EMPTY if word is None else words.setdefault(word, len(words)) for word in spelt]
-    elif all(isinstance(cell, int | float | np.number | np.bool_) for cell in given):
-        values = [cell or 0 for cell in cells]
-        if any(isinstance(cell, float | np.floating) for cell in given):
-            kind = FLOAT
-        elif given and all(isinstance(cell, bool | np.bool_) for cell in given):
-            kind = BOOL
-    else:
-        raise InputError(f"The attribute {column} must hold numbers, flags or words, one a card.")
-    row = Repeated(kind, len(values), methods=ConstantRow)
-    return from_bytes(row, np.array(values, kind.dtype).tobytes())
-
-
 def copies_of(cards: Cards) -> tuple[int, ...]:
     return cards._copies
+
+
+def words_of(cards: Cards) -> list[str]:
+    """The cards' names, and then the other words of their attributes, by code."""
+    return cards._words
+
+
+def code_of(cards: Cards, word: str) -> int | None:
+    return cards._codes.get(word.strip().lower(), cards._codes.get(folded(word)))
 
 
 def descriptions_of(cards: Cards) -> list[Description]:

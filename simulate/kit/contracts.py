@@ -7,15 +7,17 @@ from typing import Any
 
 from simulate.core.errors import InputError
 from simulate.core.game import Game, Measure, Outcome, ReadFile, Setup
+from simulate.core.origins import is_shipped
 from simulate.core.settings import Setting
 from simulate.kit import questions, scenes, views
 from simulate.kit.features import Offer
 from simulate.kit.fields import Field
-from simulate.kit.hooks import Hooks
+from simulate.kit.hooks import ARGUMENTS, Hooks
 from simulate.kit.layout import Records
 from simulate.kit.moves import moves_of
 from simulate.kit.outcomes import MAX_SCORE, Judging, verdicts_of
 from simulate.kit.overrides import Overrides
+from simulate.kit.proofreading import Declarations, proofread
 from simulate.kit.spaces import ActionSpace
 from simulate.kit.starts import START_POINTS, start_state
 
@@ -45,6 +47,10 @@ class Definition:
     questions: dict[str, tuple[Any, dict[str, Any]]] = field(default_factory=dict)
     features: list[Offer] = field(default_factory=list)  # of a position
     action_features: list[Offer] = field(default_factory=list)
+
+    @property
+    def has_rivals(self) -> bool:
+        return self.outcome != "cooperative" and self.players[-1] > 1
 
     @property
     def is_on_points(self) -> bool:
@@ -79,8 +85,29 @@ def _require_rules(game: Definition) -> None:
         raise InputError(f"{game.title} still needs a function under {' and '.join(missing)}.")
     if hooks.won and game.outcome == "chips":
         raise InputError("In a game for chips nobody has won: write @game.score, not @game.won.")
+    won = game.written.get("won")
+    if won and game.has_rivals and won.__code__.co_argcount == 1:
+        raise InputError(
+            f"{won.__name__} must take (state, seat), or every game is a draw. If the players win "
+            'or lose together, declare the game with outcome="cooperative".'
+        )
     if twice := game.field_options.keys() & game.overrides.options.keys():
         raise InputError(f"The base game has the option {min(twice)} already.")
+
+
+def _proofread(game: Definition) -> None:
+    offers = (*game.features, *game.action_features)
+    functions = [
+        *((function, ARGUMENTS[role]) for role, function in game.written.items()),
+        *((measure.written, ("state", "seat")) for measure in game.measures),
+        *((function, ("view", "compare")) for function, _ in game.questions.values()),
+        *((offer.function, ("view", "see")) for offer in offers),
+    ]
+    own = [(function, arguments) for function, arguments in functions if not is_shipped(function)]
+    judge = (
+        game.written.get("won" if game.hooks.won else "score") if own and game.has_rivals else None
+    )
+    proofread(Declarations(game.records, game.space.stretches), own, game.compiled, judge)
 
 
 def _unsampled(game: Definition) -> tuple[str, ...]:
@@ -139,6 +166,7 @@ def _set_up(
 
 def contract_for(game: Definition, declaration: Any) -> Game:
     _require_rules(game)
+    _proofread(game)
     records, space, own = game.records, game.space, game.overrides
     moves = moves_of(records, space, game.hooks, game.max_steps, own.deal_unseen)
     verdicts = verdicts_of(Judging(game.hooks, game.outcome, game.teams, game.scores))

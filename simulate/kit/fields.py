@@ -88,7 +88,12 @@ def _item(where: str, given: tuple[Any, ...], start: int | None) -> Field:
     found = number(*given, start=start) if len(given) == 2 else as_field(given[0] if given else int)
     if not found or len(given) > 2:
         raise InputError(f"{where} takes a field such as zone(CARDS) or bool, or a number's range.")
-    if start is not None and isinstance(found.shape, Number) and len(given) < 2:
+    if start is not None and len(given) < 2:
+        if not isinstance(found.shape, Number) or found.setting:
+            raise InputError(f"In {where}, only numbers and flags take a start.")
+        low, high = found.shape.kind.bounds or (start, start)
+        if not low <= start <= high:
+            raise InputError(f"The start {start} is outside the range {low} to {high}.")
         found = replace(found, shape=replace(found.shape, start=start))
     return found
 
@@ -150,6 +155,11 @@ def _concealed(where: str, declared: Any) -> Field:
     found = _item(where, (declared,), None)
     if found.setting:
         raise InputError(f"An option cannot be {where}: everybody knows the rules.")
+    if found.visibility not in ("public", where):
+        raise InputError(
+            "A field is private or hidden, not both. For one that each seat has, and that nobody "
+            "sees, write hidden(per_seat(...)); for one that its owner sees, private(...)."
+        )
     return found
 
 

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from typing import Any, TypeVar
 
 from simulate.core import game as engine
@@ -278,7 +279,7 @@ def _state(state: Any) -> type[State]:
 
 
 def _player_counts(players: int | Iterable[int]) -> tuple[int, ...]:
-    counts = tuple(sorted({players} if isinstance(players, int) else set(players)))
+    counts = tuple(sorted({players} if isinstance(players, int) else set(islice(players, 100))))
     if not (counts and all(type(n) is int and 1 <= n <= MAX_SEATS for n in counts)):
         raise InputError(f"players must be from 1 to {MAX_SEATS}, as in 2, range(2, 5) or (4, 6).")
     return counts

@@ -60,11 +60,16 @@ def with_arguments(function: Any, role: str, expected: tuple[str, ...]) -> Hook:
     """The function, made to take all `expected`. It may leave out a last `chance` or `seat`."""
     if not inspect.isfunction(function):
         raise InputError(f"Put @game.{role} directly above a function.")
-    taken = len(inspect.signature(function).parameters)
+    named = [*inspect.signature(function).parameters]
+    taken, may_omit = len(named), expected[-1] in ("chance", "seat")
+    is_misplaced = any(
+        name != meant and name in (*expected, "seat", "chance")
+        for name, meant in zip(named, expected, strict=False)
+    )
+    if is_misplaced or not len(expected) - may_omit <= taken <= len(expected):
+        raise InputError(f"{function.__name__} must take ({', '.join(expected)}).")
     if taken == len(expected):
         return function
-    if taken != len(expected) - 1 or expected[-1] not in ("chance", "seat"):
-        raise InputError(f"{function.__name__} must take ({', '.join(expected)}).")
 
     @inline
     def without_second(state: Any, unused: Any) -> Any:

@@ -70,6 +70,7 @@ class Records:
         self.seats = seats
         self._kinds: dict[str, Kind] = dict(base._kinds) if base else {}
         self._kinds |= {name: self.kind_of(field.shape) for name, field in self.own.items()}
+        _require_room(sum(map(_size_of, self._kinds.values())))
         seen = {} if base else dict(_EVERY_VIEW)
         seen |= {n: k for n, k in mask.items() if not (base and base.view._fields[n][0] == k)}
         for name, field in self.own.items():
@@ -93,11 +94,7 @@ class Records:
             _dropped=sizes,
             _hints={size: f"Write len(state.{size.removesuffix('_size')})." for size in sizes},
         )
-        if self.state.dtype.itemsize > MAX_STATE_BYTES:
-            size = self.state.dtype.itemsize
-            raise InputError(
-                f"The state takes {size:,} bytes, and the limit is {MAX_STATE_BYTES:,}."
-            )
+        _require_room(self.state.dtype.itemsize)
 
     def kind_of(self, shape: Shape) -> Kind:
         if isinstance(shape, Number | RawField):
@@ -174,6 +171,16 @@ class Records:
         places = (place for shape, offset in arrays for place in self.places(shape, offset))
         by_seat = [p.offset for p in places if isinstance(p.shape, Array) and not p.shape.length]
         return [*by_seat, self.state._fields["_sealed"][1]]
+
+
+def _size_of(kind: Kind) -> int:
+    """About so many bytes. NumPy would refuse the dtype of a kind that is far too large."""
+    return kind.length * _size_of(kind.item) if isinstance(kind, Repeated) else kind.dtype.itemsize
+
+
+def _require_room(size: int) -> None:
+    if size > MAX_STATE_BYTES:
+        raise InputError(f"The state takes {size:,} bytes, and the limit is {MAX_STATE_BYTES:,}.")
 
 
 def sizes_of(shape: Shape) -> Shape:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from simulate.core.bits import count, either, has, with_leader
 from simulate.core.failures import failing
 from simulate.core.marks import inline, primitive, rule
@@ -12,6 +14,7 @@ from simulate.kit.hooks import Hooks, zero
 
 BySeat = Callable[[Any, int], Any]
 MAX_SCORE = 30_000
+_NO_FLAG = "won gives True or False for each seat, as in `return state.winner == seat`"
 _out_of_bounds = failing(ValueError, "the score {0} is outside the game's `scores`")
 _too_large = failing(
     ValueError, f"the score {{0}} is beyond the limit of {MAX_SCORE:,}; count in tens or hundreds"
@@ -49,10 +52,28 @@ def _whole(points: Any) -> int:
     return int(points)
 
 
+@primitive("flag", "won", _NO_FLAG)
+def _flag(has_won: Any) -> bool:
+    """A function that ends without returning has said no."""
+    if not isinstance(has_won, bool | np.bool_ | None):
+        raise TypeError(f"{_NO_FLAG}; this is {has_won!r}")
+    return bool(has_won)
+
+
+def _as_flag(won: BySeat) -> BySeat:
+    @rule
+    @inline
+    def has_won(state: Any, seat: int) -> bool:
+        return _flag(won(state, seat))
+
+    return has_won
+
+
 def _scorer(judging: Judging) -> BySeat:
-    points_of = judging.hooks.score or judging.hooks.won
+    hooks = judging.hooks
+    points_of = hooks.score or (hooks.won and _as_flag(hooks.won))
     # In a race the head start has gone on the track, and so is in the score already.
-    per_point = 0 if judging.hooks.head_start else judging.sign
+    per_point = 0 if hooks.head_start else judging.sign
     low, high = judging.bounds or (-MAX_SCORE, MAX_SCORE)
     refuse = _out_of_bounds if judging.bounds else _too_large
     assert points_of
@@ -103,8 +124,9 @@ def _best_seats(judging: Judging, score: BySeat) -> Callable[[Any], int]:
 
 
 def _outright(judging: Judging) -> Callable[[Any], int]:
-    won, teams, is_cooperative = judging.hooks.won, judging.teams, judging.outcome == "cooperative"
-    assert won
+    assert judging.hooks.won
+    won, teams = _as_flag(judging.hooks.won), judging.teams
+    is_cooperative = judging.outcome == "cooperative"
 
     @rule
     def winners(state: Any) -> int:

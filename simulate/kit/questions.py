@@ -64,8 +64,8 @@ def own_question(function: Any, by: dict[str, Any], view: type[Any], play: Apply
         alias(view, "a view", False),
     )
     name, values = next(iter(by.items()), ("case", Names("all")))
-    is_range = isinstance(values, range) and values.step == 1
-    if not (is_range or isinstance(values, Names)) or not 1 <= len(values) <= MAX_CASES:
+    is_range = isinstance(values, range) and values.step == 1 and not values[MAX_CASES:]
+    if not (is_range or isinstance(values, Names)) or not values:
         raise InputError(f"{name} needs Names, Cards, or a range of at most {MAX_CASES:,} values.")
     low, size = values.start if is_range else 0, len(values)
     labels = list(values) if is_range else names_of(values)

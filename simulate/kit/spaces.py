@@ -14,7 +14,7 @@ from simulate.core.kinds import INT64, Kind, Repeated
 from simulate.core.marks import inline
 from simulate.core.records import Record
 from simulate.core.rounding import divide_up
-from simulate.kit.actions import Stretch, stretches_of
+from simulate.kit.actions import Stretch, names_absent_seat, stretches_of
 
 _BITS_PER_WORD = 63  # actions in each number of the mask, which so never turns negative
 _no_action = failing(ValueError, "{0} is not one of this game's actions")
@@ -140,7 +140,8 @@ def space_of(actions: type) -> ActionSpace:
 
     def allow_all(view: Any, kind: Any) -> None:
         for action in range(kind._first, kind._first + kind._count):
-            allow(view, action)
+            if not names_absent_seat(kind, action, view.players):
+                allow(view, action)
 
     functions = count_legal, nth_legal, is_legal, forbid_all, allow, forbid, allow_all
     mask = {"_legal": Repeated(INT64, words)}
@@ -176,7 +177,7 @@ def allow_class(space: ActionSpace, view: Any) -> type[Record]:
 
         @inline
         def all(self, actions: Any) -> None:
-            """Make every action of a kind legal."""
+            """Make every action of a kind legal, but for those that name an empty seat."""
             allow_all(view_at(self, 0), actions)
 
         @inline

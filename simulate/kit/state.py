@@ -11,6 +11,7 @@ from simulate.core.marks import inline
 from simulate.kit.fields import Field, as_field
 
 _BUILT_IN = {"players", "seat", "turn", "over", "together", "end_turn", "dtype", "start_points"}
+_ON_THE_LEFT = -(2**62)  # not -1, which `seat - 1` and EMPTY can give by mistake
 _TYPES = {"int": int, "bool": bool, "float": float}
 
 
@@ -29,10 +30,10 @@ class State:
     _methods: ClassVar[dict[str, Any]] = {}
 
     @inline
-    def end_turn(self, seat: int = -1) -> None:
+    def end_turn(self, seat: int = _ON_THE_LEFT) -> None:
         """Begin the next turn: that of the seat on the left, or of the one given."""
         left = either(self.seat + 1 < self.players, self.seat + 1, 0)
-        self.seat = left if seat == -1 else seat
+        self.seat = left if seat == _ON_THE_LEFT else seat
         self.turn += 1
 
     def __init_subclass__(cls) -> None:

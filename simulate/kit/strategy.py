@@ -28,6 +28,7 @@ from simulate.core.rng import Rng
 from simulate.core.settings import Setting, find_setting
 from simulate.kit import entry_points
 from simulate.kit.memories import declare_memory
+from simulate.kit.proofreading import Declarations, proofread
 
 _RESERVED = {"view", "rng", "_memory_owner", *dir(Record)}
 _fingerprinting = threading.local()
@@ -191,11 +192,19 @@ class Binding:
     def _entry(self) -> Decide:
         return self._adapted(entry_points.entry_for(self.game, self.strategy._params, self._choose))
 
+    def _proofread(self) -> None:
+        if self.is_users:
+            declared = self.game.declaration._definition
+            arguments = ("view", "action") if self.strategy._scores else ("view",)
+            declarations = Declarations(declared.records, declared.space.stretches)
+            proofread(declarations, [(self.strategy.function, arguments)], self.is_compiled)
+
     @cached_property
     def reach(self) -> Reach:
         under_way = vars(_fingerprinting).setdefault("bindings", set())
         if self in under_way:
             raise InputError(f"The strategy {self.strategy.name} hands decisions back to itself.")
+        self._proofread()
         under_way.add(self)
         try:
             return reach(self._entry, game=self.game, into_libraries=self.strategy.compiled)

@@ -131,7 +131,7 @@ class Zone(Row[int]):
         for _ in range(size):
             self.draw()
 
-    def swap(self, other: "Zone") -> None:
+    def swap(self, other: "Zone") -> None:  # type: ignore[override]
         """Exchange all of the cards with those of another zone, in the same order."""
         mine = [self.draw() for _ in range(len(self))]
         theirs = [other.draw() for _ in range(len(other))]

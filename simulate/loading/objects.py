@@ -12,7 +12,7 @@ from types import ModuleType
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from simulate.compiler.reach import globals_read, reach
+from simulate.compiler.reach import globals_read, reach, written_code
 from simulate.core.errors import InputError
 from simulate.core.origins import is_trusted, is_users_file
 from simulate.kit import Game
@@ -98,7 +98,7 @@ def _load_again(given: Given, origin: dict[str, Any], base: str) -> _Copy:
 def _ingredients(given: Given) -> Iterator[tuple[str, str]]:
     """A hash of each function of the user's that it calls, and of each value that those read."""
     for function in functions_behind(given):
-        code = function.__code__
+        code = written_code(function)
         if is_trusted(function) or not is_users_file(code.co_filename):
             continue
         file = Path(code.co_filename).name

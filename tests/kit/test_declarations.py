@@ -20,6 +20,7 @@ def test_cards_in_each_way_of_writing_them():
     assert (counted.throne_room, counted["MOAT"], list(counted.copies)) == (0, 1, [2, 1])
     assert list(Cards(range(3, 6)).value) == [3, 4, 5]
     assert list(Cards(["a", "b", "a"]).copies) == [2, 1]
+    assert list(Cards([1, 1, 2], copies=2).copies) == [4, 2]
     rows = [{"name": "wood", "needs": "axe", "cost": 1.5}, {"name": "hut", "needs": "Wood"}]
     listed = Cards(rows)
     assert (list(listed.needs), list(listed.cost)) == ([listed.axe, listed.wood], [1.5, 0])
@@ -74,6 +75,19 @@ def state_with(**fields):
         (lambda: zone(["a"]), "takes the game's Cards"),
         (lambda: Names("a", "A"), "twice"),
         (lambda: Cards({"a": 5000}), "1 to 2,000 cards"),
+        (lambda: Cards(range(10**9)), "limit of 2,000 cards"),
+        (lambda: Cards(rank=range(10**9), suit="ab"), "limit of 2,000 cards"),
+        (lambda: Cards([{"name": n} for n in range(20_000)]), "limit of 2,000 cards"),
+        (lambda: Names(range(10**9)), "1 to 2,000 names"),
+        (lambda: action(coins=range(10**30)), "limit is 20,000"),
+        (lambda: Game("g", Nothing, Go, players=range(10**9)), "from 1 to 8"),
+        (lambda: Cards({"a": 2}, copies=3), "would do nothing"),
+        (lambda: Cards([{"suit": "a"}], suite=Names("a")), "Did you mean 'suit'"),
+        (lambda: Cards([{"cost": "3"}]).cost, "numbers as text"),
+        (lambda: kit.private(hidden(int)), "private or hidden, not both"),
+        (lambda: kit.private(kit.array(2, hidden(int))), "private or hidden, not both"),
+        (lambda: hidden(kit.private(int)), "private or hidden, not both"),
+        (lambda: kit.per_seat(zone(Cards(["a"])), start=3), "only numbers and flags take a start"),
         (lambda: action(card=[1, 2]), r"needs range\(low, high\)"),
         (
             lambda: type(Actions)("Do", (Actions,), {"go": action(a=range(10**5))}),

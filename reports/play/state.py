@@ -57,6 +57,7 @@ def page_state(game: "LiveGame") -> dict[str, Any]:
         "over": game.over,
         "can_undo": game.can_undo,
         "can_judge": not game.setup.game.unsampled,
+        "warnings": [warning["message"] for warning in game.warnings],
         "how_won": how_it_is_won(game.setup),
         "measured": metrics_by_seat(game.setup, game.trace.states[-1]) if game.over else [],
     }

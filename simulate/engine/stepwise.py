@@ -38,6 +38,12 @@ class Stepwise:
     def state(self) -> Any:
         return self.trace.states[-1]
 
+    @property
+    def first_replaced(self) -> int | None:
+        """The first step at which a choice that a variant forbids was replaced, if any."""
+        after = enumerate(self.trace.states[1:])
+        return next((step for step, state in after if state._replaced), None)
+
     def _run(self, work: Callable[[], bool]) -> None:
         def kernel(table: int, output: int) -> int:
             is_legal = work()
@@ -58,10 +64,13 @@ class Stepwise:
         start_stream(self._table.streams[self._state.seat], fork_key(self._table))
         return ask_mover((self._table,), self._state)
 
-    def move(self, action: int | None = None, by_strategy: bool = False) -> None:
+    def move(
+        self, action: int | None = None, by_strategy: bool = False, replaced: bool = False
+    ) -> None:
         """Play a legal action, or else the one that the seat's strategy chooses.
 
         `by_strategy` says that it chose this one before. If it has a memory, it is asked again.
+        `replaced` says that this one was drawn in place of a choice that a variant forbids.
         """
 
         def decide(context: tuple[Table], state: Any) -> int:
@@ -69,6 +78,7 @@ class Stepwise:
                 return self._ask()
             if by_strategy and callee_of(self._table.policies[state.seat]).memory_size:
                 self._ask()
+            state._replaced |= replaced
             self._table.action = action
             return action
 

@@ -1,9 +1,12 @@
 """A person's seat among strategies, and the games that they have played there."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from simulate.core.errors import InputError
+from simulate.core.parsing import whole_number
 from simulate.engine.folder import Folder
 from simulate.engine.match import Match
 from simulate.engine.stepwise import Stepwise
@@ -34,25 +37,37 @@ class Seated:
         match = Match.of(self.setup, lineup, self.request.arguments["seed"], "fixed")
         return Stepwise(match, deal, names)
 
-    def replayed(self, saved: Mapping[str, Any], folder: Folder) -> Stepwise:
-        with folder.reading(MOVES):
-            game = self.begin(saved["deal"], saved["seat"])
+    def replayed(self, saved: Mapping[str, Any], folder: Folder | None = None) -> Stepwise:
+        with folder.reading(MOVES) if folder else nullcontext():
+            seat = whole_number(f"The seat in {MOVES}", saved["seat"], 0, self.setup.players - 1)
+            game = self.begin(saved["deal"], seat)
             for step, name in enumerate(saved["moves"]):
                 legal = legal_actions(self.setup, game.state)
                 if name not in legal:
+                    where = f" in {folder.path}" if folder else ""
                     raise InputError(
-                        f"The game in {folder.path} cannot go on: its move {step}, {name}, is not "
+                        f"The game{where} cannot go on: its move {step}, {name}, is not "
                         "legal by the rules as they now are. Choose another --out."
                     )
-                game.move(legal[name], by_strategy=game.state.seat != saved["seat"])
+                game.move(legal[name], game.state.seat != seat, step == saved["first_replaced"])
         return game
 
 
+@dataclass(frozen=True)
+class _SavedGame:
+    deal: int
+    seat: int
+    moves: list[str]
+    over: bool
+    first_replaced: int | None = None  # see `Stepwise`
+
+
 def read_games(folder: Folder) -> dict[str, Any]:
+    from pydantic import TypeAdapter
+
     saved: dict[str, Any] = folder.read_json(MOVES)
     with folder.reading(MOVES):
-        saved["games"] = [
-            {key: game[key] for key in ("deal", "seat", "moves", "over")} for game in saved["games"]
-        ]
+        games = TypeAdapter(list[_SavedGame]).validate_python(saved["games"])
+        saved["games"] = [asdict(game) for game in games]
         saved["games"][0], saved["table"]  # if one is missing, `reading` reports a damaged file
     return saved

@@ -242,6 +242,11 @@ class Binding:
             strategies |= {*_with_memory}  # plain Python can reach any of them, say through a dict
         return sum(strategy._memory_size for strategy in strategies)
 
+    @property
+    def memory_owner(self) -> int:
+        """The number that labels its memory."""
+        return int(self.fingerprint[:15], 16) + 1
+
     def policy(self, values: Mapping[str, Any]) -> Policy:
         strategy = self.strategy
         stored = {
@@ -250,8 +255,8 @@ class Binding:
         }
         inner = [callee_of(value) for value in stored.values() if isinstance(value, Policy)]
         if strategy._memory:
-            stored["_memory_owner"] = int(self.fingerprint[:15], 16) + 1
-            MEMORY_LAYOUTS[stored["_memory_owner"]] = type(strategy._memory)
+            stored["_memory_owner"] = self.memory_owner
+            MEMORY_LAYOUTS[self.memory_owner] = type(strategy._memory)
         params = strategy._params(**stored)
         params._owner = params._owner, inner
         size = self._memory_size + sum(callee.memory_size for callee in inner)

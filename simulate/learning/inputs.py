@@ -9,9 +9,9 @@ import numpy as np
 
 from simulate.core.addresses import address_of, alias, inside, row_reader
 from simulate.core.errors import InputError
-from simulate.core.game import Game
+from simulate.core.game import Game, game_of
 from simulate.core.kinds import FLOAT32, INT32, Repeated
-from simulate.core.marks import inline, rule
+from simulate.core.marks import inline, primitive, rule
 from simulate.core.origins import is_trusted
 from simulate.core.records import ConstantRow, Record, from_bytes
 from simulate.core.worlds import count_legal, nth_legal
@@ -55,6 +55,7 @@ class Inputs:
     # with those, and with the legal actions.
     observe: Callable[[Tape, Any], None]
     encode_decision: Callable[[Tape, Any], Decision]
+    observe_fields: Callable[[Tape, Any], None]  # as `observe`, without the game's own features
 
 
 class _Trait(Record):
@@ -139,6 +140,21 @@ def _asking(
 
 
 @cache
+def _variant_test(game: Game) -> Callable[[Any], bool]:
+    has_base = game.base is not None
+
+    def is_variant(position: Any) -> bool:
+        return has_base
+
+    return is_variant
+
+
+@primitive("by game", _variant_test)
+def _is_variant(position: Any) -> bool:
+    return _variant_test(game_of(type(position)))(position)
+
+
+@cache
 def inputs_of(game: Game) -> Inputs:
     definition: Definition = game.declaration._definition
     # A game with its own action numbers has its own packed fields too, which only it can read.
@@ -169,12 +185,16 @@ def inputs_of(game: Game) -> Inputs:
     )
     list_options = _option_lister(game, by_action)
 
-    def observe(tape: Tape, position: Any) -> None:
-        view = as_view(position)
-        tape.allowance = MAX_OFFERED
+    @inline
+    def observe_fields(tape: Tape, view: Any) -> None:
         note(tape, 0, 1.0)
         rows = _readings_at(address_of(table))
         read(tape, rows, plain_count, address_of(view), view.seat, view.players)
+
+    def observe(tape: Tape, position: Any) -> None:
+        view = as_view(position)
+        tape.allowance = MAX_OFFERED
+        observe_fields(tape, view)
         offer_position(tape, view)
 
     def encode_decision(tape: Tape, position: Any) -> Decision:
@@ -185,6 +205,7 @@ def inputs_of(game: Game) -> Inputs:
         list_options(tape, position)
         decision.option_count = tape.option_count - decision.options
         if decision.option_count > 1:
+            tape.is_variant = _is_variant(position)
             offer_actions(tape, view)
         decision.inputs = tape.entry_count
         observe(tape, view)
@@ -201,6 +222,7 @@ def inputs_of(game: Game) -> Inputs:
         room,
         observe,
         encode_decision,
+        observe_fields,
     )
 
 

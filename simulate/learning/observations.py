@@ -31,6 +31,7 @@ class Observer:
     observe: Callable[[Any], NDArray[np.float32]]  # this and the next two are the kit's
     to_dense: Callable[[Any, int], int]
     from_dense: Callable[[Any, int], int]
+    write_fields: Callable[[int, Any, int], None]  # as `write`, without the game's own features
 
 
 def action_names(setup: Setup) -> tuple[str, ...]:
@@ -42,21 +43,27 @@ def entries_only(entries: int) -> Room:
     return Room(entries, runs=0, options=0, decisions=0, actions=0)
 
 
-@cache
-def observer_of(game: Game) -> Observer:
-    inputs = inputs_of(game)
-    note_position, width = inputs.observe, inputs.observed
-    offsets = entries_only(inputs.room.entries).offsets
-    words, actions = offsets[-1] // 8, np.array(game.actions, np.int64)
-    numbers = np.full(game.action_count, -1, np.int64)
-    numbers[actions] = np.arange(len(actions))
-
+def _writer(
+    note_position: Callable[[Tape, Any], None], offsets: tuple[int, ...]
+) -> Callable[[int, Any, int], None]:
     def write(scratch: int, view: Any, target: int) -> None:
         tape, values = _tape_at(scratch), _floats_at(target)
         lay_out(tape, scratch, offsets, 0)
         note_position(tape, view)
         for place in range(tape.entry_count):
             values[tape.entries[place].index] += tape.entries[place].value
+
+    return write
+
+
+@cache
+def observer_of(game: Game) -> Observer:
+    inputs = inputs_of(game)
+    width, offsets = inputs.observed, entries_only(inputs.room.entries).offsets
+    write, write_fields = _writer(inputs.observe, offsets), _writer(inputs.observe_fields, offsets)
+    words, actions = offsets[-1] // 8, np.array(game.actions, np.int64)
+    numbers = np.full(game.action_count, -1, np.int64)
+    numbers[actions] = np.arange(len(actions))
 
     def observe_with(scratch: NDArray[np.int64], view: Any) -> NDArray[np.float32]:
         """Compiled code frees an array after its last use, but not while a call has it."""
@@ -77,4 +84,5 @@ def observer_of(game: Game) -> Observer:
             _no_number(number, len(actions) - 1)
         return int(actions[number])
 
-    return Observer(inputs.position[:width], words, write, observe, to_dense, from_dense)
+    names = inputs.position[:width]
+    return Observer(names, words, write, observe, to_dense, from_dense, write_fields)

@@ -99,6 +99,7 @@ class Tape(Record):
     actions: int
     allowance: int
     described: int  # the action of the run that is being written
+    is_variant: bool  # whose base game's features may describe what it forbids
 
 
 @dataclass(frozen=True)
@@ -188,10 +189,9 @@ class SeeAction(Tape):
 
     @inline
     def __call__(self, action: int, feature: int, value: float = 1.0) -> None:
-        if action != self.described:
-            _turn_to(self, action)
-        _note_feature(self, feature, float(value))
-        end_run(self)
+        if action == self.described or _turns_to(self, action):
+            _note_feature(self, feature, float(value))
+            end_run(self)
 
 
 class TrustPosition(Tape):
@@ -207,15 +207,18 @@ class TrustAction(Tape):
 
     @inline
     def __call__(self, action: int, feature: int, value: float = 1.0) -> None:
-        if action != self.described:
-            _turn_to(self, action)
-        note(self, self.first_feature + feature, float(value))
-        end_run(self)
+        if action == self.described or _turns_to(self, action):
+            note(self, self.first_feature + feature, float(value))
+            end_run(self)
 
 
-def _turn_to(tape: Tape, action: int) -> None:
+def _turns_to(tape: Tape, action: int) -> bool:
+    """Begin a run for an action. False if a variant has forbidden it."""
     place = tape.option_of[action] if 0 <= action < tape.actions else -1
     if not tape.first_option <= place < tape.option_count or tape.options[place].action != action:
-        _not_legal(action)
+        if not tape.is_variant:
+            _not_legal(action)
+        return False
     tape.described = action
     begin_run(tape, tape.options[place])
+    return True

@@ -1,11 +1,11 @@
 """One game of an environment, behind PettingZoo's interface for agents that take turns."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from copy import deepcopy
+from typing import Any, Self
 
 import numpy as np
-from gymnasium import spaces
-from gymnasium.utils import EzPickle
+from gymnasium import logger, spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
@@ -17,11 +17,8 @@ from simulate.live.environment import Environment, Seat, Step
 RENDER_MODES = "ansi", "human"
 
 
-class TurnByTurn(AECEnv, EzPickle):
-    """A game has a view only for the seat that decides. So the others keep the last that they had.
-
-    As with PettingZoo's own games, a copy or a pickle is a new environment with the same arguments.
-    """
+class TurnByTurn(AECEnv):
+    """A copy or a pickle goes on from the same position, independently."""
 
     def __init__(
         self,
@@ -30,7 +27,6 @@ class TurnByTurn(AECEnv, EzPickle):
         render_mode: str | None,
         options: Mapping[str, Any],
     ) -> None:
-        EzPickle.__init__(self, game, lineup, render_mode, options)
         if render_mode not in (None, *RENDER_MODES):
             raise unknown("render_mode", str(render_mode), RENDER_MODES)
         self._game = inner = Environment(game, lineup, 1, "fixed", options, restarts=False)
@@ -40,7 +36,7 @@ class TurnByTurn(AECEnv, EzPickle):
         self._seats = {f"player_{seat}": seat for seat in inner._yours}
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []
-        self._seen: dict[str, NDArray[np.float32]] = {}
+        self._step: Step | None = None  # the latest
         self.action_spaces = {a: spaces.Discrete(len(self.action_names)) for a in self._seats}
         self.observation_spaces = {agent: self._new_observation_space() for agent in self._seats}
 
@@ -60,7 +56,6 @@ class TurnByTurn(AECEnv, EzPickle):
         step = self._game.reset(seed)
         self.agents = list(self.possible_agents)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
-        self._seen = dict.fromkeys(self.agents, np.zeros_like(step.observations[0]))
         self._take_in(step)
 
     def step(self, action: Any) -> None:
@@ -81,32 +76,59 @@ class TurnByTurn(AECEnv, EzPickle):
             for agent, seat in self._seats.items()
         }
         self._accumulate_rewards()  # all come at the end, so there are none to clear before
-        self._legal = step.legal[0].astype(np.int8)
-        if is_done:
-            self.agent_selection = self.agents[0]
-        else:
-            self.agent_selection = f"player_{step.seats[0]}"
-            self._seen[self.agent_selection] = step.observations[0]
+        self._step = step
+        self.agent_selection = self.agents[0] if is_done else f"player_{step.seats[0]}"
         if self.render_mode == "human":
             self.render()
 
-    def _require_dealt(self) -> None:
-        if not self._seen:
+    def _require_dealt(self) -> Step:
+        if not self._step:
             raise InputError("No game has been dealt. Call reset().")
+        return self._step
+
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        self._require_dealt()
+        return super().agent_iter(max_iter)
+
+    def last(self, observe: bool = True) -> Any:
+        self._require_dealt()
+        return super().last(observe)
 
     def observe(self, agent: str) -> dict[str, NDArray[Any]]:
-        self._require_dealt()
-        mask = self._legal.copy() if agent == self.agent_selection else np.zeros_like(self._legal)
-        return {"observation": self._seen[agent].copy(), "action_mask": mask}
+        """What its seat sees now. The mask is empty unless it is to move."""
+        step = self._require_dealt()
+        if agent not in self._seats:
+            raise unknown("agent", str(agent), self.possible_agents)
+        seat, mask = self._seats[agent], step.legal[0].astype(np.int8)
+        if seat == step.seats[0] and not step.done[0]:
+            return {"observation": step.observations[0].copy(), "action_mask": mask}
+        return {"observation": self._game._seen_by(seat), "action_mask": np.zeros_like(mask)}
+
+    @property
+    def warnings(self) -> list[dict[str, str]]:
+        """As in `simulate.env`."""
+        return self._game.warnings
 
     def render(self) -> str | None:
         """The whole table as text, with all that is hidden from the agents."""
         self._require_dealt()
-        text = position_text(self._game._setup, self._game._state(0))
-        if self.render_mode != "human":
+        if self.render_mode is None:
+            logger.warn('render() needs a mode, as in pettingzoo_env(game, render_mode="ansi").')
+            return None
+        state = self._game._state(0)
+        text = position_text(self._game._setup, state)
+        if state._unfinished:
+            text += "\nThe game is stopped at its limit of steps"
+        elif not state.over:
+            text += f"\nplayer_{state.seat} is to move"
+        if self.render_mode == "ansi":
             return text
         print(text)
         return None
+
+    def __copy__(self) -> Self:
+        """A shallow copy would share the game with its original."""
+        return deepcopy(self)
 
     def close(self) -> None:
         """There is nothing to release."""

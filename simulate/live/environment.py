@@ -1,24 +1,26 @@
 """`simulate.env`: many games, stepped at once on NumPy arrays. See docs/environments.md."""
 
+import mmap
 import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, NoReturn, Unpack
+from pathlib import Path
+from typing import Any, NoReturn, Self, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from simulate.compiler.convention import Kernel
-from simulate.core.errors import Fault, InputError, PomsimError
+from simulate.core.errors import Fault, GameError, InputError, PomsimError
 from simulate.core.game import Game
+from simulate.core.listener import listener
 from simulate.core.parsing import whole_number
-from simulate.core.position import memories_size
 from simulate.engine.game_loops import game_loop
 from simulate.engine.pools import interruptibly
-from simulate.engine.table import Table
 from simulate.experiments.run import Run
 from simulate.experiments.shared.execution import check_options
+from simulate.experiments.shared.experiment import play_warnings
 from simulate.experiments.shared.request import (
     MAX_SEED,
     GameName,
@@ -29,8 +31,10 @@ from simulate.experiments.shared.request import (
 )
 from simulate.learning.observations import action_names, observer_of
 from simulate.live import batch
+from simulate.live.copying import Snapshot, WaitingGames, packed
 
 MAX_BYTES = 4 * 10**9  # for the games and one step's arrays
+_LARGE_BYTES = 2**16
 Seat = StrategyName | None  # None for a seat that the caller plays
 
 
@@ -51,6 +55,10 @@ class Step:
         scores: Each seat's score, as [game, seat].
         done: Whether this step has ended a game.
         truncated: Whether that game was stopped at `max_steps`, and scored as it stood.
+        final_observations: Where `truncated`, the observation of the decision at which the game was
+            stopped, to bootstrap from.
+        final_legal: Its legal actions.
+        final_seats: The seat that was to make it, which may be a strategy's.
     """
 
     observations: NDArray[np.float32]
@@ -61,6 +69,9 @@ class Step:
     scores: NDArray[np.int64]
     done: NDArray[np.bool_]
     truncated: NDArray[np.bool_]
+    final_observations: NDArray[np.float32]
+    final_legal: NDArray[np.bool_]
+    final_seats: NDArray[np.int64]
 
 
 def env(
@@ -89,15 +100,37 @@ def env(
     return Environment(game, flattened(strategies), games, seats, options)
 
 
+def _untouched_zeros(rows: int, columns: int) -> NDArray[np.float32]:
+    """Zeros that cost nothing until they are written. With `np.zeros` a step takes far longer."""
+    if (size := 4 * rows * columns) < _LARGE_BYTES:
+        return np.zeros((rows, columns), np.float32)
+    pages = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    return np.frombuffer(pages, np.float32).reshape(rows, columns)
+
+
 @cache
 def _kernel_of(game: Game) -> Kernel:
     return game_loop(game, batch.batch_loop(game)).shared
 
 
+@dataclass(frozen=True)
+class _Progress:
+    """All that an environment holds beside its request."""
+
+    yours: list[int]
+    seed: int
+    is_ready: bool
+    restarts: bool
+    begun: int
+    replaced: int
+    games: Snapshot
+
+
 class Environment:
     """Many games that wait for your moves. `env` makes one.
 
-    Game i plays the deals i, i + games, i + 2 * games, and so on.
+    Game i plays the deals i, i + games, i + 2 * games, and so on. A copy or a pickle goes on from
+    the same positions, independently.
 
     Attributes:
         games: How many games are played at once.
@@ -127,41 +160,50 @@ class Environment:
         filled = ["random" if seat is None else seat for seat in lineup]
         own = {"seats": seats, "precision": None, "keep_games": False}
         run = Run(Request.new("env", game, options, strategies=filled, **own))
-        self._setup, self.players, self.seed = run.setup, run.setup.players, run.seed
-        self._yours = [slot for slot in range(self.players) if lineup[slot % len(lineup)] is None]
-        self.games = whole_number("games", games, 1, MAX_BYTES)
+        yours = [slot for slot in range(run.setup.players) if lineup[slot % len(lineup)] is None]
+        self._open(run, yours, whole_number("games", games, 1, MAX_BYTES), restarts)
+
+    def _open(self, run: Run, yours: list[int], games: int, restarts: bool) -> None:
+        self._run, self._setup, self._yours = run, run.setup, yours
+        self.games, self.players, self.seed = games, run.setup.players, run.seed
         self.observation_names = observer_of(run.game).names
         self.action_names = action_names(run.setup)
         self._actions = np.array(run.game.actions, np.int64)
         self._call, self._is_ready = interruptibly(run.match.fresh_call), False
-        self._next_deals, self._batch = self._lay_out(restarts)
+        self._lay_out(restarts)
         self._kernel = interruptibly(lambda: _kernel_of(run.game))
-        if len(self._yours) < self.players:
-            run.warnings  # noqa: B018 - tells what is doubtful about the strategies
+        self._doubts = run.warnings if len(yours) < self.players else []
 
-    def _lay_out(self, restarts: bool) -> tuple[NDArray[np.int64], batch.Batch]:
-        game, memories = self._setup.game, memories_size(self._call.state)
-        stride = memories + game.state.dtype.itemsize
-        shown = 4 * len(self.observation_names) + len(self.action_names)
-        most = MAX_BYTES // (stride + Table.dtype.itemsize + shown)
+    def _lay_out(self, restarts: bool) -> None:
+        game = self._setup.game
+        shown = 2 * (4 * len(self.observation_names) + len(self.action_names))
+        most = MAX_BYTES // (WaitingGames.bytes_for_one(self._call) + shown)
         if self.games > most:
             raise InputError(
                 f"{self.games:,} games of {game.title} at once need over the limit of "
                 f"{MAX_BYTES // 10**9} GB. Up to {most:,} fit."
             )
-        self._states = np.zeros(self.games * stride // 8, np.int64)
+        self._waiting = waiting = WaitingGames(self._run.match, self._call, self.games)
         self._scratch = np.zeros(observer_of(game).scratch_words, np.int64)
-        next_deals = np.arange(self.games, dtype=np.int64)
-        return next_deals, batch.Batch(
+        self._batch = batch.Batch(
             games=self.games,
             yours=sum(1 << slot for slot in self._yours),
             restarts=restarts,
             scratch=self._scratch.ctypes.data,
-            first_state=self._states.ctypes.data + memories,
-            state_stride=stride,
-            tables=np.zeros(self.games, Table.dtype),
-            next_deals=next_deals,
+            first_state=waiting.states.ctypes.data,
+            state_stride=waiting.states.strides[0],
+            tables=waiting.tables,
+            next_deals=waiting.next_deals,
         )
+
+    @property
+    def warnings(self) -> list[dict[str, str]]:
+        """What `run` would warn of about the strategies, in the games begun so far."""
+        return self._doubts + self._replacements()
+
+    def _replacements(self) -> list[dict[str, str]]:
+        tallies = {"replaced": np.array([self._batch.replaced])}
+        return play_warnings(self._setup.game, tallies, self._batch.begun)
 
     def reset(self, seed: int | str | None = None) -> Step:
         """Begin every game anew, with its next deal.
@@ -174,8 +216,8 @@ class Environment:
         """
         if seed is not None:
             self.seed = self._call.table.seed = whole_number("seed", seed, 0, MAX_SEED)
-            self._next_deals[:] = np.arange(self.games)
-        self._batch.is_moving = False
+            self._waiting.next_deals[:] = np.arange(self.games)
+        self._batch.task = batch.BEGIN
         return self._advance()
 
     def step(self, actions: ArrayLike) -> Step:
@@ -199,7 +241,7 @@ class Environment:
         if not is_known.all():
             self._refuse(numbers, int(is_known.argmin()))
         chosen = self._actions[numbers]
-        self._batch.is_moving, self._batch.actions = True, chosen
+        self._batch.task, self._batch.actions = batch.MOVE, chosen
         step = self._advance()
         if self._batch.trouble == batch.REFUSED:
             self._refuse(numbers, self._batch.troubled_game)
@@ -216,18 +258,24 @@ class Environment:
 
     def _advance(self) -> Step:
         games, by_seat = self.games, (self.games, self.players)
+        by_input, by_action = (games, len(self.observation_names)), (games, len(self.action_names))
         step = Step(
-            observations=np.empty((games, len(self.observation_names)), np.float32),
-            legal=np.zeros((games, len(self.action_names)), np.bool_),
+            observations=np.empty(by_input, np.float32),
+            legal=np.zeros(by_action, np.bool_),
             seats=np.zeros(games, np.int64),
             deals=np.zeros(games, np.int64),
             rewards=np.zeros(by_seat, np.float32),
             scores=np.zeros(by_seat, np.int64),
             done=np.zeros(games, np.bool_),
             truncated=np.zeros(games, np.bool_),
+            final_observations=_untouched_zeros(*by_input),
+            final_legal=np.zeros(by_action, np.bool_),
+            final_seats=np.zeros(games, np.int64),
         )
         for name, values in vars(step).items():
-            setattr(self._batch, name, values.ctypes.data if name == "observations" else values)
+            is_address = name.endswith("observations")
+            setattr(self._batch, name, values.ctypes.data if is_address else values)
+        was_told = self._batch.replaced > 0
         self._is_ready = False  # a fault leaves some of the games stepped, and others not
         try:
             self._call.run(self._kernel.call, self._batch)
@@ -239,7 +287,26 @@ class Environment:
                 "ended before any of your seats had a decision."
             )
         self._is_ready = True
+        if self._batch.replaced and not was_told:
+            listener().notice(f"Warning: {self._replacements()[0]['message']}")
         return step
+
+    def _seen_by(self, seat: int) -> NDArray[np.float32]:
+        """What a seat sees of game 0, whether or not it is to decide."""
+        values = np.zeros(len(self.observation_names), np.float32)
+        self._batch.task, self._batch.watcher = batch.WATCH, seat
+        self._batch.observations = values.ctypes.data
+        try:
+            self._call.run(self._kernel.call, self._batch)
+        except GameError as fault:
+            # An author writes features for a seat that decides, so elsewhere they may well fail.
+            write_fields = observer_of(self._setup.game).write_fields
+            write_fields(self._batch.scratch, self._call.state, values.ctypes.data)
+            listener().notice(
+                f"Warning: the features of {self._setup.game.title} fail for a seat that has no "
+                f"decision ({Path(fault.file).name}, line {fault.line}), and are 0 there."
+            )
+        return values
 
     def _state(self, index: int) -> Any:
         return self._setup.game.state._copied_from(batch.state_address(self._batch, index))
@@ -258,8 +325,27 @@ class Environment:
     def __repr__(self) -> str:
         return f"<{self.games:,} games of {self._setup.game.title}, seed {self.seed}>"
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError(
-            "An environment cannot be copied or pickled. Make another with simulate.env: the same "
-            "seed and actions give the same games."
-        )
+    def _progress(self) -> _Progress:
+        counts = self._batch.restarts, self._batch.begun, self._batch.replaced
+        return _Progress(self._yours, self.seed, self._is_ready, *counts, self._waiting.snapshot())
+
+    def _go_on(self, run: Run, progress: _Progress) -> None:
+        self._open(run, progress.yours, len(progress.games.tables), progress.restarts)
+        self.seed = self._call.table.seed = progress.seed
+        self._batch.begun, self._batch.replaced = progress.begun, progress.replaced
+        self._waiting.restore(progress.games)
+        self._is_ready = progress.is_ready
+
+    def __copy__(self) -> Self:
+        twin = object.__new__(type(self))
+        twin._go_on(self._run, self._progress())
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self.__copy__()
+
+    def __getstate__(self) -> tuple[str, _Progress]:
+        return packed(self._run.request), self._progress()
+
+    def __setstate__(self, saved: tuple[str, _Progress]) -> None:
+        self._go_on(Run(Request.unpack(saved[0])), saved[1])

@@ -2,11 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, Self, Unpack
 
+import numpy as np
+
 from simulate.core.errors import InputError
 from simulate.core.game import Game
+from simulate.core.listener import listener
 from simulate.core.parsing import whole_number
 from simulate.core.rng import Rng, subkey
 from simulate.engine.pools import interruptibly
@@ -19,6 +23,7 @@ from simulate.experiments.review import review_of
 from simulate.experiments.review.records import GameRecord
 from simulate.experiments.seated import STAND_IN, Seated
 from simulate.experiments.shared import execution
+from simulate.experiments.shared.experiment import play_warnings
 from simulate.experiments.shared.judging import quick_player
 from simulate.experiments.shared.positions import typed_position
 from simulate.experiments.shared.request import (
@@ -30,6 +35,7 @@ from simulate.experiments.shared.request import (
     flattened,
 )
 from simulate.experiments.shared.result import Result
+from simulate.live.copying import packed
 from simulate.live.moves import chosen_move
 from simulate.live.saving import Out, SavedGames
 
@@ -93,10 +99,16 @@ class LiveGame:
     """A game in progress between you and strategies. `play` makes one.
 
     After each of your moves the others play, until it is your turn again or the game is over. In a
-    `with` statement it closes itself.
+    `with` statement it closes itself. A copy or a pickle goes on independently, and is not saved.
     """
 
-    def __init__(self, request: Request, out: Out | None, is_seeded: bool) -> None:
+    def __init__(
+        self,
+        request: Request,
+        out: Out | None,
+        is_seeded: bool,
+        games: Sequence[dict[str, Any]] = (),
+    ) -> None:
         self._request, self._seated = request, Seated(request)
         self.setup, seat = self._seated.setup, request.arguments["seat"]
         if seat is not None:
@@ -104,12 +116,14 @@ class LiveGame:
         self.on_step: Callable[[], None] = lambda: None  # called after each move of any seat
         self.version = 0  # rises with every change
         self._game: Stepwise
+        self._told_of: Stepwise | None = None  # the last game whose warnings were given
         with ExitStack() as stack:
             self._saved = SavedGames(self._seated, out, is_seeded, stack) if out else None
-            self._games = self._saved.games if self._saved else []
+            self._games = self._saved.games if self._saved else deepcopy([*games])
             interruptibly(lambda: self._seated.run.match.policies)
-            if self._saved and self._games:
-                self._game = self._seated.replayed(self._games[-1], self._saved.folder)
+            if self._games:
+                folder = self._saved.folder if self._saved else None
+                self._game = self._seated.replayed(self._games[-1], folder)
                 self._let_others_play()
             else:
                 self.new_game()
@@ -124,6 +138,15 @@ class LiveGame:
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+    def __copy__(self) -> Self:
+        return type(self)(self._request, None, True, self._games)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self.__copy__()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (packed(self._request), self._games)
 
     @property
     def folder(self) -> Path | None:
@@ -155,6 +178,14 @@ class LiveGame:
         """The names of the moves that you may make now."""
         is_yours = self._game.state.seat == self.seat
         return [*legal_actions(self.setup, self._game.state)] if is_yours else []
+
+    @property
+    def warnings(self) -> list[dict[str, str]]:
+        """As in `run`, if a rival in the current game has chosen what a variant forbids."""
+        if not self._game.state._replaced:
+            return []
+        replaced = sum(game["first_replaced"] is not None for game in self._games)
+        return play_warnings(self.setup.game, {"replaced": np.array([replaced])}, len(self._games))
 
     @property
     def _own_steps(self) -> list[int]:
@@ -228,11 +259,16 @@ class LiveGame:
     def _note_change(self) -> None:
         self.version += 1
         self._write()
+        if self._told_of is not self._game:
+            for warning in self.warnings:
+                self._told_of = self._game
+                listener().notice(f"Warning: {warning['message']}")
 
     def _write(self) -> None:
         setup = self.setup
         moves = [setup.game.notation.action(setup.layout, action) for action in self.trace.actions]
-        self._games[-1] |= {"moves": moves, "over": self.over}
+        replaced = self._game.first_replaced
+        self._games[-1] |= {"moves": moves, "over": self.over, "first_replaced": replaced}
         if self._saved:
             self._saved.save(self._games)
 
@@ -293,6 +329,7 @@ class LiveGame:
             "folder": self.folder and str(self.folder),
             "number": self.number,
             "over": self.over,
+            "warnings": self.warnings,
             "record": self.trace.as_json(self.seat),
         }
 
@@ -300,3 +337,7 @@ class LiveGame:
         # The first line is left out, as it would give the seed away.
         _, _, told = self.trace.as_text(self.seat).partition("\n")
         return told + ("" if self.over else f"\nYour moves: {', '.join(self.legal)}")
+
+
+def _unpickled(request: str, games: list[dict[str, Any]]) -> LiveGame:
+    return LiveGame(Request.unpack(request), None, True, games)

@@ -1,11 +1,17 @@
 """House rules: head starts in any game on points, and variants of any game."""
 
+import warnings
 from collections import Counter
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import simulate
 from simulate import Rng, pompeji, pompom
+from simulate.learning.files import About, PlayerFile
+from simulate.loading.catalog import find_game
+from simulate.loading.sources import Sources
 from tests.conftest import ROOT
 from tests.games.suite import match_of, traces, view_bytes
 
@@ -189,3 +195,63 @@ def test_a_variant_of_a_classic_may_add_actions_and_be_varied_again(write):
     scores = result.strategy_scores.groupby("strategy")["score"].min()
     assert (scores["random"], result["strategies"][0]["win_share"]["mean"]) == (-2, 1)
     assert result["warnings"] == []
+
+
+CLIMB = """
+    from simulate import scorer
+
+    class Climb(State):
+        height = per_seat(0, 9)
+
+    class Do(Actions):
+        up = action(steps=range(1, 5))
+
+    class Sees(Features):
+        steps = feature()
+
+    game = Game("climb", Climb, Do, players=1, scores=(0, 9), compiled=False)
+
+    @game.legal
+    def legal(view, allow):
+        allow.all(Do.up)
+
+    @game.apply
+    def apply(state, action):
+        state.height[0], state.over = Do.up.steps(action), True
+
+    @game.score
+    def score(state, seat):
+        return state.height[seat]
+
+    @game.action_features(Sees)
+    def describe(view, see):
+        for steps in range(1, 5):
+            see(Do.up(steps), Sees.steps, steps)
+
+    @scorer(game)
+    def eager(view, action, params, rng):
+        return Do.up.steps(action)
+"""
+CAREFUL = """
+    import climb
+
+    game = Variant("careful", climb.game)
+
+    @game.legal
+    def legal(view, allow):
+        game.base.legal(view, allow)
+        allow.forbid(climb.Do.up(4))
+"""
+
+
+@pytest.mark.parametrize("player", ["eager", "keen.npz", "keen.npz:simulations=30"])
+def test_a_scorer_or_a_learned_player_takes_its_best_legal_move(player, write, here):
+    base, variant = write(CLIMB, "climb.py", HEADER), write(CAREFUL, "careful.py", HEADER)
+    about = replace(About.of(find_game(base, Sources())), temperature=0.0)
+    # With no negative weight, the action with the largest inputs is the favourite.
+    weights = np.full(about.shape.size, 0.01, np.float32)
+    (here / "keen.npz").write_bytes(bytes(PlayerFile(about, weights)))
+    with warnings.catch_warnings(action="ignore"):  # it has been trained for no table
+        results = [simulate.run(game, player, games=10, seed=1) for game in (base, variant)]
+    assert [result["strategies"][0]["score"]["mean"] for result in results] == [4, 3]
+    assert "forbidden choice" not in [warning["kind"] for warning in results[1]["warnings"]]

@@ -58,3 +58,17 @@ def rising(view, params, rng, memory):
 @strategy(game)
 def hasty(view, params, rng):
     return Do.add(3)
+
+
+# The source of a variant that forbids the second move of `rising`.
+NO_TWOS = """
+    from simulate.kit import Variant
+    from tests.live import relay
+
+    game = Variant("no_twos", relay)
+
+    @game.legal
+    def legal(view, allow):
+        game.base.legal(view, allow)
+        allow.forbid(relay.Do.add(2))
+"""

@@ -1,7 +1,11 @@
 """`simulate.env` plays the very games that the rest of pomsim does."""
 
 import copy
+import pickle
 import runpy
+import subprocess
+import sys
+import warnings
 from dataclasses import fields
 
 import numpy as np
@@ -236,9 +240,98 @@ def test_bad_arguments_are_refused(strategies, options, message):
         simulate.env("pig", *strategies, **options)
 
 
-def test_it_refuses_to_be_copied_as_it_holds_addresses():
-    with pytest.raises(TypeError, match="cannot be copied"):
-        copy.deepcopy(simulate.env("pig"))
+LIMITED = """
+    from simulate.games.classics import {game}
+    from simulate.kit import Variant
+
+    game = Variant("limited", {game}, max_steps={steps}, compiled=False)
+"""
+
+
+@pytest.mark.parametrize(("game", "steps"), [("pig", 7), ("goofspiel", 6), ("hearts", 18)])
+def test_a_stopped_game_gives_the_decision_that_would_have_come(game, steps, write):
+    limited = write(LIMITED.format(game=game, steps=steps), "limited.py", "")
+    stopped, going_on = (simulate.env(g, games=8, seed=1) for g in (limited, game))
+    step, other = stopped.reset(), going_on.reset()
+    for _ in range(steps):
+        assert not (step.final_observations.any() or step.final_legal.any() or step.done.any())
+        step, other = stopped.step(highest_legal(step)), going_on.step(highest_legal(other))
+    assert step.truncated.all() and step.deals.tolist() == [*range(8, 16)]
+    assert np.array_equal(step.final_observations, other.observations)
+    assert np.array_equal(step.final_legal, other.legal)
+    assert np.array_equal(step.final_seats, other.seats)
+
+
+def test_a_game_may_be_stopped_at_the_decision_of_a_strategy():
+    env = simulate.env(relay, None, "rising", rules={"twist": "endless"}, seed=1)
+    env.reset()
+    step = [env.step([0]) for _ in range(5)][-1]
+    shown = dict(zip(env.observation_names, step.final_observations[0], strict=True))
+    assert (step.truncated[0], step.final_seats[0], step.final_legal.sum()) == (True, 1, 3)
+    assert (shown["total[+0]"], shown["total[+1]"]) == (9, 5)
+
+
+def played_on(env, step, steps=12):
+    found = []
+    for _ in range(steps):
+        found.append(step := env.step(highest_legal(step)))
+    return [*found, env.reset()]
+
+
+def through_a_pickle(env):
+    return pickle.loads(pickle.dumps(env))
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, through_a_pickle])
+@pytest.mark.parametrize(
+    ("game", "lineup"),
+    [(relay, [relay.rising, None]), ("hearts", [None, *3 * ["random"]]), ("pompom", [None, None])],
+    ids=["a memory", "zones", "a pointer"],
+)
+def test_a_copy_goes_on_independently_from_the_same_positions(game, lineup, duplicate):
+    env = simulate.env(game, lineup, games=2, seats="rotate", seed=1)
+    step = env.step(highest_legal(env.reset(seed=5)))
+    twin = duplicate(env)
+    expected = played_on(env, step)
+    del env
+    assert twin.seed == 5
+    assert all(map(is_same, played_on(twin, step), expected))
+
+
+def test_a_pickle_goes_on_in_another_process_that_lacks_its_files(write, here):
+    file = write((ROOT / "tests" / "live" / "relay.py").read_text(), "mine.py", "")
+    env = simulate.env(file, "rising", None, games=2, seed=1)
+    env.step(highest_legal(env.reset()))
+    saved = pickle.dumps(env)
+    (here / "mine.py").unlink()
+    code = (
+        "import pickle, sys; env = pickle.load(sys.stdin.buffer);"
+        "pickle.dump([env.step([0, 1]) for _ in range(5)], sys.stdout.buffer)"
+    )
+    done = subprocess.run([sys.executable, "-c", code], input=saved, capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert all(is_same(there, env.step([0, 1])) for there in pickle.loads(done.stdout))
+
+
+def test_a_strategy_without_a_file_can_be_copied_but_not_pickled():
+    env = simulate.env(relay, None, highest_of(relay), seed=1)
+    assert is_same(copy.deepcopy(env).reset(), env.reset())
+    with pytest.raises(InputError, match="Define it at the top level of a file"):
+        pickle.dumps(env)
+
+
+def test_it_tells_once_of_a_choice_that_a_variant_forbids(write):
+    env = simulate.env(write(relay.NO_TWOS, "no_twos.py", ""), None, "rising", games=2, seed=1)
+    env.reset()
+    env.step([0, 0])
+    assert env.warnings == []
+    with pytest.warns(UserWarning, match="2 of 2 games had a strategy of the base game choose"):
+        env.step([0, 0])
+    with warnings.catch_warnings(action="error"):
+        for _ in range(4):
+            env.step([0, 0])
+    (warning,) = env.warnings
+    assert (warning["kind"], warning["message"][:12]) == ("forbidden choice", "4 of 6 games")
 
 
 def test_dense_numbers_leave_out_the_gaps():

@@ -10,6 +10,7 @@ import pytest
 import simulate
 from reports.play import server
 from tests.conftest import ROOT
+from tests.live import relay
 
 pytestmark = pytest.mark.slow
 YOURS = ".replay[data-status=yours]"
@@ -129,3 +130,12 @@ def test_the_others_moves_are_shown_one_at_a_time(visit):
     assert "Seat 1 (random) chooses “pass …” in secret" in page.inner_text(".replay-move")
     page.get_by_role("button", name="Skip to my move").click()
     assert offered(page)
+
+
+@pytest.mark.filterwarnings("ignore:.*what this variant forbids")
+def test_the_page_tells_of_a_choice_that_a_variant_forbids(visit, write):
+    page = visit(simulate.play(write(relay.NO_TWOS, "no_twos.py", ""), "rising", seat=0))
+    click(page, "add 1")
+    assert not page.is_visible(".play-warning")
+    click(page, "add 1")
+    assert "A legal action was drawn at random" in page.inner_text(".play-warning")

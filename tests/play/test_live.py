@@ -1,12 +1,15 @@
 """`simulate.play`, and the terminal that stands on it."""
 
+import copy
 import io
 import json
+import pickle
 
 import pytest
 
 import simulate
 from simulate import InputError, StrategyError
+from tests.live import relay
 
 
 def finish(game):
@@ -111,3 +114,56 @@ def test_it_is_played_by_typing(command, monkeypatch, here):
         assert line in told
     monkeypatch.setattr("sys.stdin", io.StringIO("quit\n"))
     assert "game 1" in command(*words).stdout
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.copy, copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))]
+)
+def test_a_copy_goes_on_independently_and_is_not_saved(duplicate, here):
+    with simulate.play("goofspiel", "random", out=True) as game:
+        game.move("bid 7")
+        twin, saved = duplicate(game), (game.folder / "moves.json").read_text()
+        finish(twin)
+        assert (game.folder / "moves.json").read_text() == saved and len(game.legal) == 12
+        finish(game)
+        assert repr(twin) == repr(game)
+
+
+def test_it_tells_of_a_choice_that_a_variant_forbids(write, command, monkeypatch):
+    table = write(relay.NO_TWOS, "no_twos.py", ""), "rising"
+    told = "1 of 1 games had a strategy of the base game choose what this variant forbids"
+    with simulate.play(*table, seat=0, out=True) as game:
+        game.move("add 1")
+        assert game.warnings == []
+        with pytest.warns(UserWarning, match=told):
+            game.move("add 1")
+    with pytest.warns(UserWarning, match=told), simulate.play(*table, seat=0, out=True) as game:
+        assert [warning["kind"] for warning in game.summary()["warnings"]] == ["forbidden choice"]
+        game.undo()
+        assert game.warnings == []
+    monkeypatch.setattr("sys.stdin", io.StringIO("add 1\nadd 1\n"))
+    assert command("play", *table, "--terminal", "--seat", 0).stderr.count(told) == 1
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "message"),
+    [
+        ("moves", 100_000 * "[" + 100_000 * "]", "moves.json is damaged"),
+        ("deal", 200 * "[" + 200 * "]", "moves.json is damaged"),
+        ("seat", "2", "seat in moves.json must be from 0 to 1"),
+        ("moves", '["hold"]', "its move 0, hold, is not legal"),
+    ],
+    ids=["too deep to parse", "deep", "no such seat", "an illegal move"],
+)
+def test_a_saved_game_that_cannot_be_is_refused_and_kept(key, value, message, here):
+    with simulate.play("pig", "hold_at", seat=0, out="saved"):
+        file = here / "saved" / "moves.json"
+    saved = json.loads(file.read_text())
+    del saved["games"][0]["first_replaced"]  # which older folders lack
+    file.write_text(json.dumps(saved))
+    simulate.play("pig", "hold_at", seat=0, out="saved").close()
+    saved["games"][0][key] = "VALUE"
+    file.write_text(spoilt := json.dumps(saved).replace('"VALUE"', value))
+    with pytest.raises(InputError, match=message):
+        simulate.play("pig", "hold_at", seat=0, out="saved")
+    assert file.read_text() == spoilt

@@ -78,6 +78,7 @@ function startPlay({ key, layout, state }) {
     const hadFocus = stage.contains(document.activeElement) || bar.contains(document.activeElement);
     find(".replay-move").replaceChildren(...caption(frame));
     find(".replay-result").replaceChildren();
+    find(".play-warning").textContent = state.warnings.map((text) => `Warning: ${text}`).join(" ");
     stage.replaceChildren(...renderer.draw(frame), ...variantPanel(layout, frame));
     stage.querySelectorAll(`[data-seat="${yourSeat()}"]`).forEach((panel) => panel.classList.add("play-yours"));
     find(".play-log ol").replaceChildren(...frames.slice(1, at + 1).reverse().map((each) => html("li", {}, caption(each))));

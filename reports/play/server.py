@@ -20,7 +20,7 @@ from reports.templating import TEMPLATES
 from reports.terminal.progress import say
 from reports.wording import visible
 from simulate.core.errors import Fault, InputError, PomsimError
-from simulate.core.parsing import whole_number
+from simulate.core.parsing import is_too_deep, whole_number
 
 if TYPE_CHECKING:
     from simulate import LiveGame
@@ -82,8 +82,11 @@ class _Site:
         key = request.headers.get(_KEY_HEADER, "")
         if not (is_same_origin and secrets.compare_digest(key.encode(), self._key.encode())):
             abort(_FORBIDDEN)
-        body = request.get_json()
-        if name not in self._commands or not isinstance(body, dict):
+        try:
+            body = request.get_json()
+        except RecursionError:
+            abort(_BAD_REQUEST)
+        if name not in self._commands or not isinstance(body, dict) or is_too_deep(body):
             abort(_BAD_REQUEST)
         with self._lock:
             # A request names the version of the game that it was made for. That way a double

@@ -7,6 +7,7 @@ from decimal import Decimal, InvalidOperation
 
 from simulate.core.errors import InputError
 
+MAX_NESTING = 32
 _SUFFIXES = {"k": "e3", "m": "e6", "b": "e9", "g": "e9", "t": "e12", "%": "e-2"}
 _GROUPED = re.compile(r"[+-]?\d{1,3}([, '\u00a0\u202f]\d{3})+")
 
@@ -46,6 +47,22 @@ def real_number(name: str, value: object, low: float | None, high: float | None)
     if low is not None and high is not None and not low <= number <= high:
         raise InputError(f"{name} must be from {low:g} to {high:g}, not {value}.")
     return number
+
+
+def is_too_deep(value: object) -> bool:
+    """Whether lists and tables nest beyond MAX_NESTING. Walking them could exhaust the stack."""
+    level = [value]
+    for _ in range(MAX_NESTING + 1):
+        # By identity, as a list may hold another many times over, or itself.
+        nests = {id(item): item for item in level if isinstance(item, list | tuple | Mapping)}
+        if not nests:
+            return False
+        level = [
+            item
+            for nest in nests.values()
+            for item in (nest.values() if isinstance(nest, Mapping) else nest)
+        ]
+    return True
 
 
 def as_text(value: object) -> str:

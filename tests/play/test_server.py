@@ -48,6 +48,17 @@ def test_an_illegal_or_repeated_request_changes_nothing(site):
     assert (repr(game), game.version) == before
 
 
+@pytest.mark.parametrize("depth", [40, 900, 40_000])
+def test_deeply_nested_json_is_a_bad_request(site, depth):
+    game, client, _ = site
+    headers = {"X-Pomsim-Key": data_of(client.get("/").text)["key"]}
+    nest = depth * "[" + depth * "]"
+    for body in nest, f'{{"version": {game.version}, "move": {nest}}}':
+        answer = client.post("/move", data=body, content_type="application/json", headers=headers)
+        assert answer.status_code == 400
+    assert not game.can_undo
+
+
 @pytest.mark.parametrize(
     "headers",
     [

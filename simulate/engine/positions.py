@@ -4,6 +4,7 @@ A position is a view: what the seat that decides can see. It is held as a state 
 rest is blank, and a *world* is that state with the unseen dealt at random.
 """
 
+import sys
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -60,6 +61,14 @@ def writable_copy(state: Any) -> Any:
     copy = state._copied_from(state._address)
     copy._writable = True
     return copy
+
+
+def _require_possible(draft: Draft) -> None:
+    """A package of games may say what cannot occur in them, so that their files stay short."""
+    *_, root = draft.setup.game.lineage()
+    package = sys.modules.get(root.module.get("__package__") or "")
+    if require := getattr(package, "require_possible", None):
+        require(root, draft)
 
 
 class Positions:
@@ -120,6 +129,8 @@ class Positions:
         for form in self.forms:
             form.complete(draft)
         self._follow_authors_rules(draft)
+        if draft.is_strict:
+            _require_possible(draft)
         return draft
 
     def read(self, typed: Mapping[str, Any], trusted: bool = False) -> Any:

@@ -24,7 +24,7 @@ from simulate.experiments.shared.request import (
     StrategyName,
 )
 from simulate.experiments.shared.result import Result
-from simulate.kit.positions.text import MAX_BYTES, as_toml, read_toml
+from simulate.kit.positions.text import MAX_BYTES, as_toml, read_toml, require_shallow
 from simulate.live.moves import chosen_move
 
 
@@ -55,6 +55,7 @@ class Position(Mapping[str, Any]):
         **fields: Any,
     ) -> None:
         request, typed = Request.new("position", game, {"seed": seed}), {**(values or {}), **fields}
+        require_shallow(typed)
         self._game, self._seed = game, request.arguments["seed"]
         self._positions = table_for(request.game, typed, None, {}, request.sources)
         if typed:

@@ -13,6 +13,7 @@ from simulate.experiments.review.retracing import _differ
 from simulate.experiments.review.typed import read_typed
 from simulate.kit.positions.text import as_toml
 from tests.conftest import covers, without_timing
+from tests.positions import oddities
 from tests.positions.games import random_game, table
 
 PIG = '''
@@ -98,7 +99,7 @@ def typed_by(positions, seat, states, actions, dice=()):
         lines.append(f"{before.seat}: {name}" + (f" > {', '.join(seen)}" if seen else ""))
     first = positions.draft(states[0], seat)
     opening = {n: first.shown(n) for n, e in first.entries.items() if first.is_worth_writing(e)}
-    head = {"game": setup.game.name, "players": setup.players, "rules": setup.given, "seat": seat}
+    head = {"players": setup.players, "rules": setup.given, "seat": seat}
     scores = [setup.game.score(states[-1], place) for place in range(setup.players)]
     return opening | head | {"scores": scores, "moves": lines}
 
@@ -113,12 +114,13 @@ def typed_by(positions, seat, states, actions, dice=()):
         ("goofspiel", 2, 1, []),
         ("four_in_a_row", 2, 0, []),
         ("shut_the_box", 1, 0, ["dice"]),
+        pytest.param(oddities.__file__, 2, 0, [], id="oddities"),
     ],
 )
 def test_a_typed_game_gives_its_seat_the_views_that_it_had(game, players, seat, dice, here):
     positions = table(game, players)
     states, actions = random_game(positions, 2)
-    record = typed_by(positions, seat, states, actions, dice)
+    record = typed_by(positions, seat, states, actions, dice) | {"game": game}
     (here / "g.toml").write_text(as_toml(record))
     _, trace, _ = read_typed("g.toml")
     assert trace.scores == record["scores"] and len(trace.actions) == len(actions)

@@ -10,6 +10,7 @@ from simulate.games.pompeji import state as pompeji
 from simulate.games.pompom import state as pompom
 from simulate.kit.positions.text import as_toml, read_toml
 from tests.conftest import ROOT
+from tests.positions import oddities
 from tests.positions.games import random_game, table
 
 HOUSE_RULES = str(ROOT / "examples" / "house_rules.py")
@@ -30,6 +31,7 @@ TABLES = [  # a game, its players and rules, and how many games
     ("hearts", 4, {}, 2),
     (str(KIT_GAMES / "flood.py"), None, {}, 2),
     (str(KIT_GAMES / "partners.py"), None, {}, 2),
+    (oddities.__file__, 2, {}, 2),
 ]
 
 
@@ -83,6 +85,16 @@ def test_a_position_tells_nothing_that_its_seat_cannot_see(game):
         assert positions.write(other) == positions.write(state)
         unseen = bytes(positions.seen(state))[positions.game.view.dtype.itemsize :]
         assert not any(unseen)
+
+
+def test_what_stands_in_a_valid_string_is_left_alone():
+    values = {"hand": oddities.NAMES, "👩\u200d🌾": dict.fromkeys(oddities.NAMES, 1)}
+    assert read_toml(as_toml(values).encode(), "test") == values
+    text = "a = 'it’s “True”'  # don't\nb = {0}x 'True' “y”\n−1\u2028'{0}\n".format(3 * "'")
+    text += 'c = """\\""" True ’""""\nd = "\\\\"\ne = "TRUE"\n'
+    assert read_toml(text.encode(), "test") == tomllib.loads(text)
+    typed = "a = “Miller’s True”\nb =\u00a0[True, −1]\nc = “““x\ny”””"
+    assert read_toml(typed.encode(), "test") == {"a": "Miller’s True", "b": [True, -1], "c": "x\ny"}
 
 
 def test_replay_prints_a_position_that_the_other_commands_take(command, here, unfilmed):

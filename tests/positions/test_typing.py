@@ -7,6 +7,9 @@ import pytest
 
 import simulate
 from simulate import InputError, Position
+from simulate.experiments.shared.positions import at_position
+from simulate.experiments.shared.request import Request
+from simulate.loading.sources import Sources
 from tests.positions.games import random_game, table
 
 ROW = ["spring-fruit-1", "summer-veg-2", "hail", "winter-veg-6"]
@@ -25,6 +28,9 @@ HEARTS = {
     "trick": ["2C"],
     "hand": "3C 4C 5C 6C 2D 3D 4D 5D 2H 3H 4H 2S QS",
 }
+SECOND_TRICK = HEARTS | {"trick": [], "hand": HEARTS["hand"][3:]}
+PASSING = HEARTS | {"passing": "left", "trick": [], "seat": 2}
+BIDS = {"prize": 5, "spent": [[13], [1]], "taken": [[9], []]}
 EMPTY_ROWS = 4 * ["......."]
 
 
@@ -59,9 +65,10 @@ CLEAN += "rules = { row_size = 1 }\n"
     [
         CLEAN.upper().encode(),
         CLEAN.title().encode("utf-8-sig"),
-        CLEAN.replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
-        ("# Zoë's game\n" + CLEAN).encode("cp1252"),
+        ("# Zoë's game\n" + CLEAN).encode(),
+        CLEAN.replace('["', "[‘").replace('"]', "’]").replace('", "', "’, ‘").encode(),
         CLEAN.replace('["', "[“").replace('"]', "”]").replace(" = ", "\u00a0= ").encode(),
         CLEAN.replace("spring-fruit-5", "Spring Fruit 5").replace("may_p", "may-p").encode(),
         CLEAN.replace('["spring-fruit-5", "frost"]', '"frost, spring_fruit_5"').encode(),
@@ -121,6 +128,44 @@ def test_it_is_read_however_it_was_typed_and_saved(saved, here):
         ("four_in_a_row", {"board": [*EMPTY_ROWS, "00.....", "00....."]}, "board", "4 discs to 0"),
         ("four_in_a_row", {"board": EMPTY_ROWS}, "board", "needs 6 values"),
         ("pig", {"banked": [5000, 0]}, "banked", "from -1,000 to 1,006"),
+        ("pig", {"banked": [130, 85]}, "banked", "seat 0 has 130, and 100 wins"),
+        ("pig", {"banked": [0, 30], "goal": 30}, "banked", "seat 1 has 30, and 30 wins"),
+        ("pig", {"banked": [90, 0], "at_risk": 10}, "at_risk", "seat 0 has 100"),
+        ("pig", {"banked": [-4, 0]}, "banked", "began with 0"),
+        ("pig", {"banked": [0, 4], "rules": {"start_points": "0/9"}}, "banked", "began with 9"),
+        ("pig", {"at_risk": 1}, "at_risk", "faces from 2 to 6"),
+        ("pig", {"at_risk": -3}, "at_risk", "faces from 2 to 6"),
+        ("pig", {"turn": 4}, "turn", "turn 4 is seat 1's"),
+        ("pig", {"together": True}, "together", "never choose at once"),
+        ("shut_the_box", {"shut": [1], "dice": [3, 4]}, "shut", "cannot be shut alone"),
+        ("shut_the_box", {"shut": [9], "dice": [3, 4], "turn": 3}, "turn", "at most 2"),
+        ("kuhn_poker", {"hand": "king jack"}, "hand", "needs 1"),
+        ("kuhn_poker", {"hand": "king", "hand_size": [1, 2]}, "hand_size", "must be [1, 1]"),
+        ("goofspiel", BIDS | {"prize": [5, 6]}, "prize", "needs the 1"),
+        ("goofspiel", BIDS | {"taken": [[], [9]]}, "taken", "cannot have won 0 and 1"),
+        ("goofspiel", BIDS | {"taken": [[], []], "discarded": [9]}, "taken", "with 1 discarded"),
+        ("goofspiel", BIDS | {"spent": [[13, 2], [1]]}, "spent", "bid 2 and 1 times"),
+        ("goofspiel", BIDS | {"taken": [[9, 8], []]}, "spent", "have 2 prizes"),
+        ("goofspiel", BIDS | {"spent": [[13, 13], []]}, "hand", "each card from 1 to 13 once"),
+        ("goofspiel", BIDS | {"together": False}, "together", "always choose at once"),
+        ("four_in_a_row", {"board": [*EMPTY_ROWS, "0......", "1......"]}, "board", "by turns"),
+        ("hearts", HEARTS | {"trick": ["AD"]}, "trick", "led with 2C, not AD"),
+        ("hearts", SECOND_TRICK | {"trick": "2C 3C KC QC"}, "trick", "taken at the fourth"),
+        ("hearts", HEARTS | {"trick": []}, "seat", "holds 2C"),
+        ("hearts", HEARTS | {"passing": "left"}, "passing", "must be none"),
+        ("hearts", HEARTS | {"hand_size": [13, 13, 12, 13]}, "hand_size", "be [12, 13, 13, 13]"),
+        ("hearts", SECOND_TRICK | {"taken": {0: "2C 3C AC KC"}}, "taken", "seat 1 leads"),
+        ("hearts", SECOND_TRICK | {"taken": {1: "QC 3C AC KC"}}, "taken", "2C leads"),
+        ("hearts", SECOND_TRICK | {"taken": {1: "2C 3C", 2: "AC KC"}}, "taken", "whole tricks"),
+        ("hearts", PASSING | {"passed_size": [0, 0, 0, 0]}, "passed_size", "be [3, 3, 0, 0]"),
+        ("pompom", POMPOM | {"hand_size": [2, 8]}, "hand_size", "cannot be as uneven"),
+        ("pompom", POMPOM | {"struck": "winter"}, "struck", "only in the phase calamity"),
+        ("pompom", POMPOM | {"market_turn": [3, 0, 0]}, "market_turn", "the 0 that opened"),
+        ("pompeji", SETTLING | {"pieces": [["e1", "e1"], []]}, "pieces", "at most 1"),
+        ("pompeji", SETTLING | {"lost": [{"buried": 1}, 0]}, "lost", "before a tile"),
+        ("pompeji", SETTLING | {"relatives": [2, 0]}, "relatives", "the 1 pieces of seat 0"),
+        ("pompeji", FLEEING | {"saved": [1, 0]}, "saved", "it can have 0"),
+        ("pompeji", FLEEING | {"moves_made": 1}, "moves_made", "after the turn's tile"),
         ("pig", {"at_risk": "many"}, "at_risk", "must be a number"),
         ("pig", {"at_risk": 2, "At Risk": 3}, "at_risk", "given twice"),
     ],
@@ -146,6 +191,62 @@ def test_a_file_is_named_in_its_error(command, here):
     )
     assert "no file none.toml" in command("advise", "pig", "none.toml", status=2).stderr
     assert not (here / "runs").exists()
+
+
+def test_the_cards_passed_so_far_are_derived():
+    position = Position("hearts", PASSING)
+    assert (position["passed_size"], position["hand_size"]) == ([3, 3, 0, 0], [10, 10, 13, 13])
+
+
+def test_a_variant_is_refused_only_what_it_cannot_reach(write):
+    source = """
+        from simulate.games.classics import hearts
+        from simulate.kit import Variant
+
+        game = Variant("free", hearts)
+
+        @game.legal
+        def legal(view, allow):
+            allow.each(hearts.Do.pass_ if view.passing else hearts.Do.play, view.hand)
+    """
+    free = write(source, "free.py", "")
+    assert len(Position(free, HEARTS | {"trick": ["AD"]}).legal) == 13
+    with pytest.raises(InputError, match="taken at the fourth"):
+        Position(free, SECOND_TRICK | {"trick": "2C 3C KC QC"})
+
+
+@pytest.mark.parametrize(
+    ("saved", "cause"),
+    [
+        ("seat = 0".encode("utf-16"), "not UTF-8"),
+        ("seat = 0  # Zoë".encode("cp1252"), "not UTF-8"),
+        ('banked = ["1”, "2”]'.encode(), "not curly ones"),
+        (b"banked = " + 100 * b"[" + 100 * b"]", "nested deeper than the limit of 32"),
+        (b"banked = " + 100_000 * b"[", "nested deeper"),
+        (b"rules" + 400_000 * b".a" + b" = 1", "nested deeper"),
+        (b"[rules" + 200_000 * b'."a"' + b"]", "nested deeper"),
+        (b"seat = " + 5000 * b"1", "not TOML"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_a_file_that_cannot_be_read_is_told_why(saved, cause, here):
+    (here / "p.toml").write_bytes(saved)
+    for read in (lambda: Position.read("pig", "p.toml"), lambda: simulate.review("p.toml")):
+        with pytest.raises(InputError, match=f"^p.toml.*{cause}"):
+            read()
+
+
+def test_values_that_nest_without_end_are_refused():
+    endless = []
+    endless += [endless, endless]
+    with pytest.raises(InputError, match="nested deeper"):
+        Position("pig", banked=endless)
+
+
+def test_a_saved_run_keeps_a_position_that_a_new_one_would_refuse():
+    files = {"p.toml": 'banked = ["130”, "85”]'.encode("utf-16")}
+    request = Request("run", {"game": "pig", "position": "p.toml"}, Sources(files))
+    assert list(at_position(request, None, {}).start.banked) == [130, 85]
 
 
 def mutated(value, others, chance):

@@ -24,6 +24,10 @@ from simulate.loading.catalog import is_game_file
 from simulate.loading.sources import Sources
 
 _LINE = re.compile(r"(?:seat\s*)?(\d+|me|you|i)\s*[:.)]?\s+([^>]*?)\s*(?:-?>(.*))?", re.IGNORECASE)
+# Where a mark of the notation is part of a name, a private character stands in for it.
+_MARKS = "#>,;=?"
+_STAND_INS = "".join(chr(0xF0000 + place) for place in range(len(_MARKS)))
+_MASK, _UNMASK = str.maketrans(_MARKS, _STAND_INS), str.maketrans(_STAND_INS, _MARKS)
 _EXAMPLE = '"1: draw > frost" or "0: roll > at_risk = 4"'
 
 
@@ -91,6 +95,11 @@ def _win_shares(trace: Trace, scores: list[int]) -> list[float]:
     return [shares[seat % setup.sides] for seat in range(setup.players)]
 
 
+def _choices_in(field: dict[str, Any]) -> list[str]:
+    """The words that a field of the layout can hold."""
+    return _choices_in(field["item"]) if "item" in field else list(field.get("names", ()))
+
+
 class _Reader:
     def __init__(self, positions: Positions, seat: int) -> None:
         self._positions, self._seat = positions, seat
@@ -98,12 +107,19 @@ class _Reader:
         self._names = {setup.game.notation.action(setup.layout, a): a for a in setup.game.actions}
         self._by_spelling = {spelling(name): action for name, action in self._names.items()}
         self._cards = [cards for form in positions.forms for cards in form.cards]
+        choices = (name for field in setup.layout.get("fields", ()) for name in _choices_in(field))
+        names = {*self._names, *choices, *(n for each in self._cards for n in each.names.values())}
+        marked = sorted((name for name in names if {*name} & {*_MARKS}), key=len, reverse=True)
+        self._marked = re.compile("|".join(map(re.escape, marked)), re.IGNORECASE)
+
+    def _masked(self, text: str) -> str:
+        return self._marked.sub(lambda name: name[0].translate(_MASK), text)
 
     def lines(self, moves: Any) -> list[Line]:
-        texts = map(str, moves) if isinstance(moves, list) else str(moves).splitlines()
+        texts = map(str, moves) if isinstance(moves, list) else str(moves).split("\n")
         found: list[Line] = []
-        for text in filter(None, (text.partition("#")[0].strip() for text in texts)):
-            label = f'move {len(found)}, "{text}"'
+        for text in filter(None, (self._masked(text).partition("#")[0].strip() for text in texts)):
+            label = f'move {len(found)}, "{text.translate(_UNMASK)}"'
             with blamed_on(label):
                 found.append(self._line(text, label))
         if not found:
@@ -121,15 +137,17 @@ class _Reader:
             name, equals, value = item.partition("=")
             if equals:
                 entry = draft.entry_named(name.strip())
-                fields[entry.name] = draft.parsed(entry, value.strip())
+                fields[entry.name] = draft.parsed(entry, value.strip().translate(_UNMASK))
             else:
-                cards.update(self._cards_in(item))
+                cards.update(self._cards_in(item.translate(_UNMASK)))
         return Line(label, seat, self._actions(parts[2], seat), cards, fields)
 
-    def _actions(self, text: str, seat: int) -> set[int]:
+    def _actions(self, masked: str, seat: int) -> set[int]:
         """A rival's move may have "?" for what could not be seen."""
-        if "?" in text and seat != self._seat:
-            pattern = re.escape(" ".join(text.lower().split())).replace(r"\?", ".+")
+        text = masked.translate(_UNMASK)
+        if "?" in masked and seat != self._seat:
+            known = " ".join(masked.lower().split()).split("?")
+            pattern = ".+".join(re.escape(part.translate(_UNMASK)) for part in known)
             found = {a for name, a in self._names.items() if re.fullmatch(pattern, name.lower())}
         else:
             action = self._names.get(text, self._by_spelling.get(spelling(text)))

@@ -1,5 +1,6 @@
 """A POSITION as a whole: its table and rules, and what the seat sees."""
 
+import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -89,11 +90,27 @@ def table_for(
 
 def at_position(request: Request, players: object, rules: Mapping[str, Any]) -> Setup:
     name = request.arguments["position"]
-    typed = read_toml(request.sources.read(name, MAX_BYTES), name)
-    with blamed_on(name):
-        positions = table_for(request.game, typed, players, rules, request.sources)
-        position = positions.read(typed)
-    return starting_at(replace(positions.setup, named=request.game_text), position, name)
+    content = request.sources.read(name, MAX_BYTES)
+
+    def read(content: bytes, trusted: bool) -> Setup:
+        typed = read_toml(content, name)
+        with blamed_on(name):
+            positions = table_for(request.game, typed, players, rules, request.sources)
+            position = positions.read(typed, trusted)
+        return starting_at(replace(positions.setup, named=request.game_text), position, name)
+
+    try:
+        return read(content, trusted=False)
+    except InputError:
+        if not request.sources.frozen:
+            raise
+    return read(_migrated(content), trusted=True)
+
+
+def _migrated(content: bytes) -> bytes:
+    """A run folder of format 1 may hold a position in UTF-16, or with quotes that do not pair."""
+    text = content.decode(json.detect_encoding(content), "replace")
+    return text.translate(str.maketrans("“”„‘’", '"""\'\'')).encode()
 
 
 def typed_position(positions: Positions, state: Any) -> dict[str, Any]:

@@ -1,1 +1,14 @@
 """Traditional games, each in one file that uses only the kit."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from simulate.core.game import Game
+    from simulate.kit.positions.forms import Draft
+
+
+def require_possible(game: "Game", draft: "Draft") -> None:
+    """Refuse a typed position of this classic, or of a variant of it, that cannot occur."""
+    from simulate.games.classics.soundness import CHECKS
+
+    CHECKS[game.name](draft)

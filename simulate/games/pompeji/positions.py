@@ -237,6 +237,8 @@ class PompejiForm(Form):
             soundness.require_cards(draft)
         soundness.require_tiles(draft)
         soundness.require_phase(draft)
+        if draft.is_strict:
+            soundness.require_past(draft)
 
     def in_sight(self, view: View) -> Counter[str]:
         seen = Counter({name: view.played[n] for n, name in self._buildings.names.items()})

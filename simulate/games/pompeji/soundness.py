@@ -1,4 +1,4 @@
-"""What cannot occur in a position of Pompeji. The compiled rules rely on all of it."""
+"""What cannot occur in a position of Pompeji. The compiled rules rely on most of it."""
 
 from simulate.core.bits import count, each, lowest
 from simulate.games.pompeji import state
@@ -139,3 +139,46 @@ def require_phase(draft: Draft) -> None:
             f"nobody moves until more than {view.rules.opening_tiles} tiles have been drawn. To "
             "lay one, give its name as tile.",
         )
+
+
+def require_past(draft: Draft) -> None:
+    """Refuse what no earlier turns can have led to."""
+    view = draft.view
+    for seat, (lost, used) in enumerate(zip(draft["lost"], pieces_used(draft), strict=True)):
+        if lost[state.LEFT_BEHIND]:
+            refuse("lost", "pieces are left behind only when the game ends.")
+        if (lost[state.BURIED] or lost[state.CUT_OFF]) and not any(draft["lava"]):
+            refuse("lost", "no piece is buried or cut off before a tile has been laid.")
+        if view.placed[seat] + view.relatives[seat] != used:
+            name = "placed" if "placed" in draft.typed else "relatives"
+            refuse(name, f"placed and relatives must add up to the {used} pieces of seat {seat}.")
+    if view.moves_made and view.phase <= LAVA:
+        refuse("moves_made", "pieces move only after the turn's tile has been laid.")
+    if view.phase < SIDE:
+        _require_turns_to_settle(draft)
+    else:
+        _require_turns_to_flee(draft)
+
+
+def _require_turns_to_settle(draft: Draft) -> None:
+    view, players = draft.view, draft.setup.players
+    has_relatives = view.ad79_drawn or not view.rules.relatives_after_ad79
+    if view.phase == state.RELATIVE and not has_relatives:
+        refuse("phase", "by these rules no relatives come before AD 79.")
+    placings = sum(draft["played"]) - (view.phase == state.PLACE)
+    for seat, used in enumerate(pieces_used(draft)):
+        turns = len(range(seat, placings, players))
+        # The first piece of the game finds nobody to bring relatives for.
+        may_have_more = has_relatives and turns > (seat == 0)
+        if used > turns and not may_have_more:
+            refuse("pieces", f"seat {seat} has settled {used}, but by played at most {turns}.")
+
+
+def _require_turns_to_flee(draft: Draft) -> None:
+    view = draft.view
+    # The turns with moves that are over. Each has two, and each of those may save a piece.
+    turns = view.turn - 1 - view.eruption_turn - view.rules.opening_tiles
+    for seat, saved in enumerate(draft["saved"]):
+        own = len(range((view.seat - 1 - seat) % draft.setup.players, turns, draft.setup.players))
+        if saved > (most := 2 * own + view.moves_made * (seat == view.seat)):
+            refuse("saved", f"seat {seat} has {saved}, but by the tiles drawn it can have {most}.")

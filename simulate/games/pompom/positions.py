@@ -37,6 +37,7 @@ _CARDS = Vocabulary("card", card_names(_EVERY_CARD))
 _SEASONS = Vocabulary("season", SEASON_NAMES)
 _PHASES = Vocabulary("phase", dict(list(enumerate(PHASE_NAMES))[TURN:]))
 _MOST_TURNS = 400
+_LEEWAY = 2  # turns for each rival, as a player may forget a card of the compost
 
 
 def _seats(draft: Draft) -> range:
@@ -133,6 +134,47 @@ def _market_turns(draft: Draft) -> list[int]:
     return [view.turn if market < _markets_out(view) else 0 for market in range(MARKETS)]
 
 
+def _require_past(draft: Draft) -> None:
+    """Refuse what no earlier turns can have led to."""
+    view = draft.view
+    if view.struck and view.phase != CALAMITY:
+        refuse("struck", "a season is struck only in the phase calamity.")
+    if view.phase == OFFER and view.first_offered != view.active:
+        refuse("first_offered", "the insurance is first offered to the active seat.")
+    for seat, accounted in enumerate(_insurance_taken(draft)):
+        if view.insurance_taken[seat] < accounted:
+            refuse("insurance_taken", f"seat {seat} holds or has used {accounted}, which is more.")
+    if any(draft["insurance_used"]) and not view.compost & CALAMITIES:
+        refuse("insurance_used", "there is no calamity in compost that it can have been used on.")
+    turns, opened = draft["market_turn"], _markets_out(view)
+    if any(turns[opened:]) or not all(turns[:opened]) or turns[:opened] != sorted(turns[:opened]):
+        refuse("market_turn", f"it needs rising turns for the {opened} that opened, and then 0.")
+    if _idle_turns(draft) > _most_idle_turns(draft):
+        refuse(
+            "hand_size",
+            f"with {count(view.compost)} cards in compost, the hands cannot be as uneven as "
+            f"{draft['hand_size']}. Is a card missing from compost, sold or hand_size?",
+        )
+
+
+def _idle_turns(draft: Draft) -> int:
+    """The fewest turns that have left no card in a hand or a basket. None gains more than one."""
+    view = draft.view
+    have_moved = view.active + (view.phase not in (TURN, VOTE))  # in this round
+    rounds = [
+        view.hand_size[seat] + count(view.sold[seat]) - (seat < have_moved)
+        for seat in _seats(draft)
+    ]
+    return sum(max(*rounds, 0) - own for own in rounds)
+
+
+def _most_idle_turns(draft: Draft) -> int:
+    """A card of the compost may have taken one turn to gain, and one to be rid of."""
+    view = draft.view
+    others = sum(draft["insurance_taken"]) + _markets_out(view)  # a refresh may open a market
+    return 2 * count(view.compost) + others + _LEEWAY * (draft.setup.players - 1)
+
+
 class PomPomForm(Form):
     cards = (_CARDS,)
 
@@ -218,6 +260,8 @@ class PomPomForm(Form):
         draft.require("sold_seasons", _sold_seasons(draft), "sold")
         self._require_markets(draft)
         self._require_phase(draft)
+        if draft.is_strict:
+            _require_past(draft)
 
     def _require_markets(self, draft: Draft) -> None:
         view, dealt = draft.view, _dealt(draft)

@@ -113,6 +113,12 @@ class DeclaredForm(Form):
         later = 0 if draft.view.together else (draft.view.seat - opening.seat) % opening.players
         return int(opening.turn + later)
 
+    def inspect(self, draft: Draft) -> None:
+        roles, together = self._setup.game.author_functions, draft.view.together
+        if "together" in draft.typed and ("reveal" if together else "apply") not in roles:
+            how_often = "never" if together else "always"
+            refuse("together", f"in {self._setup.game.title} the seats {how_often} choose at once.")
+
     def complete(self, draft: Draft) -> None:
         for cards, words in self._decks.items():
             fields = {n: f for n, f in self._fields.items() if f.zone and f.zone.cards is cards}

@@ -4,6 +4,7 @@ A value is *stored* in a view, *plain* as numbers and lists of them, and *typed*
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -19,13 +20,15 @@ from simulate.core.settings import Setting
 from simulate.kit.names import EMPTY
 
 NOTHING = "."
-_FOR_NOTHING = {NOTHING, "", "-", "_", "none", "empty"}
+_FOR_NOTHING = NOTHING, "none", "empty", "-", "_", ""
+_PLAINLY = str.maketrans("“”„‘’−", '"""\'\'-')
 _MOST_SUGGESTED = 30
 
 
 def spelling(word: object) -> str:
-    """Letter case, spaces, hyphens and underscores make no difference."""
-    return re.sub(r"[\s_-]+", "", str(word).casefold())
+    """Letter case, spaces, hyphens, underscores and the style of quotes make no difference."""
+    text = unicodedata.normalize("NFC", str(word)).casefold().translate(_PLAINLY)
+    return re.sub(r"[\s_-]+", "", text)
 
 
 class Vocabulary:
@@ -39,10 +42,10 @@ class Vocabulary:
     def _numbers(self) -> dict[str, int]:
         alike = Counter(map(spelling, self.names.values()))
         loose = {spelling(name): n for n, name in self.names.items() if alike[spelling(name)] == 1}
-        return loose | {name.casefold(): number for number, name in self.names.items()}
+        return loose | {name.lower(): number for number, name in self.names.items()}
 
     def find(self, word: object) -> int | None:
-        return self._numbers.get(str(word).strip().casefold(), self._numbers.get(spelling(word)))
+        return self._numbers.get(str(word).strip().lower(), self._numbers.get(spelling(word)))
 
     def number(self, word: object) -> int:
         if (found := self.find(word)) is not None:
@@ -117,7 +120,9 @@ class Named(Value):
     may_be_empty: bool = False
 
     def shown(self, plain: int) -> Any:
-        return NOTHING if plain == EMPTY else self.words.shown(plain)
+        if plain != EMPTY:
+            return self.words.shown(plain)
+        return next(word for word in _FOR_NOTHING if self.words.find(word) is None)
 
     def parsed(self, typed: Any, current: Any) -> int:
         if self.may_be_empty and self.words.find(typed) is None and is_nothing(typed):

@@ -120,7 +120,7 @@ def _nothing_offered(tape: Tape, view: Any) -> None:
 
 
 def _asking(
-    offers: Sequence[Offer], names: list[str], see: type[Tape], trust: type[Tape]
+    offers: Sequence[Offer], names: list[str], see: type[Tape], trust: type[Tape], place: int = 0
 ) -> Callable[[Tape, Any], None]:
     """A function that calls each of the game's own. Their features are added to `names`."""
     if not offers:
@@ -128,11 +128,12 @@ def _asking(
     function, first = offers[0].function, len(names)
     see_at = inside(trust if is_trusted(function) else see)
     names += [f"feature {name}" for name in offers[0].names]
-    features, ask_others = len(names) - first, _asking(offers[1:], names, see, trust)
+    features, ask_others = len(names) - first, _asking(offers[1:], names, see, trust, place + 1)
 
     @rule
     def features_of(tape: Tape, view: Any) -> None:
         tape.first_feature, tape.features, tape.described = first, features, -1
+        tape.offer = place
         function(view, see_at(tape, 0))
         ask_others(tape, view)
 
@@ -140,18 +141,19 @@ def _asking(
 
 
 @cache
-def _variant_test(game: Game) -> Callable[[Any], bool]:
-    has_base = game.base is not None
+def _inherited_counter(game: Game) -> Callable[[Any], int]:
+    offers = len(game.base.declaration._definition.action_features) if game.base else 0
 
-    def is_variant(position: Any) -> bool:
-        return has_base
+    def count_inherited(position: Any) -> int:
+        return offers
 
-    return is_variant
+    return count_inherited
 
 
-@primitive("by game", _variant_test)
-def _is_variant(position: Any) -> bool:
-    return _variant_test(game_of(type(position)))(position)
+@primitive("by game", _inherited_counter)
+def _count_inherited(position: Any) -> int:
+    """How many functions for features of actions the game being played has from its base."""
+    return _inherited_counter(game_of(type(position)))(position)
 
 
 @cache
@@ -205,7 +207,7 @@ def inputs_of(game: Game) -> Inputs:
         list_options(tape, position)
         decision.option_count = tape.option_count - decision.options
         if decision.option_count > 1:
-            tape.is_variant = _is_variant(position)
+            tape.inherited = _count_inherited(position)
             offer_actions(tape, view)
         decision.inputs = tape.entry_count
         observe(tape, view)

@@ -99,7 +99,8 @@ class Tape(Record):
     actions: int
     allowance: int
     described: int  # the action of the run that is being written
-    is_variant: bool  # whose base game's features may describe what it forbids
+    offer: int  # which of the functions this is
+    inherited: int  # so many of them are a base game's, and may describe what its variant forbids
 
 
 @dataclass(frozen=True)
@@ -216,7 +217,7 @@ def _turns_to(tape: Tape, action: int) -> bool:
     """Begin a run for an action. False if a variant has forbidden it."""
     place = tape.option_of[action] if 0 <= action < tape.actions else -1
     if not tape.first_option <= place < tape.option_count or tape.options[place].action != action:
-        if not tape.is_variant:
+        if tape.offer >= tape.inherited:
             _not_legal(action)
         return False
     tape.described = action

@@ -22,6 +22,7 @@ _COMPILED_STEP, _PYTHON_STEP = 0.025, 150
 _STATE_BYTES = 1000  # so many bytes of state add as much again to a step
 _COMPILED_CHOICE, _PYTHON_CHOICE = 0.05, 50
 _COMPILED_NETWORK, _PYTHON_NETWORK = 0.032, 100  # times the root of the number of its inputs
+_FEWEST_INPUTS = 400  # with fewer, the later layers take most of the work
 _LEARNING = 3  # times the effort of only playing
 _ASSUMED_SIMULATIONS = 200  # for a strategy that samples worlds, and has no such parameter
 _ASSUMED_LENGTH = 100  # decisions in a game, where none has been played yet
@@ -43,7 +44,8 @@ def network_effort(game: Game) -> float:
     from simulate.learning.inputs import inputs_of
 
     inputs, weight = inputs_of(game), _COMPILED_NETWORK if _is_compiled(game) else _PYTHON_NETWORK
-    return step_effort(game) + weight * math.sqrt(len(inputs.position) + len(inputs.traits))
+    rows = max(len(inputs.position) + len(inputs.traits), _FEWEST_INPUTS)
+    return step_effort(game) + weight * math.sqrt(rows)
 
 
 def learning_effort(game: Game) -> float:

@@ -31,7 +31,7 @@ from simulate.learning.player import Learned, player_of
 from simulate.loading.catalog import built_in, find_option
 from simulate.loading.players import Player
 
-DEFAULT_MINUTES, MAX_MINUTES = 2.0, 100_000
+DEFAULT_MINUTES, MAX_MINUTES = 2.0, 100_000  # the first is for a saved run that names no length
 ITSELF = "itself"
 
 

@@ -4,7 +4,6 @@ Numba buries an error inside a callee under pages of context. So each fault is n
 is found, and only a tag with its number travels outwards through numba's messages.
 """
 
-import linecache
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -111,9 +110,8 @@ class CompileError(Exception):
             code = by_role.get(fault.role, by_role[None]).__code__
             file, line = fault.place or (code.co_filename, code.co_firstlineno)
             where = f"{Path(file).name}, line {line}"
-            source = linecache.getline(file, line).strip()
-            accounts[file, line] = f"{name} does not compile: {where}: {fault.cause}\n    {source}"
-        problem = "\n".join(account.rstrip() for _, account in sorted(accounts.items()))
+            accounts[file, line] = f"{name} does not compile: {where}: {fault.cause}"
+        problem = "\n".join(account for _, account in sorted(accounts.items()))
         writes = any(fault.writes_to_view for fault in self._faults)
         return DoesNotCompile(problem, advice, writes_to_view=writes)
 

@@ -67,6 +67,8 @@ def python_entry_for(game: Game, params: type[Record], choose: Choose) -> Decide
         answer = choose(seen, params._copied_from(values), stream)
         start_stream(Rng._at(rng), stream.key)
         copy_own_memories(game.view._at(view), seen)
+        if seen._replaced:  # by a strategy that this one handed the decision to
+            game.view._at(view, writable=True)._replaced = True
         return as_action(answer)
 
     return entry

@@ -330,8 +330,9 @@ def test_the_faults_of_all_functions_are_reported_in_one_go(write):
     code = "state.points = factorial(3)\nstate.left[0] = forgetful(2) + 1"
     with pytest.raises(InputError) as raised:
         simulate.run(game_with(write, code, True, helpers), "random", games=1)
-    found = re.findall(r"does not compile: slips.py, line \d+: (.*)\n +(.*)", str(raised.value))
-    assert [(cause[:22], line[:16]) for cause, line in found] == [
+    found = re.findall(r"does not compile: slips.py, line (\d+): (.*)", str(raised.value))
+    lines = Path("slips.py").read_text().splitlines()
+    assert [(cause[:22], lines[int(line) - 1].strip()[:16]) for line, cause in found] == [
         ("None stands in a numbe", "state.left[0] = "),
         ("factorial calls itself", "return 1 if n < "),
         ("State has no 'piont'. ", "return state.pio"),

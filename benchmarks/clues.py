@@ -62,7 +62,11 @@ class Job(Record):
 
 
 _job_at, _state_at, _unlocked = reader(Job, True), reader(GAME.state), alias(GAME.state, "a world")
-_new_scratch, _choose, _deal = predictor_of(GAME).new_scratch, predictor_of(GAME).choose, GAME.deal
+_new_scratch, _choose, _deal = (
+    predictor_of(GAME).new_scratch,
+    predictor_of(GAME).choose,
+    GAME.rules.deal,
+)
 
 
 def _add_gradient(job: Job, world: Any, rng: Rng) -> None:

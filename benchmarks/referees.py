@@ -6,7 +6,7 @@ from typing import Any
 
 import simulate
 from benchmarks.measures import Figures
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.learning.network import softmax
 from simulate.learning.predictor import predictor_of
 from simulate.loading.catalog import set_up
@@ -15,10 +15,10 @@ from simulate.loading.sources import Sources
 MCTS_SIMULATIONS = 1000
 
 
-def _dealt(game: Game, key: int) -> Any:
+def _dealt(game: GameSpec, key: int) -> Any:
     start = set_up(game, 2, {}, Sources()).start
     state = start._with_memories(bytes(start), b"", writable=True)
-    game.deal(state, simulate.Rng(key))
+    game.rules.deal(state, simulate.Rng(key))
     return state
 
 
@@ -35,7 +35,7 @@ def exploitability(player: str) -> Figures:
     for key, history in product(range(50), ("", "p", "b", "pb")):
         state = _dealt(learned.game, key)
         for letter in history:
-            learned.game.apply(state, "pb".index(letter))
+            learned.game.rules.apply(state, "pb".index(letter))
         decision, tape = predictor.rate_actions(scratch, state), predictor.tape_of(scratch)
         softmax(tape, decision, learned.parameters["temperature"].default)
         situation = f"{state.hand[state.seat].top()}{history}"
@@ -57,7 +57,7 @@ def against_mcts(player: str, games: int) -> Figures:
         ours, state, seat = _dealt(learned.game, 0), theirs.new_initial_state(), number % 2
         while not state.is_terminal():
             action = learned(ours, rng) if ours.seat == seat else search.step(state)
-            learned.game.apply(ours, action)
+            learned.game.rules.apply(ours, action)
             state.apply_action(action)
         won += (1 + state.returns()[seat]) / 2
     share = won / games

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
-from simulate.core.game import Game, Setup
+from simulate.core.game import GameSpec, Setup
 from simulate.core.origins import is_shipped
 from simulate.core.parsing import as_text
 from simulate.kit.measures import summary_of
@@ -20,14 +20,14 @@ class Rules:
     sources: list[str]  # of games and variants that come with no rules in words
 
 
-def _is_shipped(game: Game) -> bool:
-    return not game.base and is_shipped(game.author_functions["legal"])
+def _is_shipped(game: GameSpec) -> bool:
+    return not game.base and is_shipped(game.source.functions["legal"])
 
 
-def _rules_text(game: Game) -> str:
+def _rules_text(game: GameSpec) -> str:
     if _is_shipped(game):
         return files(__package__).joinpath("rules", f"{game.name}.txt").read_text("utf-8")
-    described = inspect.cleandoc(game.module.get("__doc__") or "")
+    described = inspect.cleandoc(game.source.module.get("__doc__") or "")
     return f"In this variant: {described}" if game.base and described else described
 
 
@@ -41,13 +41,13 @@ def rules_of(setup: Setup) -> Rules:
         (f"{name}={as_text(value)}", getattr(setup.game.options.get(name), "help", ""))
         for name, value in setup.options.items()
     ]
-    own = (game.module.get("__file__") for game in lineage if not _is_shipped(game))
+    own = (game.source.module.get("__file__") for game in lineage if not _is_shipped(game))
     sources = ["".join(linecache.getlines(file)) for file in dict.fromkeys(own) if file]
     return Rules(paragraphs, options, [source for source in sources if source])
 
 
 def how_it_is_won(setup: Setup) -> str:
-    outcome, written = setup.outcome, setup.game.author_functions
+    outcome, written = setup.outcome, setup.game.source.functions
     end = "lowest" if outcome.lowest_wins else "highest"
     if "won" in written:
         aim = "All win or lose together." if outcome.aim == "together" and setup.players > 1 else ""
@@ -71,7 +71,7 @@ def metrics_by_seat(setup: Setup, ending: Any) -> list[str]:
     """For each seat, its metrics in this finished game as one line of text."""
 
     def words(seat: int) -> str:
-        values = ((m.name, m.value(ending, seat)) for m in setup.game.measures)
+        values = ((m.name, m.value(ending, seat)) for m in setup.game.measures.metrics)
         return ", ".join(
             f"{name.replace('_', ' ')} {v:g}" for name, v in values if v and not math.isnan(v)
         )

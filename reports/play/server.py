@@ -71,7 +71,7 @@ class _Site:
             }
         return TEMPLATES.get_template("play/page.html").render(
             title=visible(setup.game.title),
-            family=setup.game.family,
+            family=setup.game.look.pages,
             palette=palette,
             rules=rules_of(setup),
             data=data,

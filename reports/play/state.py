@@ -19,7 +19,7 @@ _MOVES_IN_A_HINT = 5
 
 def _choices(game: "LiveGame") -> list[dict[str, Any]]:
     """Each legal move with its arguments, by which the page finds it on the table."""
-    space = game.setup.game.declaration._definition.space
+    space = game.setup.game.actions
     legal = legal_actions(game.setup, game.trace.states[-1]) if game.legal else {}
     found = []
     for name, action in legal.items():
@@ -56,7 +56,7 @@ def page_state(game: "LiveGame") -> dict[str, Any]:
         "choices": _choices(game),
         "over": game.over,
         "can_undo": game.can_undo,
-        "can_judge": not game.setup.game.unsampled,
+        "can_judge": not game.setup.game.knowledge.unsampled,
         "warnings": [warning["message"] for warning in game.warnings],
         "how_won": how_it_is_won(game.setup),
         "measured": metrics_by_seat(game.setup, game.trace.states[-1]) if game.over else [],

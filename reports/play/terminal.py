@@ -49,7 +49,7 @@ class _Dialogue:
         setup = self._game.setup
         was = with_hands_sorted(setup.layout, before) if before else before
         now = with_hands_sorted(setup.layout, after) if after else after
-        for line in setup.game.notation.narrate(setup.layout, was, now):
+        for line in setup.game.look.notation.narrate(setup.layout, was, now):
             # A zone that has become empty is worth a line, but not one that merely is empty.
             if before or not line.endswith(": none"):
                 _show(indent + line)
@@ -73,7 +73,7 @@ class _Dialogue:
         self._steps_shown = self._steps_at_last_look = len(game.trace.actions)
         scene = game.trace.moments(game.seat)[-1].scene
         self._narrate(None, scene)
-        if game.setup.game.family:  # the notations of Pom Pom and Pompeji omit the counters
+        if not game.setup.game.look.notation.narrates_counters:
             counters = (f"{k} {v}" for k, v in scene.items() if type(v) is int and k != "seat")
             _show(", ".join(counters))
 

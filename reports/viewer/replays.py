@@ -29,7 +29,7 @@ def write_replays(
     recordings = renamed([game.as_recording(seat) for game in games], short)
     colours = colours_for(renamed(names, short))
     page = replay_page(
-        setup.game.family,
+        setup.game.look.pages,
         visible(setup.game.title),
         renamed(setup.layout, short),
         recordings,

@@ -13,7 +13,7 @@ from typing import Any
 from numba.core import errors
 
 from simulate.core.errors import DoesNotCompile
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.origins import is_users_file
 
 _TAG = re.compile(r"<fault-(\d+)>")
@@ -99,8 +99,8 @@ class CompileError(Exception):
         """`function` is where to point if numba named no place in the user's files."""
         return self._explained(name, {None: function}, advice)
 
-    def blamed_on(self, game: Game) -> DoesNotCompile:
-        written = game.author_functions
+    def blamed_on(self, game: GameSpec) -> DoesNotCompile:
+        written = game.source.functions
         advice = "To run it as plain Python, add compiled=False to the game's declaration."
         return self._explained(game.title, {None: written["legal"], **written}, advice)
 

@@ -23,7 +23,7 @@ from simulate.compiler import pieces
 from simulate.compiler.diagnosis import boiled_down
 from simulate.compiler.lowerings import LOWERINGS, Emit, Lowering, lowers, reject
 from simulate.compiler.pipelines import pipeline_for
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 
 
 class _Unoptimised(JITCodeLibrary):
@@ -61,15 +61,19 @@ failed: dict[tuple[Any, ...], Exception] = {}
 _unfinished: set[tuple[Any, ...]] = set()
 # Numba holds environments weakly. If one is freed, code that prints returns with the GIL held.
 _environments: list[Any] = []
-_game: ContextVar[Game | None] = ContextVar("the game being compiled for", default=None)
+_game: ContextVar[GameSpec | None] = ContextVar("the game being compiled for", default=None)
 
 
-def compile_kernel(library: Any, entry: Any, arguments: tuple[Any, ...], game: Game | None) -> Any:
+def compile_kernel(
+    library: Any, entry: Any, arguments: tuple[Any, ...], game: GameSpec | None
+) -> Any:
     _game.set(game)
     return _compile(library, entry, arguments, entry=True)
 
 
-def link_into(library: Any, function: Any, arguments: tuple[Any, ...], game: Game | None) -> str:
+def link_into(
+    library: Any, function: Any, arguments: tuple[Any, ...], game: GameSpec | None
+) -> str:
     """Link in a function that the kernel does not call by name. Gives its symbol."""
     _game.set(game)
     own, symbol, _ = _translate(function, arguments)

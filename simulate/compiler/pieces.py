@@ -17,7 +17,7 @@ from simulate.compiler.lanes import LanesType
 from simulate.compiler.reach import reach
 from simulate.compiler.references import Reference
 from simulate.compiler.wide import WideType
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.origins import is_trusted
 
 _PLAIN = types.Number | types.Boolean | types.NoneType | WideType | LanesType
@@ -35,12 +35,12 @@ class _NotKept(Exception):
 
 
 @cache
-def _fingerprint(root: Any, game: Game | None) -> str | None:
+def _fingerprint(root: Any, game: GameSpec | None) -> str | None:
     reached = reach(root, game=game, users_methods=False)
     return reached.fingerprint if all(map(is_trusted, reached.functions)) else None
 
 
-def _described(given: Any, game: Game | None) -> object:
+def _described(given: Any, game: GameSpec | None) -> object:
     """A function or a numba type, in a way that means the same in another process."""
     if isinstance(given, _PLAIN):
         return str(given)
@@ -55,7 +55,7 @@ def _described(given: Any, game: Game | None) -> object:
     return found
 
 
-def key_of(function: Any, arguments: tuple[Any, ...], game: Game | None) -> str | None:
+def key_of(function: Any, arguments: tuple[Any, ...], game: GameSpec | None) -> str | None:
     try:
         return store.key_for(repr([_described(part, game) for part in (function, *arguments)]))
     except _NotKept:

@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.kinds import Pointer, Repeated
 from simulate.core.namespaces import Namespace, Numbered
 from simulate.core.origins import is_trusted, is_users_file
@@ -30,14 +30,14 @@ _Description = Iterator[object]
 class Linked:
     """Something compiled apart for each game, which callers reach by its address."""
 
-    def _symbol_in(self, game: Game) -> str:
+    def _symbol_in(self, game: GameSpec) -> str:
         """A name for its machine code, which changes whenever that does."""
         raise NotImplementedError
 
 
 @dataclass
 class Reach:
-    game: Game | None = None
+    game: GameSpec | None = None
     functions: list[FunctionType] = field(default_factory=list)
     linked: list[Linked] = field(default_factory=list)
     fingerprint: str = ""
@@ -62,7 +62,7 @@ def _compiler_source() -> bytes:
 
 def reach(
     *roots: object,
-    game: Game | None = None,
+    game: GameSpec | None = None,
     into_libraries: bool = True,
     users_methods: bool = True,
 ) -> Reach:
@@ -77,7 +77,7 @@ def reach(
 
 
 class _Walk:
-    def __init__(self, game: Game | None, into_libraries: bool, users_methods: bool) -> None:
+    def __init__(self, game: GameSpec | None, into_libraries: bool, users_methods: bool) -> None:
         self.users_methods = users_methods
         self.game, self.into_libraries = game, into_libraries
         self.found = Reach(game)

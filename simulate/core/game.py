@@ -1,4 +1,4 @@
-"""The contract between a game and everything that plays it."""
+"""The one description of a game, which everything that plays it reads."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -6,15 +6,23 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simulate.core.cases import Question
+from simulate.core.policy import NO_ACTION
 from simulate.core.records import Record
 from simulate.core.rng import Rng
 from simulate.core.settings import Setting
+
+if TYPE_CHECKING:
+    from simulate import kit
+    from simulate.kit.features import Offer
+    from simulate.kit.layout import Records
+    from simulate.kit.positions.forms import Form
+    from simulate.kit.spaces import ActionSpace
 
 # What `--keep-games` has for every game. A metric cannot take one of these names.
 COLUMNS = "game", "deal", "seat", "strategy", "score", "win_share", "turns"
@@ -40,8 +48,8 @@ class Ratio:
 
 
 @dataclass(frozen=True)
-class Metrics:
-    """What a game adds to the engine's own statistics."""
+class Statistics:
+    """What a game tallies by itself, beyond the engine's own statistics."""
 
     notes: type[Record]  # scratch for one game, for facts that the rules do not need
     # (notes, game tally, state, action), before the action applies
@@ -81,6 +89,7 @@ class Notation:
     # (layout, moment, seat) -> the moment as that seat knows it, with the same parts in its scene.
     # Narration and captions are made from what it returns. Without it, a seat's view is refused.
     seen_by: Callable[[Layout, Moment, int], Moment] | None = None
+    narrates_counters: bool = True  # whether the opening's narration has the scene's plain numbers
 
 
 @dataclass(frozen=True)
@@ -116,7 +125,7 @@ class Outcome:
 class Setup:
     """A game with its player count and every option settled."""
 
-    game: "Game"
+    game: "GameSpec"
     players: int
     options: dict[str, Any]
     start: Any  # the state before any chance: all that the players and the options settle
@@ -139,55 +148,114 @@ class Setup:
         return self.outcome.teams or self.players
 
 
-@dataclass(frozen=True, eq=False)
-class Game:
-    """A state machine over one record. The kit makes it from what an author has written.
+@dataclass(frozen=True)
+class GameRules:
+    """A state machine over one record. All but `derive` must compile."""
 
-    `view` is the prefix of `state` that holds what the deciding seat knows, so handing a strategy
-    its view copies nothing. Functions from `deal` to `standing` must compile.
-    """
-
-    name: str
-    title: str
-    version: int  # goes up when the same seed and strategies would play another game
-    players: Sequence[int]
-    default_players: int
-    options: Mapping[str, Setting]
-    set_up: Callable[[int, dict[str, Any], ReadFile], Setup]  # (players, given options, files)
-    view: type[Any]
-    state: type[Any]
-    action_count: int  # every action is a number below this
-    actions: Sequence[int]  # those numbers that are actions, rising
     deal: Callable[[Any, Rng], None]  # (a copy of the set-up's start, rng)
-    # (state with only its view filled in, rng, inference): deal the unseen rest; see `sample_world`
-    deal_unseen: Callable[[Any, Rng, float], None]
-    count_legal: Callable[[Any], int]
-    nth_legal: Callable[[Any, int], int]
-    is_legal: Callable[[Any, int], bool]
     apply: Callable[[Any, int], None]  # the action has been checked
+    # Brings the view up to date for the seat that decides. False if it has no legal action.
+    ask: Callable[[Any], bool]
+    derive: Callable[[Any], None]  # completes a view that was typed by hand
     score: Callable[[Any, int], int]
     winners: Callable[[Any], int]  # the set of seats that win, or would if the game ended now
     share: Callable[[Any, int], float]  # a seat's part of the win
     payoff: Callable[[Any, int], float]  # what a seat plays for
     standing: Callable[[Any, int], int] | None  # the highest leads
     winning_sides: Callable[[int], int]  # among how many a set of winning seats splits the win
-    teams: int
     max_turns: int
     max_steps: int  # a game that takes so many is stopped, and scored as it stands
-    metrics: Metrics
-    measures: tuple[Measure, ...]
-    notation: Notation
-    questions: Mapping[str, Question]
-    check_options: tuple[dict[str, Any], ...]  # options under which `check` tries it
-    aliases: tuple[str, ...]
-    board_file: Callable[[], bytes] | None  # what `pomsim export` writes
     compiled: bool
-    unsampled: tuple[str, ...]  # concealed fields that a sampled world could not fill in
-    family: str | None  # the game whose own report sections and drawings fit this one
-    base: "Game | None"  # what it is a variant of
-    author_functions: Mapping[str, Any]  # the author's functions, by role
+
+
+Sample = Callable[[Any, Rng, float], None]  # (state, rng, inference); see `sample_world`
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    """How a seat imagines what it cannot see."""
+
+    deal_unseen: Sample  # fills in a state that has only its view
+    unsampled: tuple[str, ...] = ()  # concealed fields that it could not fill in
+    # Gives a function that changes a sampled world a little, towards what the rivals' moves
+    # suggest. A learned player's search goes from guess to guess with it.
+    guess_improver: Callable[[], Sample] | None = None
+
+
+@dataclass(frozen=True)
+class Measures:
+    """What can be measured and asked."""
+
+    statistics: Statistics
+    metrics: tuple[Measure, ...]
+    questions: Mapping[str, Question]
+
+
+@dataclass(frozen=True)
+class Look:
+    """How it is shown and typed."""
+
+    notation: Notation
+    form: "Callable[[Setup], Form] | None" = None  # for typing the fields that the kit cannot read
+    pages: str | None = None  # the name under which the reports have sections and drawings for it
+    board_file: Callable[[], bytes] | None = None  # what `pomsim export` writes
+
+
+@dataclass(frozen=True)
+class Learning:
+    """What it offers a learner."""
+
+    features: "tuple[Offer, ...]" = ()  # of a position
+    action_features: "tuple[Offer, ...]" = ()
+    bluffing: bool = True  # False if its secrets give a learner no reason to mix its play
+    # An action that mostly leads to nothing but more decisions. A learner pays a little for it.
+    idle_action: int = NO_ACTION
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where it was written."""
+
+    declaration: "kit.Game"
+    functions: Mapping[str, Any]  # the author's, by role, with those of its base
+    own_roles: frozenset[str]  # those that are not its base's
     module: dict[str, Any]  # the globals of the file that declares it
-    declaration: Any  # the kit's object
+    exported_as: str | None  # its name in `simulate`, if it is a package rather than one file
+    starter: str | None  # the package with a strategy to start from, if it has one
+
+
+@dataclass(frozen=True, eq=False)
+class GameSpec:
+    """All that the rest of pomsim knows of a game. The kit builds it from the author's `Game`."""
+
+    name: str
+    title: str
+    aliases: tuple[str, ...]
+    version: int  # goes up when the same seed and strategies would play another game
+    base: "GameSpec | None"  # what it is a variant of
+    players: Sequence[int]
+    default_players: int
+    teams: int
+    options: Mapping[str, Setting]
+    check_options: tuple[dict[str, Any], ...]  # options under which `check` tries it
+    set_up: Callable[[int, dict[str, Any], ReadFile], Setup]  # (players, given options, files)
+    records: "Records"
+    actions: "ActionSpace"
+    rules: GameRules
+    knowledge: Knowledge
+    measures: Measures
+    look: Look
+    learning: Learning
+    source: Source
+
+    @property
+    def state(self) -> type[Any]:
+        return self.records.state
+
+    @property
+    def view(self) -> type[Any]:
+        """The first part of the state, with what the deciding seat knows. So it needs no copy."""
+        return self.records.view
 
     @property
     def seat_room(self) -> int:
@@ -199,36 +267,36 @@ class Game:
         """Divisible by any number of tied winners, so that win shares add up exactly."""
         return math.lcm(*range(1, self.seat_room + 1))
 
-    def lineage(self) -> Iterator["Game"]:
+    def lineage(self) -> Iterator["GameSpec"]:
         """Itself, then what it is a variant of, and so on."""
-        game: Game | None = self
+        game: GameSpec | None = self
         while game:
             yield game
             game = game.base
 
     @cached_property
     def _identity(self) -> tuple[Any, ...]:
-        file = self.module.get("__file__")
-        return self.name, file and Path(file).name, self.view.dtype, self.action_count
+        file = self.source.module.get("__file__")
+        return self.name, file and Path(file).name, self.view.dtype, self.actions.size
 
-    def is_same(self, other: "Game") -> bool:
+    def is_same(self, other: "GameSpec") -> bool:
         """A file makes its game twice if the user's program imports it, and a run loads it too."""
         return self is other or self._identity == other._identity
 
-    def descends_from(self, other: "Game") -> bool:
+    def descends_from(self, other: "GameSpec") -> bool:
         return any(game.is_same(other) for game in self.lineage())
 
 
-def contract_of(game: Any) -> Game:
-    """The contract of a game, which is given as its module, its kit object or the contract."""
+def spec_of(game: Any) -> GameSpec:
+    """Of a game that is given as its module, as the author's `Game`, or as this already."""
     if isinstance(game, ModuleType) and not hasattr(game, "GAME"):
         game = getattr(game, "game", None)
-    found: Game = getattr(game, "GAME", game)
+    found: GameSpec = getattr(game, "GAME", game)
     return found
 
 
-def game_of(kind: type) -> Game:
+def game_of(kind: type) -> GameSpec:
     """The game that a class of views or states belongs to."""
     if not hasattr(kind, "_game"):
         raise TypeError(f"expected a view or a world, got {kind.__name__}")
-    return contract_of(kind._game)
+    return spec_of(kind._game)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.marks import inline
 
 Decide = Callable[[Any, Any], int]  # (context, state) -> action
@@ -31,8 +31,8 @@ def unwatched(context: Any, state: Any, action: int) -> bool:
 
 
 @cache
-def stepper_of(game: Game) -> Stepper:
-    is_legal, apply = game.is_legal, game.apply
+def stepper_of(game: GameSpec) -> Stepper:
+    is_legal, apply = game.actions.is_legal, game.rules.apply
 
     @inline
     def step(state: Any, decide: Decide, watch: Watch, context: Any) -> bool:

@@ -11,7 +11,7 @@ from typing import Any, cast
 
 from simulate.core.addresses import alias, allocator, clear, copy_into
 from simulate.core.errors import InputError
-from simulate.core.game import Game, game_of
+from simulate.core.game import GameSpec, game_of
 from simulate.core.marks import F, inline, primitive
 from simulate.core.memories import clear_memories, copy_own_memories
 from simulate.core.position import copy_position, memories_size
@@ -37,12 +37,16 @@ def _ask_policy(context: tuple[Any, Rng], state: Any) -> int:
 
 
 @cache
-def _functions_of(game: Game) -> dict[str, Callable[..., Any]]:
+def _functions_of(game: GameSpec) -> dict[str, Callable[..., Any]]:
     new_state = allocator(game.state)
     unlocked = alias(game.state, "a world from sample_world")
     as_world = alias(game.state, "a world from sample_world", writable=False)
     as_view = alias(game.view, "a view", writable=False)
-    deal_unseen, share_of, payoff_of = game.deal_unseen, game.share, game.payoff
+    deal_unseen, share_of, payoff_of = (
+        game.knowledge.deal_unseen,
+        game.rules.share,
+        game.rules.payoff,
+    )
     step, play_on = stepper_of(game).step, stepper_of(game).play_on
 
     def sample_world(view: Any, rng: Rng, inference: float = 0.0) -> Any:
@@ -74,18 +78,23 @@ def _functions_of(game: Game) -> dict[str, Callable[..., Any]]:
         return payoff_of(as_world(world), seat)
 
     own = sample_world, copy_world, play, play_out, win_share, payoff
-    contract = "count_legal", "nth_legal", "is_legal", "score"
-    return {f.__name__: f for f in own} | {name: getattr(game, name) for name in contract}
+    return {function.__name__: function for function in own} | {
+        "count_legal": game.actions.count_legal,
+        "nth_legal": game.actions.nth_legal,
+        "is_legal": game.actions.is_legal,
+        "score": game.rules.score,
+    }
 
 
 def _by_game(declared: F) -> F:
     """Call the function of the same name in the game that the first argument is from."""
 
-    def resolve(game: Game) -> Callable[..., Any]:
-        if declared.__name__ == "sample_world" and game.unsampled:
+    def resolve(game: GameSpec) -> Callable[..., Any]:
+        if declared.__name__ == "sample_world" and game.knowledge.unsampled:
             raise InputError(
                 f"Search cannot play {game.title}, as it has no way to guess "
-                f"{', '.join(game.unsampled)}. Write a function under @game.sample that does."
+                f"{', '.join(game.knowledge.unsampled)}. "
+                "Write a function under @game.sample that does."
             )
         return _functions_of(game)[declared.__name__]
 

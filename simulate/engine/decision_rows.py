@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from simulate.core.errors import InputError
-from simulate.core.game import Game, Setup
+from simulate.core.game import GameSpec, Setup
 from simulate.engine import loop
 from simulate.engine.decisions import Page
 from simulate.engine.folder import DECISIONS, Folder
@@ -25,8 +25,8 @@ _CELLS_A_ROUND = 2**22  # in a chunk, at one decision a game
 _CHUNK_SECONDS = 1.0  # each chunk is a file, so short ones would make very many
 
 
-def _row_cells(game: Game) -> int:
-    return len(observer_of(game).names) + len(game.actions)
+def _row_cells(game: GameSpec) -> int:
+    return len(observer_of(game).names) + len(game.actions.every)
 
 
 def chunk_limits(match: Match) -> tuple[int, float]:
@@ -42,7 +42,7 @@ def names_of(setup: Setup) -> dict[str, list[str]]:
     }
 
 
-def _spread_out(game: Game, page: Page) -> Iterator[tuple[NDArray[Any], NDArray[np.float32]]]:
+def _spread_out(game: GameSpec, page: Page) -> Iterator[tuple[NDArray[Any], NDArray[np.float32]]]:
     """Some decisions at a time, each with a row of its observation and then its legal mask."""
     width = _row_cells(game)
     size, starts = max(_CELLS_A_GROUP // width, 1), np.r_[0, page.decisions["entries"].cumsum()]
@@ -68,7 +68,7 @@ def _table(
     scores, shares = planes[loop.SEAT_SCORE], planes[loop.SEAT_SHARE] / game.whole_win
     payoffs = outcome.sign * scores if outcome.aim == "score" else shares
     entrants = np.array(match.lineups[0], np.int8)[planes[loop.SEAT_SLOT]]
-    observations, masks = np.split(cells, [-len(game.actions)], axis=1)
+    observations, masks = np.split(cells, [-len(game.actions.every)], axis=1)
     columns = {
         "game": decisions["game"].copy(),
         "step": decisions["step"].astype(np.int32),
@@ -76,7 +76,7 @@ def _table(
         "strategy": pa.DictionaryArray.from_arrays(entrants, [e.name for e in match.entrants]),
         "observation": _lists(observations),
         "legal": _lists(masks != 0),
-        "action": np.searchsorted(game.actions, decisions["action"]).astype(np.int32),
+        "action": np.searchsorted(game.actions.every, decisions["action"]).astype(np.int32),
         "outcome": payoffs.astype(np.float32),
         "score": scores,
     }

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from simulate.compiler.convention import Kernel, python_kernel
 from simulate.core.addresses import reader
 from simulate.core.arrays import aligned_zeros
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.kinds import Repeated, pointer
 from simulate.core.policy import Callee, Policy, make_policy
 from simulate.core.records import Record, Row
@@ -61,11 +61,15 @@ class _RecorderParams(Record):
     page: int  # an address
 
 
-def _scribe_entry(game: Game) -> Callable[[int, int, int], int]:
+def _scribe_entry(game: GameSpec) -> Callable[[int, int, int], int]:
     recorder_at, rng_at, table_at = reader(_RecorderParams), reader(Rng), reader(Table)
     view_at, page_at, tape_at = reader(game.view), reader(_Buffer, True), reader(Tape, True)
     observe, width = inputs_of(game).observe, inputs_of(game).observed
-    count_legal, nth_legal, to_dense = game.count_legal, game.nth_legal, observer_of(game).to_dense
+    count_legal, nth_legal, to_dense = (
+        game.actions.count_legal,
+        game.actions.nth_legal,
+        observer_of(game).to_dense,
+    )
 
     def ask_and_note(view_address: int, recorder_address: int, rng_address: int) -> int:
         view, recorder, rng = (
@@ -91,7 +95,7 @@ def _scribe_entry(game: Game) -> Callable[[int, int, int], int]:
 
 
 @cache
-def recorder_kernel(game: Game) -> Kernel:
+def recorder_kernel(game: GameSpec) -> Kernel:
     entry: Any = _scribe_entry(game)
     return game_loop(game, entry).shared
 
@@ -111,8 +115,8 @@ class _RecordedMatch(Match):
 class _DecisionLog:
     """The page that is being written, and copies of those that are full."""
 
-    def __init__(self, game: Game) -> None:
-        room = entries_only(_PAGE_ENTRIES + inputs_of(game).room.entries + len(game.actions))
+    def __init__(self, game: GameSpec) -> None:
+        room = entries_only(_PAGE_ENTRIES + inputs_of(game).room.entries + len(game.actions.every))
         memory = aligned_zeros(room.offsets[-1], np.uint8)
         self._tape = Tape._at(memory.ctypes.data, memory, writable=True)
         lay_out(self._tape, memory.ctypes.data, room.offsets, 0)

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from simulate.compiler.kernel import is_switched_off
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.engine.match import Match
 from simulate.kit.strategy import Binding
 from simulate.loading.players import Player
@@ -29,17 +29,17 @@ _ASSUMED_LENGTH = 100  # decisions in a game, where none has been played yet
 _PILOT_EFFORT, _PILOT_DEALS = MILLION // 5, 256
 
 
-def _is_compiled(game: Game) -> bool:
-    return game.compiled and not is_switched_off()
+def _is_compiled(game: GameSpec) -> bool:
+    return game.rules.compiled and not is_switched_off()
 
 
-def step_effort(game: Game, as_python: bool = False) -> float:
+def step_effort(game: GameSpec, as_python: bool = False) -> float:
     """Of the rules alone, for one decision."""
     least = _COMPILED_STEP if _is_compiled(game) and not as_python else _PYTHON_STEP
     return least * (1 + int(game.state.dtype.itemsize) / _STATE_BYTES)
 
 
-def network_effort(game: Game) -> float:
+def network_effort(game: GameSpec) -> float:
     """Of one decision by a learned player, with the rules' step."""
     from simulate.learning.inputs import inputs_of
 
@@ -48,7 +48,7 @@ def network_effort(game: Game) -> float:
     return step_effort(game) + weight * math.sqrt(rows)
 
 
-def learning_effort(game: Game) -> float:
+def learning_effort(game: GameSpec) -> float:
     """Of one decision that a player learns from."""
     return _LEARNING * network_effort(game)
 
@@ -122,7 +122,7 @@ def smaller_count(matches: Sequence[Match]) -> dict[str, str]:
     plain = sorted({binding.strategy.name for binding in bindings if not binding.is_compiled})
     if is_switched_off():
         cause = "NUMBA_DISABLE_JIT is set, so all runs as plain Python"
-    elif not game.compiled:
+    elif not game.rules.compiled:
         cause = f"{game.title} has compiled=False, so it runs as plain Python"
     elif plain:
         cause = f"The strategy {plain[0]} has compiled=False, so it runs as plain Python"

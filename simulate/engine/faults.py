@@ -10,7 +10,7 @@ from typing import Any
 
 from simulate.core.errors import Fault, GameError, NoLegalAction, StrategyError
 from simulate.core.failures import Frame, frames_of
-from simulate.core.game import Game, Setup
+from simulate.core.game import GameSpec, Setup
 from simulate.core.marks import is_rule
 from simulate.core.policy import NO_ACTION
 from simulate.core.records import ReadOnlyError, Record
@@ -31,13 +31,13 @@ _MOST_LEGAL_SHOWN = 120
 running_calls: set["KernelCall"] = set()  # in this process
 
 
-def _likely_cause(game: Game, error: BaseException, rule: str) -> Frame:
+def _likely_cause(game: GameSpec, error: BaseException, rule: str) -> Frame:
     """For a fault that the kit finds after an author's function has returned: that function."""
     by_rule = {"deal": ["setup"], "apply": ["apply", "reveal"], "has_won": ["won"]}
     roles = by_rule.get(rule, [rule])
     roles = ["legal"] if isinstance(error, NoLegalAction) else [*roles, "legal"]
     code = next(
-        game.author_functions[role] for role in roles if role in game.author_functions
+        game.source.functions[role] for role in roles if role in game.source.functions
     ).__code__
     lines, first = inspect.getsourcelines(code) if linecache.getlines(code.co_filename) else ([], 1)
     decorators = next((n for n, line in enumerate(lines) if line.lstrip().startswith("def ")), 0)
@@ -133,7 +133,7 @@ class KernelCall:
 
     @property
     def _action(self) -> str:
-        return self.setup.game.notation.action(self.setup.layout, self.table.action)
+        return self.setup.game.look.notation.action(self.setup.layout, self.table.action)
 
     def _in_rules(self, error: BaseException, rules: list[str]) -> Fault:
         """`rules` names the kit's functions that the error came through, the outermost first."""

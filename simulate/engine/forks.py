@@ -11,7 +11,7 @@ import numpy as np
 
 from simulate.core.addresses import reader
 from simulate.core.cases import MAX_ALTERNATIVES, NO_ALTERNATIVE, Cases, Question
-from simulate.core.game import Game, Tallies
+from simulate.core.game import GameSpec, Tallies
 from simulate.core.kinds import INT64, Repeated, array, pointer
 from simulate.core.position import MAX_SEATS, copy_position
 from simulate.core.records import Record, Row
@@ -57,14 +57,19 @@ class Forks(Record):
     endings: Row[Ending] = array(Ending, 2 * MAX_ALTERNATIVES + 1)
 
 
-def _fork_entry(game: Game, question: Question) -> Callable[[int, int], int]:
+def _fork_entry(game: GameSpec, question: Question) -> Callable[[int, int], int]:
     table_at, forks_at, state_at = (
         reader(Table, True),
         reader(Forks, True),
         reader(game.state, True),
     )
     (deal, start_game), play_on = dealer_for(game), stepper_of(game).play_on
-    score, share, whole_win, cell_count = game.score, game.share, game.whole_win, question.cells
+    score, share, whole_win, cell_count = (
+        game.rules.score,
+        game.rules.share,
+        game.whole_win,
+        question.cells,
+    )
     list_cases, force, notes_actions = question.cases, question.force, question.notes_actions
 
     def finish(table: Table, forks: Forks, state: Any) -> bool:
@@ -156,7 +161,7 @@ def _add_case(sums: Row[int], forced: Ending, reference: Ending, played: Ending)
 
 
 @cache
-def fork_loop(game: Game, question: Question) -> Loop:
+def fork_loop(game: GameSpec, question: Question) -> Loop:
     return game_loop(game, _fork_entry(game, question))
 
 
@@ -168,6 +173,6 @@ def play_forks(match: Match, question: Question, start: int, stop: int) -> tuple
         match.new_state(),
     )
     if question.notes_actions:
-        tallies["compared"] = np.zeros((game.action_count, 2), np.int64)
+        tallies["compared"] = np.zeros((game.actions.size, 2), np.int64)
     forks = Forks(first_deal=start, deals=stop - start, saved_state=saved._address, **tallies)
     return tallies, match.call_kernel(fork_loop(game, question), forks).table

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from simulate.core.bits import either, with_leader
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.kinds import INT16, INT64, array
 from simulate.core.marks import inline, primitive, rarely
 from simulate.core.position import MAX_SEATS
@@ -41,8 +41,8 @@ def _note_nothing(lead: Leaders, table: Table, state: Any) -> None:
     pass
 
 
-def leader_noter(game: Game) -> Callable[[Leaders, Table, Any], None]:
-    standing = game.standing
+def leader_noter(game: GameSpec) -> Callable[[Leaders, Table, Any], None]:
+    standing = game.rules.standing
     if not standing:
         return _note_nothing
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from simulate.core.addresses import clear, reader
 from simulate.core.bits import either, has
-from simulate.core.game import Game, Measure
+from simulate.core.game import GameSpec, Measure
 from simulate.core.kinds import FLOAT, INT16, INT64, Repeated, array, pointer
 from simulate.core.marks import inline, primitive
 from simulate.core.position import MAX_SEATS
@@ -52,13 +52,16 @@ class Output(Record):
 
 
 @cache
-def play_loop(game: Game) -> Callable[[int, int], int]:
+def play_loop(game: GameSpec) -> Callable[[int, int], int]:
     """The kernel `(table address, output address) -> DONE or ILLEGAL` for this game."""
     table_at, output_at = reader(Table, True), reader(Output, True)
-    notes_at, observe = _tally_reader(game, game.metrics.notes), game.metrics.observe
+    notes_at, observe = (
+        _tally_reader(game, game.measures.statistics.notes),
+        game.measures.statistics.observe,
+    )
     tally_at, tally_size = (
-        _tally_reader(game, game.metrics.game_tally),
-        game.metrics.game_tally.dtype.itemsize,
+        _tally_reader(game, game.measures.statistics.game_tally),
+        game.measures.statistics.game_tally.dtype.itemsize,
     )
     (deal, start_game), play_on = dealer_for(game), stepper_of(game).play_on
     note_leaders, write_down = leader_noter(game), _result_writer(game)
@@ -90,7 +93,7 @@ def play_loop(game: Game) -> Callable[[int, int], int]:
     return play_deals
 
 
-def _tally_reader(game: Game, kind: type[Record]) -> Callable[[int], Any]:
+def _tally_reader(game: GameSpec, kind: type[Record]) -> Callable[[int], Any]:
     """A variant may lead to values that its base game's statistics have no room for."""
     return reader(kind, writable=True, checked=game.state._checked)
 
@@ -113,8 +116,12 @@ def _measure_writer(measures: tuple[Measure, ...]) -> Callable[..., None]:
     return write
 
 
-def _result_writer(game: Game) -> Callable[[Table, Output, Any, Any, int, int], None]:
-    score, winners_of, write_measures = game.score, game.winners, _measure_writer(game.measures)
+def _result_writer(game: GameSpec) -> Callable[[Table, Output, Any, Any, int, int], None]:
+    score, winners_of, write_measures = (
+        game.rules.score,
+        game.rules.winners,
+        _measure_writer(game.measures.metrics),
+    )
     write_game = _game_writer(game)
 
     def write_down(
@@ -140,9 +147,13 @@ def _plane(output: Output, table: Table) -> int:
     return output.rotations * table.players * output.deals
 
 
-def _game_writer(game: Game) -> Callable[[Table, Output, Any, Any, int, int, int], None]:
+def _game_writer(game: GameSpec) -> Callable[[Table, Output, Any, Any, int, int, int], None]:
     """It calls none of an author's functions, so an edit to those does not compile it again."""
-    metrics, whole_win, winning_sides = game.metrics, game.whole_win, game.winning_sides
+    metrics, whole_win, winning_sides = (
+        game.measures.statistics,
+        game.whole_win,
+        game.rules.winning_sides,
+    )
     seat_tally_at, seat_size = (
         _tally_reader(game, metrics.seat_tally),
         metrics.seat_tally.dtype.itemsize,

@@ -85,7 +85,7 @@ class Match:
 
     def compile(self, batches: bool = True) -> None:
         """What the user wrote first, so that a mistake shows at once, and under the right name."""
-        if not all(map(is_trusted, self.setup.game.author_functions.values())):
+        if not all(map(is_trusted, self.setup.game.source.functions.values())):
             batch_loop_of(self.setup.game)
         self.policies  # noqa: B018 - compiles the strategies
         if batches:
@@ -102,13 +102,13 @@ class Match:
         rotation: int | None = None,
         policies: Sequence[Policy] | None = None,
     ) -> Played:
-        game, metrics, deals = self.setup.game, self.setup.game.metrics, stop - start
+        game, metrics, deals = self.setup.game, self.setup.game.measures.statistics, stop - start
         rotations = self.rotations if rotation is None else 1
         extra = len(metrics.columns) * columns
-        followed = min(max(follow_until - start, 0), deals) if game.standing else 0
+        followed = min(max(follow_until - start, 0), deals) if game.rules.standing else 0
         planes = np.empty((loop.PLANES + extra, rotations, self.setup.players, deals), np.int16)
         turns = np.empty((rotations, deals), np.int64)
-        measured = np.empty((len(game.measures) if measures else 0, *planes.shape[1:]))
+        measured = np.empty((len(game.measures.metrics) if measures else 0, *planes.shape[1:]))
         leaders = np.empty((loop.STAGES, rotations, followed), np.int16)
         game_tallies = np.zeros(GROUPS, metrics.game_tally.dtype)
         seat_tallies = np.zeros((GROUPS, MAX_SEATS), metrics.seat_tally.dtype)
@@ -171,7 +171,7 @@ class Match:
 
     def fresh_call(self, policies: Sequence[Policy] | None = None) -> KernelCall:
         start, dealt, state = (self.new_state() for _ in range(3))
-        table, notes = self.table(policies), self.setup.game.metrics.notes()
+        table, notes = self.table(policies), self.setup.game.measures.statistics.notes()
         table.start, table.dealt, table.state = start._address, dealt._address, state._address
         table.notes = notes._address
         return KernelCall(self.setup, self.lineup, table, state, dealt, (start, notes))

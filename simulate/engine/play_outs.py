@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from simulate.core.addresses import reader
-from simulate.core.game import Counts, Game
+from simulate.core.game import Counts, GameSpec
 from simulate.core.kinds import INT64, Repeated, pointer
 from simulate.core.marks import inline
 from simulate.core.records import Record, Row
@@ -47,11 +47,11 @@ def _given(context: tuple[Table], state: Any) -> int:
     return context[0].action
 
 
-def _trial_entry(game: Game) -> Callable[[int, int], int]:
+def _trial_entry(game: GameSpec) -> Callable[[int, int], int]:
     table_at, trials_at = reader(Table, True), reader(Trials, True)
     (deal, start_game), stepper = dealer_for(game), stepper_of(game)
     step, play_on = stepper.step, stepper.play_on
-    score, share, whole_win = game.score, game.share, game.whole_win
+    score, share, whole_win = game.rules.score, game.rules.share, game.whole_win
 
     def try_move(table: Table, trials: Trials, index: int, world: int) -> bool:
         """The strategy is asked in any case, so that forcing its own choice changes nothing."""
@@ -89,7 +89,7 @@ def _trial_entry(game: Game) -> Callable[[int, int], int]:
 
 
 @cache
-def trial_loop(game: Game) -> Loop:
+def trial_loop(game: GameSpec) -> Loop:
     return game_loop(game, _trial_entry(game))
 
 

@@ -13,13 +13,12 @@ from random import Random
 from typing import Any
 
 from simulate.core.errors import InputError, as_sentence
-from simulate.core.game import Game, Setup
+from simulate.core.game import GameSpec, Setup
 from simulate.core.marks import inline
 from simulate.core.rng import Rng
 from simulate.engine.wording import raised
 from simulate.kit.hooks import derive_nothing
 from simulate.kit.measures import NO_TALLIES
-from simulate.kit.moves import asker
 from simulate.kit.positions.declared import DeclaredForm
 from simulate.kit.positions.forms import Draft, Form, PositionError, refuse
 from simulate.kit.views import publisher
@@ -28,27 +27,28 @@ INFERENCE = 1.0  # as search has it: rivals have kept what a sensible player kee
 _TRIAL_GAMES, _TRIAL_STEPS = 2, 300
 
 
-def require_sampled(game: Game) -> None:
-    if game.unsampled:
+def require_sampled(game: GameSpec) -> None:
+    if game.knowledge.unsampled:
         raise InputError(
             f"A position of {game.title} cannot be played on, as there is no way to guess "
-            f"{', '.join(game.unsampled)}. Write a function under @game.sample that does."
+            f"{', '.join(game.knowledge.unsampled)}. Write a function under @game.sample that does."
         )
 
 
 @cache
-def _from_view(game: Game) -> Game:
+def _from_view(game: GameSpec) -> GameSpec:
     """The same game, whose deal fills in what a view leaves open.
 
     Its own statistics and the race for the lead follow a game from its start, so it has neither.
     """
-    deal_unseen = game.deal_unseen
+    deal_unseen = game.knowledge.deal_unseen
 
     @inline
     def deal(state: Any, rng: Rng) -> None:
         deal_unseen(state, rng, INFERENCE)
 
-    return replace(game, deal=deal, metrics=NO_TALLIES, standing=None)
+    rules = replace(game.rules, deal=deal, standing=None)
+    return replace(game, rules=rules, measures=replace(game.measures, statistics=NO_TALLIES))
 
 
 def starting_at(setup: Setup, position: Any, file: str = "") -> Setup:
@@ -66,7 +66,7 @@ def writable_copy(state: Any) -> Any:
 def _require_possible(draft: Draft) -> None:
     """A package of games may say what cannot occur in them, so that their files stay short."""
     *_, root = draft.setup.game.lineage()
-    package = sys.modules.get(root.module.get("__package__") or "")
+    package = sys.modules.get(root.source.module.get("__package__") or "")
     if require := getattr(package, "require_possible", None):
         require(root, draft)
 
@@ -76,22 +76,18 @@ class Positions:
 
     def __init__(self, setup: Setup) -> None:
         self.setup, self.game = setup, setup.game
-        definition = self.game.declaration._definition
-        records, own = definition.records, definition.overrides.form
-        fields = definition.added_fields if own else records.fields
+        records, own = self.game.records, self.game.look.form
         self.forms: list[Form] = [own(setup)] if own else []
-        self.forms.append(DeclaredForm(setup, records, fields, is_whole=not own))
+        self.forms.append(DeclaredForm(setup, records, records.readable, is_whole=not own))
         self.entries = {entry.name: entry for form in self.forms for entry in form.entries}
-        self._derive, self._publish = definition.hooks.derive, publisher(records)
-        self.ask = asker(records, definition.space, definition.hooks)
+        self._derive, self._publish = self.game.rules.derive, publisher(records)
+        self.ask = self.game.rules.ask
 
     @cached_property
     def _is_strict(self) -> bool:
         """A variant that sets up or moves in its own way may reach what its base cannot."""
-        written = (
-            game.declaration._definition.written for game in self.game.lineage() if game.base
-        )
-        return not any({"setup", "apply", "reveal"} & roles.keys() for roles in written)
+        written = (game.source.own_roles for game in self.game.lineage() if game.base)
+        return not any({"setup", "apply", "reveal"} & roles for roles in written)
 
     def seen(self, state: Any) -> Any:
         """A state with the same view, in which all the rest is blank."""
@@ -112,7 +108,7 @@ class Positions:
         """A whole state that agrees with what the draft's seat sees."""
         state, mover = self.seen(draft.view), draft.view.seat
         state.seat = draft.owner
-        self.game.deal_unseen(state, rng, inference)
+        self.game.knowledge.deal_unseen(state, rng, inference)
         state.seat = mover
         self.ask(state)
         return state
@@ -138,9 +134,9 @@ class Positions:
         draft = self.read_draft(typed, trusted=trusted)
         try:
             world = self.world(draft, Rng(0))
-            if not self.game.count_legal(world):
+            if not self.game.actions.count_legal(world):
                 refuse("seat", f"seat {world.seat} has no legal action in this position.")
-            if not (trusted or self.game.unsampled):
+            if not (trusted or self.game.knowledge.unsampled):
                 for trial in range(_TRIAL_GAMES):
                     self._try_out(self.world(draft, Rng(trial)), Random(trial))
         except PositionError:
@@ -158,7 +154,10 @@ class Positions:
         for _ in range(_TRIAL_STEPS):
             if world.over:
                 return
-            game.apply(world, game.nth_legal(world, chance.randrange(game.count_legal(world))))
+            game.rules.apply(
+                world,
+                game.actions.nth_legal(world, chance.randrange(game.actions.count_legal(world))),
+            )
 
     def _follow_authors_rules(self, draft: Draft) -> None:
         typed = {name: draft[name] for name in draft.typed}

@@ -20,7 +20,7 @@ def to_parquet(match: Match, played: Played) -> bytes:
     games = np.arange(deals * rotations).repeat(seats) + played.first_deal * rotations
     entrants = np.array(match.lineups[0], np.int8)[planes[loop.SEAT_SLOT]]
     names = [entrant.name for entrant in match.entrants]
-    turns_type = np.int16 if match.setup.game.max_turns < 2**15 else np.int32
+    turns_type = np.int16 if match.setup.game.rules.max_turns < 2**15 else np.int32
     columns = {
         "game": games,
         "deal": games // rotations,
@@ -29,10 +29,14 @@ def to_parquet(match: Match, played: Played) -> bytes:
         "score": planes[loop.SEAT_SCORE],
         "win_share": planes[loop.SEAT_SHARE] / match.setup.game.whole_win,
         "turns": played.turns.T.ravel().repeat(seats).astype(turns_type),
-        **dict(zip(match.setup.game.metrics.columns, planes[loop.PLANES :], strict=True)),
+        **dict(
+            zip(match.setup.game.measures.statistics.columns, planes[loop.PLANES :], strict=True)
+        ),
         **{
             measure.name: values.transpose(2, 0, 1).ravel()
-            for measure, values in zip(match.setup.game.measures, played.measured, strict=True)
+            for measure, values in zip(
+                match.setup.game.measures.metrics, played.measured, strict=True
+            )
         },
     }
     content = io.BytesIO()

@@ -68,8 +68,8 @@ def _same_ending(setup: Setup, played: Played) -> Difference | None:
         "the scores": played.planes[loop.SEAT_SCORE].ravel().tolist(),
         "the win shares": (played.planes[loop.SEAT_SHARE].ravel() / game.whole_win).tolist(),
     }
-    python = {"the scores": game.score, "the win shares": game.share}
-    for measure, values in zip(game.measures, played.measured, strict=True):
+    python = {"the scores": game.rules.score, "the win shares": game.rules.share}
+    for measure, values in zip(game.measures.metrics, played.measured, strict=True):
         compiled[measure.name], python[measure.name] = values.ravel().tolist(), measure.value
     for name, expected in compiled.items():
         words = f"gives {name} as {expected}"
@@ -93,7 +93,7 @@ def _trials(match: Match, deals: int, effort: float) -> tuple[list[Trial], list[
         nonlocal left
         if (left := left - 1) < 0:
             raise Spent
-        action = game.nth_legal(state, chance.randrange(game.count_legal(state)))
+        action = game.actions.nth_legal(state, chance.randrange(game.actions.count_legal(state)))
         moves.append((state._copied_from(state._address), action))
         return action
 
@@ -107,7 +107,7 @@ def _trials(match: Match, deals: int, effort: float) -> tuple[list[Trial], list[
         if moves:
             table = match.table()
             begin_deal(table, deal)
-            set_up = partial(game.deal, rng=Rng(table.chance.key))  # type: ignore[call-arg]
+            set_up = partial(game.rules.deal, rng=Rng(table.chance.key))  # type: ignore[call-arg]
             ends.append(
                 partial(_same_change, setup, "in the set-up", setup.start, set_up, moves[0][0])
             )
@@ -120,9 +120,9 @@ def _step_trials(setup: Setup, moves: list[tuple[Any, int]]) -> Iterator[Trial]:
     for (before, action), (after, _) in pairwise(moves):
 
         def trial(before: Any = before, action: int = action, after: Any = after) -> Any:
-            name = game.notation.action(setup.layout, action)
+            name = game.look.notation.action(setup.layout, action)
             where = f"turn {before.turn}, seat {before.seat}, on {name}"
-            return _same_change(setup, where, before, lambda s: game.apply(s, action), after)
+            return _same_change(setup, where, before, lambda s: game.rules.apply(s, action), after)
 
         yield trial
 

@@ -49,7 +49,7 @@ def _answer(setup: Setup, policy: Policy, decision: Decision, *, as_python: bool
             action = policy(view, rng)
     except Exception as error:
         return _Answer(type(error), raised(error))
-    name = "None" if action == NO_ACTION else setup.game.notation.action(setup.layout, action)
+    name = "None" if action == NO_ACTION else setup.game.look.notation.action(setup.layout, action)
     memories = (from_bytes(MEMORY_LAYOUTS[owner], data) for owner, data in own_memories(view))
     return _Answer(action, f"answers {name}", rng.key, tuple(memories))
 
@@ -163,8 +163,11 @@ def known_differences(matches: Sequence[Match]) -> Iterator[Difference]:
 
 def _quick_look_at_rules(match: Match) -> Difference | None:
     setup, game = match.setup, match.setup.game
-    functions = (*game.author_functions.values(), *(measure.written for measure in game.measures))
-    if all(map(is_shipped, functions)) or not game.compiled or is_switched_off():
+    functions = (
+        *game.source.functions.values(),
+        *(measure.written for measure in game.measures.metrics),
+    )
+    if all(map(is_shipped, functions)) or not game.rules.compiled or is_switched_off():
         return None
     match.compile()
     situation = rules_reach(game).fingerprint, setup.players, setup.options

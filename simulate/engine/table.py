@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from simulate.core.addresses import copy_into, reader
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.kinds import INT64, Repeated, array, player_count, pointer
 from simulate.core.marks import inline
 from simulate.core.memories import clear_memories
@@ -85,9 +85,9 @@ def take_seats(table: Table, rotation: int) -> None:
 
 
 @cache
-def dealer_for(game: Game) -> tuple[Callable[[Table, int], None], Callable[[Table, int], Any]]:
+def dealer_for(game: GameSpec) -> tuple[Callable[[Table, int], None], Callable[[Table, int], Any]]:
     """`deal(table, number)`, and `start_game(table, rotation)`, which gives the state to play."""
-    state_at, deal_cards = reader(game.state, True), game.deal
+    state_at, deal_cards = reader(game.state, True), game.rules.deal
 
     def deal(table: Table, number: int) -> None:
         begin_deal(table, number)

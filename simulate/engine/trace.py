@@ -31,8 +31,8 @@ class Trace:
     def note_ending(self, state: Any) -> None:
         """There is no result until the game is over."""
         game, seats = self.match.setup.game, range(state.players if state.over else 0)
-        self.scores = [game.score(state, seat) for seat in seats]
-        self.win_shares = [float(game.share(state, seat)) for seat in seats]
+        self.scores = [game.rules.score(state, seat) for seat in seats]
+        self.win_shares = [float(game.rules.share(state, seat)) for seat in seats]
 
     @property
     def index(self) -> int:
@@ -56,13 +56,13 @@ class Trace:
         setup = self.match.setup
         if seat is None:
             return None
-        if not setup.game.notation.seen_by:
+        if not setup.game.look.notation.seen_by:
             raise InputError(f"{setup.game.title} does not say what one seat can see.")
         return whole_number("seat", seat, 0, setup.players - 1)
 
     def _moments(self) -> list[Moment]:
         """The opening, and one for each action. One that failed leaves the scene as it was."""
-        notation, layout = self.match.setup.game.notation, self.match.setup.layout
+        notation, layout = self.match.setup.game.look.notation, self.match.setup.layout
         scenes = [notation.scene(layout, state) for state in self.states]
         moves = zip([*scenes[1:], scenes[-1]], self.states, self.actions, strict=False)
         return [
@@ -72,7 +72,7 @@ class Trace:
 
     def _seen(self, moments: list[Moment], seat: int | None) -> list[Moment]:
         setup = self.match.setup
-        seen_by = setup.game.notation.seen_by
+        seen_by = setup.game.look.notation.seen_by
         if seat is None or not seen_by:
             return moments
         return [seen_by(setup.layout, moment, seat) for moment in moments]
@@ -109,7 +109,7 @@ class Trace:
         """A seat's view has no `deal`, nor a rival's legal actions, but the scenes that it saw."""
         setup, seat = self.match.setup, self._watcher(seat)
         if seat is None:
-            notation = setup.game.notation
+            notation = setup.game.look.notation
             steps = self._steps([notation.action(setup.layout, a) for a in self.actions], seat)
             opening = notation.scene if setup.usual else notation.deal
             return self._record(seat, deal=opening(setup.layout, self.states[0]), steps=steps)
@@ -133,7 +133,7 @@ class Trace:
         ]
         ending = {"outcome": asdict(setup.outcome), "unfinished": self._is_unfinished}
         recording = self._record(seat, scene=moments[0].scene, steps=steps, **ending)
-        if seat is None and setup.game.notation.seen_by:
+        if seat is None and setup.game.look.notation.seen_by:
             views = (self._seen(moments, watcher) for watcher in range(setup.players))
             recording["views"] = [_overlay(moments, view) for view in views]
         return recording
@@ -141,7 +141,7 @@ class Trace:
     def as_text(self, seat: Seat = None) -> str:
         setup, seats, seat = self.match.setup, self.seats, self._watcher(seat)
         moments = self._seen(self._moments(), seat)
-        narrate, width = setup.game.notation.narrate, max(map(len, seats))
+        narrate, width = setup.game.look.notation.narrate, max(map(len, seats))
         title = f"{setup.game.title}, game {self.index} (seed {self.match.seed}, deal {self.deal})"
         lines = [title if seat is None else f"{title}, as seat {seat} saw it"]
         lines += narrate(setup.layout, None, moments[0].scene)
@@ -153,7 +153,9 @@ class Trace:
                 told = narrate(setup.layout, before.scene, after.scene)
                 lines += [f"        {line}" for line in told]
         if self._is_unfinished:
-            lines.append(f"The game is stopped at its limit of {setup.game.max_steps:,} steps.")
+            lines.append(
+                f"The game is stopped at its limit of {setup.game.rules.max_steps:,} steps."
+            )
         for place, ending in enumerate(self.endings()):
             lines.append(f"seat {place} {seats[place]:<{width}}  {ending}")
         return "\n".join(lines)

@@ -47,8 +47,10 @@ def gather(
             before, key = state._copied_from(state._address), rng.key
             with suppress(Exception):
                 action = policy(state, rng)
-        if not game.is_legal(state, action):
-            action = game.nth_legal(state, chance.randrange(game.count_legal(state)))
+        if not game.actions.is_legal(state, action):
+            action = game.actions.nth_legal(
+                state, chance.randrange(game.actions.count_legal(state))
+            )
         if is_asked:
             found.append(Decision(before, key, action, deal))
         return action

@@ -12,8 +12,10 @@ from simulate.core.parsing import as_text
 def legal_actions(setup: Setup, view: Any) -> dict[str, int]:
     """By name."""
     game = setup.game
-    actions = (game.nth_legal(view, index) for index in range(game.count_legal(view)))
-    return {game.notation.action(setup.layout, action): action for action in actions}
+    actions = (
+        game.actions.nth_legal(view, index) for index in range(game.actions.count_legal(view))
+    )
+    return {game.look.notation.action(setup.layout, action): action for action in actions}
 
 
 def legal_names(setup: Setup, view: Any) -> list[str]:
@@ -21,7 +23,7 @@ def legal_names(setup: Setup, view: Any) -> list[str]:
 
 
 def position_text(setup: Setup, state: Any) -> str:
-    notation = setup.game.notation
+    notation = setup.game.look.notation
     return "\n".join(notation.narrate(setup.layout, None, notation.scene(setup.layout, state)))
 
 

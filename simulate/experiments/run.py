@@ -136,7 +136,7 @@ class Run(Precise):
         tallies = totals(played) | outcomes.game_tallies(played, self.setup)
         tallies |= self._histograms(played) | statistics.own_tallies(played, self.slots)
         tallies |= lead.lead_tallies(played, self.slots, self.game.whole_win)
-        tallies |= metrics.metric_tallies(played, self.game.measures, self.slots)
+        tallies |= metrics.metric_tallies(played, self.game.measures.metrics, self.slots)
         for name, values in outcomes.per_deal(played, self.slots).items():
             tallies[name] = played.by_group(values)
             tallies[f"{name}_squares"] = played.by_group(np.square(values, dtype=np.int64))
@@ -163,7 +163,7 @@ class Run(Precise):
 
     @property
     def _has_leaders(self) -> bool:
-        return bool(self.setup.game.standing) and self._is_for_one_winner
+        return bool(self.setup.game.rules.standing) and self._is_for_one_winner
 
     def _histograms(self, played: Played) -> Tallies:
         low, high = self.setup.score_bounds
@@ -222,7 +222,7 @@ class Run(Precise):
         columns = outcomes.spread_columns(tallies, rotations * seats)
         overview["score_spread"] = jackknife(outcomes.spread, columns, bounds=(0, (high - low) / 2))
         strategies = self._standings("strategy", deals, tallies)
-        measured = metrics.metric_rows(tallies, self.game.measures, names, seats)
+        measured = metrics.metric_rows(tallies, self.game.measures.metrics, names, seats)
         whole_win = self.game.whole_win
         return {
             "rotations": rotations,

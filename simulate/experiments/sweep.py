@@ -197,7 +197,7 @@ class Sweep(Precise):
                 tallies[name] = np.pad(
                     played.by_group(values), ((0, 0), (0, self.game.seat_room - len(values)))
                 )
-            measured = metrics.metric_tallies(played, self.game.measures, point.slots)
+            measured = metrics.metric_tallies(played, self.game.measures.metrics, point.slots)
             tallies |= metrics.padded(measured, self.game.seat_room)
             by_point.append(tallies)
             sums.append(totals(played))
@@ -231,7 +231,7 @@ class Sweep(Precise):
             "teams": outcomes.team_ratios(tallies, rotations, setup),
             "metrics": [
                 {"value": metrics.whole_game_ratio(tallies, index, measure)}
-                for index, measure in enumerate(self.game.measures)
+                for index, measure in enumerate(self.game.measures.metrics)
             ],
             "strategies": [
                 standing("strategy", i, len(held)) for i, held in enumerate(point.slots)
@@ -280,7 +280,9 @@ class Sweep(Precise):
             "teams": [outcomes.team_head(team, setup) for team in range(self.game.teams)],
             "metrics": [
                 metrics.metric_head(measure, row["value"])
-                for measure, row in zip(self.game.measures, measures["metrics"], strict=True)
+                for measure, row in zip(
+                    self.game.measures.metrics, measures["metrics"], strict=True
+                )
             ],
             "seats": [{"seat": seat} for seat in range(setup.players)],
         }
@@ -288,7 +290,7 @@ class Sweep(Precise):
     def _by_point(self, tallies: Tallies) -> list[Tallies]:
         grouped = {name: tally for name, tally in tallies.items() if tally.ndim > 1}
         own = [{name: t[index] for name, t in grouped.items()} for index in range(len(self.points))]
-        if self.game.measures:  # so that a metric is a share in every setting, or in none
+        if self.game.measures.metrics:  # so that a metric is a share in every setting, or in none
             sizes = tallies["metric_sizes"].sum(axis=0)
             own = [point | {"metric_sizes": sizes} for point in own]
         return own

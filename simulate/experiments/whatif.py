@@ -74,9 +74,11 @@ class Whatif(Experiment):
     def __init__(self, request: Request) -> None:
         super().__init__(request)
         self.name = str(self.arguments["question"]).strip().lower()
-        if self.name not in self.game.questions:
-            raise unknown(f"question for {self.game.title}:", self.name, self.game.questions)
-        self.question = self.game.questions[self.name]
+        if self.name not in self.game.measures.questions:
+            raise unknown(
+                f"question for {self.game.title}:", self.name, self.game.measures.questions
+            )
+        self.question = self.game.measures.questions[self.name]
         if self.arguments["games"] is None:
             self.games = self.question.default_games
         self.given = self.players(self.arguments["strategies"])
@@ -157,7 +159,7 @@ class Whatif(Experiment):
 
     def _sides(self, tallies: Tallies) -> list[str] | None:
         """Names for the two actions that an author's question compares, if any tell them apart."""
-        name = partial(self.game.notation.action, self.setup.layout)
+        name = partial(self.game.look.notation.action, self.setup.layout)
         counts = tallies["compared"].T if "compared" in tallies else ()
         sides = [_common_name([name(a) for a in side.nonzero()[0].tolist()]) for side in counts]
         return sides if len({*sides} - {""}) == 2 else None

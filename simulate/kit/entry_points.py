@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from simulate.core.addresses import reader
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.memories import copy_own_memories, memory_finder
 from simulate.core.policy import Decide, as_action
 from simulate.core.records import Constant, Record
@@ -28,8 +28,8 @@ def remembering(function: Any, start: Constant, scores: bool) -> Any:
     return score if scores else choose
 
 
-def best_scoring(game: Game, score: Any) -> Choose:
-    count_legal, nth_legal = game.count_legal, game.nth_legal
+def best_scoring(game: GameSpec, score: Any) -> Choose:
+    count_legal, nth_legal = game.actions.count_legal, game.actions.nth_legal
 
     def choose(view: Any, params: Any, rng: Rng) -> int:
         best, best_value, ties = 0, 0.0, 0
@@ -49,7 +49,7 @@ def best_scoring(game: Game, score: Any) -> Choose:
     return choose
 
 
-def entry_for(game: Game, params: type[Record], choose: Choose) -> Decide:
+def entry_for(game: GameSpec, params: type[Record], choose: Choose) -> Decide:
     """The strategy as a function of three addresses, for the compiler."""
     view_at, params_at = reader(game.view), reader(params)
 
@@ -59,7 +59,7 @@ def entry_for(game: Game, params: type[Record], choose: Choose) -> Decide:
     return entry
 
 
-def python_entry_for(game: Game, params: type[Record], choose: Choose) -> Decide:
+def python_entry_for(game: GameSpec, params: type[Record], choose: Choose) -> Decide:
     """Python code gets copies: it could otherwise keep an address, or read past the view's end."""
 
     def entry(view: int, values: int, rng: int) -> int:
@@ -74,10 +74,14 @@ def python_entry_for(game: Game, params: type[Record], choose: Choose) -> Decide
     return entry
 
 
-def kept_legal(game: Game, entry: Decide) -> Decide:
+def kept_legal(game: GameSpec, entry: Decide) -> Decide:
     """For a strategy in a variant that it does not know: a forbidden choice becomes random."""
     view_at = reader(game.view, writable=True)
-    count_legal, nth_legal, is_legal = game.count_legal, game.nth_legal, game.is_legal
+    count_legal, nth_legal, is_legal = (
+        game.actions.count_legal,
+        game.actions.nth_legal,
+        game.actions.is_legal,
+    )
 
     def adapted(view_address: int, params: int, rng: int) -> int:
         action, view = entry(view_address, params, rng), view_at(view_address)

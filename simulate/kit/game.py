@@ -2,25 +2,27 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import Any, TypeVar
 
-from simulate.core import game as engine
+from simulate.core.cases import Question
 from simulate.core.errors import InputError, suggestion
+from simulate.core.game import COLUMNS, GameSpec, Knowledge, Learning, Look, Measure, spec_of
 from simulate.core.namespaces import Namespace
 from simulate.core.position import MAX_SEATS
 from simulate.kit.actions import stretches_of
-from simulate.kit.contracts import Definition, contract_for
 from simulate.kit.features import Features, Offer
 from simulate.kit.hooks import ARGUMENTS, Hooks, with_arguments
 from simulate.kit.layout import Records
-from simulate.kit.measures import measure_of
+from simulate.kit.measures import NO_TALLIES, measure_of
+from simulate.kit.moves import Moves
 from simulate.kit.outcomes import MAX_SCORE
-from simulate.kit.overrides import Overrides
-from simulate.kit.spaces import space_of
+from simulate.kit.spaces import ActionSpace, space_of
+from simulate.kit.specs import spec_for
+from simulate.kit.starts import OwnOptions
 from simulate.kit.state import State
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -35,11 +37,23 @@ class Game(Namespace):
     aim, or "cooperative". With `teams`, seat s is in team s % teams. `scores` is their range.
     """
 
+    parent: GameSpec | None = None  # what it is a variant of
+    learning = Learning()
+    # A `PackedGame` brings these, and its variants keep them.
+    is_packed = False
+    own_options = OwnOptions()
+    knowledge: Knowledge | None = None
+    statistics = NO_TALLIES
+    own_questions: Callable[[Moves], Mapping[str, Question]] | None = None
+    look: Look | None = None
+    max_turns: int | None = None
+    aliases: tuple[str, ...] = ()
+
     def __init__(
         self,
         name: str,
         state: type[State],
-        actions: type | None = None,
+        actions: type | ActionSpace | None = None,
         *,
         players: int | Iterable[int] = 2,
         default_players: int | None = None,
@@ -50,54 +64,42 @@ class Game(Namespace):
         max_steps: int = DEFAULT_STEPS,
         compiled: bool = True,
         version: int = 1,
-        overrides: Overrides | None = None,
     ) -> None:
-        overrides = overrides or Overrides()
-        counts = _player_counts(players)
-        space = overrides.space or space_of(actions or object)
-        records = Records(_state(state), space.fields, counts[-1], checked=not overrides.trusted)
-        self._begin(
-            Definition(
-                name=name,
-                title=title or _title(name),
-                players=counts,
-                default_players=default_players or counts[0],
-                records=records,
-                space=space,
-                hooks=Hooks(),
-                outcome=outcome,
-                teams=teams,
-                scores=scores,
-                max_steps=max_steps,
-                compiled=compiled,
-                version=version,
-                overrides=overrides,
-                module=sys._getframe(1).f_globals,
-            )
+        self.name, self.title, self.version = name, title or _title(name), version
+        self.players = _player_counts(players)
+        self.default_players = default_players or self.players[0]
+        self.outcome, self.teams, self.scores = outcome, teams, scores
+        self.max_steps, self.compiled = max_steps, compiled
+        self.space = actions if isinstance(actions, ActionSpace) else space_of(actions or object)
+        self.records = Records(
+            _state(state), self.space.fields, self.players[-1], checked=not self.is_packed
         )
+        self.hooks = Hooks()  # as the engine calls them, with those of its base
+        self.written: dict[str, Any] = {}  # its own functions, by role
+        self.metrics: tuple[Measure, ...] = ()
+        self.questions: dict[str, tuple[Any, dict[str, Any]]] = {}
+        self._begin()
 
-    def _begin(self, definition: Definition) -> None:
-        _require_sense(definition)
-        self._definition = definition
-        self.View = definition.records.view
+    def _begin(self) -> None:
+        _require_sense(self)
+        frame = sys._getframe(1)
+        while frame.f_back and frame.f_locals.get("self") is self:  # its constructors
+            frame = frame.f_back
+        self.module: dict[str, Any] = frame.f_globals
+        self.View = self.records.view
         self.View._game = self
 
     @cached_property
-    def GAME(self) -> engine.Game:
-        """The engine's contract. It is made on first use, once all functions are marked."""
-        definition = self._definition
-        names = (name for name, value in definition.module.items() if value is self)
-        home = next(names, "game")
-        self._State = definition.records.state
+    def GAME(self) -> GameSpec:
+        """Its description. It is made on first use, once all functions are marked."""
+        home = next((name for name, value in self.module.items() if value is self), "game")
+        self._State = self.records.state
         for kind, name in ((self.View, "View"), (self._State, "_State")):  # for pickle to find
-            kind.__module__, kind.__qualname__ = (
-                definition.module.get("__name__", ""),
-                f"{home}.{name}",
-            )
-        return contract_for(definition, self)
+            kind.__module__, kind.__qualname__ = self.module.get("__name__", ""), f"{home}.{name}"
+        return spec_for(self)
 
     def __repr__(self) -> str:
-        return f"<game {self._definition.name}>"
+        return f"<game {self.name}>"
 
     def _require_open(self, role: str) -> None:
         if "GAME" in vars(self):
@@ -107,10 +109,10 @@ class Game(Namespace):
 
     def _mark(self, role: str, function: F) -> F:
         self._require_open(role)
-        if role in self._definition.written:
+        if role in self.written:
             raise InputError(f"There is a @game.{role} already. Call both from one function.")
-        self._definition.written[role] = function
-        setattr(self._definition.hooks, role, with_arguments(function, role, ARGUMENTS[role]))
+        self.written[role] = function
+        setattr(self.hooks, role, with_arguments(function, role, ARGUMENTS[role]))
         return function
 
     def setup(self, function: F) -> F:
@@ -164,10 +166,10 @@ class Game(Namespace):
         """`(state, seat)` or `(state)`: a number to measure at the end, or else None."""
         self._require_open("metric")
         measure = measure_of(function)
-        taken = {*engine.COLUMNS, *self._definition.overrides.metrics.columns}
-        if measure.name in taken | {other.name for other in self._definition.measures}:
+        taken = {*COLUMNS, *self.statistics.columns}
+        if measure.name in taken | {other.name for other in self.metrics}:
             raise InputError(f"The name {measure.name} is taken. Give this metric another.")
-        self._definition.measures.append(measure)
+        self.metrics += (measure,)
         return function
 
     def question(self, function: Any = None, /, **by: Any) -> Any:
@@ -180,27 +182,28 @@ class Game(Namespace):
             raise InputError("A question lists its answers by one thing at most.")
 
         def mark(marked: F) -> F:
-            self._definition.questions[marked.__name__.lower()] = marked, by
+            self.questions[marked.__name__.lower()] = marked, by
             return marked
 
         return mark(function) if function else mark
 
     def features(self, declared: type) -> Callable[[F], F]:
         """`(view, see)`: for `learn`, call `see(feature)` or `see(feature, value)`."""
-        return self._offering("features", declared, self._definition.features)
+        return self._offering("features", declared)
 
     def action_features(self, declared: type) -> Callable[[F], F]:
         """`(view, see)`: the same for legal actions, as `see(action, feature, value)`."""
-        return self._offering("action_features", declared, self._definition.action_features)
+        return self._offering("action_features", declared)
 
-    def _offering(self, role: str, declared: type, offers: list[Offer]) -> Callable[[F], F]:
+    def _offering(self, role: str, declared: type) -> Callable[[F], F]:
         self._require_open(role)
         if not (isinstance(declared, type) and issubclass(declared, Features)):
             raise InputError(f"Write @game.{role}(Sees), where Sees is a subclass of Features.")
 
         def mark(function: F) -> F:
             checked = with_arguments(function, role, ("view", "see"))
-            offers.append(Offer(stretches_of(declared), checked))
+            offers = *getattr(self.learning, role), Offer(stretches_of(declared), checked)
+            self.learning = replace(self.learning, **{role: offers})  # type: ignore[arg-type]
             return function
 
         return mark
@@ -223,44 +226,32 @@ class Variant(Game):
         title: str | None = None,
         **changes: Any,
     ) -> None:
-        parent = engine.contract_of(base)
-        if not isinstance(parent, engine.Game):
+        parent = spec_of(base)
+        if not isinstance(parent, GameSpec):
             raise InputError("Give the game to vary second, as in Variant('house', pompom, House).")
-        usual: Definition = parent.declaration._definition
+        usual = parent.source.declaration
         for key in changes.keys() - _CHANGEABLE:
             raise InputError(f"A variant cannot change {key}. {suggestion(key, _CHANGEABLE)}")
         space = space_of(actions) if actions else usual.space
         if space.stretches[: len(usual.space.stretches)] != usual.space.stretches or (
-            actions and usual.overrides.space
+            actions and usual.is_packed
         ):
             raise InputError(f"Further actions need a subclass of the Actions of {usual.title}.")
-        records = Records(_state(state), space.fields, usual.records.seats, usual.records)
         if "players" in changes:
             changes["players"] = counts = _player_counts(changes["players"])
             if not {*counts} <= {*range(usual.players[0], usual.players[-1] + 1)}:
                 raise InputError(f"A variant keeps within the player counts of {usual.title}.")
             if usual.default_players not in counts:
                 changes.setdefault("default_players", counts[0])
-        self.base = usual.hooks
         changes.setdefault("scores", None)  # other rules may give other scores
-        self._begin(
-            replace(
-                usual,
-                name=name,
-                title=title or f"{usual.title} ({_title(name).lower()})",
-                records=records,
-                space=space,
-                hooks=replace(usual.hooks),
-                module=sys._getframe(1).f_globals,
-                base=parent,
-                written={},
-                measures=list(usual.measures),
-                questions=dict(usual.questions),
-                features=list(usual.features),
-                action_features=list(usual.action_features),
-                **changes,
-            )
-        )
+        vars(self).update({key: value for key, value in vars(usual).items() if key != "GAME"})
+        vars(self).update(changes)
+        self.name, self.title = name, title or f"{usual.title} ({_title(name).lower()})"
+        self.parent, self.base, self.is_packed = parent, usual.hooks, usual.is_packed
+        self.space, self.hooks, self.written = space, replace(usual.hooks), {}
+        self.records = Records(_state(state), space.fields, usual.records.seats, usual.records)
+        self.questions, self.max_turns, self.aliases = dict(usual.questions), None, ()
+        self._begin()
 
 
 _CHANGEABLE = "players", "default_players", "outcome", "teams", "scores", "max_steps", "compiled"
@@ -285,7 +276,7 @@ def _player_counts(players: int | Iterable[int]) -> tuple[int, ...]:
     return counts
 
 
-def _require_sense(game: Definition) -> None:
+def _require_sense(game: Game) -> None:
     if not (isinstance(game.name, str) and re.fullmatch(r"[\w-]{1,60}", game.name)):
         raise InputError(
             "A game's name is letters, digits, hyphens and underscores, as in 'no_thanks'."

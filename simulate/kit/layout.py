@@ -67,6 +67,12 @@ class Records:
         if twice := sorted(self.own.keys() & inherited.keys()):
             raise InputError(f"The base game has {twice[0]} already. Give yours another name.")
         self.fields: dict[str, Field] = {**inherited, **self.own}
+        # Those that the kit shows, types and feeds to a learner: all but a packed game's own.
+        self.readable: dict[str, Field] = {
+            **(base.readable if base else {}),
+            **(self.own if checked else {}),
+        }
+        self.options = {name: f.setting for name, f in self.fields.items() if f.setting}
         self.seats = seats
         self._kinds: dict[str, Kind] = dict(base._kinds) if base else {}
         self._kinds |= {name: self.kind_of(field.shape) for name, field in self.own.items()}
@@ -75,7 +81,7 @@ class Records:
         seen |= {n: k for n, k in mask.items() if not (base and base.view._fields[n][0] == k)}
         for name, field in self.own.items():
             seen |= self._seen(name, field)
-        options = frozenset(name for name, field in self.fields.items() if field.setting)
+        options = frozenset(self.options)
         self.view: type[Any] = record_class(
             "View",
             base.view if base else ViewHeader,

@@ -4,7 +4,7 @@ import inspect
 import math
 from typing import Any
 
-from simulate.core.game import Measure, Metrics
+from simulate.core.game import Measure, Statistics
 from simulate.core.marks import inline, primitive, rule
 from simulate.core.records import Record
 from simulate.kit.hooks import with_arguments
@@ -41,7 +41,7 @@ def _ignore(first: Any, second: Any, third: Any, fourth: Any = 0) -> Any:
     return 0
 
 
-NO_TALLIES = Metrics(
+NO_TALLIES = Statistics(
     notes=_Nothing,
     observe=_ignore,
     game_tally=_Nothing,

@@ -32,6 +32,7 @@ class Moves:
     deal_unseen: Callable[[Any, Rng, float], None]
     play: Callable[[Any, int], None]  # as `apply`, for an action that a question forces
     begin: Callable[[Any], None]  # bring the view up to date, after a change made by hand
+    ask: Callable[[Any], bool]
 
 
 @inline
@@ -49,7 +50,7 @@ def has_used_chance(state: Any, rng: Rng) -> bool:
     return False
 
 
-def asker(records: Records, space: ActionSpace, hooks: Hooks) -> Callable[[Any], bool]:
+def _asker(records: Records, space: ActionSpace, hooks: Hooks) -> Callable[[Any], bool]:
     publish, legal = views.publisher(records), hooks.legal
     # Rules that are trusted get the state itself, so that their helpers compile only once.
     seen = records.view if records.view._checked else records.state
@@ -178,7 +179,7 @@ def _nothing_more(state: Any, rng: Rng, inference: float) -> None:
 def moves_of(
     records: Records, space: ActionSpace, hooks: Hooks, limit: int, own_sampler: Any = None
 ) -> Moves:
-    ask = asker(records, space, hooks)
+    ask = _asker(records, space, hooks)
     begin, apply, reseal = (
         _together(hooks, ask, limit, space)
         if hooks.reveal
@@ -214,4 +215,4 @@ def moves_of(
             _illegal()
         apply(state, action)
 
-    return Moves(deal, apply, deal_unseen, play, begin)
+    return Moves(deal, apply, deal_unseen, play, begin, ask)

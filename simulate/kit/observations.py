@@ -5,14 +5,14 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import Any, cast
 
-from simulate.core.game import Game, game_of
+from simulate.core.game import GameSpec, game_of
 from simulate.core.marks import F, primitive
 
 
 def _by_observer(declared: F) -> F:
     """Call the function of the same name in the observer of the game that the view is from."""
 
-    def resolve(game: Game) -> Callable[..., Any]:
+    def resolve(game: GameSpec) -> Callable[..., Any]:
         # Observers are derived from finished games, and few runs need one, so they load on demand.
         observer = import_module("simulate.learning.observations").observer_of(game)
         return cast(Callable[..., Any], getattr(observer, declared.__name__))

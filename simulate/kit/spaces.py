@@ -1,6 +1,6 @@
 """A game's actions as a whole: which are legal now, kept as a mask in the view, and their names."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import ModuleType
 from typing import Any
@@ -26,6 +26,7 @@ class ActionSpace:
     """All but `name` must compile. Those that change the mask get a writable view."""
 
     size: int  # every action is a number below this
+    every: Sequence[int]  # those numbers that are actions, rising
     name: Callable[[Layout, int], str]
     count_legal: Callable[[Any], int]
     nth_legal: Callable[[Any, int], int]
@@ -37,7 +38,6 @@ class ActionSpace:
     fields: Mapping[str, Kind] = field(default_factory=dict)  # what it adds to the view
     stretches: tuple[Stretch, ...] = ()
     allow_when: Callable[[Any, int, bool], None] | None = None  # quicker than `if` and `allow`
-    every: tuple[int, ...] = ()  # the actions, rising, if not all numbers below `size` are
 
     def stretch_of(self, action: int) -> Stretch | None:
         return _stretch_of(self.stretches, action)
@@ -145,9 +145,11 @@ def space_of(actions: type) -> ActionSpace:
 
     functions = count_legal, nth_legal, is_legal, forbid_all, allow, forbid, allow_all
     mask = {"_legal": Repeated(INT64, words)}
-    return ActionSpace(
-        size, lambda _, action: _name(stretches, action), *functions, mask, stretches, allow_when
-    )
+
+    def name(_: Layout, action: int) -> str:
+        return _name(stretches, action)
+
+    return ActionSpace(size, range(size), name, *functions, mask, stretches, allow_when)
 
 
 def allow_class(space: ActionSpace, view: Any) -> type[Record]:

@@ -17,7 +17,7 @@ from simulate.compiler.reach import Linked, Reach, reach
 from simulate.compiler.switchboard import export_policy
 from simulate.core.arrays import ArraySetting, ArrayValue, Parameters
 from simulate.core.errors import InputError
-from simulate.core.game import Game, contract_of, game_of
+from simulate.core.game import GameSpec, game_of, spec_of
 from simulate.core.kinds import INT64, SCALARS, Kind
 from simulate.core.memories import LABEL_SIZE
 from simulate.core.origins import is_shipped
@@ -81,7 +81,7 @@ class Strategy(Linked):
             [inspect.Parameter(name, kind) for name in ("view", "rng")]
             + [inspect.Parameter(name, kind, default=None) for name in self.parameters]
         )
-        self._bindings: dict[Game, Binding] = {}
+        self._bindings: dict[GameSpec, Binding] = {}
 
     def _declare(self, name: str, default: Any) -> Setting:
         if name in _RESERVED:
@@ -107,9 +107,9 @@ class Strategy(Linked):
             raise InputError(f"{self.name} must take ({', '.join(expected)}).")
 
     @property
-    def game(self) -> Game:
+    def game(self) -> GameSpec:
         """The game that it was written for. It also plays that game's variants."""
-        return contract_of(self._game)
+        return spec_of(self._game)
 
     @property
     def description(self) -> str:
@@ -149,7 +149,7 @@ class Strategy(Linked):
     def delegates(self) -> list["Strategy"]:
         return [other.strategy for other in self._in(self.game).delegates]
 
-    def _in(self, game: Game) -> "Binding":
+    def _in(self, game: GameSpec) -> "Binding":
         if game in self._bindings:
             return self._bindings[game]
         if not game.descends_from(self.game):
@@ -157,7 +157,7 @@ class Strategy(Linked):
         self._bindings[game] = Binding(self, game)
         return self._bindings[game]
 
-    def _symbol_in(self, game: Game) -> str:
+    def _symbol_in(self, game: GameSpec) -> str:
         return f"pomsim_{self._in(game).fingerprint}"
 
 
@@ -166,11 +166,11 @@ class Binding:
     """A strategy in one game: its own, or a variant, for whose view and rules it compiles anew."""
 
     strategy: Strategy
-    game: Game
+    game: GameSpec
 
     @property
     def is_compiled(self) -> bool:
-        return self.strategy.compiled and self.game.compiled and not is_switched_off()
+        return self.strategy.compiled and self.game.rules.compiled and not is_switched_off()
 
     @property
     def is_users(self) -> bool:
@@ -194,9 +194,8 @@ class Binding:
 
     def _proofread(self) -> None:
         if self.is_users:
-            declared = self.game.declaration._definition
             arguments = ("view", "action") if self.strategy._scores else ("view",)
-            declarations = Declarations(declared.records, declared.space.stretches)
+            declarations = Declarations(self.game.records, self.game.actions.stretches)
             proofread(declarations, [(self.strategy.function, arguments)], self.is_compiled)
 
     @cached_property
@@ -312,7 +311,7 @@ def _decorator(
     game: Any, defaults: dict[str, Any], compiled: bool, scores: bool
 ) -> Callable[[Callable[..., Any]], Strategy]:
     # A kit's game is not finished here: its file may go on to mark more of its functions.
-    if not (hasattr(type(game), "GAME") or isinstance(contract_of(game), Game)):
+    if not (hasattr(type(game), "GAME") or isinstance(spec_of(game), GameSpec)):
         raise InputError("Name the game first, as in @strategy(pompom).")
     return lambda function: Strategy(game, function, defaults, compiled, scores)
 

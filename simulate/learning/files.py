@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from simulate.core.errors import InputError
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.learning.inputs import Inputs, inputs_of
 from simulate.learning.network import Shape, Weights
 
@@ -44,7 +44,7 @@ class About:
     format: int = FORMAT
 
     @classmethod
-    def of(cls, game: Game, **details: Any) -> "About":
+    def of(cls, game: GameSpec, **details: Any) -> "About":
         inputs, lineage = inputs_of(game), [member.name for member in game.lineage()]
         names = [*inputs.position], [*inputs.traits], [*inputs.actions]
         return cls(lineage, game.title, *names, **details)
@@ -86,11 +86,11 @@ class PlayerFile:
             raise InputError(f"{name} is damaged: some of its weights are not numbers.")
         return cls(about, weights)
 
-    def require_plays(self, game: Game, name: str) -> None:
+    def require_plays(self, game: GameSpec, name: str) -> None:
         if self.about.lineage[-1] != [*game.lineage()][-1].name:
             raise InputError(f"{name} has learned {self.about.title}, not {game.title}.")
 
-    def weights_for(self, game: Game) -> Weights:
+    def weights_for(self, game: GameSpec) -> Weights:
         """Row by row, by name. An input that it has never met has no effect."""
         inputs, about = inputs_of(game), self.about
         names = {

@@ -9,7 +9,7 @@ import numpy as np
 
 from simulate.core.addresses import address_of, alias, inside, row_reader
 from simulate.core.errors import InputError
-from simulate.core.game import Game, game_of
+from simulate.core.game import GameSpec, game_of
 from simulate.core.kinds import FLOAT32, INT32, Repeated
 from simulate.core.marks import inline, primitive, rule
 from simulate.core.origins import is_trusted
@@ -17,7 +17,6 @@ from simulate.core.records import ConstantRow, Record, from_bytes
 from simulate.core.worlds import count_legal, nth_legal
 from simulate.kit.actions import Stretch
 from simulate.kit.cards import Cards, descriptions_of
-from simulate.kit.contracts import Definition
 from simulate.kit.features import Offer
 from simulate.kit.names import SEATS
 from simulate.learning.encoding import InputField, read
@@ -97,10 +96,10 @@ def _attributes_of(cards: Cards) -> list[dict[str, Any]]:
     return [{k: v for k, v in row.items() if k not in ("name", "copies")} for row in rows]
 
 
-def _fixed_traits(game: Game, actions: Sequence[str]) -> tuple[list[str], list[list[_Trait]]]:
+def _fixed_traits(game: GameSpec, actions: Sequence[str]) -> tuple[list[str], list[list[_Trait]]]:
     """Their names, and those of each action."""
-    space, indexes, by_action = game.declaration._definition.space, dict[str, int](), []
-    for action, label in zip(game.actions, actions, strict=True):
+    space, indexes, by_action = game.actions, dict[str, int](), []
+    for action, label in zip(game.actions.every, actions, strict=True):
         stretch, traits = space.stretch_of(action), []
         for name, value, seat in (
             (f"is {label}", 1, -1),
@@ -141,8 +140,8 @@ def _asking(
 
 
 @cache
-def _inherited_counter(game: Game) -> Callable[[Any], int]:
-    offers = len(game.base.declaration._definition.action_features) if game.base else 0
+def _inherited_counter(game: GameSpec) -> Callable[[Any], int]:
+    offers = len(game.base.learning.action_features) if game.base else 0
 
     def count_inherited(position: Any) -> int:
         return offers
@@ -157,29 +156,28 @@ def _count_inherited(position: Any) -> int:
 
 
 @cache
-def inputs_of(game: Game) -> Inputs:
-    definition: Definition = game.declaration._definition
-    # A game with its own action numbers has its own packed fields too, which only it can read.
-    is_packed = definition.overrides.space is not None
-    fields = definition.added_fields if is_packed else definition.records.fields
-    readings = InputLayout(definition.records, ["always"])
+def inputs_of(game: GameSpec) -> Inputs:
+    fields, learning = game.records.readable, game.learning
+    readings = InputLayout(game.records, ["always"])
     readings.add_common()
     readings.add_fields(fields)
-    offer_position = _asking(definition.features, readings.names, SeePosition, TrustPosition)
+    offer_position = _asking(learning.features, readings.names, SeePosition, TrustPosition)
     observed, plain_count = len(readings.names), len(readings.rows)
     readings.add_lines(fields)
-    actions = [str(a) if is_packed else definition.space.name({}, a) for a in game.actions]
+    actions = [
+        game.actions.name({}, a) if game.actions.stretches else str(a) for a in game.actions.every
+    ]
     traits, by_action = _fixed_traits(game, actions)
-    offer_actions = _asking(definition.action_features, traits, SeeAction, TrustAction)
+    offer_actions = _asking(learning.action_features, traits, SeeAction, TrustAction)
     if max(len(readings.names), len(traits)) > MAX_INPUTS:
         raise InputError(
             f"{game.title} gives a learner {max(len(readings.names), len(traits)):,} inputs, and "
             f"the limit is {MAX_INPUTS:,}. Narrower ranges and fewer zones give fewer."
         )
-    offered = MAX_OFFERED if definition.features or definition.action_features else 0
+    offered = MAX_OFFERED if learning.features or learning.action_features else 0
     entries = readings.most_entries + 2 * offered + sum(map(len, by_action)) + WIDE + 4
     runs = len(actions) + (offered if definition.action_features else 0)
-    room = Room(entries, runs, len(actions), 1, game.action_count)
+    room = Room(entries, runs, len(actions), 1, game.actions.size)
     table, line_count = _table(InputField, bytes(readings)), len(readings.rows) - plain_count
     lines_offset, as_view = (
         plain_count * InputField.dtype.itemsize,
@@ -228,11 +226,11 @@ def inputs_of(game: Game) -> Inputs:
     )
 
 
-def _option_lister(game: Game, by_action: list[list[_Trait]]) -> Callable[[Tape, Any], None]:
+def _option_lister(game: GameSpec, by_action: list[list[_Trait]]) -> Callable[[Tape, Any], None]:
     traits = _table(_Trait, b"".join(bytes(trait) for own in by_action for trait in own))
     starts = _table(INT32, np.cumsum([0, *map(len, by_action)], dtype=np.int32).tobytes())
-    places = np.searchsorted(game.actions, range(game.action_count)).astype(np.int32)
-    numbers, action_count = _table(INT32, places.tobytes()), game.action_count
+    places = np.searchsorted(game.actions.every, range(game.actions.size)).astype(np.int32)
+    numbers, action_count = _table(INT32, places.tobytes()), game.actions.size
 
     def list_options(tape: Tape, view: Any) -> None:
         for index in range(count_legal(view)):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from simulate.core.addresses import address_of_array, reader, row_reader
 from simulate.core.failures import failing
-from simulate.core.game import Game, Setup
+from simulate.core.game import GameSpec, Setup
 from simulate.core.kinds import FLOAT32, Repeated
 from simulate.learning.inputs import inputs_of
 from simulate.learning.tape import Room, Tape, lay_out
@@ -36,7 +36,9 @@ class Observer:
 
 def action_names(setup: Setup) -> tuple[str, ...]:
     """By dense number."""
-    return tuple(setup.game.notation.action(setup.layout, action) for action in setup.game.actions)
+    return tuple(
+        setup.game.look.notation.action(setup.layout, action) for action in setup.game.actions.every
+    )
 
 
 def entries_only(entries: int) -> Room:
@@ -57,12 +59,12 @@ def _writer(
 
 
 @cache
-def observer_of(game: Game) -> Observer:
+def observer_of(game: GameSpec) -> Observer:
     inputs = inputs_of(game)
     width, offsets = inputs.observed, entries_only(inputs.room.entries).offsets
     write, write_fields = _writer(inputs.observe, offsets), _writer(inputs.observe_fields, offsets)
-    words, actions = offsets[-1] // 8, np.array(game.actions, np.int64)
-    numbers = np.full(game.action_count, -1, np.int64)
+    words, actions = offsets[-1] // 8, np.array(game.actions.every, np.int64)
+    numbers = np.full(game.actions.size, -1, np.int64)
     numbers[actions] = np.arange(len(actions))
 
     def observe_with(scratch: NDArray[np.int64], view: Any) -> NDArray[np.float32]:

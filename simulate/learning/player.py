@@ -6,7 +6,7 @@ from importlib.resources import files
 from typing import Any
 
 from simulate.core.arrays import ArraySetting, ArrayValue
-from simulate.core.game import Game, game_of
+from simulate.core.game import GameSpec, game_of
 from simulate.core.kinds import ArrayReference
 from simulate.core.marks import primitive
 from simulate.core.rng import Rng
@@ -24,16 +24,16 @@ def _cannot_search(view: Any, scratch: Any, params: Any, rng: Rng) -> int:
 
 
 @cache
-def _function_for(game: Game) -> Callable[[Any, Any, Rng], int]:
+def _function_for(game: GameSpec) -> Callable[[Any, Any, Rng], int]:
     new_scratch, choose, own_search = (
         predictor_of(game).new_scratch,
         predictor_of(game).choose,
         searcher(game),
     )
 
-    def search_in(played: Game) -> Callable[[Any, Any, Any, Rng], int]:
+    def search_in(played: GameSpec) -> Callable[[Any, Any, Any, Rng], int]:
         """A game, or a variant of it, that cannot be sampled is still played without search."""
-        return _cannot_search if played.unsampled else own_search
+        return _cannot_search if played.knowledge.unsampled else own_search
 
     @primitive("by game", search_in)
     def search(view: Any, scratch: Any, params: Any, rng: Rng) -> int:
@@ -95,12 +95,12 @@ def described(file: PlayerFile) -> str:
     return f"Has taught itself {file.about.title} in {file.about.games:,} games."
 
 
-def player_of(game: Game, name: str, file: PlayerFile) -> Learned:
+def player_of(game: GameSpec, name: str, file: PlayerFile) -> Learned:
     return Learned(game, name, described(file), lambda: file)
 
 
 @lru_cache(maxsize=128)
-def player_in(game: Game, content: bytes, name: str) -> Learned:
+def player_in(game: GameSpec, content: bytes, name: str) -> Learned:
     """Of a file's content."""
     file = PlayerFile.read(content, name)
     file.require_plays(game, name)

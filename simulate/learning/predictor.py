@@ -7,7 +7,7 @@ from typing import Any
 
 from simulate.core.addresses import address_of, address_of_array, allocator, reader
 from simulate.core.arrays import CACHE_LINE
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.records import Record, Row
 from simulate.core.rng import Rng
 from simulate.core.worlds import count_legal, nth_legal
@@ -50,7 +50,7 @@ class Predictor:
 
 
 @cache
-def predictor_of(game: Game) -> Predictor:
+def predictor_of(game: GameSpec) -> Predictor:
     inputs = inputs_of(game)
     encode_decision, starts = inputs.encode_decision, shape_of(inputs).starts
     offsets, actions = inputs.room.offsets, inputs.room.actions
@@ -98,7 +98,7 @@ def predictor_of(game: Game) -> Predictor:
     return Predictor(new_scratch, tape_of, rate_actions, predict_outcome, choose)
 
 
-def wins_asker(game: Game) -> Callable[[int, Any], Row[float]]:
+def wins_asker(game: GameSpec) -> Callable[[int, Any], Row[float]]:
     """From a scratch's address and a view to each seat's chance, from the deciding seat on."""
     predict_outcome = predictor_of(game).predict_outcome
 

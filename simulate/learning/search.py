@@ -13,7 +13,7 @@ import numpy as np
 
 from simulate.core.addresses import alias
 from simulate.core.bits import count, each
-from simulate.core.game import Game, game_of
+from simulate.core.game import GameSpec, game_of
 from simulate.core.marks import primitive
 from simulate.core.rng import Rng, subkey
 from simulate.core.worlds import copy_world, count_legal, payoff, play, sample_world, seeded_rng
@@ -27,9 +27,8 @@ _SETTLING = 3  # guesses that are thrown away, as they are still too like the fi
 
 
 @cache
-def _guesser(game: Game) -> Callable[[Any, Any, Rng, float], Any]:
-    """A variant may conceal more than its base, so it is always sampled afresh."""
-    improver = None if game.base else game.declaration._definition.overrides.guess_improver
+def _guesser(game: GameSpec) -> Callable[[Any, Any, Rng, float], Any]:
+    improver = game.knowledge.guess_improver
 
     def afresh(view: Any, last: Any, rng: Rng, inference: float) -> Any:
         return sample_world(view, rng, inference)
@@ -50,7 +49,7 @@ def _next_guess(view: Any, last: Any, rng: Rng, inference: float) -> Any:
     return _guesser(game_of(type(view)))(view, last, rng, inference)
 
 
-def searcher(game: Game) -> Callable[[Any, Scratch, Any, Rng], int]:
+def searcher(game: GameSpec) -> Callable[[Any, Scratch, Any, Rng], int]:
     predictor = predictor_of(game)
     tape_of, rate_actions, predict_outcome, choose = (
         predictor.tape_of,

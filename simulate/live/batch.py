@@ -10,7 +10,7 @@ from typing import Any
 
 from simulate.core.addresses import clear_bytes, copy_into, reader
 from simulate.core.bits import has
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.kinds import BOOL, FLOAT32, INT64, Repeated, pointer
 from simulate.core.marks import inline, rule
 from simulate.core.policy import NO_ACTION
@@ -19,7 +19,6 @@ from simulate.core.records import Record, Row
 from simulate.core.stepping import stepper_of
 from simulate.engine.loop import DONE, ILLEGAL
 from simulate.engine.table import Table, ask_mover, count_step, dealer_for
-from simulate.kit.moves import asker
 from simulate.kit.views import publisher
 from simulate.learning.observations import observer_of
 
@@ -73,9 +72,8 @@ def _decide(context: tuple[Table, int], state: Any) -> int:
     return given
 
 
-def _resumer(game: Game) -> Callable[[Any], None]:
-    definition = game.declaration._definition
-    ask = asker(definition.records, definition.space, definition.hooks)
+def _resumer(game: GameSpec) -> Callable[[Any], None]:
+    ask = game.rules.ask
 
     @rule
     def resume(state: Any) -> None:
@@ -90,13 +88,17 @@ def _resumer(game: Game) -> Callable[[Any], None]:
     return resume
 
 
-def _writers(game: Game) -> tuple[Callable[[Batch, int, Any], None], ...]:
+def _writers(game: GameSpec) -> tuple[Callable[[Batch, int, Any], None], ...]:
     """For the end of a game, for the decision that it waits at, and for a seat that looks on."""
-    observer, score, payoff = observer_of(game), game.score, game.payoff
+    observer, score, payoff = observer_of(game), game.rules.score, game.rules.payoff
     observe, to_dense, row_size = observer.write, observer.to_dense, 4 * len(observer.names)
-    count_legal, nth_legal, action_count = game.count_legal, game.nth_legal, len(game.actions)
-    definition, resume = game.declaration._definition, _resumer(game)
-    publish, forbid_all = publisher(definition.records), definition.space.forbid_all
+    count_legal, nth_legal, action_count = (
+        game.actions.count_legal,
+        game.actions.nth_legal,
+        len(game.actions.every),
+    )
+    resume = _resumer(game)
+    publish, forbid_all = publisher(game.records), game.actions.forbid_all
 
     def mark_legal(legal: Row[bool], index: int, state: Any) -> None:
         for place in range(count_legal(state)):
@@ -137,14 +139,18 @@ def _writers(game: Game) -> tuple[Callable[[Batch, int, Any], None], ...]:
 
 
 @cache
-def batch_loop(game: Game) -> Callable[[int, int], int]:
+def batch_loop(game: GameSpec) -> Callable[[int, int], int]:
     """The kernel `(table address, batch address) -> DONE or ILLEGAL` for this game."""
     table_at, batch_at, state_at = (
         reader(Table, True),
         reader(Batch, True),
         reader(game.state, True),
     )
-    (deal, start_game), step, is_legal = dealer_for(game), stepper_of(game).step, game.is_legal
+    (deal, start_game), step, is_legal = (
+        dealer_for(game),
+        stepper_of(game).step,
+        game.actions.is_legal,
+    )
     write_result, write_decision, write_sight = _writers(game)
 
     def play_until_asked(table: Table, batch: Batch, state: Any, given: int) -> bool:

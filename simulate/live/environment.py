@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from simulate.compiler.convention import Kernel
 from simulate.core.errors import Fault, GameError, InputError, PomsimError
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.listener import listener
 from simulate.core.parsing import whole_number
 from simulate.engine.game_loops import game_loop
@@ -109,7 +109,7 @@ def _untouched_zeros(rows: int, columns: int) -> NDArray[np.float32]:
 
 
 @cache
-def _kernel_of(game: Game) -> Kernel:
+def _kernel_of(game: GameSpec) -> Kernel:
     return game_loop(game, batch.batch_loop(game)).shared
 
 
@@ -168,7 +168,7 @@ class Environment:
         self.games, self.players, self.seed = games, run.setup.players, run.seed
         self.observation_names = observer_of(run.game).names
         self.action_names = action_names(run.setup)
-        self._actions = np.array(run.game.actions, np.int64)
+        self._actions = np.array(run.game.actions.every, np.int64)
         self._call, self._is_ready = interruptibly(run.match.fresh_call), False
         self._lay_out(restarts)
         self._kernel = interruptibly(lambda: _kernel_of(run.game))
@@ -315,7 +315,11 @@ class Environment:
         game, state, names = self._setup.game, self._state(index), self.action_names
         number, deal = int(numbers[index]), self._batch.tables[index].deal
         name = names[number] if 0 <= number < len(names) else f"actions are 0 to {len(names) - 1}"
-        legal = (f"{n} ({names[n]})" for n, a in enumerate(game.actions) if game.is_legal(state, a))
+        legal = (
+            f"{n} ({names[n]})"
+            for n, a in enumerate(game.actions.every)
+            if game.actions.is_legal(state, a)
+        )
         raise InputError(
             f"Action {number} ({name}) is not legal in game {index} ({game.title} deal {deal}, "
             f"seat {state.seat}). No game has moved.\n"

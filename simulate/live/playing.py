@@ -9,7 +9,7 @@ from typing import Any, Self, Unpack
 import numpy as np
 
 from simulate.core.errors import InputError
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.listener import listener
 from simulate.core.parsing import whole_number
 from simulate.core.rng import Rng, subkey
@@ -68,10 +68,10 @@ def play(
     return LiveGame(request, out, is_seeded=options.get("seed") is not None)
 
 
-def _usual_rival(game: Game) -> str:
+def _usual_rival(game: GameSpec) -> str:
     """Without a master, search is stronger than any quick player, and quick enough for a person."""
     quick = quick_player(game)
-    if game.family or game.unsampled or not game.compiled:
+    if quick == "master" or game.knowledge.unsampled or not game.rules.compiled:
         return quick
     return "ismcts" if quick == "random" else f"ismcts:rollout={quick}"
 
@@ -266,7 +266,9 @@ class LiveGame:
 
     def _write(self) -> None:
         setup = self.setup
-        moves = [setup.game.notation.action(setup.layout, action) for action in self.trace.actions]
+        moves = [
+            setup.game.look.notation.action(setup.layout, action) for action in self.trace.actions
+        ]
         replaced = self._game.first_replaced
         self._games[-1] |= {"moves": moves, "over": self.over, "first_replaced": replaced}
         if self._saved:

@@ -63,8 +63,8 @@ class Position(Mapping[str, Any]):
             self._world = self._positions.world(draft, Rng(self._seed))
         else:
             self._world = writable_copy(self._positions.setup.start)
-            request.game.deal(self._world, Rng(self._seed))
-        self._is_whole = not (typed and request.game.unsampled)
+            request.game.rules.deal(self._world, Rng(self._seed))
+        self._is_whole = not (typed and request.game.knowledge.unsampled)
 
     @classmethod
     def read(cls, game: GameName, path: str | os.PathLike[str], *, seed: int | None = None) -> Self:
@@ -95,7 +95,7 @@ class Position(Mapping[str, Any]):
             The position before that step.
         """
         found, setup = object.__new__(cls), trace.match.setup
-        found._game, found._seed = setup.game.declaration, trace.match.seed
+        found._game, found._seed = setup.game.source.declaration, trace.match.seed
         found._positions, found._is_whole = Positions(setup.usual or setup), True
         found._world = writable_copy(state_before(trace, step))
         return found
@@ -146,12 +146,12 @@ class Position(Mapping[str, Any]):
     @property
     def scores(self) -> list[int]:
         """Each seat's score. It raises `InputError` until the game is over."""
-        return self._by_seat(self._positions.game.score)
+        return self._by_seat(self._positions.game.rules.score)
 
     @property
     def win_shares(self) -> list[float]:
         """Each seat's share of the win. It raises `InputError` until the game is over."""
-        return self._by_seat(self._positions.game.share)
+        return self._by_seat(self._positions.game.rules.share)
 
     def play(self, *moves: str) -> Self:
         """Make moves, for whichever seats are to decide.
@@ -172,7 +172,7 @@ class Position(Mapping[str, Any]):
         after._world = writable_copy(self._world)
         for move in moves:
             legal = legal_actions(self._positions.setup, after._world)
-            self._positions.game.apply(after._world, legal[chosen_move(move, [*legal])])
+            self._positions.game.rules.apply(after._world, legal[chosen_move(move, [*legal])])
         return after
 
     def copy(self, *, seed: int | None = None, **changes: Any) -> Self:
@@ -237,7 +237,7 @@ class Position(Mapping[str, Any]):
 
     def _picture(self) -> list[str]:
         setup = self._positions.setup
-        notation = setup.game.notation
+        notation = setup.game.look.notation
         moment = Moment(notation.scene(setup.layout, self._world))
         assert notation.seen_by
         return notation.narrate(

@@ -11,7 +11,7 @@ from typing import Any
 from simulate import kit
 from simulate.core.boards import BOARD, MAX_BOARD_NUMBER
 from simulate.core.errors import InputError, suggestion, unknown
-from simulate.core.game import Game, Setup, contract_of
+from simulate.core.game import GameSpec, Setup, spec_of
 from simulate.core.parsing import whole_number
 from simulate.core.settings import Setting, find_setting
 from simulate.kit.starts import START_POINTS
@@ -52,7 +52,7 @@ def is_game_file(text: str) -> bool:
     return bool(_GAME_FILE.fullmatch(text.strip()))
 
 
-def find_game(game: object, sources: Sources | None = None) -> Game:
+def find_game(game: object, sources: Sources | None = None) -> GameSpec:
     """From GAME text, from a game's module, or from the kit's object."""
     if isinstance(game, kit.Game | ModuleType):
         return _declared(game, getattr(game, "__name__", ""), "")
@@ -80,17 +80,19 @@ def installed_name(text: str) -> str:
     raise unknown("game", text, game_names())
 
 
-def _declared(holder: Any, where: str, name: str) -> Game:
-    if isinstance(holder, kit.Game) or (isinstance(vars(holder).get("GAME"), Game) and not name):
-        return contract_of(holder)
+def _declared(holder: Any, where: str, name: str) -> GameSpec:
+    if isinstance(holder, kit.Game) or (
+        isinstance(vars(holder).get("GAME"), GameSpec) and not name
+    ):
+        return spec_of(holder)
     games = {n: value for n, value in vars(holder).items() if isinstance(value, kit.Game)}
-    own = {n: game for n, game in games.items() if game._definition.module is vars(holder)}
+    own = {n: game for n, game in games.items() if game.module is vars(holder)}
     if name:
-        games = {game._definition.name: game for game in games.values()} | games
+        games = {game.name: game for game in games.values()} | games
         if name not in games:
             raise InputError(f"There is no game {name!r} in {where}. {suggestion(name, games)}")
         return games[name].GAME
-    chosen = {game._definition.name: game for game in (own or games).values()}
+    chosen = {game.name: game for game in (own or games).values()}
     if len(chosen) != 1:
         example = f"Name one, as in {where}::{next(iter(chosen))}." if chosen else _HOW_TO_START
         raise InputError(f"{where} defines {len(chosen) or 'no'} games. {example}")
@@ -105,9 +107,9 @@ def strategies_in(names: Mapping[str, Any]) -> dict[str, Strategy]:
 
 
 @cache
-def _installed_for(game: Game) -> dict[str, Strategy]:
-    """Those of installed packages, after any of the generic ones that they lack."""
-    found = dict(_installed_for(game.base)) if game.base and game.family else {}
+def made_for(game: GameSpec) -> dict[str, Strategy]:
+    """Those that installed packages have for this game, or for its base."""
+    found: dict[str, Strategy] = {}
     for entry in _entry_points().select(group="pomsim.strategies"):
         if any(_plain(entry.name) == _plain(member.name) for member in game.lineage()):
             loaded = _loaded(entry)
@@ -118,27 +120,32 @@ def _installed_for(game: Game) -> dict[str, Strategy]:
             )
             listed = (name for name in getattr(loaded, "__all__", held) if name in held)
             found |= {name: held[name] for name in listed if game.descends_from(held[name].game)}
-    if game.family:
-        return found
+    return found
+
+
+@cache
+def _installed_for(game: GameSpec) -> dict[str, Strategy]:
+    """Those made for it, after any of the generic ones that they lack."""
+    own = made_for(game)
     entries = _entry_points().select(group="pomsim.strategies", name=_ANY_GAME)
-    generic = (player for entry in entries for player in _loaded(entry)(game.declaration))
-    return {player.name: player for player in generic} | found
+    generic = (player for entry in entries for player in _loaded(entry)(game.source.declaration))
+    return {player.name: player for player in generic if player.name not in own} | own
 
 
-def built_in(game: Game) -> dict[str, Strategy]:
+def built_in(game: GameSpec) -> dict[str, Strategy]:
     """The strategies that are known by their names alone, those in the game's file included."""
     beside = {
         name.lower(): strategy
         for member in reversed(list(game.lineage()))
-        for name, strategy in strategies_in(member.module).items()
+        for name, strategy in strategies_in(member.source.module).items()
         if not name.startswith("_") and game.descends_from(strategy.game)
     }
     return _installed_for(game) | beside if beside else _installed_for(game)
 
 
-def decorator_argument(game: Game) -> str:
+def decorator_argument(game: GameSpec) -> str:
     """What a strategy's decorator names this game by."""
-    return game.name if game.family == game.name else "game"
+    return game.source.exported_as or "game"
 
 
 def _counts(players: Any) -> str:
@@ -151,7 +158,7 @@ def _counts(players: Any) -> str:
     return f"{final} players" if last > 1 else f"{final} player"
 
 
-def set_up(game: Game, players: object, rules: Mapping[str, object], sources: Sources) -> Setup:
+def set_up(game: GameSpec, players: object, rules: Mapping[str, object], sources: Sources) -> Setup:
     seats = whole_number("players", players, -(2**62), 2**62)
     if seats not in game.players:
         raise InputError(f"{game.title} is for {_counts(game.players)}, not {seats}.")
@@ -162,11 +169,11 @@ def set_up(game: Game, players: object, rules: Mapping[str, object], sources: So
     return replace(game.set_up(seats, given, sources.read), given=given, named=game.name)
 
 
-def is_on_board(game: Game, name: str) -> bool:
-    return bool(game.board_file) and name.strip().lower().startswith(f"{BOARD}.")
+def is_on_board(game: GameSpec, name: str) -> bool:
+    return bool(game.look.board_file) and name.strip().lower().startswith(f"{BOARD}.")
 
 
-def find_option(game: Game, name: str, what: str = "", also: Iterable[str] = ()) -> Setting:
+def find_option(game: GameSpec, name: str, what: str = "", also: Iterable[str] = ()) -> Setting:
     """Each number of a board is an option too. `also` has other names that are right here."""
     if is_on_board(game, name):
         return Setting(name.strip().lower(), 0, 0, MAX_BOARD_NUMBER)
@@ -175,7 +182,7 @@ def find_option(game: Game, name: str, what: str = "", also: Iterable[str] = ())
     return find_setting(what or f"option of {game.title}:", name, known)
 
 
-def _require_option_applies(game: Game, name: str) -> None:
+def _require_option_applies(game: GameSpec, name: str) -> None:
     if _plain(name) == _plain(START_POINTS.name) and START_POINTS.name not in game.options:
         raise InputError(
             f"{game.title} is not won on points, so start_points makes no sense in it."

@@ -4,7 +4,7 @@ import os
 import re
 
 from simulate.core.errors import InputError
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.kit.strategy import Strategy
 from simulate.loading.catalog import find_game
 from simulate.loading.store import MAX_DATA_BYTES, Store
@@ -21,7 +21,7 @@ def is_learned(text: str, files: Store) -> bool:
     return not files.frozen and files.on_disk(text).is_dir()
 
 
-def learned_in(game: Game, path: str, files: Store) -> Strategy:
+def learned_in(game: GameSpec, path: str, files: Store) -> Strategy:
     from simulate.learning.player import player_in
 
     file = next(filter(files.exists, (f"{path}/{PLAYER}", path)), None)

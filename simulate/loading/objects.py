@@ -36,7 +36,7 @@ _copies: WeakKeyDictionary[Given, dict[tuple[str, int | None], _Copy]] = WeakKey
 def origin_of(given: Given) -> dict[str, Any] | None:
     """Where to find it again, as the manifest says it, or None if it has no file."""
     if isinstance(given, Game):
-        namespace = given._definition.module
+        namespace = given.module
         name = next((name for name, value in namespace.items() if value is given), "")
     else:
         namespace, name = getattr(sys.modules.get(given.__module__), "__dict__", {}), given.name

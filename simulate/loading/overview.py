@@ -33,8 +33,10 @@ def describe_games(name: str | None) -> list[dict[str, Any]]:
                 }
                 for name, strategy in built_in(game).items()
             ],
-            "questions": [{"name": n, "help": q.help} for n, q in game.questions.items()],
-            "metrics": [{"name": m.name, "description": m.description} for m in game.measures],
+            "questions": [{"name": n, "help": q.help} for n, q in game.measures.questions.items()],
+            "metrics": [
+                {"name": m.name, "description": m.description} for m in game.measures.metrics
+            ],
         }
         for game in map(find_game, [name] if name else game_names())
     ]

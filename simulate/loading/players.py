@@ -9,7 +9,7 @@ from typing import Any
 from simulate.compiler.reach import reach
 from simulate.core.arrays import ArraySetting
 from simulate.core.errors import InputError, unknown
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.parsing import as_text, assignments, join_assignments, split_commas
 from simulate.core.policy import Policy
 from simulate.kit.strategy import Binding, Strategy
@@ -36,7 +36,7 @@ class Player:
     head: str  # the text up to the parameters
     strategy: Strategy
     given: Mapping[str, Any]
-    game: Game
+    game: GameSpec
 
     @property
     def name(self) -> str:
@@ -90,7 +90,7 @@ class Roster:
     """Resolves STRATEGY texts for one game. `live` holds strategies that were given as objects."""
 
     def __init__(
-        self, game: Game, sources: Sources, live: Mapping[str, Strategy] | None = None
+        self, game: GameSpec, sources: Sources, live: Mapping[str, Strategy] | None = None
     ) -> None:
         self.game, self.sources, self.live = game, sources, dict(live or {})
 

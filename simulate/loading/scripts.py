@@ -92,7 +92,7 @@ def undisturbed() -> Iterator[None]:
 def functions_behind(given: Strategy | Game) -> list[FunctionType]:
     """Its own functions and those that they call, through other strategies too."""
     if isinstance(given, Game):
-        return reach(tuple(given._definition.written.values()), into_libraries=False).functions
+        return reach(tuple(given.written.values()), into_libraries=False).functions
     strategies, functions = [given], []
     for current in strategies:
         defaults = tuple(parameter.default for parameter in current.parameters.values())

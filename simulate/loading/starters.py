@@ -9,7 +9,7 @@ from string import Template
 
 from simulate.core.errors import InputError
 from simulate.core.files import write_new
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.shell import command_text, quoted
 from simulate.kit.names import identifier
 from simulate.loading.catalog import built_in, find_game, is_game_file
@@ -68,20 +68,20 @@ def _copy_of(text: str, path: Path) -> tuple[str, str]:
     """A game's source without its title, and its name."""
     sources = Sources()
     game = find_game(text, sources)
-    file = Path(game.module["__file__"])
+    file = Path(game.source.module["__file__"])
     has_neighbours = len(sources.files) > 1 and file.resolve().parent != path.resolve().parent
-    if game.family == game.name or has_neighbours:
+    if game.source.exported_as or has_neighbours:
         variant = command_text(["pomsim", "new", "variant", str(path), "--from", text])
         raise InputError(f"{game.title} is more than one file. To change its rules: {variant}")
     title = rf""",\s*title=(["']){re.escape(game.title)}\1"""
     return re.sub(title, "", file.read_text("utf-8-sig"), count=1), game.name
 
 
-def _import_of(game: Game, text: str, alias: str, path: Path) -> str:
+def _import_of(game: GameSpec, text: str, alias: str, path: Path) -> str:
     """The statement by which the file at `path` gets this game."""
-    if game.family == game.name:
-        return f"from simulate import {game.name} as {alias}"
-    module, file = game.module["__name__"], Path(game.module["__file__"])
+    if game.source.exported_as:
+        return f"from simulate import {game.source.exported_as} as {alias}"
+    module, file = game.source.module["__name__"], Path(game.source.module["__file__"])
     if is_game_file(text):
         module = file.stem
         if file.resolve().parent != path.resolve().parent:
@@ -89,11 +89,13 @@ def _import_of(game: Game, text: str, alias: str, path: Path) -> str:
         if not module.isidentifier() or keyword.iskeyword(module) or module in NEVER_LOCAL:
             better = f"my_{identifier(module)}.py"
             raise InputError(f"Python cannot import {file.name} by that name. Call it {better}.")
-    name = next(name for name, value in game.module.items() if value is game.declaration)
+    name = next(
+        name for name, value in game.source.module.items() if value is game.source.declaration
+    )
     return f"from {module} import {name}" + ("" if name == alias else f" as {alias}")
 
 
-def _unused(name: str, game: Game) -> str:
+def _unused(name: str, game: GameSpec) -> str:
     while name in game.state._fields or name in game.options:
         name = f"further_{name}"
     return name
@@ -101,16 +103,20 @@ def _unused(name: str, game: Game) -> str:
 
 def write_variant(path: Path, base: str) -> str:
     path, game = _python_file(path, "variant"), find_game(base)
-    definition = game.declaration._definition
-    if definition.hooks.won or definition.outcome == "cooperative" or game.players[-1] == 1:
+    written = game.source.functions
+    if (
+        "won" in written
+        or game.source.declaration.outcome == "cooperative"
+        or game.players[-1] == 1
+    ):
         option, values = _unused("last_turn", game), "2..10:2"
         setting = '10, 1, 1000, "the game ends after this turn at the latest"'
-        role, chosen = ("apply", "action") if definition.hooks.apply else ("reveal", "actions")
+        role, chosen = ("apply", "action") if "apply" in written else ("reveal", "actions")
         rule = _SUDDEN_END.format(role=role, chosen=chosen, option=f"state.{option}")
     else:
         option, values = _unused("last_seat_bonus", game), "0..3"
         setting = '1, 0, 10, "points in favour of the last seat"'
-        sign = "-" if definition.outcome == "lowest" else "+"
+        sign = "-" if game.source.declaration.outcome == "lowest" else "+"
         rule = _BONUS.format(sign=sign, option=f"state.{option}")
     imports = (
         "from simulate.kit import State, Variant, option",
@@ -128,7 +134,7 @@ def write_variant(path: Path, base: str) -> str:
     return _written(path, source, ["check", str(path)], sweep)
 
 
-def _yardstick(game: Game) -> str:
+def _yardstick(game: GameSpec) -> str:
     return "greedy" if "greedy" in built_in(game) else "random"
 
 
@@ -140,15 +146,15 @@ def write_starter(text: str, path: Path) -> str:
         raise InputError(f"A strategy is a .py file. For a board: {export}")
     if not path.suffix and not path.is_dir():
         path = path.with_suffix(".py")
-    if game.family:  # its own starter plays its variants too
-        write_new(path, files(f"strategies.{game.family}").joinpath("starter.py").read_bytes())
+    if game.source.starter:  # its own starter plays its variants too
+        write_new(path, files(game.source.starter).joinpath("starter.py").read_bytes())
     else:
         write_new(path, _strategy_for(game, text, path).encode())
     compare = command_text(["pomsim", "compare", named, f"{path}::mine", _yardstick(game)])
     return f"Wrote {path}. Try: {compare}"
 
 
-def _strategy_for(game: Game, text: str, path: Path) -> str:
+def _strategy_for(game: GameSpec, text: str, path: Path) -> str:
     imports = [
         "from simulate import ranged, strategy",
         "from simulate.kit import count_legal, nth_legal",
@@ -163,8 +169,8 @@ def _strategy_for(game: Game, text: str, path: Path) -> str:
 
 def write_board(text: str, path: Path) -> str:
     game = find_game(text)
-    if not game.board_file:
+    if not game.look.board_file:
         raise InputError(f"{game.title} has no board to export.")
-    write_new(path, game.board_file())
+    write_new(path, game.look.board_file())
     named = quoted(text) if is_game_file(text) else game.name
     return f"Wrote {path}. Try: pomsim run {named} greedy --rule {quoted(f'board={path}')}"

@@ -77,7 +77,7 @@ def test_files_travel_and_a_killed_worker_loses_nothing(running, write, here):
         def mine(view, params, rng):
             return gates(view, rng, per_step=helper.wanted())
     """)
-    board = json.loads(simulate.pompeji.GAME.board_file()) | {"gates": ["a1", "k5"]}
+    board = json.loads(simulate.pompeji.GAME.look.board_file()) | {"gates": ["a1", "k5"]}
     (here / "my.json").write_text(json.dumps(board))
     arguments = "pompeji", "my.py::mine", "random"
     options = {"games": 60_000, "seed": 1, "rules": {"board": "my.json"}, "keep_games": True}

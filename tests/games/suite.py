@@ -108,11 +108,16 @@ class GameSuite:
 
     def test_exactly_the_listed_actions_are_legal(self):
         for state in list(self.positions(3))[::9]:
-            listed = [self.game.nth_legal(state, i) for i in range(self.game.count_legal(state))]
+            listed = [
+                self.game.actions.nth_legal(state, i)
+                for i in range(self.game.actions.count_legal(state))
+            ]
             assert listed
-            assert sorted(listed) == [a for a in range(-70, 1400) if self.game.is_legal(state, a)]
+            assert sorted(listed) == [
+                a for a in range(-70, 1400) if self.game.actions.is_legal(state, a)
+            ]
             with pytest.raises(IndexError):
-                self.game.nth_legal(state, len(listed))
+                self.game.actions.nth_legal(state, len(listed))
 
     def test_sampled_worlds_conserve_cards_and_give_back_the_view(self):
         sample, rng = self.module.sample_world, simulate.Rng(key=5)
@@ -146,7 +151,7 @@ class GameSuite:
                 for step, (before, action, after) in enumerate(moves):
                     other = writable_copy(self.game, before)
                     if self.redeal_unseen(other, after, action, random.Random(step)):
-                        self.game.apply(other, action)
+                        self.game.rules.apply(other, action)
                         assert bytes(other) != bytes(after)
                         assert view_bytes(self.game, other) == view_bytes(self.game, after)
                         phases.add(after.phase)

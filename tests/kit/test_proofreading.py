@@ -344,8 +344,8 @@ def test_the_faults_of_all_functions_are_reported_in_one_go(write):
 )
 def test_the_classics_need_no_correction(name):
     game = find_game(name)
-    declared, functions = game.declaration._definition, game.author_functions
+    functions = game.source.functions
     before = [function.__code__ for function in functions.values()]
     roles = [(function, ARGUMENTS[role]) for role, function in functions.items()]
-    proofread(Declarations(declared.records, declared.space.stretches), roles, compiled=True)
+    proofread(Declarations(game.records, game.actions.stretches), roles, compiled=True)
     assert [function.__code__ for function in functions.values()] == before

@@ -29,9 +29,9 @@ def position(game, *actions, players=None, key=0, **rules):
     game = find_game(game)
     start = set_up(game, players or game.default_players, rules, Sources()).start
     state = start._with_memories(bytes(start), b"", writable=True)
-    game.deal(state, simulate.Rng(key))
+    game.rules.deal(state, simulate.Rng(key))
     for action in actions:
-        game.apply(state, action)
+        game.rules.apply(state, action)
     return game, state
 
 
@@ -89,7 +89,7 @@ def test_a_zone_gives_its_cards_and_an_action_its_cards_attributes():
     game, state = position("hearts")
     found, actions = seen(game, state)
     held = {name.removeprefix("hand has ") for name in found if name.startswith("hand has ")}
-    assert held == set(game.notation.scene({}, state)["hand"][state.seat])
+    assert held == set(game.look.notation.scene({}, state)["hand"][state.seat])
     action, traits = next(iter(actions.items()))
     kind, card = action.split()
     suit = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}[card[1]]
@@ -124,9 +124,9 @@ def test_the_inputs_do_not_depend_on_what_is_hidden(name):
             world = simulate.kit.sample_world(state, rng)
             differed |= bytes(world) != bytes(state)
             assert seen(game, world) == seen(game, state)
-        action = game.nth_legal(state, rng.below(game.count_legal(state)))
-        assert action in game.actions
-        game.apply(state, action)
+        action = game.actions.nth_legal(state, rng.below(game.actions.count_legal(state)))
+        assert action in game.actions.every
+        game.rules.apply(state, action)
     assert differed
 
 

@@ -12,7 +12,7 @@ def few_kernels(monkeypatch):
     compiled = environment._kernel_of
 
     def kernel_of(game):
-        is_spared = game.compiled and game.name not in COMPILED
+        is_spared = game.rules.compiled and game.name not in COMPILED
         return Kernel(batch.batch_loop(game), address=0) if is_spared else compiled(game)
 
     monkeypatch.setattr(environment, "_kernel_of", kernel_of)

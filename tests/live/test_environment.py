@@ -337,11 +337,15 @@ def test_it_tells_once_of_a_choice_that_a_variant_forbids(write):
 def test_dense_numbers_leave_out_the_gaps():
     game = simulate.pompom.GAME
     view = game.view()
-    assert len(game.actions) < game.action_count
-    assert [kit.from_dense(view, n) for n in range(len(game.actions))] == list(game.actions)
-    assert [kit.to_dense(view, a) for a in game.actions] == list(range(len(game.actions)))
+    assert len(game.actions.every) < game.actions.size
+    assert [kit.from_dense(view, n) for n in range(len(game.actions.every))] == list(
+        game.actions.every
+    )
+    assert [kit.to_dense(view, a) for a in game.actions.every] == list(
+        range(len(game.actions.every))
+    )
     with pytest.raises(ValueError, match="not one of this game's actions"):
-        kit.to_dense(view, min(set(range(game.action_count)) - set(game.actions)))
+        kit.to_dense(view, min(set(range(game.actions.size)) - set(game.actions.every)))
     with pytest.raises(IndexError, match="-1 is out of range"):
         kit.from_dense(view, -1)
 

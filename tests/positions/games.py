@@ -17,9 +17,11 @@ def random_game(positions, seed):
     """Its states, and the actions between them."""
     game, chance = positions.game, random.Random(seed)
     state, states, actions = writable_copy(positions.setup.start), [], []
-    game.deal(state, Rng(seed))
+    game.rules.deal(state, Rng(seed))
     while not state.over:
         states.append(writable_copy(state))
-        actions.append(game.nth_legal(state, chance.randrange(game.count_legal(state))))
-        game.apply(state, actions[-1])
+        actions.append(
+            game.actions.nth_legal(state, chance.randrange(game.actions.count_legal(state)))
+        )
+        game.rules.apply(state, actions[-1])
     return [*states, state], actions

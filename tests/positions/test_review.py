@@ -87,7 +87,7 @@ def typed_by(positions, seat, states, actions, dice=()):
         return sum((form.in_sight(view) for form in positions.forms), Counter())
 
     for before, action, after in zip(states, actions, states[1:], strict=False):
-        name = setup.game.notation.action(setup.layout, action)
+        name = setup.game.look.notation.action(setup.layout, action)
         if name.startswith("pass ") and before.seat != seat:
             name = "pass ?"
         seen = [*(in_sight(after) - in_sight(before) - Counter(name.split(" ", 1)[1:])).elements()]
@@ -100,7 +100,7 @@ def typed_by(positions, seat, states, actions, dice=()):
     first = positions.draft(states[0], seat)
     opening = {n: first.shown(n) for n, e in first.entries.items() if first.is_worth_writing(e)}
     head = {"players": setup.players, "rules": setup.given, "seat": seat}
-    scores = [setup.game.score(states[-1], place) for place in range(setup.players)]
+    scores = [setup.game.rules.score(states[-1], place) for place in range(setup.players)]
     return opening | head | {"scores": scores, "moves": lines}
 
 

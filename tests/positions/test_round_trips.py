@@ -59,9 +59,9 @@ def left_over(family, view):
 def fields_of(positions, state):
     view = positions.draft(state).view
     past = {"_steps", "recent"}  # a position tells how things stand, and not how that came about
-    skipped = left_over(positions.game.family, view) | past
+    skipped = left_over(positions.game.look.pages, view) | past
     found = {name: repr(getattr(view, name)) for name in view._fields if name not in skipped}
-    if positions.game.family == "pompeji":
+    if positions.game.look.pages == "pompeji":
         found["hand"] = sorted(view.hand)
     return found
 

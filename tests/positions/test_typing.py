@@ -285,6 +285,8 @@ def test_a_spoilt_position_is_refused_or_else_plays_to_the_end(game, monkeypatch
             continue
         accepted, world = accepted + 1, positions.world(positions.draft(position), simulate.Rng(2))
         while not world.over:
-            count = positions.game.count_legal(world)
-            positions.game.apply(world, positions.game.nth_legal(world, chance.randrange(count)))
+            count = positions.game.actions.count_legal(world)
+            positions.game.rules.apply(
+                world, positions.game.actions.nth_legal(world, chance.randrange(count))
+            )
     assert 5 < accepted < 100

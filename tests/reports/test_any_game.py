@@ -28,7 +28,7 @@ def stepped(page, steps):
 
 def page_of(trace):
     setup = trace.match.setup
-    return replay_page(setup.game.family, "Title", setup.layout, [trace.as_recording()])
+    return replay_page(setup.game.look.pages, "Title", setup.layout, [trace.as_recording()])
 
 
 def test_a_game_without_scores_shows_none(open_page):

@@ -66,7 +66,7 @@ def rack_after(columns, game=four_in_a_row.game):
     start = next(traces(match_of(game, ["random"]), 1)).states[0]
     state = writable_copy(game.GAME, start)
     for column in columns:
-        game.GAME.apply(state, four_in_a_row.Do.drop(int(column)))
+        game.GAME.rules.apply(state, four_in_a_row.Do.drop(int(column)))
     return state
 
 

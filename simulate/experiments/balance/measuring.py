@@ -14,6 +14,7 @@ from simulate.experiments.playtest.skill import Skill
 from simulate.experiments.studies.parts import Part, PlayerRef, text_of
 from simulate.experiments.studies.self_play import SelfPlay
 from simulate.experiments.studies.study import Study, StudyContext
+from simulate.kit.measures import NO_TALLIES
 
 Changes = dict[str, Any]
 _SAMPLE_GAMES = 200
@@ -45,8 +46,10 @@ class Measurer:
     def measure_names(self, with_statistics: bool) -> list[str]:
         """The rows of a game's own statistics are known only from play."""
         game, outcome = self.setup.game, self.setup.outcome
-        names = usual_measures(outcome) + [measure.name.lower() for measure in game.measures]
-        if with_statistics and game.family:
+        names = usual_measures(outcome) + [
+            measure.name.lower() for measure in game.measures.metrics
+        ]
+        if with_statistics and game.measures.statistics is not NO_TALLIES:
             sample = self.study.built(
                 self.part(SelfPlay, "random", {}, Deals.SEARCHING, detailed=True)
             )

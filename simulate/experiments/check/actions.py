@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.experiments.check.findings import Finding, note, quoting, start_of
 from simulate.experiments.check.positions import Positions, column
 from simulate.kit.actions import Stretch
@@ -16,9 +16,9 @@ _MOST_NAMED = 5
 class LegalActions:
     """A game that brings its own numbering of actions has no kinds, and nothing is counted."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: GameSpec) -> None:
         self.game, self.games = game, 0
-        self._space = game.declaration._definition.space
+        self._space = game.actions
         self._seen = game.view()  # a view in which all is legal that ever was
 
     def add(self, positions: Positions) -> None:
@@ -41,12 +41,14 @@ class LegalActions:
         ]
 
     def _never(self, kind: Stretch) -> list[int]:
-        return [one for one in self._possible(kind) if not self.game.is_legal(self._seen, one)]
+        return [
+            one for one in self._possible(kind) if not self.game.actions.is_legal(self._seen, one)
+        ]
 
     @property
     def dead_kinds(self) -> list[Stretch]:
         """Without those of a variant's base game, which the variant may well forbid."""
-        inherited = self.game.base.action_count if self.game.base else 0
+        inherited = self.game.base.actions.size if self.game.base else 0
         own = (kind for kind in self._space.stretches if kind.first >= inherited)
         return [kind for kind in own if len(self._never(kind)) == len(self._possible(kind))]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-from simulate.core.game import Game, Setup
+from simulate.core.game import GameSpec, Setup
 from simulate.core.origins import is_users_file
 from simulate.core.shell import command_text
 from simulate.engine.match import Match
@@ -50,10 +50,10 @@ def quoting(at: Line | None) -> str:
     return f" ({Path(file).name}, line {line})\n    {linecache.getline(file, line).strip()}"
 
 
-def start_of(game: Game, *roles: str) -> Line | None:
+def start_of(game: GameSpec, *roles: str) -> Line | None:
     """Where the author's function for the first of these roles begins."""
     codes = (
-        game.author_functions[role].__code__ for role in roles if role in game.author_functions
+        game.source.functions[role].__code__ for role in roles if role in game.source.functions
     )
     return next(((code.co_filename, code.co_firstlineno) for code in codes), None)
 

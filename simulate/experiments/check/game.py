@@ -45,7 +45,7 @@ class GameCheck:
         games = request.arguments["games"]
         self.games = None if games is None else whole_number("games", games, 1, MAX_GAMES)
         self.recorded_games = min(self.games or _RECORDED_GAMES, _RECORDED_GAMES)
-        self.is_compiled = self.game.compiled and not is_switched_off()
+        self.is_compiled = self.game.rules.compiled and not is_switched_off()
         self.legal = LegalActions(self.game)
         self.found: dict[tuple[Any, ...], Finding] = {}
         self.checks: list[dict[str, Any]] = []
@@ -127,7 +127,7 @@ class GameCheck:
         """A kind of action that has not come up may be rare, or may take good play to reach."""
         if not self.legal.dead_kinds or self._is_cut_short:
             return
-        own = strategies_in(self.game.module).items()
+        own = strategies_in(self.game.source.module).items()
         names = [n for n, s in own if self.game.descends_from(s.game) and not n.startswith("_")]
         trials = [(table, name) for name in ("random", *names) for table in self.tables]
         deals = range(self.recorded_games, self.recorded_games * (1 + _SEARCHED_GAMES))
@@ -153,11 +153,12 @@ class GameCheck:
         return self.legal.findings(command_text(words), not (is_narrowed or self._is_cut_short))
 
     def _notes(self) -> Iterator[Finding]:
-        if self.game.unsampled:
+        if self.game.knowledge.unsampled:
             yield note(
                 "no search",
                 f"flatmc and ismcts cannot play, as they have no way to guess "
-                f"{', '.join(self.game.unsampled)}. Write a function under @game.sample that does.",
+                f"{', '.join(self.game.knowledge.unsampled)}. "
+                "Write a function under @game.sample that does.",
             )
         has_steps = any(batch.decisions > batch.games for batch in self.batches)
         if has_steps and not any(batch.has_turns for batch in self.batches):

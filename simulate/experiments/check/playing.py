@@ -56,8 +56,9 @@ class Batch:
         match, game = self.match, self.match.setup.game
         message = (
             f"{count:,} of {self.games:,} games of random play reached the limit of "
-            f"{game.max_steps:,} steps.\nSee that the rules set state.over however badly the seats "
-            "play. If such a game would have ended, give the game a larger max_steps."
+            f"{game.rules.max_steps:,} steps.\n"
+            "See that the rules set state.over however badly the seats play. "
+            "If such a game would have ended, give the game a larger max_steps."
         )
         for deal in deals:
             if (played := match.play(deal, deal + 1)).unfinished:

@@ -35,8 +35,7 @@ _MOST_BYTES = 30_000_000
 
 
 def records_of(setup: Setup) -> Records:
-    records: Records = setup.game.declaration._definition.records
-    return records
+    return setup.game.records
 
 
 def as_rows(*states: Any) -> Rows:
@@ -162,11 +161,11 @@ class Positions:
         """The state before a position, and a function that takes it there in Python."""
         if not self.is_first[index]:
             state = self.state(index - 1)
-            return state, partial(self.game.apply, state, self.actions[index])
+            return state, partial(self.game.rules.apply, state, self.actions[index])
         state = self.game.state._with_memories(bytes(self.setup.start), b"", writable=True)
         table = self.match.table()
         begin_deal(table, self.deals[index])
-        return state, partial(self.game.deal, state, Rng(table.chance.key))
+        return state, partial(self.game.rules.deal, state, Rng(table.chance.key))
 
     def line_that_changes(self, index: int, value: Callable[[Rows], Any]) -> Line | None:
         """On the way to a position. `value` gives a number for each of some rows."""
@@ -177,7 +176,7 @@ class Positions:
         deal = self.deals[index]
         if self.is_first[index]:
             return f"{self.game.title} deal {deal}, after the set-up"
-        action = self.game.notation.action(self.setup.layout, self.actions[index])
+        action = self.game.look.notation.action(self.setup.layout, self.actions[index])
         step = index - self.deals.index(deal) - 1
         return f"{self.game.title} game {deal}, step {step}, after {action}"
 

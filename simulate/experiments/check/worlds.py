@@ -22,7 +22,6 @@ from simulate.experiments.check import leaks
 from simulate.experiments.check.census import censuses
 from simulate.experiments.check.findings import Finding, Line, check_command, start_of
 from simulate.experiments.check.positions import Cell, Positions, as_rows
-from simulate.kit.moves import asker
 
 _FEWEST = 3  # positions tried at a table; at most, about one for each game recorded
 _PLAY_OUT_EVERY, _PLAY_OUT_STEPS = 4, 400
@@ -39,14 +38,15 @@ class Worlds:
 
     def __init__(self, positions: Positions) -> None:
         self.positions, self.game = positions, positions.game
-        definition = self.game.declaration._definition
-        self._ask = asker(definition.records, definition.space, definition.hooks)
+        self._ask = self.game.rules.ask
         self._censuses, self._chance = censuses(positions), random.Random(positions.match.seed)
         self.sampled = self._steps = 0
 
     def findings(self, effort: float) -> Iterator[Finding]:
         in_play = np.flatnonzero(~self.positions.field("over")).tolist()
-        looks = [self._permuted] if self.game.unsampled else [self._permuted, self._sampled]
+        looks = (
+            [self._permuted] if self.game.knowledge.unsampled else [self._permuted, self._sampled]
+        )
         chosen = self._chance.sample(in_play, min(len(in_play), self.positions.games + _FEWEST))
         with closing(Watchdog()) as watchdog:
             for tried, index in enumerate(chosen):
@@ -145,11 +145,11 @@ class Worlds:
         game = self.game
         for _ in range(_PLAY_OUT_STEPS):
             if world.over:
-                game.winners(world)
+                game.rules.winners(world)
                 return
             self._steps += 1
-            choice = self._chance.randrange(game.count_legal(world))
-            game.apply(world, game.nth_legal(world, choice))
+            choice = self._chance.randrange(game.actions.count_legal(world))
+            game.rules.apply(world, game.actions.nth_legal(world, choice))
 
 
 def _line_of(error: Exception) -> Line | None:

@@ -14,7 +14,7 @@ from functools import cache
 from typing import Any
 
 from simulate.core.addresses import reader
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.kinds import FLOAT, INT64, array
 from simulate.core.marks import inline
 from simulate.core.policy import NO_ACTION
@@ -67,7 +67,7 @@ class Plan(Record):
     gae_lambda: float  # how much a target rests on later estimates rather than the next
     entropy: float  # how hard the chances are pulled towards even ones
     pull: float  # and towards the magnet's
-    idle_action: int  # see `Overrides`
+    idle_action: int  # see `Learning`
     # What an advantage in wins, and one in points, counts for; and the same for their errors.
     per_win: float
     per_point: float
@@ -247,15 +247,15 @@ def _forward(plan: Plan, tape: Tape, decision: Decision, players: int) -> None:
 
 
 @cache
-def training_loop(game: Game) -> Callable[[int, int], int]:
+def training_loop(game: GameSpec) -> Callable[[int, int], int]:
     """The kernel `(table address, work address) -> DONE or ILLEGAL` for this game."""
     table_at, work_at = reader(Table, True), reader(Workspace, True)
     (deal, start_game), play_on = dealer_for(game), stepper_of(game).play_on
     encode_decision, score, share, is_legal = (
         inputs_of(game).encode_decision,
-        game.score,
-        game.share,
-        game.is_legal,
+        game.rules.score,
+        game.rules.share,
+        game.actions.is_legal,
     )
 
     def decide(context: Any, state: Any) -> int:

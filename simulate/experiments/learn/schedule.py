@@ -36,14 +36,14 @@ _WITHOUT_LUCK = Exploration(entropy=(0.05, 0.01), pull=0.3, variety=(0.4, 0.2), 
 
 def is_open(setup: Setup) -> bool:
     """Whether all seats always know the same."""
-    definition = setup.game.declaration._definition
-    has_secrets = any(field.visibility == "private" for field in definition.records.fields.values())
-    return setup.players == 1 or not (has_secrets or definition.hooks.reveal)
+    game = setup.game
+    has_secrets = any(field.visibility == "private" for field in game.records.fields.values())
+    return setup.players == 1 or not (has_secrets or "reveal" in game.source.functions)
 
 
 def exploration_of(setup: Setup, has_luck: bool, has_fixed_rival: bool) -> Exploration:
     """A fixed rival does not adapt, so there is no gain in being hard to read."""
-    can_bluff = setup.outcome.competitive and setup.game.declaration._definition.overrides.bluffing
+    can_bluff = setup.outcome.competitive and setup.game.learning.bluffing
     if can_bluff and not is_open(setup) and not has_fixed_rival:
         return _BLUFFING
     return _PLAIN if has_luck else _WITHOUT_LUCK

@@ -59,7 +59,7 @@ class Trainer:
         plan, outcome = self.workers.plan, setup.outcome
         plan.is_open, plan.by_lead = schedule.is_open(setup), outcome.aim == "win"
         plan.sign, plan.temperature, plan.gae_lambda = outcome.sign, 1.0, schedule.GAE_LAMBDA
-        plan.idle_action = setup.game.declaration._definition.overrides.idle_action
+        plan.idle_action = setup.game.learning.idle_action
         plan.win_weight = schedule.WIN_WEIGHT
         plan.point_weight = schedule.POINT_WEIGHT if outcome.scored else 0.0
         if start:

@@ -17,7 +17,7 @@ from simulate.compiler.reach import reach
 from simulate.core.addresses import clear
 from simulate.core.arrays import aligned_zeros
 from simulate.core.errors import Fault
-from simulate.core.game import Game, Tallies
+from simulate.core.game import GameSpec, Tallies
 from simulate.core.records import as_numpy
 from simulate.core.rounding import divide_up
 from simulate.engine.faults import KernelCall
@@ -40,7 +40,7 @@ _RANGES_A_THREAD = 3
 
 
 @cache
-def kernels_of(game: Game) -> tuple[Kernel, Kernel]:
+def kernels_of(game: GameSpec) -> tuple[Kernel, Kernel]:
     """The kernel that plays and sums gradients, and the one that takes an optimiser step."""
     playing = game_loop(game, training_loop(game)).shared
     if is_switched_off():
@@ -75,7 +75,7 @@ class Model:
 class Worker:
     """One thread's workspace, its tape of decisions, and its table for each match."""
 
-    def __init__(self, game: Game, plan: Plan, model: Model, sums: Any, peaks: Any) -> None:
+    def __init__(self, game: GameSpec, plan: Plan, model: Model, sums: Any, peaks: Any) -> None:
         inputs = inputs_of(game)
         need, shape = inputs.room, shape_of(inputs)
         room = Room(*(getattr(_TAPE, name) + getattr(need, name) for name in Room.__annotations__))
@@ -120,7 +120,7 @@ class WorkerGroup:
     In each match, the first entrant's seats are the ones that learn.
     """
 
-    def __init__(self, game: Game, model: Model, threads: int) -> None:
+    def __init__(self, game: GameSpec, model: Model, threads: int) -> None:
         self.plan, self.model = Plan(), model
         self._playing, self._stepping = kernels_of(game)
         self._shape = shape = shape_of(inputs_of(game))

@@ -33,10 +33,10 @@ class Rows:
 
     @classmethod
     def of(cls, setup: Setup) -> "Rows":
-        game, names = setup.game, [""] * setup.game.action_count
+        game, names = setup.game, [""] * setup.game.actions.size
         kinds: dict[str, int] = {}
-        kind_of = np.zeros(game.action_count, np.int64)
-        for action in game.actions:
+        kind_of = np.zeros(game.actions.size, np.int64)
+        for action in game.actions.every:
             names[action] = name = _name_of(setup, action)
             kind_of[action] = len(names) + kinds.setdefault(name.partition(" ")[0], len(kinds))
         return cls(names + list(kinds), kind_of, len(names))
@@ -44,7 +44,7 @@ class Rows:
 
 def _name_of(setup: Setup, action: int) -> str:
     try:
-        return setup.game.notation.action(setup.layout, action)
+        return setup.game.look.notation.action(setup.layout, action)
     except LookupError:  # such as a symbol that this board does not have
         return ""
 
@@ -153,8 +153,10 @@ class Choices(Experiment):
         rows, counts = self.rows, tallies["counts"].T
         was_legal = tallies["sums"].sum(axis=0)[:, surveying.LEGAL]
         # A game's own numbering may have room for actions that its rules never have.
-        has_kit_numbering = not self.game.family
-        actions = [action for action in self.game.actions if has_kit_numbering or was_legal[action]]
+        has_kit_numbering = bool(self.game.actions.stretches)
+        actions = [
+            action for action in self.game.actions.every if has_kit_numbering or was_legal[action]
+        ]
         sizes = np.bincount(rows.kind_of[actions], minlength=len(rows.names))
         forced = estimate(Ratio(counts[surveying.FORCED], counts[surveying.DECISIONS]), deals)
         idle = estimate(Ratio(counts[surveying.IDLE], counts[surveying.PROBED]), deals)

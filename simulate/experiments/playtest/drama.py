@@ -53,7 +53,7 @@ class Drama(Experiment):
         games = tallies["games"]
         whole = {
             "decided_at": Ratio(tallies["decided_at"], games, scale=UNIT),
-            "lead_changes": Ratio(tallies["lead_changes"], games, (0, self.game.max_steps)),
+            "lead_changes": Ratio(tallies["lead_changes"], games, (0, self.game.rules.max_steps)),
             "comebacks": Ratio(tallies["comebacks"], games),
         }
         chances = "winner_chance", "favourite_chance", "favourite_won"

@@ -217,7 +217,9 @@ class Playtest(Study):
         context.summary["training"] = task and self._training(context, task, games)
         outcome = self.setups[0].outcome
         context.summary |= flawed_choices(context.summary, outcome)
-        context.summary["warnings"] = verdict.flaws(context.summary, outcome, self.game.max_steps)
+        context.summary["warnings"] = verdict.flaws(
+            context.summary, outcome, self.game.rules.max_steps
+        )
 
     def summary(self, progress: Progress, compile_seconds: float) -> dict[str, Any]:
         """Its warnings are its verdict. Games of a player in training are no part of that."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulate.core.game import Game, Ratio, Tallies
+from simulate.core.game import GameSpec, Ratio, Tallies
 from simulate.core.rng import Rng
 from simulate.core.worlds import count_legal, nth_legal
 from simulate.engine import loop
@@ -33,7 +33,7 @@ def _careless(view: Any, params: Any, rng: Rng) -> Any:
 
 
 @cache
-def _careless_in(game: Game) -> Strategy:
+def _careless_in(game: GameSpec) -> Strategy:
     defaults = {"share": ranged(0.0, 0.0, 1.0), "player": built_in(game)["random"]}
     return Strategy(game, _careless, defaults, compiled=True, scores=False)
 

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any
 
 from simulate.core.addresses import address_of, alias, clear, copy_into, reader
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.kinds import FLOAT, INT64, Repeated, array, pointer
 from simulate.core.marks import inline
 from simulate.core.position import MAX_SEATS, copy_position
@@ -63,8 +63,8 @@ def _sums_of(table: Table, survey: Survey, row: int) -> Row[int]:
     return survey.sums[(table.deal & (GROUPS - 1)) * survey.rows + row]
 
 
-def _counter(game: Game) -> Callable[[Table, Survey, Any, int], None]:
-    count_legal, nth_legal = game.count_legal, game.nth_legal
+def _counter(game: GameSpec) -> Callable[[Table, Survey, Any, int], None]:
+    count_legal, nth_legal = game.actions.count_legal, game.actions.nth_legal
 
     def count_row(sums: Row[int], members: int, legal: int, is_chosen: bool) -> None:
         sums[LEGAL] += 1
@@ -91,8 +91,8 @@ def _counter(game: Game) -> Callable[[Table, Survey, Any, int], None]:
     return count
 
 
-def _result_reader(game: Game) -> Callable[[Survey, Any, int], int]:
-    score, share, whole_win = game.score, game.share, game.whole_win
+def _result_reader(game: GameSpec) -> Callable[[Survey, Any, int], int]:
+    score, share, whole_win = game.rules.score, game.rules.share, game.whole_win
 
     def result_of(survey: Survey, state: Any, seat: int) -> int:
         return score(state, seat) if survey.by_score else int(whole_win * share(state, seat) + 0.5)
@@ -100,8 +100,8 @@ def _result_reader(game: Game) -> Callable[[Survey, Any, int], int]:
     return result_of
 
 
-def _brancher(game: Game) -> Callable[[Table, Survey, Any, int], int]:
-    state_at, play_on, apply = reader(game.state, True), stepper_of(game).play_on, game.apply
+def _brancher(game: GameSpec) -> Callable[[Table, Survey, Any, int], int]:
+    state_at, play_on, apply = reader(game.state, True), stepper_of(game).play_on, game.rules.apply
     result_of = _result_reader(game)
 
     def result_after(table: Table, survey: Survey, state: Any, action: int) -> int:
@@ -122,8 +122,8 @@ def _brancher(game: Game) -> Callable[[Table, Survey, Any, int], int]:
     return result_after
 
 
-def _forker(game: Game, result_after: Any) -> Callable[[Table, Survey, Any, int], None]:
-    count_legal, nth_legal = game.count_legal, game.nth_legal
+def _forker(game: GameSpec, result_after: Any) -> Callable[[Table, Survey, Any, int], None]:
+    count_legal, nth_legal = game.actions.count_legal, game.actions.nth_legal
 
     def other_side(survey: Survey, state: Any, row: int, wants_member: bool) -> int:
         """A legal action at random, from inside the row or from outside it; -1 if there is none."""
@@ -167,10 +167,14 @@ def _keep_secrets(state: Any, rng: Rng, inference: float) -> None:
     pass
 
 
-def _prober(game: Game, result_after: Any) -> Callable[[Table, Survey, Any], bool]:
-    count_legal, nth_legal, state_at = game.count_legal, game.nth_legal, reader(game.state, True)
-    as_view, can_sample = alias(game.view, "a view", writable=False), not game.unsampled
-    deal_unseen = game.deal_unseen if can_sample else _keep_secrets
+def _prober(game: GameSpec, result_after: Any) -> Callable[[Table, Survey, Any], bool]:
+    count_legal, nth_legal, state_at = (
+        game.actions.count_legal,
+        game.actions.nth_legal,
+        reader(game.state, True),
+    )
+    as_view, can_sample = alias(game.view, "a view", writable=False), not game.knowledge.unsampled
+    deal_unseen = game.knowledge.deal_unseen if can_sample else _keep_secrets
 
     def is_idle(table: Table, survey: Survey, state: Any) -> bool:
         """Whether the legal actions lead to the same result, in each of many worlds."""
@@ -195,12 +199,12 @@ def _prober(game: Game, result_after: Any) -> Callable[[Table, Survey, Any], boo
     return is_idle
 
 
-def _survey_entry(game: Game) -> Callable[[int, int], int]:
+def _survey_entry(game: GameSpec) -> Callable[[int, int], int]:
     table_at, survey_at = reader(Table, True), reader(Survey, True)
     (deal, start_game), play_on = dealer_for(game), stepper_of(game).play_on
     result_of, result_after, count = _result_reader(game), _brancher(game), _counter(game)
     fork, is_idle = _forker(game, result_after), _prober(game, result_after)
-    count_legal = game.count_legal
+    count_legal = game.actions.count_legal
 
     def watch(context: tuple[Table, Survey, bool], state: Any, action: int) -> bool:
         table, survey, is_replay = context
@@ -236,5 +240,5 @@ def _survey_entry(game: Game) -> Callable[[int, int], int]:
 
 
 @cache
-def survey_loop(game: Game) -> Loop:
+def survey_loop(game: GameSpec) -> Loop:
     return game_loop(game, _survey_entry(game))

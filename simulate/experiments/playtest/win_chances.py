@@ -11,7 +11,7 @@ from typing import Any
 
 from simulate.core.addresses import reader
 from simulate.core.bits import has
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.kinds import FLOAT, INT64, Repeated, array, pointer
 from simulate.core.marks import inline
 from simulate.core.position import MAX_SEATS
@@ -122,10 +122,10 @@ def _begin(watch: Watch, table: Table, winning_seats: int) -> None:
 
 
 @cache
-def _watching_loop(game: Game) -> Callable[[int, int], int]:
+def _watching_loop(game: GameSpec) -> Callable[[int, int], int]:
     table_at, watch_at = reader(Table, True), reader(Watch, True)
     (deal, start_game), play_on = dealer_for(game), stepper_of(game).play_on
-    wins_at, score, winners = wins_asker(game), game.score, game.winners
+    wins_at, score, winners = wins_asker(game), game.rules.score, game.rules.winners
 
     def note_chances(context: tuple[Table, Watch, Tally, int], state: Any, action: int) -> bool:
         table, watch, tally, watcher = context
@@ -164,5 +164,5 @@ def _watching_loop(game: Game) -> Callable[[int, int], int]:
 
 
 @cache
-def chances_kernel(game: Game) -> Loop:
+def chances_kernel(game: GameSpec) -> Loop:
     return game_loop(game, _watching_loop(game))

@@ -36,7 +36,7 @@ class GameRecord:
                 "step": step,
                 "seat": state.seat,
                 "turn": state.turn,
-                "action": setup.game.notation.action(setup.layout, action),
+                "action": setup.game.look.notation.action(setup.layout, action),
                 "position": positions.write(state),
             }
             for step, (state, action) in enumerate(

@@ -116,7 +116,7 @@ class Retracer:
     def _step(self, world: Any, place: int, patience: int) -> _Step:
         line, seen, nearest = self._lines[place], self._in_sight(world), _Miss(0, "")
         is_hopeless = line.seat == self._seat and not any(
-            self._game.is_legal(world, a) for a in line.actions
+            self._game.actions.is_legal(world, a) for a in line.actions
         )
         for _ in range(1 if is_hopeless else patience):
             found = self._try(self._resampled(world), place, seen)
@@ -127,15 +127,19 @@ class Retracer:
 
     def _try(self, world: Any, place: int, seen: Counter[str]) -> "_Step | _Miss":
         line = self._lines[place]
-        legal = [action for action in sorted(line.actions) if self._game.is_legal(world, action)]
+        legal = [
+            action for action in sorted(line.actions) if self._game.actions.is_legal(world, action)
+        ]
         if not legal:
             return _Miss(1, f"it is not legal.{self._what_is_legal(world)}")
         action = self._chance.choice(legal)
-        named = Counter(self._game.notation.action(self._setup.layout, action).split(" ", 1)[1:])
+        named = Counter(
+            self._game.look.notation.action(self._setup.layout, action).split(" ", 1)[1:]
+        )
         for _ in range(_TRADES):
             after = writable_copy(world)
             try:
-                self._game.apply(after, action)
+                self._game.rules.apply(after, action)
             except Exception as error:  # such as a sealed choice of a card that this world lacks
                 return _Miss(2, f"the rules raised {type(error).__name__}: {error}.")
             new = self._in_sight(after) - seen
@@ -146,7 +150,7 @@ class Retracer:
                 for form in self._positions.forms:
                     form.trade(world, self._seat, *pair, self._chance)
             self._positions.ask(world)
-            if not self._game.is_legal(world, action):
+            if not self._game.actions.is_legal(world, action):
                 break
         # It does no harm to name a card that was in sight already, as in a basket that is sold.
         if absent and (new - line.cards or absent - seen):
@@ -172,7 +176,7 @@ class Retracer:
         if after.seat != following.seat:
             return _Miss(7, f"seat {after.seat} moves next, and not seat {following.seat}.")
         verbs = {name.split()[0] for name in legal_actions(self._setup, after)}
-        name = self._game.notation.action(self._setup.layout, min(following.actions))
+        name = self._game.look.notation.action(self._setup.layout, min(following.actions))
         if len(following.actions) == 1 and name.split()[0] not in verbs:
             return _Miss(8, f"seat {after.seat} cannot {name} next.{self._what_is_legal(after)}")
         return None

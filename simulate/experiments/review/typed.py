@@ -104,7 +104,9 @@ class _Reader:
     def __init__(self, positions: Positions, seat: int) -> None:
         self._positions, self._seat = positions, seat
         setup = positions.setup
-        self._names = {setup.game.notation.action(setup.layout, a): a for a in setup.game.actions}
+        self._names = {
+            setup.game.look.notation.action(setup.layout, a): a for a in setup.game.actions.every
+        }
         self._by_spelling = {spelling(name): action for name, action in self._names.items()}
         self._cards = [cards for form in positions.forms for cards in form.cards]
         choices = (name for field in setup.layout.get("fields", ()) for name in _choices_in(field))

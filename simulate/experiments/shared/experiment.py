@@ -12,7 +12,7 @@ import numpy as np
 
 from simulate.compiler.kernel import is_switched_off
 from simulate.core.errors import InputError
-from simulate.core.game import Game, Setup, Tallies
+from simulate.core.game import GameSpec, Setup, Tallies
 from simulate.core.listener import listener
 from simulate.core.parsing import as_text, whole_number
 from simulate.core.rounding import divide_up
@@ -27,7 +27,7 @@ from simulate.engine.pools import Pool
 from simulate.engine.strategy_comparison import known_differences
 from simulate.engine.wording import rule_flags
 from simulate.experiments.shared.request import Request
-from simulate.loading.catalog import set_up
+from simulate.loading.catalog import made_for, set_up
 from simulate.loading.players import Player
 
 T = TypeVar("T")
@@ -112,7 +112,8 @@ class Experiment(ABC):
     def _has_generic_search(self) -> bool:
         searchers = (part for part in self._parts if part.values.get("simulations"))
         return any(
-            part.strategy._is_learned or (part.is_built_in and self.game.family is None)
+            part.strategy._is_learned
+            or (part.is_built_in and part.strategy not in made_for(self.game).values())
             for part in searchers
         )
 
@@ -244,7 +245,7 @@ class Experiment(ABC):
             "command": self.request.command,
             "game": self.game.name,
             "title": self.game.title,
-            "family": self.game.family,
+            "family": self.game.look.pages,
             "outcome": asdict(setup.outcome),
             "players": setup.players,
             "rules": setup.options,
@@ -286,11 +287,12 @@ def versions() -> dict[str, str]:
     }
 
 
-def play_warnings(game: Game, tallies: Tallies, games: int) -> list[dict[str, str]]:
+def play_warnings(game: GameSpec, tallies: Tallies, games: int) -> list[dict[str, str]]:
     """Warnings about games that were cut off, or in which a choice was replaced."""
     texts = {
-        "unfinished": f"were stopped at the step limit of {game.max_steps:,}, and scored as they "
-        "stood. If they would have ended, give the game a larger max_steps.",
+        "unfinished": f"were stopped at the step limit of {game.rules.max_steps:,}, "
+        "and scored as they stood. If they would have ended, "
+        "give the game a larger max_steps.",
         "replaced": "had a strategy of the base game choose what this variant forbids. A legal "
         "action was drawn at random in its place, so that strategy plays below its best.",
     }

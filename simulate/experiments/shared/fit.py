@@ -38,7 +38,7 @@ def _witness(setup: Setup, player: Learned, deals: int) -> str:
 
 
 def trained_table(setup: Setup, player: Learned) -> TrainedTable:
-    deals = _WITNESS_DEALS if setup.game.compiled else _PLAIN_WITNESS_DEALS
+    deals = _WITNESS_DEALS if setup.game.rules.compiled else _PLAIN_WITNESS_DEALS
     witness = _witness(setup, player, deals)
     return TrainedTable(setup.players, _rules_of(setup), _layout_hash(setup), witness)
 
@@ -61,7 +61,7 @@ def novelty(setup: Setup, player: Learned) -> str | None:
     if changed := differences(nearest):
         return ", ".join(changed)
     if nearest.layout != _layout_hash(setup):
-        return "this board" if setup.game.board_file else "these fields and cards"
+        return "this board" if setup.game.look.board_file else "these fields and cards"
     deals = int(nearest.witness.split()[0])
     if not setup.usual and _witness(setup, player, deals) != nearest.witness:
         return "the rules as they are now written"

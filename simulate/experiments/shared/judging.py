@@ -1,7 +1,7 @@
 """What `advise` and `review` share: who plays a position on, and what a result is worth."""
 
 from simulate.core.errors import InputError
-from simulate.core.game import Counts, Game, Setup
+from simulate.core.game import Counts, GameSpec, Setup
 from simulate.engine.play_outs import Endings
 from simulate.loading.catalog import built_in
 
@@ -9,7 +9,7 @@ MAX_MOVES = 1000  # legal at one decision
 _STRONGEST = "master", "expert"
 
 
-def quick_player(game: Game) -> str:
+def quick_player(game: GameSpec) -> str:
     """The strongest that does not search: `master`, or else the last of the game's own."""
     known = built_in(game)
     quick = [
@@ -22,10 +22,10 @@ def quick_player(game: Game) -> str:
 
 def legal_moves(setup: Setup) -> list[int]:
     """At the position that the set-up starts from."""
-    game, count = setup.game, setup.game.count_legal(setup.start)
+    game, count = setup.game, setup.game.actions.count_legal(setup.start)
     if count > MAX_MOVES:
         raise InputError(f"A position has {count:,} legal moves, and the limit is {MAX_MOVES:,}.")
-    return [game.nth_legal(setup.start, index) for index in range(count)]
+    return [game.actions.nth_legal(setup.start, index) for index in range(count)]
 
 
 def payoffs(endings: Endings, setup: Setup) -> Counts:

@@ -66,7 +66,7 @@ def game_ratios(tallies: Tallies, rotations: int, setup: Setup) -> dict[str, Rat
     games, (low, high) = tallies["deals"] * rotations, setup.score_bounds
     ratios = {
         "score": Ratio(tallies["score"], games * setup.players, (low, high)),
-        "turns": Ratio(tallies["turns"], games, (0, setup.game.max_turns)),
+        "turns": Ratio(tallies["turns"], games, (0, setup.game.rules.max_turns)),
     }
     if setup.outcome.aim == "together":
         ratios["win_rate"] = Ratio(tallies["seat_share"][:, 0], games, scale=setup.game.whole_win)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from simulate.core.errors import InputError
-from simulate.core.game import Game, Setup
+from simulate.core.game import GameSpec, Setup
 from simulate.core.parsing import whole_number
 from simulate.engine.positions import Positions, starting_at
 from simulate.engine.trace import Trace
@@ -45,23 +45,22 @@ def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str
             yield prefix + name, value
 
 
-def _rules_key(game: Game) -> str:
+def _rules_key(game: GameSpec) -> str:
     """A game may have a field that is called `rules`."""
-    is_taken = "rules" in game.declaration._definition.records.fields and not game.family
-    return "rule_options" if is_taken else "rules"
+    return "rule_options" if "rules" in game.records.readable else "rules"
 
 
-def _take_rules(game: Game, typed: dict[str, Any]) -> dict[str, Any]:
+def _take_rules(game: GameSpec, typed: dict[str, Any]) -> dict[str, Any]:
     """They stand in a table of their own. An option that is a field may also stand by itself."""
     table = pop_key(typed, _rules_key(game)) or {}
     if not isinstance(table, Mapping):
         refuse("rules", 'write them as a table, like rules = { start_points = "0/1" }.')
-    alone = {name: pop_key(typed, name) for name in game.declaration._definition.field_options}
+    alone = {name: pop_key(typed, name) for name in game.records.options}
     return dict(_flattened(table)) | {name: v for name, v in alone.items() if v is not None}
 
 
-def _require_same_game(game: Game, typed: dict[str, Any]) -> None:
-    if "game" in game.declaration._definition.records.fields:
+def _require_same_game(game: GameSpec, typed: dict[str, Any]) -> None:
+    if "game" in game.records.fields:
         return
     named = spelling(pop_key(typed, "game"))
     if named in {*map(spelling, game_names())} - {spelling(g.name) for g in game.lineage()}:
@@ -69,7 +68,11 @@ def _require_same_game(game: Game, typed: dict[str, Any]) -> None:
 
 
 def table_for(
-    game: Game, typed: dict[str, Any], players: object, rules: Mapping[str, Any], sources: Sources
+    game: GameSpec,
+    typed: dict[str, Any],
+    players: object,
+    rules: Mapping[str, Any],
+    sources: Sources,
 ) -> Positions:
     """Takes the table and its rules out of `typed`. `players` and `rules` are the command's."""
     _require_same_game(game, typed)

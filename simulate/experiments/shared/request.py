@@ -17,7 +17,7 @@ import numpy as np
 from simulate import kit
 from simulate.core.arrays import as_array, as_file
 from simulate.core.errors import InputError
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.listener import listener
 from simulate.core.parsing import as_text, join_assignments, whole_number
 from simulate.kit.strategy import Strategy
@@ -146,11 +146,14 @@ class Request:
         if found.name in game_names() and find_game(found.name) is found:
             return found.name
         label = f"the game {found.name}"
-        self.live[label], self.objects[label] = found.declaration, origin_of(found.declaration)
+        self.live[label], self.objects[label] = (
+            found.source.declaration,
+            origin_of(found.source.declaration),
+        )
         return label
 
     @cached_property
-    def game(self) -> Game:
+    def game(self) -> GameSpec:
         named = self.arguments["game"]
         return find_game(self._object(named) if named in self.objects else named, self.sources)
 

@@ -21,7 +21,7 @@ def own_tables(match: Match, deals: int, tallies: Tallies) -> Tables:
     def under(prefix: str) -> Tallies:
         return {n.removeprefix(prefix): t for n, t in tallies.items() if n.startswith(prefix)}
 
-    setup, metrics = match.setup, match.setup.game.metrics
+    setup, metrics = match.setup, match.setup.game.measures.statistics
     tables = metrics.game_tables(setup, under("game."))
     for index, entrant in enumerate(match.entrants):
         own = {name: tally[index] for name, tally in under("strategy.").items()}

@@ -34,7 +34,7 @@ class SelfPlay(Experiment):
         match = self.matches[0]
         played = match.play(start, stop, measures=True)
         tallies = totals(played) | outcomes.game_tallies(played, self.setup)
-        tallies |= metrics.metric_tallies(played, self.game.measures, match.slots)
+        tallies |= metrics.metric_tallies(played, self.game.measures.metrics, match.slots)
         by_deal = outcomes.per_deal(played, match.slots)
         tallies |= {name: played.by_group(by_deal[name]) for name in ("seat_share", "seat_score")}
         if self._is_detailed:
@@ -77,7 +77,7 @@ class SelfPlay(Experiment):
         spread = jackknife(outcomes.spread, columns, bounds=(0, (high - low) / 2))
         gap = seat_gap(outcomes.seat_wins(tallies, 1, setup))
         by_score = setup.outcome.aim == "score" and setup.outcome.competitive
-        measured = metrics.metric_rows(tallies, self.game.measures, [], setup.players)
+        measured = metrics.metric_rows(tallies, self.game.measures.metrics, [], setup.players)
         found = {
             "players": setup.players,
             "games": deals,

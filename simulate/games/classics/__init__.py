@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from simulate.core.game import Game
+    from simulate.core.game import GameSpec
     from simulate.kit.positions.forms import Draft
 
 
-def require_possible(game: "Game", draft: "Draft") -> None:
+def require_possible(game: "GameSpec", draft: "Draft") -> None:
     """Refuse a typed position of this classic, or of a variant of it, that cannot occur."""
     from simulate.games.classics.soundness import CHECKS
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from simulate.core.game import Game
+from simulate.core.game import GameSpec
 from simulate.core.rng import Rng
 from simulate.kit.positions.forms import Draft, refuse
 
@@ -19,7 +19,7 @@ def _require_turn(draft: Draft, latest: int) -> None:
 def _pig(draft: Draft) -> None:
     view, blank = draft.view, draft.setup.start
     opening = blank._with_memories(bytes(blank), b"", writable=True)
-    draft.setup.game.deal(opening, Rng(0))
+    draft.setup.game.rules.deal(opening, Rng(0))
     for seat, (banked, start) in enumerate(zip(view.banked, opening.banked, strict=True)):
         if banked >= view.goal:
             refuse(
@@ -153,8 +153,8 @@ def _hearts_in_play(draft: Draft) -> list[int]:
     return [_SUIT_SIZE - tricks - ((seat - leader) % 4 < len(trick)) for seat in range(4)]
 
 
-def _has_own_legal(game: Game) -> bool:
-    return "legal" in game.declaration._definition.written
+def _has_own_legal(game: GameSpec) -> bool:
+    return "legal" in game.source.own_roles
 
 
 def _require_first_lead(draft: Draft, trick: list[str], taken: list[list[str]]) -> None:

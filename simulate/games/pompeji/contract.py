@@ -6,7 +6,7 @@ from typing import Any
 
 from simulate.core.boards import BOARD, with_numbers
 from simulate.core.errors import InputError
-from simulate.core.game import ReadFile, Setup
+from simulate.core.game import Knowledge, Learning, Look, ReadFile, Setup
 from simulate.games.pompeji import actions, dealing, features, rules
 from simulate.games.pompeji.metrics import METRICS
 from simulate.games.pompeji.notation import NOTATION
@@ -14,9 +14,9 @@ from simulate.games.pompeji.options import EDITIONS, OPTIONS, STANDARD_BOARD, re
 from simulate.games.pompeji.questions import questions
 from simulate.games.pompeji.state import SET_ASIDE, Pompeji
 from simulate.games.pompeji.tables import build_rules
-from simulate.kit import Game
-from simulate.kit.overrides import Configured, Overrides
+from simulate.kit.packed import PackedGame
 from simulate.kit.spaces import space_of_module
+from simulate.kit.starts import Configured, OwnOptions
 
 
 def _standard_board() -> bytes:
@@ -59,31 +59,28 @@ def _form(setup: Setup) -> Any:
     return PompejiForm(setup)
 
 
-game = Game(
+game = PackedGame(
     "pompeji",
     Pompeji,
+    space_of_module(actions, NOTATION.action, allow_all=actions.allow_targets),
+    aliases=("pompeii",),
     players=range(2, 5),
     default_players=4,
-    overrides=Overrides(
-        space=space_of_module(actions, NOTATION.action, allow_all=actions.allow_targets),
-        options=OPTIONS,
-        configure=_configure,
-        deal_unseen=dealing.deal_unseen,
-        notation=NOTATION,
-        form=_form,
-        metrics=METRICS,
-        questions=questions,
+    max_turns=512,
+    options=OwnOptions(
+        OPTIONS,
+        _configure,
         trials=(
             *({"edition": edition} for edition in EDITIONS),
             {"one_bend": True, "dual_vents": True, "pieces": 60, "omens": 12, "opening_tiles": 0},
             {"pieces": 1, "eruption_window": 0, "omens": 12, "opening_tiles": 20},
         ),
-        aliases=("pompeii",),
-        board_file=_standard_board,
-        bluffing=False,
-        max_turns=512,
-        trusted=True,
     ),
+    knowledge=Knowledge(dealing.deal_unseen),
+    statistics=METRICS,
+    questions=questions,
+    look=Look(NOTATION, _form, pages="pompeji", board_file=_standard_board),
+    learning=Learning(bluffing=False),
 )
 game.setup(dealing.deal)
 game.legal(rules.legal)

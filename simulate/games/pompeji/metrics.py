@@ -5,7 +5,7 @@ that has stood there longest. An escape goes through the open gate nearest to wh
 """
 
 from simulate.core.bits import count, has, lowest, only
-from simulate.core.game import Layout, Metrics, Ratio, Setup, Tables, Tallies
+from simulate.core.game import Layout, Ratio, Setup, Statistics, Tables, Tallies
 from simulate.core.kinds import INT8, INT64, array
 from simulate.core.marks import inline
 from simulate.core.records import Record, Row
@@ -229,7 +229,7 @@ def _strategy_tables(setup: Setup, tally: Tallies) -> Tables:
     return {"pieces": [{name: Ratio(c, tally["games"], bounds) for name, c in counts.items()}]}
 
 
-METRICS = Metrics(
+METRICS = Statistics(
     notes=Notes,
     observe=_observe,
     game_tally=GameTally,

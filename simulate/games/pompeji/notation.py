@@ -124,4 +124,4 @@ def _narrate(board: Board, before: dict[str, Any] | None, after: dict[str, Any])
     return lines + tile if after["bag"] < before["bag"] else lines
 
 
-NOTATION = Notation(_action, _deal, _scene, _narrate, _seen_by)
+NOTATION = Notation(_action, _deal, _scene, _narrate, _seen_by, narrates_counters=False)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from simulate.core.game import ReadFile, Setup
+from simulate.core.game import Knowledge, Learning, Look, ReadFile, Setup
 from simulate.games.pompom import actions, dealing, rules
 from simulate.games.pompom.features.moves import OfMove, describe_moves
 from simulate.games.pompom.features.position import OfPosition, describe_position
@@ -11,9 +11,9 @@ from simulate.games.pompom.notation import NOTATION
 from simulate.games.pompom.options import OPTIONS, score_bounds
 from simulate.games.pompom.questions import questions
 from simulate.games.pompom.state import PomPom, Rules
-from simulate.kit import Game
-from simulate.kit.overrides import Configured, Overrides
+from simulate.kit.packed import PackedGame
 from simulate.kit.spaces import space_of_module
+from simulate.kit.starts import Configured, OwnOptions
 
 
 def _configure(players: int, given: dict[str, Any], read: ReadFile) -> Configured:
@@ -34,32 +34,28 @@ def _guess_improver() -> Any:
     return guess_improver()
 
 
-game = Game(
+game = PackedGame(
     "pompom",
     PomPom,
+    space_of_module(actions, NOTATION.action, allow_all=actions.allow_slots),
     title="Pom Pom",
     players=range(2, 7),
     default_players=4,
-    overrides=Overrides(
-        space=space_of_module(actions, NOTATION.action, allow_all=actions.allow_slots),
-        options=OPTIONS,
-        configure=_configure,
-        deal_unseen=dealing.deal_unseen,
-        guess_improver=_guess_improver,
-        notation=NOTATION,
-        form=_form,
-        metrics=METRICS,
-        questions=questions,
+    max_turns=512,
+    options=OwnOptions(
+        OPTIONS,
+        _configure,
         trials=(
             {},
             {"row_size": 1, "cut_jitter": 5, "penalty": 0, "early_end": False},
             {"row_size": 6, "cut_jitter": 0, "penalty": 20, "refresh": False, "insurance": False},
         ),
-        bluffing=False,
-        idle_action=actions.PROPOSE,
-        max_turns=512,
-        trusted=True,
     ),
+    knowledge=Knowledge(dealing.deal_unseen, guess_improver=_guess_improver),
+    statistics=METRICS,
+    questions=questions,
+    look=Look(NOTATION, _form, pages="pompom"),
+    learning=Learning(bluffing=False, idle_action=actions.PROPOSE),
 )
 game.setup(dealing.deal)
 game.legal(rules.legal)

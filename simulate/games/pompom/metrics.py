@@ -1,7 +1,7 @@
 """Pom Pom's own statistics: market timing, lost points and insurance."""
 
 from simulate.core.bits import count
-from simulate.core.game import Metrics, Ratio, Setup, Tables, Tallies
+from simulate.core.game import Ratio, Setup, Statistics, Tables, Tallies
 from simulate.core.kinds import INT64, array
 from simulate.core.records import Record, Row
 from simulate.games.pompom.cards import CALAMITIES, worth
@@ -178,7 +178,7 @@ def _strategy_tables(setup: Setup, tally: Tallies) -> Tables:
     }
 
 
-METRICS = Metrics(
+METRICS = Statistics(
     notes=Notes,
     observe=_observe,
     game_tally=GameTally,

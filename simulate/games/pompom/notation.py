@@ -118,4 +118,11 @@ def _holdings(scene: dict[str, Any]) -> list[str]:
     return lines
 
 
-NOTATION = Notation(lambda _, action: action_name(action), _deal, _scene, _narrate, _seen_by)
+NOTATION = Notation(
+    lambda _, action: action_name(action),
+    _deal,
+    _scene,
+    _narrate,
+    _seen_by,
+    narrates_counters=False,
+)

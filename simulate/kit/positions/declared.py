@@ -90,7 +90,7 @@ class DeclaredForm(Form):
         start = self._setup.start
         states = [start._with_memories(bytes(start), b"", True) for _ in range(_OPENINGS)]
         for number, state in enumerate(states):
-            self._setup.game.deal(state, Rng(number))
+            self._setup.game.rules.deal(state, Rng(number))
         return states
 
     def _set_ups(self, name: str, draft: Draft) -> list[Any]:
@@ -114,7 +114,7 @@ class DeclaredForm(Form):
         return int(opening.turn + later)
 
     def inspect(self, draft: Draft) -> None:
-        roles, together = self._setup.game.author_functions, draft.view.together
+        roles, together = self._setup.game.source.functions, draft.view.together
         if "together" in draft.typed and ("reveal" if together else "apply") not in roles:
             how_often = "never" if together else "always"
             refuse("together", f"in {self._setup.game.title} the seats {how_often} choose at once.")

@@ -49,7 +49,7 @@ def test_it_uses_only_public_names(name):
 )
 def test_the_names_of_its_actions(name, count, examples):
     game = module_of(name).game.GAME
-    names = {game.notation.action({}, action) for action in range(game.action_count)}
+    names = {game.look.notation.action({}, action) for action in range(game.actions.size)}
     assert len(names) == count
     assert examples <= names
 

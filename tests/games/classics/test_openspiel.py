@@ -21,7 +21,9 @@ def legal_in(state):
 def side_by_side(module, name, games, chance_of, translate):
     """Returns our games, and OpenSpiel's finished states."""
     contract, rival, theirs = module.game.GAME, pyspiel.load_game(name), []
-    numbers = [translate(contract.notation.action({}, a)) for a in range(contract.action_count)]
+    numbers = [
+        translate(contract.look.notation.action({}, a)) for a in range(contract.actions.size)
+    ]
     steps = []
 
     def note(state, action):

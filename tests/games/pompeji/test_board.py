@@ -11,7 +11,7 @@ from tests.games.pompeji import test_game
 from tests.games.suite import match_of
 from tests.notices import Notices
 
-STANDARD = pompeji.GAME.board_file()
+STANDARD = pompeji.GAME.look.board_file()
 
 
 def digest(**rules):

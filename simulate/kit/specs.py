@@ -1,0 +1,207 @@
+"""From all that an author has declared to the description that the rest of pomsim reads."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from simulate.core.errors import InputError
+from simulate.core.game import (
+    GameRules,
+    GameSpec,
+    Knowledge,
+    Look,
+    Measures,
+    Outcome,
+    ReadFile,
+    Setup,
+    Source,
+)
+from simulate.core.origins import is_shipped
+from simulate.kit import questions, scenes, views
+from simulate.kit.hooks import ARGUMENTS
+from simulate.kit.moves import Moves, moves_of
+from simulate.kit.outcomes import MAX_SCORE, Judging, verdicts_of
+from simulate.kit.proofreading import Declarations, proofread
+from simulate.kit.starts import START_POINTS, start_state
+
+if TYPE_CHECKING:
+    from simulate.kit.game import Game
+
+_VARIANT_PREFIX = "+"  # keeps a variant's fields apart from the parts of its base's own scenes
+
+
+def spec_for(game: Game) -> GameSpec:
+    _require_rules(game)
+    _proofread(game)
+    own_sampler = game.knowledge.deal_unseen if game.knowledge else None
+    moves = moves_of(game.records, game.space, game.hooks, game.max_steps, own_sampler)
+    options = {**game.own_options.settings, **game.records.options}
+    if not game.hooks.won and game.outcome in ("highest", "lowest") and game.players[-1] > 1:
+        options[START_POINTS.name] = START_POINTS
+    return GameSpec(
+        name=game.name,
+        title=game.title,
+        aliases=game.aliases,
+        version=game.version,
+        base=game.parent,
+        players=game.players,
+        default_players=game.default_players,
+        teams=game.teams,
+        options=options,
+        check_options=tuple(_trials(game)),
+        set_up=partial(_set_up, game),
+        records=game.records,
+        actions=game.space,
+        rules=_rules(game, moves),
+        knowledge=_knowledge(game, moves),
+        measures=_measures(game, moves),
+        look=_look(game),
+        learning=game.learning,
+        source=_source(game),
+    )
+
+
+def _has_rivals(game: Game, players: int) -> bool:
+    return game.outcome != "cooperative" and players > 1
+
+
+def _require_rules(game: Game) -> None:
+    hooks = game.hooks
+    needed = {
+        "@game.legal": hooks.legal,
+        "@game.apply": hooks.apply or hooks.reveal,
+        "@game.score, or @game.won": hooks.score or hooks.won,
+    }
+    if missing := [name for name, hook in needed.items() if not hook]:
+        raise InputError(f"{game.title} still needs a function under {' and '.join(missing)}.")
+    if hooks.won and game.outcome == "chips":
+        raise InputError("In a game for chips nobody has won: write @game.score, not @game.won.")
+    won = game.written.get("won")
+    if won and _has_rivals(game, game.players[-1]) and won.__code__.co_argcount == 1:
+        raise InputError(
+            f"{won.__name__} must take (state, seat), or every game is a draw. If the players win "
+            'or lose together, declare the game with outcome="cooperative".'
+        )
+    if twice := game.records.options.keys() & game.own_options.settings.keys():
+        raise InputError(f"The base game has the option {min(twice)} already.")
+
+
+def _proofread(game: Game) -> None:
+    offers = (*game.learning.features, *game.learning.action_features)
+    functions = [
+        *((function, ARGUMENTS[role]) for role, function in game.written.items()),
+        *((metric.written, ("state", "seat")) for metric in game.metrics),
+        *((function, ("view", "compare")) for function, _ in game.questions.values()),
+        *((offer.function, ("view", "see")) for offer in offers),
+    ]
+    if own := [(function, taken) for function, taken in functions if not is_shipped(function)]:
+        role = "won" if game.hooks.won else "score"
+        judge = game.written.get(role) if _has_rivals(game, game.players[-1]) else None
+        proofread(Declarations(game.records, game.space.stretches), own, game.compiled, judge)
+
+
+def _trials(game: Game) -> Iterator[dict[str, Any]]:
+    """The default options, and then each at its ends."""
+    yield from game.own_options.trials
+    for name, option in game.records.options.items():
+        ends = option.choices or (
+            (False, True) if option.low is None else (option.low, option.high)
+        )
+        yield from ({name: value} for value in ends if value != option.default)
+
+
+def _outcome(game: Game, players: int) -> Outcome:
+    has_rivals = _has_rivals(game, players)
+    known = Outcome(
+        lowest_wins=game.outcome == "lowest",
+        teams=game.teams,
+        scored=bool(game.hooks.score),
+        competitive=has_rivals,
+    )
+    if game.hooks.won:
+        return known if has_rivals else replace(known, aim="together")
+    return known if has_rivals and game.outcome != "chips" else replace(known, aim="score")
+
+
+def _set_up(game: Game, players: int, given: dict[str, Any], read: ReadFile) -> Setup:
+    own = game.own_options
+    # A number of the board, such as board.rows, belongs to the option `board`.
+    theirs = {n: value for n, value in given.items() if n.partition(".")[0] in own.settings}
+    configured = own.configure(players, theirs, read)
+    options = {name: option.default for name, option in game.records.options.items()} | given
+    options = configured.options | options
+    start = start_state(game.records, players, options, **configured.values)
+    if game.hooks.reveal and not game.hooks.apply:
+        start.together = True
+    own_bounds = None if game.parent else configured.score_bounds
+    low, high = (
+        game.scores or own_bounds or ((-MAX_SCORE, MAX_SCORE) if game.hooks.score else (0, 1))
+    )
+    lead = max(abs(start._half_points[seat]) + 1 for seat in range(players)) // 2
+    layout = configured.layout | _scenes(game).layout()
+    bounds, outcome = (low - lead, high + lead), _outcome(game, players)
+    return Setup(game.GAME, players, options, start, bounds, layout, outcome)
+
+
+def _rules(game: Game, moves: Moves) -> GameRules:
+    verdicts = verdicts_of(Judging(game.hooks, game.outcome, game.teams, game.scores))
+    return GameRules(
+        deal=moves.deal,
+        apply=moves.apply,
+        ask=moves.ask,
+        derive=game.hooks.derive,
+        score=verdicts.score,
+        winners=verdicts.winners,
+        share=verdicts.share,
+        payoff=verdicts.payoff,
+        standing=verdicts.standing if game.hooks.standing else None,
+        winning_sides=verdicts.winning_sides,
+        max_turns=game.max_turns or game.max_steps + 1,
+        max_steps=game.max_steps,
+        compiled=game.compiled,
+    )
+
+
+def _knowledge(game: Game, moves: Moves) -> Knowledge:
+    if game.knowledge and not game.parent:
+        return replace(game.knowledge, deal_unseen=moves.deal_unseen)
+    # A variant may conceal more than its base, so it has no use for the base's `guess_improver`.
+    inherited = game.parent.knowledge.unsampled if game.parent else ()
+    unsampled = () if "sample" in game.written else (*inherited, *views.unsampled(game.records))
+    return Knowledge(moves.deal_unseen, unsampled)
+
+
+def _measures(game: Game, moves: Moves) -> Measures:
+    asked = dict(game.own_questions(moves) if game.own_questions else {})
+    asked["actions"] = questions.each_action(game.space, moves.play)
+    for name, (function, by) in game.questions.items():
+        asked[name] = questions.own_question(function, by, game.records.view, moves.play)
+    return Measures(game.statistics, game.metrics, asked)
+
+
+def _scenes(game: Game) -> scenes.Scenes:
+    return scenes.Scenes(game.records.readable, _VARIANT_PREFIX if game.look else "")
+
+
+def _look(game: Game) -> Look:
+    if not game.look:
+        return Look(scenes.notation_of(game.records.fields, game.space))
+    if not game.parent:
+        return game.look
+    return replace(game.look, notation=scenes.with_fields(game.look.notation, _scenes(game)))
+
+
+def _source(game: Game) -> Source:
+    base = game.parent.source if game.parent else None
+    package = game.name if game.is_packed and not base else None
+    return Source(
+        declaration=game,
+        functions={**(base.functions if base else {}), **game.written},
+        own_roles=frozenset(game.written),
+        module=game.module,
+        exported_as=package,
+        starter=base.starter if base else package and f"strategies.{package}",
+    )

@@ -48,6 +48,7 @@ COMMANDS = {
     ),
     "learn": lambda **o: simulate.learn(STALLS, **o),
     "advise": lambda **o: simulate.advise("pig", {"at_risk": 20}, **o),
+    "review": lambda **o: simulate.review(Path("played"), 0, **o),
     "check of a game": lambda **o: simulate.check(STALLS, players=2, **o),
     "check of plain rules": lambda **o: simulate.check(DICE, players=3, **o),
     "check of a strategy": lambda **o: simulate.check(STALLS, PERFECT, players=2, **o),
@@ -59,6 +60,7 @@ def little(monkeypatch, unfilmed):
     monkeypatch.setattr(sizing, "EFFORTS", dict.fromkeys(sizing.EFFORTS, 0.02))
     smaller = {"learn.length.DEFAULT_EFFORT": 20_000, "advise.EFFORT": 2000}
     smaller |= {"check.strategy._EFFORT": 1000, "check.strategy._COMPARING": 0.1}
+    smaller["review.experiment._EFFORTS"] = 0, 0.05, 0.05, 0.1, 0.05
     for look in ("PLAYING", "RECORDING", "COMPARING", "SAMPLING"):
         smaller[f"check.game._{look}"] = 0.05
     for name, value in smaller.items():
@@ -78,6 +80,8 @@ def with_clock(monkeypatch, rate, command, **options):
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_neither_the_clock_nor_the_threads_change_a_default_command(monkeypatch, little, name):
+    if name == "review":
+        simulate.run("pig", "hold_at", "random", games=2, seed=1, out="played")
     slow = with_clock(monkeypatch, 100, COMMANDS[name], threads=1)
     assert with_clock(monkeypatch, 0.001, COMMANDS[name], threads=3) == slow
     assert slow["games"] > 0 and not slow["partial"]

@@ -5,7 +5,6 @@ the moves, the next measures on fresh worlds, and the last measures the costlies
 """
 
 import json
-import time
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +16,7 @@ from simulate.core.errors import Fault
 from simulate.core.game import Tallies
 from simulate.core.rng import Rng, subkey
 from simulate.core.shell import command_text
+from simulate.engine.effort import MILLION, effort_of
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
 from simulate.engine.play_outs import OWN_CHOICE, play_out, trial_loop
@@ -29,7 +29,7 @@ from simulate.experiments.shared import judging
 from simulate.experiments.shared.experiment import TOTALS, Experiment, described, flags, totals
 from simulate.experiments.shared.request import Request
 
-_CORE_SECONDS = 0, 12, 10, 28, 14  # by round; together about half a minute on two cores
+_EFFORTS = 0, 12, 10, 28, 14  # by round, in millions; a saved review goes on by them too
 _PILOT_WORLDS, _FEWEST_WORLDS, _MOST_WORLDS = 8, 8, 10_000
 _KEPT = 3  # of a decision's other moves, after the first sifting
 _ASKED = 8  # how often, to learn the strategy's own choice
@@ -65,6 +65,10 @@ class Review(Experiment):
             self._starts.append(Match.of(setup, lineup, subkey(self.seed, noted["step"]), "fixed"))
         self.matches = self._starts[:1]  # all of them share one kernel
         self.deals, self.games_per_deal = 10**9, 1
+
+    @property
+    def is_counted(self) -> bool:
+        return self.arguments["games"] is None
 
     def command_words(self) -> list[str]:
         return [*self.record["words"], "--with", self.given[0].name]
@@ -132,13 +136,19 @@ class Review(Experiment):
             return 1 if plan.number == PILOT else self.games
         if plan.number == PILOT:
             return _PILOT_WORLDS
-        cost = sum(len(moves) * int(tallies["nanoseconds"][i]) for i, moves in plan.moves.items())
-        affordable = _CORE_SECONDS[plan.number] * 1e9 * _PILOT_WORLDS / max(cost, 1)
+        cost = sum(len(moves) * self._pilot_effort(i, tallies) for i, moves in plan.moves.items())
+        affordable = _EFFORTS[plan.number] * MILLION * _PILOT_WORLDS / max(cost, 1e-3)
         return int(min(max(affordable, _FEWEST_WORLDS), _MOST_WORLDS))
+
+    def _pilot_effort(self, index: int, tallies: Tallies) -> float:
+        """Of one move in the pilot's worlds. A saved review may have timed some or all of them."""
+        timed = int(tallies["nanoseconds"][index]) / 1000 if "nanoseconds" in tallies else 0
+        decisions, games, worlds = tallies["pilot"][:, index].tolist()
+        return float(timed + effort_of(self.matches[0], decisions, games) * worlds / max(games, 1))
 
     def stage(self, progress: Progress) -> Stage | None:
         """A round's plan rests only on the rounds before it, and so does not change within it."""
-        tallies = progress.tallies or self._no_tallies()
+        tallies = self._no_tallies() | progress.tallies
         begun = int(np.flatnonzero(tallies["worlds"]).max(initial=0))
         for number in range(begun, ROUNDS):
             plan = self._round(number, self._before(number, tallies))
@@ -158,7 +168,7 @@ class Review(Experiment):
         shapes = {
             **dict.fromkeys((*TOTALS, "play_outs"), (1,)),
             "worlds": (ROUNDS,),
-            "nanoseconds": (count,),
+            "pilot": (3, count),  # decisions, play-outs and worlds
             **dict.fromkeys(("sift", "sift_worlds"), (MEASURE, count, widest)),
             **dict.fromkeys(("gain", "gain_worlds"), (count, widest)),
             **dict.fromkeys(("level", "effect"), (2, count, seats)),  # sums, and sums of squares
@@ -171,14 +181,14 @@ class Review(Experiment):
         tallies["worlds"][detail.number] = stop - start
         for index, moves in detail.moves.items():
             match, actions = self._starts[index], [*self.decisions[index].legal.values()]
-            began = time.thread_time_ns()
             try:
                 tried = [move if move == OWN_CHOICE else actions[move] for move in moves]
                 endings = play_out(match, tried, start, stop)
             except Fault as fault:
                 raise fault.repeated_by(self.command_line()) from None
             if detail.number == PILOT:
-                tallies["nanoseconds"][index] = (time.thread_time_ns() - began) // len(moves)
+                worlds = stop - start
+                tallies["pilot"][:, index] = endings.table.decisions, len(moves) * worlds, worlds
             for name, total in totals(endings.table).items():
                 tallies[name] += total
             tallies["play_outs"] += len(moves) * (stop - start)

@@ -176,7 +176,7 @@ def inputs_of(game: GameSpec) -> Inputs:
         )
     offered = MAX_OFFERED if learning.features or learning.action_features else 0
     entries = readings.most_entries + 2 * offered + sum(map(len, by_action)) + WIDE + 4
-    runs = len(actions) + (offered if definition.action_features else 0)
+    runs = len(actions) + (offered if learning.action_features else 0)
     room = Room(entries, runs, len(actions), 1, game.actions.size)
     table, line_count = _table(InputField, bytes(readings)), len(readings.rows) - plain_count
     lines_offset, as_view = (

@@ -92,7 +92,7 @@ def test_each_house_rule_does_what_it_says():
                 ]
                 assert points[state.seat] == min(points)
                 offers += 1
-        usual = [match.setup.game.base.score(last, seat) for seat in range(4)]
+        usual = [match.setup.game.base.rules.score(last, seat) for seat in range(4)]
         assert game.scores == [usual[seat] - 2 * last.insurance_taken[seat] for seat in range(4)]
     assert offers > 24
     assert len(left_out) == 4

@@ -8,8 +8,6 @@ from statistics import median
 from rich.console import Console
 from rich.table import Table
 
-from simulate.engine.tailoring import wait_for_background
-
 Figures = dict[str, float]
 
 
@@ -51,7 +49,6 @@ class Suite:
 def one_round(suite: Suite) -> Figures:
     figures: Figures = {}
     for probe in suite.probes:
-        wait_for_background()  # a kernel that the last probe began to compile would hold this up
         figures |= {f"{probe.name}, {unit}": value for unit, value in probe.measure().items()}
     return figures
 

@@ -1,8 +1,6 @@
 """That the benchmark runs and judges. Nothing here depends on how fast the machine is."""
 
 import io
-import threading
-import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,9 +8,8 @@ import pytest
 from rich.console import Console
 
 from benchmarks import clues, commands, environments, learning, play, versions
-from benchmarks.measures import Probe, Suite, Target, one_round, show
+from benchmarks.measures import Suite, Target, one_round, show
 from simulate.compiler import cache
-from simulate.engine.tailoring import in_background
 from simulate.games.pompom.guessing import fitted_weights
 
 
@@ -31,17 +28,6 @@ def test_a_target_is_judged_on_the_median_of_each_rounds_ratio(must, aim, verdic
 def test_a_limit_is_missed_from_above():
     limit = Target("seconds", "a", None, 5, None, is_a_limit=True)
     assert (limit.verdict(4), limit.verdict(6)) == ("ok", "MISS")
-
-
-def test_a_probe_starts_once_the_last_ones_compiling_is_done():
-    compiled = threading.Event()
-
-    def leave_work_behind():
-        in_background(lambda: (time.sleep(0.05), compiled.set()))
-        return {}
-
-    probes = [Probe("a", leave_work_behind), Probe("b", lambda: {"done": compiled.is_set()})]
-    assert one_round(Suite(probes, [])) == {"b, done": True}
 
 
 def test_every_target_has_its_figure(tmp_path):

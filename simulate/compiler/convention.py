@@ -7,18 +7,20 @@ from dataclasses import dataclass
 from typing import Any
 
 import numba
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba.core import callconv, types
 from numba.core.registry import cpu_target
 
 from simulate.compiler import tracebacks
 from simulate.core.errors import PomsimError
+from simulate.core.policy import Policy
 
 ADDRESSES = (types.int64,) * 3
 _OK, _PYTHON_RAISED = 0, -100  # numba passes on any other status than its own as an error
 _RESULT = ctypes.POINTER(ctypes.c_int64)
 _Callback = ctypes.CFUNCTYPE(ctypes.c_int32, _RESULT, ctypes.c_void_p, *[ctypes.c_int64] * 3)
 _this_thread = threading.local()
+_exported: dict[str, Policy] = {}  # compiled callers may outlive the strategy that they name
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,11 @@ def require_known_convention() -> None:
             f"numba {numba.__version__} calls compiled functions in a way that this pomsim does "
             "not know. Install pomsim again, so that pip picks a numba that fits, or upgrade it."
         )
+
+
+def export_policy(symbol: str, policy: Policy) -> None:
+    """Give compiled callers a strategy's policy with its defaults."""
+    binding.add_symbol(symbol, _exported.setdefault(symbol, policy)._address)
 
 
 def machine_kernel(entry_point: Callable[..., int], address: int) -> Kernel:

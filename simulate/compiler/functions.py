@@ -71,16 +71,6 @@ def compile_kernel(
     return _compile(library, entry, arguments, entry=True)
 
 
-def link_into(
-    library: Any, function: Any, arguments: tuple[Any, ...], game: GameSpec | None
-) -> str:
-    """Link in a function that the kernel does not call by name. Gives its symbol."""
-    _game.set(game)
-    own, symbol, _ = _translate(function, arguments)
-    library.add_linking_library(own)
-    return symbol
-
-
 def _translate(function: Any, arguments: tuple[Any, ...]) -> tuple[Any, str, Any]:
     """A library with the function in it, its symbol there, and the type that it returns."""
     library = _Unoptimised(cpu_target.target_context.codegen(), function.__qualname__)

@@ -16,8 +16,7 @@ from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
 
 from simulate.compiler import cache as store
-from simulate.compiler import functions, policies, switchboard
-from simulate.compiler.convention import ADDRESSES
+from simulate.compiler import functions, policies
 from simulate.compiler.diagnosis import CompileError, forget_faults
 from simulate.compiler.pipelines import INSERTED
 from simulate.compiler.reach import Reach
@@ -47,9 +46,6 @@ class _WholeProgram(JITCodeLibrary):
             linked_in = function.linkage == binding.Linkage.linkonce_odr
             if linked_in and function.name.startswith("_ZN"):
                 function.linkage = "internal"
-        for symbol in (*self._final_module.functions, *self._final_module.global_variables):
-            if symbol.name in switchboard.SYMBOLS:
-                symbol.linkage = "internal"
         super()._optimize_final_module()
 
 
@@ -90,10 +86,7 @@ def _named(function: Any, name: str) -> Any:
     return copy
 
 
-def build_kernel(
-    entry: Any, reached: Reach, key: str, strategies: dict[str, Any], players: int
-) -> Any:
-    """`strategies` has the entry of each strategy to link in, by the symbol of its address."""
+def build_kernel(entry: Any, reached: Reach, key: str) -> Any:
     for name in _EXTENSIONS:
         import_module(f"simulate.compiler.{name}")
     for function in (*INSERTED, *reached.functions):
@@ -108,11 +101,6 @@ def build_kernel(
     try:
         with warnings.catch_warnings(), _our_own_index_checks(), _keeping_stores():
             warnings.simplefilter("ignore", errors.NumbaWarning)
-            copies = {
-                address: functions.link_into(library, strategy, ADDRESSES, reached.game)
-                for address, strategy in strategies.items()
-            }
-            library.add_ir_module(switchboard.module_for(copies, players))
             result = functions.compile_kernel(
                 library, _named(entry, f"kernel_{key}"), arguments, reached.game
             )

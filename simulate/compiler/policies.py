@@ -9,7 +9,7 @@ from numba.core.typing.templates import infer_global
 from numba.extending import models, register_model
 from numba.np.numpy_support import from_dtype
 
-from simulate.compiler import switchboard
+from simulate.compiler.convention import ADDRESSES
 from simulate.compiler.functions import lower_call, template_of
 from simulate.compiler.lowerings import BYTES, I64, Lowering, lowers, reject
 from simulate.compiler.reach import Linked
@@ -31,8 +31,18 @@ def _by_game(resolve: Any, position: Any, *others: Any) -> Lowering:
 
 
 def _emit_call(context: Any, builder: Any, entry: Any, view: Any, params: Any, rng: Any) -> Any:
+    """Call the strategy at the address `entry`, pass on what it raises, and give its action."""
     view, rng = (builder.ptrtoint(address_in(builder, value), I64) for value in (view, rng))
-    return switchboard.emit_call(context, builder, entry, [view, params, rng])
+    convention = context.call_conv
+    callee = builder.inttoptr(
+        entry, convention.get_function_type(types.int64, ADDRESSES).as_pointer()
+    )
+    status, action = convention.call_function(
+        builder, callee, types.int64, ADDRESSES, [view, params, rng]
+    )
+    with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, status.code)):
+        convention.return_status_propagate(builder, status)
+    return action
 
 
 def _unpack(builder: Any, policy: Any) -> list[Any]:

@@ -7,7 +7,7 @@ module, or to a table that it loads, is never served stale machine code.
 import dis
 import hashlib
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -41,15 +41,6 @@ class Reach:
     functions: list[FunctionType] = field(default_factory=list)
     linked: list[Linked] = field(default_factory=list)
     fingerprint: str = ""
-
-    def joined(self, others: Iterable["Reach"]) -> "Reach":
-        parts = self, *others
-        return Reach(
-            self.game,
-            [function for part in parts for function in part.functions],
-            [linked for part in parts for linked in part.linked],
-            "+".join(part.fingerprint for part in parts),
-        )
 
 
 @cache

@@ -14,7 +14,7 @@ from numba.core.imputils import lower_constant
 from numba.extending import lower_cast, models, register_model, typeof_impl
 from numba.np.numpy_support import from_dtype
 
-from simulate.compiler import aliasing, switchboard
+from simulate.compiler import aliasing
 from simulate.compiler.lanes import LanesType, vector_of
 from simulate.compiler.lowerings import BYTES, I1, I64, I128, reject
 from simulate.compiler.tracebacks import emit_failure
@@ -150,8 +150,6 @@ def load(
         loaded = builder.load(_cell(builder, address, kind), align=kind.dtype.alignment)
         aliasing.set_tag(loaded, tag)
         aliasing.mark_non_negative(loaded, kind)
-        if kind == kinds.PLAYER_COUNT:
-            return switchboard.emit_players(builder, loaded)
         if kind == kinds.BOOL:
             return builder.trunc(loaded, I1)
         if kind == kinds.FLOAT32:

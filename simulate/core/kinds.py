@@ -53,10 +53,6 @@ class Scalar:
         return Failure(ValueError, f"{{0}} does not fit a field that holds {low:,} to {high:,}")
 
 
-class PlayerCount(Scalar):
-    """The field that says how many play. A kernel that is tailored to a line-up knows its value."""
-
-
 def integer(low: int, high: int) -> Scalar:
     """The narrowest field for these values."""
     size = next(s for s in (1, 2, 4, 8) if -(2 ** (8 * s - 1)) <= low and high < 2 ** (8 * s - 1))
@@ -67,7 +63,6 @@ INT8, INT16, INT32, INT64 = Scalar("i1"), Scalar("i2"), Scalar("i4"), Scalar("i8
 FLOAT32, FLOAT, BOOL = Scalar("f4"), Scalar("f8"), Scalar("?")
 WIDE = Scalar("2u8")  # a set of up to 128 members, low word first
 NATURAL = Scalar("i8", (0, 2**63 - 1))  # never negative; as a set, it holds members 0 to 62
-PLAYER_COUNT = PlayerCount("i8")
 SCALARS: dict[type, Scalar] = {int: INT64, float: FLOAT, bool: BOOL}
 
 
@@ -157,10 +152,6 @@ def pointer(target: Kind) -> Any:
 
 def natural() -> Any:
     return NATURAL
-
-
-def player_count() -> Any:
-    return PLAYER_COUNT
 
 
 def wide() -> Any:

@@ -8,7 +8,6 @@ import ctypes
 from typing import Any, ClassVar, Self
 
 from simulate.core.addresses import address_of, copy_bytes, copy_into
-from simulate.core.kinds import player_count
 from simulate.core.marks import inline
 from simulate.core.records import Record, allocate
 
@@ -18,7 +17,7 @@ MAX_SEATS = 8
 class ViewHeader(Record):
     _alias_group = "position"
     _game: ClassVar[Any]  # whose class this is
-    players: int = player_count()
+    players: int
     seat: int  # who decides now
     turn: int  # turns begun so far; the first is 1
     _memory_size: int  # the bytes that each seat has for memories

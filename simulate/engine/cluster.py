@@ -72,10 +72,8 @@ class ClusterPool:
         except Exception:  # the scheduler has just died, which the client's status will soon say
             self._counted_at = time.monotonic()
 
-    def submit(
-        self, start: int, stop: int, detail: Any, seconds_left: float = 0.0
-    ) -> Future[Chunk]:
-        return self._dispatcher.submit(start, stop, detail, seconds_left)
+    def submit(self, start: int, stop: int, detail: Any) -> Future[Chunk]:
+        return self._dispatcher.submit(start, stop, detail)
 
     def warnings(self) -> dict[str, str]:
         counted_at = self._counted_at

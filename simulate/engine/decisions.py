@@ -97,7 +97,7 @@ def _scribe_entry(game: GameSpec) -> Callable[[int, int, int], int]:
 @cache
 def recorder_kernel(game: GameSpec) -> Kernel:
     entry: Any = _scribe_entry(game)
-    return game_loop(game, entry).shared
+    return game_loop(game, entry)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -29,7 +29,6 @@ class _Task:
     start: int
     stop: int
     detail: Any
-    seconds_left: float
     outcome: Future[Chunk] = field(default_factory=Future)
     asked_by: list[str] | None = None  # the workers that lacked the description
     suspect: bool = False
@@ -58,10 +57,8 @@ class Dispatcher:
     def _order(self) -> Future[Order]:
         return self._sender.call(self._make_order)
 
-    def submit(
-        self, start: int, stop: int, detail: Any, seconds_left: float = 0.0
-    ) -> Future[Chunk]:
-        task = _Task(start, stop, detail, seconds_left)
+    def submit(self, start: int, stop: int, detail: Any) -> Future[Chunk]:
+        task = _Task(start, stop, detail)
         with self._lock:
             self._waiting.append(task)
         self._order.add_done_callback(lambda _: self._send_what_may_go())
@@ -86,7 +83,7 @@ class Dispatcher:
             order = replace(order, description=None)
         where = {"workers": task.asked_by, "allow_other_workers": True} if task.asked_by else {}
         # One opaque callable, or Dask would search the arguments for tasks of its own.
-        call = partial(work, order, task.start, task.stop, task.detail, task.seconds_left)
+        call = partial(work, order, task.start, task.stop, task.detail)
         try:
             future = self._running[task] = self._client.submit(call, pure=False, **where)
             future.add_done_callback(lambda _: self._on_done(task, future))

@@ -36,8 +36,7 @@ class Driver:
         self._pace = Pace(*job.chunk_limits)
         self._warned: set[str] = set()
         self._saved, self._next_save = progress, time.perf_counter() + SAVE_SECONDS
-        self._began = time.perf_counter()
-        self._origin = self._began - progress.play_seconds
+        self._origin = time.perf_counter() - progress.play_seconds
         self._in_flight: deque[Future[Chunk]] = deque()
 
     def run(self) -> None:
@@ -65,8 +64,7 @@ class Driver:
                 # Chunks shrink towards the end of a stage, so that all workers finish together.
                 fair_share = max(divide_up(stage.stop - start, workers), self._pace.smallest_size)
                 stop = min(start + min(size, fair_share), stage.stop)
-                seconds_left = self._seconds_left(stage.stop - start)
-                self._in_flight.append(self.pool.submit(start, stop, stage.detail, seconds_left))
+                self._in_flight.append(self.pool.submit(start, stop, stage.detail))
                 start = stop
                 if size == 1 and len(self._in_flight) >= workers:
                     break
@@ -74,11 +72,6 @@ class Driver:
             self._pace.learn(chunk.stop - chunk.start, chunk.seconds)
             if chunk.stop > chunk.start:
                 self._add(chunk, first_stage)
-
-    def _seconds_left(self, deals: int) -> float:
-        """A job of many short stages cannot tell what it has left, so its past is a guide too."""
-        so_far = time.perf_counter() - self._began
-        return max(self._pace.seconds_for(deals) / self.pool.workers, so_far / 2)
 
     def _next_chunk(self) -> Chunk:
         while not wait([self._in_flight[0]], _POLL_SECONDS).done:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from simulate.compiler.convention import Kernel
 from simulate.core.addresses import reader
 from simulate.core.cases import MAX_ALTERNATIVES, NO_ALTERNATIVE, Cases, Question
 from simulate.core.game import GameSpec, Tallies
@@ -31,7 +32,6 @@ from simulate.engine.table import (
     game_key,
     group_of,
 )
-from simulate.engine.tailoring import Loop
 
 # What a cell sums: the alternative minus the reference, and minus the game as it was played.
 CASES, SHARE, SCORE, SHARE_OVER_PLAYED, SCORE_OVER_PLAYED, SUMS = range(6)
@@ -161,7 +161,7 @@ def _add_case(sums: Row[int], forced: Ending, reference: Ending, played: Ending)
 
 
 @cache
-def fork_loop(game: GameSpec, question: Question) -> Loop:
+def fork_loop(game: GameSpec, question: Question) -> Kernel:
     return game_loop(game, _fork_entry(game, question))
 
 

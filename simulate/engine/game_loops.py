@@ -9,7 +9,6 @@ from simulate.compiler.kernel import is_switched_off, load_kernel
 from simulate.compiler.reach import Reach, reach
 from simulate.core.game import GameSpec
 from simulate.engine import loop
-from simulate.engine.tailoring import Loop
 
 
 @cache
@@ -21,16 +20,16 @@ def rules_reach(game: GameSpec) -> Reach:
     return _reach(game, loop.play_loop(game))
 
 
-def game_loop(game: GameSpec, entry: Callable[[int, int], int]) -> Loop:
+def game_loop(game: GameSpec, entry: Callable[[int, int], int]) -> Kernel:
     """A loop over the game's rules: compiled, unless the rules are to run as plain Python."""
     if not game.rules.compiled or is_switched_off():
-        return Loop(entry, Kernel(entry, address=0), None)
+        return Kernel(entry, address=0)
     try:
-        return Loop(entry, load_kernel(entry, _reach(game, entry)), _reach(game, entry))
+        return load_kernel(entry, _reach(game, entry))
     except CompileError as error:
         raise error.blamed_on(game) from None
 
 
 @cache
-def batch_loop_of(game: GameSpec) -> Loop:
+def batch_loop_of(game: GameSpec) -> Kernel:
     return game_loop(game, loop.play_loop(game))

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from simulate.core.game import Tallies
-from simulate.engine.tailoring import with_seconds_left
 
 _WITNESS_SECONDS = 0.25
 
@@ -63,8 +62,7 @@ class Job(Protocol):
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk: ...
 
 
-def timed_chunk(job: Job, start: int, stop: int, detail: Any, seconds_left: float) -> Chunk:
+def timed_chunk(job: Job, start: int, stop: int, detail: Any) -> Chunk:
     began = time.perf_counter()
-    with with_seconds_left(seconds_left):
-        chunk = job.chunk(start, stop, detail)
+    chunk = job.chunk(start, stop, detail)
     return replace(chunk, seconds=time.perf_counter() - began)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simulate.compiler.convention import Kernel
 from simulate.core.game import Counts, Setup
 from simulate.core.origins import is_trusted
 from simulate.core.policy import Policy, callee_of
@@ -17,7 +18,6 @@ from simulate.engine import loop
 from simulate.engine.faults import KernelCall
 from simulate.engine.game_loops import batch_loop_of
 from simulate.engine.table import GROUPS, Table
-from simulate.engine.tailoring import Loop, tailor_for
 from simulate.loading.players import Player
 
 
@@ -155,18 +155,13 @@ class Match:
 
     def call_kernel(
         self,
-        kernel: Loop,
+        kernel: Kernel,
         output: Record,
         policies: Sequence[Policy] | None = None,
     ) -> KernelCall:
         """Run a kernel of (table, output) at a fresh table, and raise if a strategy fails."""
         call = self.fresh_call(policies)
-        if policies:  # they stand in for the entrants
-            call.run(kernel.shared.call, output)
-        else:
-            tailor = tailor_for(kernel, self.entrants, self.setup.players)
-            tailor.prepare()
-            call.run(tailor.call, output)
+        call.run(kernel.call, output)
         return call
 
     def fresh_call(self, policies: Sequence[Policy] | None = None) -> KernelCall:

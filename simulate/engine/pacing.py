@@ -5,8 +5,6 @@ strategies are, which calls for small chunks, or because the fixed cost is high,
 large ones. Timing a chunk of no deals tells the two apart.
 """
 
-import math
-
 _GROWTH = 16  # a chunk is at most this many times the largest whose time is known
 _FIXED_COSTS_A_CHUNK = 5  # a chunk may last this many times its fixed cost, whatever the target
 _LONG_CHUNKS_A_MEASUREMENT = 16  # the fixed cost changes with the machine's load
@@ -18,7 +16,6 @@ class Pace:
         self._most_deals, self._target_seconds = most_deals, target_seconds
         self._fixed_seconds = 0.0
         self._until_measurement = 1
-        self._seconds_a_deal, self._chunks_timed = math.inf, 0
 
     @property
     def smallest_size(self) -> int:
@@ -28,10 +25,6 @@ class Pace:
     @property
     def _allowed_seconds(self) -> float:
         return max(self._target_seconds, _FIXED_COSTS_A_CHUNK * self._fixed_seconds)
-
-    def seconds_for(self, deals: int) -> float:
-        """For one worker, at the best speed so far. The first chunk alone says too little."""
-        return deals * self._seconds_a_deal if self._chunks_timed > 1 else 0.0
 
     def wants_empty_chunk(self) -> bool:
         """True once, each time that the fixed cost is due to be measured."""
@@ -44,8 +37,6 @@ class Pace:
         if deals == 0:
             self._fixed_seconds = seconds
             return
-        self._seconds_a_deal = min(self._seconds_a_deal, seconds / deals)
-        self._chunks_timed += 1
         # A chunk that was quicker than the empty one shows that the measurement was unlucky.
         self._fixed_seconds = min(self._fixed_seconds, seconds)
         allowed = self._allowed_seconds

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from simulate.compiler.convention import Kernel
 from simulate.core.addresses import reader
 from simulate.core.game import Counts, GameSpec
 from simulate.core.kinds import INT64, Repeated, pointer
@@ -18,7 +19,6 @@ from simulate.engine.game_loops import game_loop
 from simulate.engine.loop import DONE, ILLEGAL
 from simulate.engine.match import Match
 from simulate.engine.table import Table, ask_mover, count_game, count_step, dealer_for, game_key
-from simulate.engine.tailoring import Loop
 
 OWN_CHOICE = -1  # whatever the strategy would play; it must come first among the moves
 _NUMBERS = Repeated(INT64, 0)
@@ -89,7 +89,7 @@ def _trial_entry(game: GameSpec) -> Callable[[int, int], int]:
 
 
 @cache
-def trial_loop(game: GameSpec) -> Loop:
+def trial_loop(game: GameSpec) -> Kernel:
     return game_loop(game, _trial_entry(game))
 
 

@@ -22,10 +22,7 @@ class Pool(Protocol):
     @property
     def workers(self) -> int: ...
 
-    def submit(
-        self, start: int, stop: int, detail: Any, seconds_left: float = 0.0
-    ) -> Future[Chunk]:
-        """`seconds_left` is about how long the run will go on, or 0 if that is not known."""
+    def submit(self, start: int, stop: int, detail: Any) -> Future[Chunk]: ...
 
     def warnings(self) -> dict[str, str]:
         """What holds the work up, by a key under which each is shown once."""
@@ -83,10 +80,8 @@ class ThreadPool(DaemonThreads):
         self._job = job
         reuse_freed_arrays()
 
-    def submit(
-        self, start: int, stop: int, detail: Any, seconds_left: float = 0.0
-    ) -> Future[Chunk]:
-        return self.call(lambda: timed_chunk(self._job, start, stop, detail, seconds_left))
+    def submit(self, start: int, stop: int, detail: Any) -> Future[Chunk]:
+        return self.call(lambda: timed_chunk(self._job, start, stop, detail))
 
     def warnings(self) -> dict[str, str]:
         return stall_warnings()

@@ -98,7 +98,8 @@ def _users_compiled(player: Player) -> Iterator[Player]:
 def _as_python(player: Player) -> list[FunctionType]:
     """The functions that its Python form may run: its own, its helpers' and the rules'."""
     bindings = {other for part in player.parts() for other in part.binding.reachable_with_defaults}
-    return rules_reach(player.game).joined(binding.reach for binding in bindings).functions
+    reached = rules_reach(player.game), *(binding.reach for binding in bindings)
+    return [function for part in reached for function in part.functions]
 
 
 def _compare(

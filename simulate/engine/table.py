@@ -6,7 +6,7 @@ from typing import Any
 
 from simulate.core.addresses import copy_into, reader
 from simulate.core.game import GameSpec
-from simulate.core.kinds import INT64, Repeated, array, player_count, pointer
+from simulate.core.kinds import INT64, Repeated, array, pointer
 from simulate.core.marks import inline
 from simulate.core.memories import clear_memories
 from simulate.core.policy import NO_ACTION, Policy
@@ -28,7 +28,7 @@ class Table(Record):
 
     _alias_group = "table"
     seed: int
-    players: int = player_count()
+    players: int
     rotations: int
     shuffled: bool
     sides: int  # teams, or else players; partners sit so many seats apart

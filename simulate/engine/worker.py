@@ -69,13 +69,11 @@ _jobs: dict[str, Job] = {}
 _building = threading.Lock()
 
 
-def work(
-    order: Order, start: int, stop: int, detail: Any, seconds_left: float = 0.0
-) -> Chunk | PomsimError | None:
+def work(order: Order, start: int, stop: int, detail: Any) -> Chunk | PomsimError | None:
     """None asks for the description. A failure is returned, to tell it from the cluster's own."""
     try:
         job = _jobs.get(order.key) or _take_on(order)
-        return timed_chunk(job, start, stop, detail, seconds_left) if job else None
+        return timed_chunk(job, start, stop, detail) if job else None
     except Fault as error:
         return error
     except PomsimError as error:

@@ -10,11 +10,10 @@ from weakref import WeakSet
 
 import numpy as np
 
-from simulate.compiler.convention import Kernel, python_kernel
+from simulate.compiler.convention import Kernel, export_policy, python_kernel
 from simulate.compiler.diagnosis import CompileError
-from simulate.compiler.kernel import LinkedStrategy, is_switched_off, load_kernel
+from simulate.compiler.kernel import is_switched_off, load_kernel
 from simulate.compiler.reach import Linked, Reach, reach
-from simulate.compiler.switchboard import export_policy
 from simulate.core.arrays import ArraySetting, ArrayValue, Parameters
 from simulate.core.errors import InputError
 from simulate.core.game import GameSpec, game_of, spec_of
@@ -221,11 +220,6 @@ class Binding:
         return [other._in(self.game) for other in self.reach.linked if isinstance(other, Strategy)]
 
     @cached_property
-    def reachable_by_name(self) -> set["Binding"]:
-        """Itself, and those that its code calls by name, with all that they may go on to."""
-        return {self}.union(*(other.reachable_with_defaults for other in self.delegates))
-
-    @cached_property
     def reachable_with_defaults(self) -> set["Binding"]:
         """Itself, and every strategy that its code or its defaults may hand a decision to."""
         defaults = (parameter.default for parameter in self.strategy.parameters.values())
@@ -285,9 +279,6 @@ class Binding:
         return self._adapted(
             entry_points.python_entry_for(self.game, self.strategy._params, self._choose)
         )
-
-    def for_linking(self) -> LinkedStrategy:
-        return LinkedStrategy(self._entry, self.reach, self._kernel.address)
 
     @cached_property
     def _kernel(self) -> Kernel:

@@ -110,7 +110,7 @@ def _untouched_zeros(rows: int, columns: int) -> NDArray[np.float32]:
 
 @cache
 def _kernel_of(game: GameSpec) -> Kernel:
-    return game_loop(game, batch.batch_loop(game)).shared
+    return game_loop(game, batch.batch_loop(game))
 
 
 @dataclass(frozen=True)

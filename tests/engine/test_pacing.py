@@ -30,7 +30,7 @@ class Pretended:
     def stage(self, progress):
         return Stage(progress.deals + self.stage_deals) if progress.deals < self.deals else None
 
-    def submit(self, start, stop, detail, seconds_left=0.0):
+    def submit(self, start, stop, detail):
         seconds = self.cost(stop - start, self.clock)
         self.clock += seconds
         self.sizes.append(stop - start)

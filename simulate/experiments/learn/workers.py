@@ -42,7 +42,7 @@ _RANGES_A_THREAD = 3
 @cache
 def kernels_of(game: GameSpec) -> tuple[Kernel, Kernel]:
     """The kernel that plays and sums gradients, and the one that takes an optimiser step."""
-    playing = game_loop(game, training_loop(game)).shared
+    playing = game_loop(game, training_loop(game))
     if is_switched_off():
         return playing, Kernel(take_step, 0)
     return playing, load_kernel(take_step, reach(take_step))

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from simulate.compiler.convention import Kernel
 from simulate.core.addresses import address_of, alias, clear, copy_into, reader
 from simulate.core.game import GameSpec
 from simulate.core.kinds import FLOAT, INT64, Repeated, array, pointer
@@ -27,7 +28,6 @@ from simulate.engine.table import (
     fork_key,
     game_key,
 )
-from simulate.engine.tailoring import Loop
 
 # What is summed for a row. EVEN is how often a random player would have chosen it, in EVEN_UNITs.
 LEGAL, OPEN, CHOSEN, EVEN, PASSED_FORKS, PASSED_GAIN, CHOSEN_FORKS, CHOSEN_GAIN, SUMS = range(9)
@@ -240,5 +240,5 @@ def _survey_entry(game: GameSpec) -> Callable[[int, int], int]:
 
 
 @cache
-def survey_loop(game: GameSpec) -> Loop:
+def survey_loop(game: GameSpec) -> Kernel:
     return game_loop(game, _survey_entry(game))

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from simulate.compiler.convention import Kernel
 from simulate.core.addresses import reader
 from simulate.core.bits import has
 from simulate.core.game import GameSpec
@@ -21,7 +22,6 @@ from simulate.core.stepping import stepper_of
 from simulate.engine.game_loops import game_loop
 from simulate.engine.loop import DONE, ILLEGAL
 from simulate.engine.table import GROUPS, Table, ask_mover, count_game, dealer_for, game_key
-from simulate.engine.tailoring import Loop
 from simulate.learning.predictor import wins_asker
 
 SURE = 0.9  # a side with this chance has as good as won
@@ -164,5 +164,5 @@ def _watching_loop(game: GameSpec) -> Callable[[int, int], int]:
 
 
 @cache
-def chances_kernel(game: GameSpec) -> Loop:
+def chances_kernel(game: GameSpec) -> Kernel:
     return game_loop(game, _watching_loop(game))

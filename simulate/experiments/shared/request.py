@@ -111,8 +111,9 @@ class Request:
     def _position_file(self, position: Place) -> str:
         """One that is given by its text or its values becomes one of the run's files."""
         if isinstance(position, Mapping):
-            from simulate.kit.positions.text import as_toml
+            from simulate.kit.positions.text import as_toml, require_shallow
 
+            require_shallow(position)
             content = as_toml(self._plain(dict(position))).encode()
         elif (
             isinstance(position, str)

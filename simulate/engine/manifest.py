@@ -16,7 +16,7 @@ class SavedFile(BaseModel):
 class SavedObject(BaseModel):
     file: str
     name: str
-    script: bool
+    guarded: bool | None = None
     line: int | None = None
 
 
@@ -36,7 +36,8 @@ class Manifest(BaseModel):
 
 def validated(manifest: Any, path: Path) -> dict[str, Any]:
     try:
-        return Manifest.model_validate(manifest).model_dump()
+        # The checksum covers the objects with just the keys that they were written with.
+        return Manifest.model_validate(manifest).model_dump() | {"objects": manifest["objects"]}
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))

@@ -1,21 +1,20 @@
 """One folder of users' code in one run: its modules, each loaded once, and the data they read."""
 
-import builtins
+import ast
 import hashlib
 import os
 import posixpath
-from collections.abc import Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
+from importlib import import_module
 from pathlib import Path, PurePosixPath
 from types import CodeType, ModuleType
 
-from simulate.loading.imports import modules_behind
+from simulate.loading.format1 import StoredScript
+from simulate.loading.imports import NEVER_LOCAL, PrivateImports, modules_behind
 from simulate.loading.mirror import Mirror
 from simulate.loading.modules import Package, installed, remember_text
 from simulate.loading.paths import portable, seen_from
-from simulate.loading.scripts import Script
 from simulate.loading.store import Store
 from simulate.loading.watch import PRIVATE_PREFIX, watching
 
@@ -29,8 +28,8 @@ class Load:
     """How one call of `Sources.load` runs the modules that it needs."""
 
     path: str = ""
-    script: Script | None = None
-    refused: frozenset[str] = frozenset()
+    refused: frozenset[str] = frozenset()  # audit events
+    script: StoredScript | None = None
     mirror: Mirror | None = None
     differing: list[str] = field(default_factory=list)  # data that is not as the run saved it
 
@@ -51,22 +50,29 @@ class Home:
         self.paths = modules_behind(top, path, self._folder, self._store) | self.paths
         before, self.current = self.current, how
         try:
-            package = self.package(top)
-            assert package
-            return package.load(top)
+            return import_module(f"{self._package(top).name}.{top}")
         finally:
             self.current = before
 
-    def package(self, top: str) -> Package | None:
+    def _package(self, top: str) -> Package:
         if top not in self.packages:
-            if not any(name.partition(".")[0] == top for name in self.paths):
-                return None
             name = self._private_name(top)
             if (earlier := installed.get(name)) and self._can_reuse(earlier):
                 self._adopt(earlier)
             else:
                 self.packages[top] = Package(name, top, self._store.base, self)
+        for package in self.packages[top].with_imports():
+            package.install()
         return self.packages[top]
+
+    def _imported(self, importer: Package, top: str) -> str | None:
+        """The private package of a name in an import statement, unless it is a library's."""
+        if top in NEVER_LOCAL or not any(name.partition(".")[0] == top for name in self.paths):
+            return None
+        package = self._package(top)
+        if package not in importer.imported:
+            importer.imported.append(package)
+        return package.name
 
     def _private_name(self, top: str) -> str:
         """A package name from a hash of the source, so the compile cache survives a move."""
@@ -80,7 +86,7 @@ class Home:
 
     def _can_reuse(self, earlier: Package) -> bool:
         if earlier.executing:  # a file that starts a run of its own strategies as it loads
-            return not self.current.script
+            return True
         return all(
             package.reusable
             and package.base == self._store.base
@@ -105,7 +111,10 @@ class Home:
         source = package.sources[path] = store.read(path)
         file = str(store.on_disk(path))
         remember_text(file, source)
-        code = compile(source, file, "exec", dont_inherit=True)
+        name = module.__name__.partition(".")[2]
+        imports = PrivateImports(name, path, partial(self._imported, package))
+        tree = ast.fix_missing_locations(imports.visit(ast.parse(source, file)))
+        code = compile(tree, file, "exec", dont_inherit=True)
         if how.script or how.mirror or _looks_around(code):
             package.reusable = False
         module.__file__ = str(how.mirror.copy_of(path)) if how.mirror else file
@@ -113,15 +122,11 @@ class Home:
         try:
             with watching(partial(note, package), how.refused):
                 if how.script:
-                    how.script.execute(module, source, file, is_main=path == how.path)
+                    how.script.execute(tree, module, file, is_main=path == how.path)
                 else:
                     exec(code, vars(module))
         finally:
             module.__file__ = file
-
-    def import_library(self, name: str, fromlist: Sequence[str]) -> ModuleType:
-        with self.current.mirror.left() if self.current.mirror else nullcontext():
-            return builtins.__import__(name, fromlist=fromlist)
 
     def _keep_read(self, package: Package, opened: str) -> None:
         for path in self._paths_to(opened):

@@ -1,9 +1,9 @@
-"""Which modules a file imports from beside it, even inside functions that have not run yet."""
+"""What a file imports from beside it, even inside functions that have not run yet."""
 
 import ast
 import posixpath
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from simulate.core.errors import InputError
@@ -36,7 +36,7 @@ def modules_behind(name: str, path: str, folder: str, store: Store) -> dict[str,
 @lru_cache(maxsize=256)
 def _imported_by(name: str, path: str, source: bytes) -> tuple[str, ...]:
     """Every dotted name that the module's import statements might load."""
-    package = name.split(".") if path.endswith("/__init__.py") else name.split(".")[:-1]
+    package = _package_of(name, path)
     targets = (t for node in ast.walk(ast.parse(source, path)) for t in _targets(node, package))
     return tuple(".".join(parts[: end + 1]) for parts in targets for end in range(len(parts)))
 
@@ -45,6 +45,47 @@ def _targets(node: ast.AST, package: list[str]) -> Iterator[list[str]]:
     if isinstance(node, ast.Import):
         yield from (alias.name.split(".") for alias in node.names)
     elif isinstance(node, ast.ImportFrom):
-        parent = package[: len(package) + 1 - node.level] if node.level else []
-        parent += node.module.split(".") if node.module else []
+        parent = _imported_from(node, package)
         yield from (parent if alias.name == "*" else [*parent, alias.name] for alias in node.names)
+
+
+def _package_of(name: str, path: str) -> list[str]:
+    return name.split(".") if path.endswith("/__init__.py") else name.split(".")[:-1]
+
+
+def _imported_from(node: ast.ImportFrom, package: list[str]) -> list[str]:
+    parent = package[: len(package) + 1 - node.level] if node.level else []
+    return parent + (node.module.split(".") if node.module else [])
+
+
+class PrivateImports(ast.NodeTransformer):
+    """Turns `import helper` into `import _pomsim_0123.helper as helper`, and so on.
+
+    `private` gives the private package of a top-level name, or None for a library's.
+    """
+
+    def __init__(self, name: str, path: str, private: Callable[[str], str | None]) -> None:
+        self._package, self._private = _package_of(name, path), private
+
+    def _full_name(self, name: str) -> str | None:
+        package = self._private(name.partition(".")[0])
+        return package and f"{package}.{name}"
+
+    def visit_Import(self, node: ast.Import) -> ast.AST:
+        names = []
+        for alias in node.names:
+            top = alias.name.partition(".")[0]
+            if full := self._full_name(alias.name):
+                names.append(ast.alias(full, alias.asname or top))
+                if alias.name != top and not alias.asname:  # `import a.b` binds `a`
+                    names.append(ast.alias(f"{self._private(top)}.{top}", top))
+            else:
+                names.append(alias)
+        return ast.copy_location(ast.Import(names), node)
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST:
+        parent = ".".join(_imported_from(node, self._package))
+        if not parent:  # `from . import helper`, beside a file that is in no package
+            return self.visit_Import(ast.copy_location(ast.Import(node.names), node))
+        full = self._full_name(parent) or parent
+        return ast.copy_location(ast.ImportFrom(full, node.names, 0), node)

@@ -4,19 +4,14 @@ Each top-level name of a user's folder is imported below a private package that 
 its source, so `helper` is `_pomsim_0123.helper` in every process, whoever imports it.
 """
 
-import builtins
-import importlib
 import linecache
 import sys
 import threading
-from collections.abc import Mapping, Sequence
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
-from importlib.util import decode_source, resolve_name
-from types import ModuleType, SimpleNamespace
-from typing import Any, Protocol
-
-from simulate.loading.imports import NEVER_LOCAL
+from importlib.util import decode_source
+from types import ModuleType
+from typing import Protocol
 
 # Loading changes sys.modules and may change the working directory, and workers have threads.
 LOADING = threading.RLock()
@@ -28,11 +23,7 @@ class Home(Protocol):
 
     paths: dict[str, str]  # by module name
 
-    def package(self, top: str) -> "Package | None": ...
-
     def execute(self, package: "Package", module: ModuleType, path: str) -> None: ...
-
-    def import_library(self, name: str, fromlist: Sequence[str]) -> ModuleType: ...
 
 
 class Package(Loader):
@@ -53,13 +44,7 @@ class Package(Loader):
             found += [other for other in package.imported if other not in found]
         return found
 
-    def load(self, name: str, fromlist: Sequence[str] = ()) -> ModuleType:
-        with LOADING:
-            self._install()
-            importlib.__import__(f"{self.name}.{name}", fromlist=fromlist)
-            return sys.modules[f"{self.name}.{name}"]
-
-    def _install(self) -> None:
+    def install(self) -> None:
         """Take the place of a namesake, which has the same source but other data."""
         if (namesake := installed.get(self.name)) is self:
             return
@@ -80,35 +65,11 @@ class Package(Loader):
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        vars(module)["__builtins__"] = vars(builtins) | {"__import__": self._import}
         self.executing += 1
         try:
             self.home.execute(self, module, self.home.paths[module.__name__.partition(".")[2]])
         finally:
             self.executing -= 1
-
-    def _import(
-        self,
-        name: str,
-        globals: Mapping[str, Any] | None = None,
-        locals: object = None,
-        fromlist: Sequence[str] | None = (),
-        level: int = 0,
-    ) -> object:
-        """The `import` statement of users' code: it only turns plain names into private ones."""
-        fromlist = fromlist or ()
-        if level and globals:
-            name = resolve_name("." * level + name, globals["__package__"]).partition(".")[2]
-            if not name:  # `from . import helper`, beside a file that is in no package
-                return SimpleNamespace(**{item: self._import(item) for item in fromlist})
-        top = name.partition(".")[0]
-        package = None if top in NEVER_LOCAL else self.home.package(top)
-        if package is None:
-            return self.home.import_library(name, fromlist)
-        if package not in self.imported:
-            self.imported.append(package)
-        module = package.load(name, fromlist)
-        return module if fromlist else package.load(top)
 
 
 class _Finder(MetaPathFinder):

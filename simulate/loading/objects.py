@@ -5,6 +5,7 @@ Its module was loaded before anybody watched, so it is loaded once more to see w
 
 import inspect
 import sys
+import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,8 +18,9 @@ from simulate.core.errors import InputError
 from simulate.core.origins import is_trusted, is_users_file
 from simulate.kit import Game
 from simulate.kit.strategy import Strategy
-from simulate.loading.scripts import functions_behind
+from simulate.loading.functions import functions_behind
 from simulate.loading.sources import Sources
+from simulate.loading.watch import PRIVATE_PREFIX
 
 Given = Strategy | Game
 
@@ -30,7 +32,7 @@ class _Copy:
 
 
 # An object keeps what it has read, so its first copy stays right when the files change.
-_copies: WeakKeyDictionary[Given, dict[tuple[str, int | None], _Copy]] = WeakKeyDictionary()
+_copies: WeakKeyDictionary[Given, dict[str, _Copy]] = WeakKeyDictionary()
 
 
 def origin_of(given: Given) -> dict[str, Any] | None:
@@ -43,26 +45,25 @@ def origin_of(given: Given) -> dict[str, Any] | None:
     file = namespace.get("__file__")
     if not (file and Path(file).is_file() and namespace.get(name) is given):
         return None
-    origin = {"file": file, "name": name, "script": namespace["__name__"] == "__main__"}
-    return origin | {"line": _running_line(namespace)}
+    return {"file": file, "name": name, "guarded": not _runs_unguarded(namespace)}
 
 
-def _running_line(namespace: dict[str, Any]) -> int | None:
-    """How far the module's top level has got, if that is what started the run."""
-    frame = inspect.currentframe()
-    while frame:
-        if frame.f_globals is namespace and frame.f_code.co_name == "<module>":
-            return frame.f_lineno
-        frame = frame.f_back
-    return None
+def _runs_unguarded(namespace: dict[str, Any]) -> bool:
+    """Whether this module's top level started the run, and has no test for `__main__`."""
+    return any(
+        frame.f_globals is namespace
+        and frame.f_code.co_name == "<module>"
+        and "__main__" not in frame.f_code.co_consts
+        for frame, _ in traceback.walk_stack(inspect.currentframe())
+    )
 
 
 def gather_files(given: Given, origin: dict[str, Any], sources: Sources) -> Iterator[str]:
     """Add its source and data to a run's files, and yield any warnings."""
-    copies, key = _copies.setdefault(given, {}), (sources.base, origin["line"])
-    if key not in copies:
-        copies[key] = _load_again(given, origin, sources.base)
-    copy, disk = copies[key], Sources(base=sources.base)
+    copies = _copies.setdefault(given, {})
+    if sources.base not in copies:
+        copies[sources.base] = _load_again(given, origin, sources.base)
+    copy, disk = copies[sources.base], Sources(base=sources.base)
     for path, content in copy.sources.files.items():
         if path in copy.sources.data:
             sources.keep_data(path, content)
@@ -76,15 +77,16 @@ def gather_files(given: Given, origin: dict[str, Any], sources: Sources) -> Iter
     sources.left_out |= copy.sources.left_out
     if copy.problem:
         yield (
-            f"Loading {Path(origin['file']).name} again does not give the {origin['name']} that is "
-            f"playing, so replay, resume and a cluster may refuse this run: {copy.problem}"
+            "Replay, resume and a cluster may refuse this run, because they cannot get "
+            f"{origin['name']} from its file as it plays here: {copy.problem}"
         )
 
 
 def _load_again(given: Given, origin: dict[str, Any], base: str) -> _Copy:
     sources = Sources(base=base)
-    sources.expect_object(origin["file"], origin["name"], origin["line"])
     try:
+        sources.read(origin["file"])
+        sources.expect_object(origin)
         again = getattr(sources.load(origin["file"]), origin["name"])
     except InputError as error:
         return _Copy(sources, str(error))
@@ -104,7 +106,10 @@ def _ingredients(given: Given) -> Iterator[tuple[str, str]]:
         file = Path(code.co_filename).name
         # Not the byte code, which depends on what else was compiled along with the function.
         constants = tuple(value for value in code.co_consts if not inspect.iscode(value))
-        yield f"{code.co_qualname} in {file}", reach(code.co_names, constants).fingerprint
+        # Loading may have put a private package before the names that it imports.
+        parts = {part for name in code.co_names for part in name.split(".")}
+        names = tuple(sorted(part for part in parts if not part.startswith(PRIVATE_PREFIX)))
+        yield f"{code.co_qualname} in {file}", reach(names, constants).fingerprint
         for name in sorted(globals_read(code)):
             value = function.__globals__.get(name)
             values = {name: value}

@@ -12,6 +12,10 @@ from types import FrameType
 from typing import Any
 
 PRIVATE_PREFIX = "_pomsim_"  # of the names of users' modules
+ASK_FOR_GUARD = (
+    "Keep definitions at the file's top level, and put what starts a run or a process, asks for "
+    'input or changes a file under `if __name__ == "__main__":`.'
+)
 
 RUN = "pomsim.run"  # our own audit event, raised as a command starts
 FILE_CHANGES = frozenset(
@@ -35,7 +39,7 @@ class Refused(BaseException):
     """Users' code tried what it must not do a second time. `except Exception` lets this by."""
 
     def __init__(self, event: str) -> None:
-        super().__init__(f"a script that is loaded again may not repeat this ({event})")
+        super().__init__(f"Loading the file again would repeat this ({event}). {ASK_FOR_GUARD}")
         self.event = event
 
 
@@ -69,7 +73,7 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event in _refused.get():
             raise Refused(event)
         return
-    if isinstance(arguments[0], int) or _is_installed(path := os.fsdecode(arguments[0])):
+    if isinstance(arguments[0], int) or is_installed(path := os.fsdecode(arguments[0])):
         return
     flags = arguments[2] if event == "open" else os.O_RDONLY
     if flags & (os.O_WRONLY | os.O_RDWR) and event in _refused.get():
@@ -91,7 +95,7 @@ def _is_for_the_user(frame: FrameType | None) -> bool:
     return False
 
 
-def _is_installed(path: str) -> bool:
+def is_installed(path: str) -> bool:
     file, ours = Path(path).absolute(), Path(__file__).parents[1]
     folders = [Path(folder) for folder in (*_SYSTEM_FOLDERS, sysconfig.get_path("stdlib"))]
     folders += [ours, ours.with_name("strategies")]

@@ -158,9 +158,9 @@ def test_data_travels_and_a_correction_reaches_the_same_worker(running, write, s
 def test_a_scripts_strategy_travels_with_every_statement(running, write):
     write(
         "import simulate\nfrom distributed import Client\nW = np.zeros(1)\nW.fill(13)\n"
-        f"client = Client({running.address!r})\n"
         + PLAIN.replace("LIMIT", "W[0]")
-        + "print(simulate.run(pompom, mine, games=20, seed=1, cluster=client)['digest'])\n"
+        + f"if __name__ == '__main__':\n    client = Client({running.address!r})\n"
+        + "    print(simulate.run(pompom, mine, games=20, seed=1, cluster=client)['digest'])\n"
     )
     done = subprocess.run([sys.executable, "my.py"], capture_output=True, text=True, timeout=120)
     assert (done.stdout.strip(), done.stderr) == (digest("patient:sell_at=13"), "")

@@ -13,7 +13,7 @@ import pytest
 import simulate
 from simulate.loading import store
 from simulate.loading.sources import Sources
-from tests.conftest import HEADER_LINES
+from tests.conftest import HEADER_LINES, ROOT
 
 MINE = """
 @strategy(pompom, compiled=False)
@@ -175,7 +175,7 @@ def imported(write, here, monkeypatch):
     monkeypatch.syspath_prepend(here)
     write_data(here, 11)
     write("import numpy as np\nLIMIT = np.load('w.npy')[0]\n", "limits.py", header="")
-    deeds = "print('hello')\nopen('log', 'a').write('x')\nnp.random.seed(1)\n"
+    deeds = "print('hello')\nnp.random.seed(1)\n"
     write("from limits import LIMIT\n" + deeds + MINE, "bot.py")
     yield import_module("bot")
     del sys.modules["bot"], sys.modules["limits"]
@@ -190,7 +190,7 @@ def test_an_imported_object_brings_its_data_and_repeats_no_deed(imported, here, 
     with pytest.warns(UserWarning, match=r"w\.npy has changed since mine was imported"):
         digest(imported.mine, out="later")
     assert plays_as(11) and plays_as(11, "later")
-    assert (capsys.readouterr().out, Path("log").read_text()) == ("", "x")
+    assert capsys.readouterr().out == ""
 
 
 def test_an_object_that_its_file_does_not_give_is_named(imported):
@@ -201,39 +201,60 @@ def test_an_object_that_its_file_does_not_give_is_named(imported):
         simulate.replay("run", 0)
 
 
-def test_scripts_with_and_without_a_guard_are_not_started_again(write, here):
-    write_data(here, 5)
-    write(
-        "import shutil, sys, simulate\n"
-        "open('log', 'a').write(sys.argv[1] if len(sys.argv) == 2 else sys.exit())\n"
-        f"shutil.rmtree({str(here / 'first')!r}, ignore_errors=True)\n"
-        "W = np.zeros(1)\nW.fill(6)\nW += np.load('w.npy')\n"
-        + MINE.replace("LIMIT", "W[0]")
-        + "result = simulate.run(pompom, mine, games=8, seed=1, out='first')\n"
-        "print(result)\nW.fill(4)\n"
-        "if __name__ == '__main__':\n"
-        "    simulate.run(pompom, mine, games=8, seed=1, out='guarded')\n"
-        "LIMIT = simulate.run(pompom, greedy, games=7, players=2, out='seven')['games']\n"
-        + MINE.replace("mine", "derived")
-        + "simulate.run(pompom, derived, games=8, seed=1, out='derived')\n"
-    )
-    subprocess.run([sys.executable, "-W", "error::UserWarning", "my.py", "x"], check=True)
-    (here / "my.py").unlink()
-    shutil.copytree("first", "released")
-    forget("released/manifest.json")
-    shutil.copytree("derived", "released-derived")
-    forget("released-derived/manifest.json")
-    with pytest.warns(UserWarning, match=r"no copy of w\.npy"):
-        assert plays_as(11, "released") and plays_as(7, "released-derived")
-    write_data(here, 1)
-    assert plays_as(11, "first") and plays_as(4, "guarded") and plays_as(7, "derived")
+def run_script(write, above, start):
+    """What it warns of. It adds to a log at its top level, or where it starts its run."""
+    start += "simulate.run(pompom, mine, games=8, seed=1, out='run')\n"
+    write("import simulate\nLIMIT = 11\n" + above + MINE + start)
+    done = subprocess.run([sys.executable, "my.py"], capture_output=True, text=True, check=True)
+    assert simulate.load("run")["digest"] == digest("patient:sell_at=11")
+    return done.stderr
+
+
+GUARD, LOG = "if __name__ == '__main__':\n    ", "open('log', 'a').write('x'); "
+
+
+def test_a_script_with_a_guard_is_not_started_again(write):
+    assert run_script(write, "", GUARD + LOG) == ""
+    assert plays_as(11)
     assert Path("log").read_text() == "x"
 
 
-def test_of_a_scripts_failures_the_one_that_matters_is_blamed(write):
+@pytest.mark.parametrize(
+    ("above", "start", "cause"),
+    [
+        (LOG, "", "my.py has no guard"),
+        (LOG, GUARD, f"my.py, line {HEADER_LINES + 3}: Loading the file again would repeat"),
+        ("simulate.run(pompom, greedy, games=1)", GUARD + LOG, "would repeat this (pomsim.run)"),
+    ],
+    ids=["none", "a change above it", "a run above it"],
+)
+def test_a_script_is_asked_for_a_guard(write, above, start, cause):
+    assert cause in run_script(write, above, start)
+    with pytest.raises(simulate.InputError, match='under `if __name__ == "__main__":`') as refusal:
+        simulate.replay("run", 0)
+    assert cause in str(refusal.value)
+    assert Path("log").read_text() == "x"
+
+
+@pytest.mark.parametrize(("folder", "limit"), [("first", 11), ("derived", 7)])
+def test_a_stored_script_without_a_guard_is_not_started_again(here, folder, limit):
+    """An earlier release wrote these folders. Never regenerate them."""
+    shutil.copytree(ROOT / "tests/fixtures/unguarded-script" / folder, "run")
+    shutil.copytree("run", "first")  # which the script begins by removing
+    assert plays_as(limit)
+    forget("first/manifest.json")
+    manifest = json.loads(Path("first/manifest.json").read_text())
+    Path("first/manifest.json").write_text(json.dumps(manifest | {"directory": str(here)}))
+    Path("w.txt").write_text("5")
+    with pytest.warns(UserWarning, match=r"no copy of w\.txt"):
+        assert plays_as(limit, "first")
+    assert sorted(path.name for path in here.iterdir()) == ["first", "run", "w.txt"]
+
+
+def test_of_a_stored_scripts_failures_the_one_that_matters_is_blamed(write):
     write("raise SystemExit\nW = np.load('w.npy')\nLIMIT = W[0]\n1 / 0\n" + MINE)
     sources = Sources()
-    sources.expect_object("my.py", "mine", None)
+    sources.expect_object({"file": "my.py", "name": "mine"})
     with pytest.raises(simulate.InputError, match=f"line {HEADER_LINES + 2}: FileNotFoundError"):
         sources.load("my.py")
 
@@ -269,6 +290,35 @@ def test_a_file_is_one_module_and_is_loaded_again_only_when_it_must(write, here,
     assert (first.LIMIT, corrected.LIMIT) == ("11\n", "3\n")
     elsewhere = Sources(alone.files, "/another/machine", alone.data).load("game.py")
     assert (elsewhere.__name__, elsewhere.LIMIT) == (first.__name__, first.LIMIT)
+
+
+@pytest.mark.parametrize(
+    ("statement", "value"),
+    [
+        ("import json, tools.numbers", "tools.numbers.LIMIT"),
+        ("import tools.numbers as numbers", "numbers.LIMIT"),
+        ("from tools import numbers", "numbers.LIMIT"),
+        ("from .tools.numbers import LIMIT as limit", "limit"),
+        ("from . import limits", "limits.LIMIT"),
+    ],
+)
+def test_an_import_in_a_function_finds_the_saved_module_beside_it(statement, value):
+    files = {}
+    for limit in (3, 11):
+        files[f"{limit}/my.py"] = f"def get():\n    {statement}\n    return {value}\n".encode()
+        files[f"{limit}/tools/numbers.py"] = b"from ..limits import *\n"
+        files[f"{limit}/limits.py"] = f"LIMIT = {limit}\n".encode()
+    sources = Sources(files)
+    modules = [sources.load(f"{limit}/my.py") for limit in (3, 11)]
+    assert [module.get() for module in modules] == [3, 11]
+    assert not {"tools", "limits"} & sys.modules.keys()
+
+
+def test_an_object_may_import_inside_its_function(imported, write):
+    write(MINE.replace("    return", "    from limits import LIMIT\n    return"), "late.py")
+    digest(import_module("late").mine, out="run")
+    del sys.modules["late"]
+    assert plays_as(11)
 
 
 def test_an_error_in_saved_code_names_the_users_file_and_line(write):

@@ -29,7 +29,8 @@ def test_a_run_outlives_its_files(here, game):
 
 def test_a_scripts_game_is_saved(here):
     write_files(here)
-    start = 'import simulate\nsimulate.run(game, taker, "random", games=20, seed=1, out="run")\n'
+    start = 'import simulate\nif __name__ == "__main__":\n'
+    start += '    simulate.run(game, taker, "random", games=20, seed=1, out="run")\n'
     (here / "script.py").write_text(FILES["mine.py"] + start)
     done = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

@@ -185,7 +185,8 @@ def test_a_strategy_may_be_an_object_with_parameters():
 
 def test_replaying_a_scripts_strategy_does_not_rerun_the_script(write, here):
     source = "import simulate\nLIMIT = 9\n" + decorated("return patient(view, rng, sell_at=LIMIT)")
-    write(source + "result = simulate.run(pompom, mine, games=9, seed=1, out='run')\n")
+    source += "if __name__ == '__main__':\n"
+    write(source + "    simulate.run(pompom, mine, games=9, seed=1, out='run')\n")
     subprocess.run([sys.executable, "my.py"], check=True)
     (here / "my.py").unlink()
     expected = simulate.trace("pompom", "patient:sell_at=9", seed=1, deal=4)

@@ -33,7 +33,7 @@ from simulate.loading.catalog import (
 )
 from simulate.loading.objects import gather_files, origin_of
 from simulate.loading.players import Roster
-from simulate.loading.sources import Sources
+from simulate.loading.sources import Sources, require_guard
 from simulate.loading.watch import RUN
 
 GameName = str | os.PathLike[str] | ModuleType | kit.Game
@@ -247,6 +247,7 @@ class Request:
         return Roster(self.game, self.sources, strategies_in(given))
 
     def require_source(self, label: str) -> None:
+        require_guard(self.objects[label] or {})
         if self.objects[label] is None:
             raise InputError(
                 f"{label} was defined in a notebook or inside a function, so there is no file to "
@@ -267,7 +268,7 @@ class Request:
         sys.audit(RUN)
         sources = Sources(files, manifest["directory"], manifest["data"])
         for origin in filter(None, manifest["objects"].values()):
-            sources.expect_object(origin["file"], origin["name"], origin["line"])
+            sources.expect_object(origin)
         return cls(manifest["command"], manifest["arguments"], sources, manifest["objects"])
 
     def pack(self) -> str:

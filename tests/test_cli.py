@@ -190,7 +190,7 @@ def test_version_and_completion(pomsim):
         (["--help"], {"numba", "numpy", "pandas"}),
         (
             ["run", "pompeji", "greedy", "--games", "9", "--no-report"],
-            {"pandas", "matplotlib", "pyarrow", "pydantic", "simulate.compiler.linking"},
+            {"pandas", "matplotlib", "pyarrow", "simulate.compiler.linking"},
         ),
     ],
 )

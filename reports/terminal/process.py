@@ -9,7 +9,6 @@ from typing import Any, NoReturn
 import typer
 
 from reports.terminal.progress import say
-from reports.terminal.shortcuts import narrowed
 from reports.terminal.streams import failure_of, guard_streams
 from simulate.core.errors import InputError, PomsimError
 
@@ -22,7 +21,7 @@ def run_command(app: typer.Typer) -> int:
     """Run the command in `sys.argv`, print any error, and return the exit status."""
     words = sys.argv[1:] or ["--help"]
     try:
-        return narrowed(app, sys.argv[1:])(words, prog_name="pomsim", standalone_mode=False) or 0
+        return app(words, prog_name="pomsim", standalone_mode=False) or 0
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     except PomsimError as error:

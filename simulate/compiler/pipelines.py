@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+import numba
 from llvmlite import ir as llvm
 from numba.core import compiler, errors, ir, lowering
 from numba.core.compiler_machinery import register_pass
@@ -13,6 +14,7 @@ from numba.core.untyped_passes import InlineClosureLikes, IRProcessing
 from simulate.compiler import fidelity, idioms
 from simulate.compiler.references import RecordReference, require_storable
 from simulate.compiler.tracebacks import emit_place
+from simulate.core.errors import PomsimError
 from simulate.core.origins import is_trusted
 
 INSERTED = *fidelity.INSERTED, *idioms.INSERTED  # functions that the passes add calls to
@@ -82,6 +84,15 @@ class _TypingAllLines(NopythonTypeInference):
         return True
 
 
+def _drop(manager: Any, names: set[str]) -> None:
+    if missing := names - {step.name() for step, _ in manager.passes}:
+        raise PomsimError(
+            f"numba {numba.__version__} lacks compiler passes that pomsim expects: "
+            f"{', '.join(sorted(missing))}. Install a version that pomsim allows."
+        )
+    manager.passes = [(step, text) for step, text in manager.passes if step.name() not in names]
+
+
 def _replace(manager: Any, theirs: Any, ours: Any) -> None:
     manager.add_pass_after(ours, theirs)  # which raises if numba no longer has that pass
     manager.passes = [(step, text) for step, text in manager.passes if step is not theirs]
@@ -96,7 +107,7 @@ def _pipeline(*, faithful: bool, with_lines: bool) -> Any:
                 manager.add_pass_after(idioms.RewriteIdioms, IRProcessing)
                 manager.add_pass_after(fidelity.GuardIntegers, InlineClosureLikes)
             else:
-                manager.passes = [p for p in manager.passes if p[0].name() not in _UNUSED_BY_US]
+                _drop(manager, _UNUSED_BY_US)
             _replace(manager, NopythonTypeInference, _TypingAllLines)
             if with_lines:
                 _replace(manager, NativeLowering, _LoweringWithLines)

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 import simulate
+from simulate.compiler import pipelines
 from simulate.compiler.diagnosis import CompileError
 from simulate.compiler.kernel import load_kernel
 from simulate.compiler.reach import reach
@@ -164,3 +165,13 @@ def test_the_portable_path_plays_the_known_games():
 @pytest.mark.parametrize("game", KNOWN_DIGESTS)
 def test_this_processors_own_path_plays_them_too(game, unfilmed):
     assert simulate.run(game, "random", games=500, seed=1)["digest"] == KNOWN_DIGESTS[game]
+
+
+def test_a_missing_pass_of_numbas_is_named(monkeypatch):
+    def entry(first, second):
+        return first + 2 * second
+
+    monkeypatch.setattr(pipelines, "is_trusted", lambda function: True)
+    monkeypatch.setattr(pipelines, "_UNUSED_BY_US", {"with_lifting", "renamed_since"})
+    with pytest.raises(simulate.PomsimError, match=r"passes that pomsim expects: renamed_since\."):
+        load_kernel(entry, reach(entry))

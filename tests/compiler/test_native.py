@@ -173,5 +173,5 @@ def test_a_missing_pass_of_numbas_is_named(monkeypatch):
 
     monkeypatch.setattr(pipelines, "is_trusted", lambda function: True)
     monkeypatch.setattr(pipelines, "_UNUSED_BY_US", {"with_lifting", "renamed_since"})
-    with pytest.raises(simulate.PomsimError, match=r"passes that pomsim expects: renamed_since\."):
+    with pytest.raises(CompileError, match=r"passes that pomsim expects: renamed_since\."):
         load_kernel(entry, reach(entry))

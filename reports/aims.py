@@ -7,6 +7,7 @@ from reports.story import Summary
 from reports.tables import SCORE, Column
 from reports.units import CHANGE, FINE_AMOUNT, SHARE, SHARE_CHANGE, Unit
 from simulate.core.game import Outcome
+from simulate.stats.intervals import Estimate
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,23 @@ class Aim:
         if self.has_winner:
             return "Right of the dashed line is better than a fair share."
         return f"Further {'right' if self.sign > 0 else 'left'} is better."
+
+    def result_in_words(self, estimate: Estimate) -> str:
+        """What follows a player's name. A win share is not games won, as it counts ties in part."""
+        figure = self.unit.phrase(estimate)
+        if self.by_score:
+            return f"scores {figure} on average"
+        return f"has a win share of {figure}" if self.has_winner else f"wins {figure} of games"
+
+    def seated_with(self, others: str | None) -> str:
+        """How one player sits among copies of another, with a space in front."""
+        if others is None:
+            return ""
+        if not self.has_rivals:
+            return f" beside {others}"
+        if self.outcome.teams:
+            return f" as a team against {others}"
+        return f" against {others}" if self.players == 2 else f" alone among {others}"
 
 
 def aim_of(summary: Summary) -> Aim:

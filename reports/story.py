@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from reports.charts import Chart
 from reports.tables import Table
-from reports.wording import counted, listed, plural, spans
+from reports.wording import counted, listed, players_in_words
 
 Summary = Mapping[str, Any]  # what a command prints with --json
 
@@ -50,7 +50,8 @@ class Story:
         return type(self)(**{name: own + vars(other)[name] for name, own in vars(self).items()})
 
 
-def _table_sizes(summary: Summary) -> list[int]:
+def table_sizes(summary: Summary) -> list[int]:
+    """Each number of players that was played, rising."""
     if summary["command"] == "learn":
         return sorted({table["players"] for table in summary["settings"]})
     if tables := summary.get("fairness") or summary.get("by_table"):
@@ -68,23 +69,24 @@ def _player_counts(summary: Summary) -> list[int]:
 
 def scope(summary: Summary) -> str:
     """What was played, in one line."""
-    sizes = _table_sizes(summary)
+    sizes = table_sizes(summary)
     games = f"{counted(summary['games'], 'game')} on {counted(summary['deals'], 'deal')}"
     if summary["command"] in ("advise", "review"):
         games = f"judged by {counted(summary['games'], 'play-out')}"
-    return f"{spans(sizes)} {plural('player', sizes[-1])}, {games}, seed {summary['seed']}"
+    return f"{players_in_words(sizes)}, {games}, seed {summary['seed']}"
 
 
 def played_by(summary: Summary) -> str:
     """Who played, how many sat at the table, and for how long."""
-    command, sizes = summary["command"], _table_sizes(summary)
-    players = f"{spans(sizes)} {plural('player', sizes[-1])}"
+    command, sizes = summary["command"], table_sizes(summary)
+    players = players_in_words(sizes)
     every_seat = " in every seat" if sizes[-1] > 1 else ""
     if command == "learn":
         start = summary["start"] or "nothing"
         way = "by itself"
         if summary["rivals"]:
-            way = f"against {listed(dict.fromkeys(summary['rivals']))}"
+            beside = "against" if summary["outcome"]["competitive"] else "beside"
+            way = f"{beside} {listed(dict.fromkeys(summary['rivals']))}"
         return f"Learned from {start}, playing {way} with {players}"
     if "by_table" in summary:
         tables = listed(table["table"] for table in summary["by_table"])

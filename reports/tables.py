@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from reports.claims import is_scarce, verdict_on
-from reports.units import AMOUNT, SHARE, Unit
+from reports.units import AMOUNT, SHARE, Unit, change_unit, with_unit
 from reports.wording import seat_name
 from simulate.core.parsing import as_text
 from simulate.stats.comparisons import FEWEST_CASES
@@ -15,6 +15,7 @@ from simulate.stats.comparisons import FEWEST_CASES
 Row = Mapping[str, Any]
 
 # A row may hold a `Unit` under this key, which its estimates then use in place of their column's.
+# In a column of changes they use that of a change in it.
 OWN_UNIT = "own unit"
 TOO_FEW = "too few"
 TOO_FEW_NOTE = f'"{TOO_FEW}" marks a cell with fewer than {FEWEST_CASES} cases.'
@@ -35,6 +36,7 @@ class Column:
     missing: str = "-"
     starred: bool = False  # leave the interval out, and show only whether it is clear of zero
     names_strategy: bool = False
+    names_measure: bool = False  # the label is shown with its row's own unit, but not in a CSV file
     as_words: Callable[[Any], str] = as_text  # shows a label; the CSV file has the raw value
 
 
@@ -74,7 +76,8 @@ class Table:
         )
         text = io.StringIO()
         writer = csv.writer(text)
-        writer.writerow(_csv_text(name) for name, _, _ in fields)
+        has_own_units = any(OWN_UNIT in row for row in self.rows)
+        writer.writerow([*(_csv_text(name) for name, _, _ in fields), *["unit"] * has_own_units])
         for row in self.rows:
             line = []
             for _, key, part in fields:
@@ -82,6 +85,8 @@ class Table:
                 if part and value:
                     value = value[part]
                 line.append(_csv_text(full_names.get(value, value)))
+            if has_own_units:
+                line.append("fraction" if row[OWN_UNIT].factor == 100 else "number")
             writer.writerow(line)
         return text.getvalue()
 
@@ -104,11 +109,14 @@ def _cell(column: Column, row: Row, digits: int) -> Cell:
     value = row.get(column.key)
     if value is None:
         return Cell(TOO_FEW if is_scarce(row, column.key) else column.missing)
+    if column.names_measure:
+        return Cell(with_unit(value, row[OWN_UNIT]))
     if column.unit is None:
         return Cell(column.as_words(value))
     if isinstance(value, int | float):
         return Cell(column.unit.number(value))
     if unit := row.get(OWN_UNIT):
+        unit = change_unit(unit) if column.unit.signed else unit
         return _cell(replace(column, unit=unit), {column.key: value}, unit.digits_for([value]))
     if column.starred:
         return Cell(column.unit.number(value["mean"]), verdict=verdict_on(value))
@@ -125,6 +133,7 @@ def _csv_text(value: Any) -> str:
     return "" if value is None else as_text(value)
 
 
+MEASURE = Column("measure", "Measure", names_measure=True)
 NAME = Column("name", "Strategy", names_strategy=True)
 STRATEGY = Column("strategy", "Strategy", names_strategy=True)
 WIN_SHARE = Column("win_share", "Win share", SHARE)

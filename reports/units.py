@@ -78,5 +78,15 @@ COUNT = _Count(0)
 
 
 def metric_unit(metric: Mapping[str, Any]) -> Unit:
-    """The unit for a row of a summary's `metrics`."""
-    return SHARE if metric["is_share"] else FINE_AMOUNT
+    """The unit for a row of a summary's `metrics`. Older summaries do not tell their flags."""
+    return SHARE if metric.get("is_flag") else FINE_AMOUNT
+
+
+def change_unit(unit: Unit) -> Unit:
+    """The unit of a difference between two numbers in this one."""
+    return SHARE_CHANGE if unit.factor == 100 else CHANGE
+
+
+def with_unit(title: str, unit: Unit) -> str:
+    """A heading, for numbers that do not show their unit themselves."""
+    return f"{title}, % points" if unit.noun else title

@@ -54,6 +54,11 @@ def spans(numbers: Sequence[int], conjunction: str = "or") -> str:
     return listed(words, conjunction)
 
 
+def players_in_words(sizes: Sequence[int]) -> str:
+    """As in "1 player" or "2 to 5 players"."""
+    return f"{spans(sizes)} {plural('player', sizes[-1])}"
+
+
 def capitalised(text: str) -> str:
     """With a capital first letter. Unlike `str.capitalize`, it leaves the rest alone."""
     return text[0].upper() + text[1:]

@@ -29,6 +29,11 @@ def story_of(summary: Summary) -> Story:
         story = command.build_story(summary)
     if "smaller_count" in summary:
         story.findings.append(summary["smaller_count"])
+    if "adapted" in summary:
+        story.findings.append(
+            "Each setting trained a player of its own, and no interval allows for the luck of "
+            "that. So a change may come from the training, and not from the setting."
+        )
     if "position" in summary:
         story.verbatim.append(
             (f"The position, as seat {summary['seat']} sees it", summary["position"])

@@ -9,7 +9,7 @@ from reports.commands.sweep.measures import game_measures
 from reports.palette import colours_for
 from reports.story import Section, Story, Summary
 from reports.tables import OWN_UNIT, TOO_FEW, Column, Row, Table
-from reports.units import Unit
+from reports.units import Unit, with_unit
 from reports.wording import capitalised, counted, listed
 
 _VERDICTS = "reverses", "holds", "partly shown", "unclear"
@@ -107,13 +107,13 @@ def _findings(summary: Summary, rows: Sequence[Row]) -> list[str]:
 def _overview(summary: Summary) -> Story:
     rows, names = _rows(summary), [table["table"] for table in summary["by_table"]]
     colours, unit = colours_for(names), aim_of(summary).change
-    columns = [Column("label", "Answer"), Column("verdict", "Verdict")]
+    columns = [Column("label", "Answer", names_measure=True), Column("verdict", "Verdict")]
     columns += [Column(f"table_{n}", name, unit, TOO_FEW) for n, name in enumerate(names)]
     table = Table("answers", "Each answer at each table", columns, rows)
     charts = [
         Intervals(
             f"answer_{number}",
-            capitalised(row["label"]),
+            with_unit(capitalised(row["label"]), row[OWN_UNIT]),
             row[OWN_UNIT],
             [Mark(name, row[f"table_{n}"], colours[name]) for n, name in enumerate(names)],
             NO_DIFFERENCE,

@@ -8,6 +8,7 @@ from reports.story import Section, Story, Summary
 from reports.tables import Column, Table
 from reports.units import COUNT, Unit
 from reports.wording import counted, listed
+from simulate.stats.intervals import Estimate
 
 _MOST_DRAWN, _MOST_NAMED = 30, 4
 
@@ -18,6 +19,12 @@ def loss_unit(aim: Aim) -> Unit:
 
 def value_noun(aim: Aim) -> str:
     return "mean score" if aim.by_score else "chance of winning"
+
+
+def value_in_words(aim: Aim, value: Estimate) -> str:
+    """A certain draw between two is worth 50%, though nobody can win it."""
+    ties = ", counting a tie as part of a win" if aim.has_winner else ""
+    return f"a {value_noun(aim)} of {aim.unit.phrase(value)}{ties}"
 
 
 def loss_heading(aim: Aim) -> str:
@@ -35,7 +42,7 @@ def weak_player_caveat(summary: Summary) -> list[str]:
 
 def _answer(summary: Summary, aim: Aim) -> str:
     best, *others = summary["actions"]
-    worth = f"a {value_noun(aim)} of {aim.unit.phrase(best[aim.key])}"
+    worth = value_in_words(aim, best[aim.key])
     if not others:
         return f"“{best['action']}” is the only legal move, with {worth}."
     is_clear = all(row["loss"]["low"] > 0 for row in others)

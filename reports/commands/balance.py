@@ -9,8 +9,8 @@ from reports.games import game_hook
 from reports.palette import SLATES, STRATEGY_COLOURS
 from reports.side_by_side import side_by_side
 from reports.story import Section, Story, Summary
-from reports.tables import OWN_UNIT, Column, Row, Table
-from reports.units import AMOUNT, COUNT, FINE_AMOUNT, SHARE, SHARE_GAP, Unit, metric_unit
+from reports.tables import MEASURE, OWN_UNIT, Column, Row, Table
+from reports.units import AMOUNT, COUNT, FINE_AMOUNT, SHARE, SHARE_GAP, Unit, metric_unit, with_unit
 from reports.wording import capitalised, counted, heading, listed
 from simulate.core.parsing import as_text
 
@@ -22,8 +22,12 @@ class _Measure(NamedTuple):
 
 
 _MEASURES = {
-    "seat_gap": _Measure("the gap between seats", "Seat gap, % points", SHARE_GAP),
-    "unevenness": _Measure("the gap between seats", "Seat gap, % of twice the spread", SHARE_GAP),
+    "seat_gap": _Measure("the gap between seats", "Seat gap", SHARE_GAP),
+    "unevenness": _Measure(
+        "the gap between the seats' scores, over twice the spread of scores,",
+        "Seat gap over twice the spread",
+        SHARE,
+    ),
     "win_rate": _Measure("the chance of winning", "Games won", SHARE),
     "turns": _Measure("the length in turns", "Turns", AMOUNT),
     "tie_rate": _Measure("the share of ties", "Ties", SHARE),
@@ -38,6 +42,8 @@ _MOST_IN_BRIEF = 8
 
 def _measure(summary: Summary, key: str) -> _Measure:
     """A measure that every game has, or else one of the game's own metrics or statistics."""
+    if key == "unevenness" and not aim_of(summary).by_score:
+        key = "seat_gap"
     if key in _MEASURES:
         return _MEASURES[key]
     return _Measure(f"“{key}”", heading(key), _unit_of(summary, key))
@@ -59,15 +65,18 @@ def _answer(summary: Summary) -> str:
     change = listed(f"{name}={as_text(value)}" for name, value in summary["changes"].items())
     if summary["met"]:
         which = {1: "the goal", 2: "both goals"}.get(len(goals), "all goals")
+        meets = "meets" if all(row["clearly"] for row in goals) else "seems to meet"
         if change:
-            return f"With {change}, the game meets {which}."
-        return f"The game meets {which} as it is."
+            return f"With {change}, the game {meets} {which}."
+        return f"The game {meets} {which} as it is."
     which = "every goal" if len(goals) > 1 else "the goal"
-    missed = listed(row["goal"] for row in goals if not row["met"])
+    missed = [row for row in goals if not row["met"]]
+    misses = "misses" if all(row["clearly"] for row in missed) else "seems to miss"
+    named = listed(row["goal"] for row in missed)
     nearest = (
         f"The nearest is {change}, which" if change else "The game as it is comes nearest, and"
     )
-    return f"No setting was found that meets {which}. {nearest} misses {missed}."
+    return f"No setting was found that meets {which}. {nearest} {misses} {named}."
 
 
 def _goal_finding(summary: Summary, row: Row) -> str:
@@ -123,7 +132,7 @@ def _before_and_after(summary: Summary) -> Story:
         row | {"measure": _measure(summary, key).title, OWN_UNIT: _measure(summary, key).unit}
         for key, row in rows.items()
     ]
-    columns = [Column("measure", "Measure"), Column("goal", "Goal", missing="")]
+    columns = [MEASURE, Column("goal", "Goal", missing="")]
     columns += [Column(key, key.capitalize(), FINE_AMOUNT) for key in _VERSIONS]
     table = Table("before_after", "Before and after", columns, named, show_all_rows=True)
     charts = [_goal_chart(summary, number, goal) for number, goal in enumerate(summary["goals"])]
@@ -141,7 +150,7 @@ def _goal_chart(summary: Summary, number: int, goal: Row) -> Intervals:
     ends = [end for end in (goal["at_least"], goal["at_most"]) if end is not None]
     bound = Reference(sum(ends) / len(ends), "goal", (ends[-1] - ends[0]) / 2)
     marks = [Mark(key.capitalize(), goal[key], colour) for key, colour in _VERSIONS.items()]
-    return Intervals(f"goal_{number + 1}", title, unit, marks, bound)
+    return Intervals(f"goal_{number + 1}", with_unit(title, unit), unit, marks, bound)
 
 
 def _seats(summary: Summary) -> Story:
@@ -183,8 +192,8 @@ def _settings_table(summary: Summary, name: str, title: str, rows: Sequence[Row]
     keys = [cell["measure"] for cell in summary["tried"][0]["measures"]]
     columns = [Column("changes", "Change")]
     for key in keys:
-        measure = _measure(summary, key)
-        columns.append(Column(f"measure_{key}", measure.title, measure.unit))
+        _, name_of_measure, unit = _measure(summary, key)
+        columns.append(Column(f"measure_{key}", with_unit(name_of_measure, unit), unit))
     columns += [
         Column("met", "Met", as_words=lambda met: "yes" if met else "no"),
         Column("games", "Games", COUNT),

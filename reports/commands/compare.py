@@ -56,9 +56,10 @@ def _pairing(saved: int | None) -> str:
 
 def _each_strategy(summary: Summary, aim: Aim) -> Section:
     rows, colours = summary["strategies"], strategy_colours(summary)
-    title, how = "Each alone at the table", "alone among copies of its opponent"
+    others = summary["field"] or "its opponent"
+    title, how = "Each alone at the table", f"alone among copies of {others}"
     if aim.outcome.teams:
-        title, how = "Each as a team", "as a whole team against copies of its opponent"
+        title, how = "Each as a team", f"as a whole team against copies of {others}"
     elif not aim.has_rivals:
         how = "alone among those partners"
     is_among = aim.has_rivals or summary["field"]

@@ -2,6 +2,7 @@
 
 from reports.aims import Aim, aim_of
 from reports.charts import Curves, Series
+from reports.claims import side
 from reports.palette import NEUTRAL, colours_for, strategy_colours
 from reports.story import Section, Story, Summary
 from reports.tables import Column, Table
@@ -12,23 +13,18 @@ from simulate.core.shell import command_text, quoted
 _WELL_CALIBRATED = 0.03  # the mean gap between its estimates and its results
 
 
-def _rival_words(aim: Aim, rival: str | None) -> str:
-    if rival is None:
-        return ""
-    if aim.outcome.teams:
-        return f" as a team against {rival}"
-    return f" against {rival}" if aim.players == 2 else f" alone among {rival}"
-
-
 def _strength(summary: Summary, aim: Aim) -> list[str]:
-    last = [row for row in summary["curve"] if row["games"] == summary["curve"][-1]["games"]]
-    found: list[str] = []
-    for row in last:
-        figure = aim.unit.phrase(row[aim.key])
-        words = f"scores {figure} on average" if aim.by_score else f"wins {figure}"
-        who = "It" if found else f"After {counted(row['games'], 'game')}, the player"
-        words = f"{who} {words}{_rival_words(aim, row['against'])} on fresh deals"
-        if aim.fair and not found:
+    """An interrupted run has trained on since it was last measured, and saves that later player."""
+    games = summary["curve"][-1]["games"]
+    found, who = [], f"After {counted(games, 'game')}, the player"
+    if games != summary["games"]:
+        saved = f"The saved player, trained for {counted(summary['games'], 'game')},"
+        found.append(f"{saved} has not been measured; “pomsim resume” finishes the run.")
+        who = f"An earlier player, trained for {counted(games, 'game')},"
+    for number, row in enumerate(row for row in summary["curve"] if row["games"] == games):
+        words = f"{aim.result_in_words(row[aim.key])}{aim.seated_with(row['against'])}"
+        words = f"{'It' if number else who} {words} on fresh deals"
+        if aim.fair and not number:
             words += f", where a fair share is {SHARE.number(aim.fair.value)}"
         found.append(f"{words}.")
     return found
@@ -39,7 +35,8 @@ def _trend(summary: Summary, aim: Aim) -> Story:
     change = f"{aim.change.phrase(gain[aim.key])} in {aim.noun}"
     since = f"the player that it was after {counted(gain['since_games'], 'game')}"
     if summary["rising"] is False:
-        return Story([f"It had levelled off: against {since}, the change is {change}."])
+        trend = "got worse" if aim.sign * side(gain[aim.key]) < 0 else "levelled off"
+        return Story([f"It had {trend}: against {since}, the change is {change}."])
     if summary["rising"]:
         finding = f"It was still rising: against {since}, the change is {change}."
     else:
@@ -62,10 +59,10 @@ def _trend(summary: Summary, aim: Aim) -> Story:
 def _curve(summary: Summary, aim: Aim) -> Story:
     rows = summary["curve"]
     rivals = list(dict.fromkeys(row["against"] for row in rows))
-    colours = colours_for(rivals)
+    colours, beside = colours_for(rivals), "against" if aim.has_rivals else "beside"
     series = [
         Series(
-            f"against {rival}" if rival else "the player",
+            f"{beside} {rival}" if rival else "the player",
             {row["games"]: row[aim.key] for row in rows if row["against"] == rival},
             colours[rival],
         )
@@ -73,7 +70,7 @@ def _curve(summary: Summary, aim: Aim) -> Story:
     ]
     columns = [Column("games", "Games trained", COUNT), *aim.columns]
     if rivals != [None]:
-        columns.insert(1, Column("against", "Against"))
+        columns.insert(1, Column("against", beside.capitalize()))
     table = Table("curve", "Strength on fresh deals", columns, rows)
     caption = "The player as it was at each point, on deals that it never trains on. "
     caption += "Higher is better." if aim.sign > 0 else "Lower is better."
@@ -83,7 +80,7 @@ def _curve(summary: Summary, aim: Aim) -> Story:
     )
 
 
-def _calibration(summary: Summary) -> Story:
+def _calibration(summary: Summary, aim: Aim) -> Story:
     rows = [row for row in summary["calibration"] if row["won"]]
     if not rows:
         return Story()
@@ -94,7 +91,7 @@ def _calibration(summary: Summary) -> Story:
     )
     verdict = "are well calibrated" if gap <= _WELL_CALIBRATED else "are only rough"
     finding = (
-        f"Its estimates of its chance of winning {verdict}: on average they are "
+        f"Its estimates of its {aim.noun} {verdict}: on average they are "
         f"{SHARE_GAP.number(gap)} percentage points from what it then wins."
     )
     places = [round(100 * row["estimated"], 1) for row in rows]
@@ -114,9 +111,9 @@ def _calibration(summary: Summary) -> Story:
     ]
     section = Section(
         "Does it know its chances?",
-        "At each decision the player estimates its own chance of winning. Here the estimates are "
+        f"At each decision the player estimates its own {aim.noun}. Here the estimates are "
         "sorted into tenths, and set against what it went on to win in fresh games.",
-        [Curves("calibration", "Share won", SHARE, "estimated chance of winning, %", series)],
+        [Curves("calibration", "Share won", SHARE, f"estimated {aim.noun}, %", series)],
         [Table("calibration", "Estimates and results", columns, rows)],
     )
     return Story([finding], [section])
@@ -124,9 +121,9 @@ def _calibration(summary: Summary) -> Story:
 
 def build_story(summary: Summary) -> Story:
     aim, player = aim_of(summary), summary["player"]
-    story = Story(
-        topic=f"learning to beat {summary['against']}" if summary["against"] else "learning to play"
-    )
+    story = Story(topic="learning to play")
+    if against := summary["against"]:
+        story.topic = f"learning to {'beat' if aim.has_rivals else 'play beside'} {against}"
     use = Story(verbatim=[("To play it, use", quoted(summary["full_names"].get(player, player)))])
     if not summary["curve"]:
         return story + Story(["The player has not been measured yet."]) + use
@@ -138,5 +135,5 @@ def build_story(summary: Summary) -> Story:
             f"It learned {len(summary['settings'])} settings, and was measured at the first."
         )
     if not aim.by_score:
-        story += _calibration(summary)
+        story += _calibration(summary, aim)
     return story

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from reports.aims import Aim, aim_of
-from reports.commands.advise import loss_heading, loss_unit, value_noun, weak_player_caveat
+from reports.commands.advise import loss_heading, loss_unit, value_in_words, weak_player_caveat
 from reports.story import Section, Story, Summary
 from reports.tables import Column, Row, Table
 from reports.wording import counted
@@ -32,8 +32,8 @@ def _costliest(summary: Summary) -> list[str]:
         return [f"None of the {judged} is shown to be a mistake."]
     first = clear[0]
     answer = (
-        f"The costliest decision was at step {first['step']}. {_who(summary, first['seat'])} chose "
-        f"“{first['action']}”, and {verdict_on_move(summary, first)}"
+        f"The costliest clear mistake was at step {first['step']}. {_who(summary, first['seat'])} "
+        f"chose “{first['action']}”, and {verdict_on_move(summary, first)}"
     )
     if len(clear) == 1:
         return [answer]
@@ -47,19 +47,22 @@ def _effect(what: str, estimate: Estimate, aim: Aim) -> str:
 
 def _moves_and_luck(summary: Summary, row: Row, aim: Aim) -> list[str]:
     who = _who(summary, row["seat"])
-    start = f"{who} began with a {value_noun(aim)} of {aim.unit.phrase(row['start'])}"
+    start = f"{who} began with {value_in_words(aim, row['start'])}"
     whose = "Your" if row["name"] == _YOU else "Its"
     strategy = summary["strategies"][0]["name"]
     luck_includes_others = row["other_moves"] is None and summary["players"] > 1
+    # It is what is left over, which a game with no chance in it has too.
+    rest = "the others' moves and any luck" if luck_includes_others else "any luck"
     parts = {
         f"{whose} own moves, beside what {strategy} would have chosen,": row["own_moves"],
         "The others' moves": row["other_moves"],
-        "Luck and the others' moves" if luck_includes_others else "Luck": row["luck"],
+        f"All the rest, such as {rest},": row["luck"],
     }
     effects = [_effect(what, part, aim) for what, part in parts.items() if part and part["mean"]]
     if row["result"] is None:
         return [f"{start}. The game is unfinished.", *effects]
-    result = {0: "lost", 1: "won"}.get(row["result"], "shared the win")
+    tie = "shared the win" if aim.outcome.scored else "drew or shared the win"
+    result = {0: "lost", 1: "won"}.get(row["result"], tie)
     ending = f"scored {row['result']}" if aim.by_score else result
     return [f"{start}, and {ending}.", *effects]
 
@@ -72,7 +75,7 @@ def _moves_and_luck_table(summary: Summary, aim: Aim) -> Table:
         Column("start", "At first", aim.unit),
         Column("own_moves", f"Own moves{points}", aim.change),
         Column("other_moves", f"Others' moves{points}", aim.change),
-        Column("luck", f"Luck{points}", aim.change),
+        Column("luck", f"The rest{points}", aim.change),
         Column("result", "Result", replace(aim.unit, digits=0)),
     ]
     rows = summary["accounts"]
@@ -103,7 +106,8 @@ def build_story(summary: Summary) -> Story:
         Section(
             "Moves and luck",
             f"A move counts for what it changed against the choice of {strategy} in its place. "
-            "Luck is all the rest of the way from the seat's first decision to its result.",
+            "The rest of the way from the seat's first decision to its result is any luck, and "
+            "the errors of the estimates.",
             [],
             [accounts],
         ),

@@ -4,40 +4,68 @@ from itertools import combinations
 
 from reports.aims import aim_of
 from reports.charts import FILLED_DOTS, NO_DIFFERENCE, HeatMap, Intervals, Mark, tile_of
-from reports.claims import judged, side, superlative
+from reports.claims import contenders, judged, side, superlative
 from reports.estimates import negated
 from reports.palette import strategy_colours
 from reports.precision import precision
 from reports.story import Section, Story, Summary
 from reports.tables import NAME, WIN_SHARE, Column, Table
-from reports.units import COUNT, RATING, SHARE_CHANGE
+from reports.units import COUNT, FINE_AMOUNT, RATING, with_unit
 from reports.wording import counted, listed
 from simulate.stats.intervals import Estimate
 
 _HOPELESS_GAP = 800  # Elo points, or odds of 100 to 1. Further behind is drawn off the scale.
 _LONGEST_MATRIX_NAME = 12
 _RANK = Column("rank", "#")
+# What a ranking goes by: its key, its name, its unit, and what its first is called.
+_BY_RATING = "rating", "an Elo rating", RATING, "highest-rated strategy"
+_BY_SCORE = "score", "a mean score", FINE_AMOUNT, "highest-scoring strategy"
 
 Duels = dict[tuple[str, str], Estimate]
 
 
+def _answer(summary: Summary, duels: Duels) -> list[str]:
+    """The top of the ranking is called the strongest only if no result head to head denies it.
+
+    A ranking also rewards beating the weak by much, so it may put another above the entrant that
+    beats them all.
+    """
+    by_score = aim_of(summary).by_score
+    key, measure, unit, top = _BY_SCORE if by_score else _BY_RATING
+    ranked = {row["name"]: row[key] for row in summary["strategies"]}
+    leaders = contenders(ranked)
+    for name in ranked:
+        beats_all = all(side(duels.get((name, rival))) > 0 for rival in ranked if rival != name)
+        if beats_all and leaders != [name]:
+            return [
+                f"Head to head, {name} is shown to beat every rival.",
+                superlative(top, measure, ranked, unit),
+            ]
+    is_beaten = any(side(duels.get((leaders[0], rival))) < 0 for rival in ranked)
+    title = top if is_beaten or by_score else "strongest strategy"
+    return [superlative(title, measure, ranked, unit)]
+
+
 def _findings(summary: Summary, duels: Duels) -> list[str]:
-    ratings = {row["name"]: row["rating"] for row in summary["strategies"]}
-    best = summary["strategies"][0]["name"]
-    findings = [superlative("strongest strategy", "an Elo rating", ratings, RATING)]
+    best, *rivals = (row["name"] for row in summary["strategies"])
+    findings = _answer(summary, duels)
+    if not duels:  # an older tournament for chips
+        caveat = "A high score may come from taking much off the weak"
+        return [*findings, f"{caveat}; “pomsim compare” shows who beats whom."]
     for circle in summary["circles"]:
         names = circle["strategies"]
         wins = (f"{a} beats {b}" for a, b in zip(names, names[1:] + names[:1], strict=True))
         findings.append(f"Results go in a circle, so one ranking misleads: {', '.join(wins)}.")
-    beaten = [name for name in ratings if side(duels.get((best, name))) > 0]
-    lost_to = [name for name in ratings if side(duels.get((best, name))) < 0]
-    if beaten or lost_to:
-        others = len(ratings) - 1
-        whom = "every rival" if len(beaten) == others else f"{len(beaten)} of its {others} rivals"
-        losses = f", but loses to {listed(lost_to)}" if lost_to else ""
-        findings.append(f"Head to head, {best} is shown to beat {whom}{losses}.")
-    pairs = summary["head_to_head"]
-    decided = sum(1 for pair in pairs if side(duels[pair["first"], pair["second"]]))
+    beaten = [name for name in rivals if side(duels.get((best, name))) > 0]
+    lost_to = [name for name in rivals if side(duels.get((best, name))) < 0]
+    whom = f"{len(beaten)} of its {counted(len(rivals), 'rival')}"
+    whom = "every rival" if beaten == rivals else whom
+    losses = f", but loses to {listed(lost_to)}" if lost_to else ""
+    record = f"Head to head, {best} is shown to beat {whom}{losses}."
+    if (beaten or lost_to) and record not in findings:
+        findings.append(record)
+    pairs = [pair for pair in combinations([best, *rivals], 2) if pair in duels]
+    decided = sum(1 for pair in pairs if side(duels[pair]))
     some = f"There is a clear winner in {decided:,} of {counted(len(pairs), 'pair')}."
     findings.append(some if decided else "No pair has a clear winner.")
     return findings
@@ -63,14 +91,14 @@ def _ratings(summary: Summary) -> Story:
 
 
 def _head_to_head(summary: Summary, duels: Duels) -> Story:
-    names = [row["name"] for row in summary["strategies"]]
+    aim, names = aim_of(summary), [row["name"] for row in summary["strategies"]]
     ranks = [str(rank) for rank in range(1, len(names) + 1)]
     named = max(map(len, names)) <= _LONGEST_MATRIX_NAME
     labels = [_RANK, NAME] if named else [_RANK]
     matrix = Table(
         "matrix",
-        "Head to head: the row's win share minus the column's, in percentage points",
-        [*labels, *(Column(r, f"#{r}", SHARE_CHANGE, ". ", starred=True) for r in ranks)],
+        with_unit(f"Head to head: the row's {aim.noun} minus the column's", aim.change),
+        [*labels, *(Column(r, f"#{r}", aim.change, ". ", starred=True) for r in ranks)],
         [
             {"rank": rank, "name": name}
             | {key: duels.get((name, rival)) for key, rival in zip(ranks, names, strict=True)}
@@ -86,8 +114,8 @@ def _head_to_head(summary: Summary, duels: Duels) -> Story:
     }
     chart = HeatMap(
         "head_to_head",
-        "Lead in win share, percentage points",
-        SHARE_CHANGE,
+        f"Lead in {aim.change_title}",
+        aim.change,
         columns=ranks,
         rows=[f"{n}. {name}" for n, name in enumerate(names, 1)] if named else ranks,
         tiles=tiles,
@@ -98,7 +126,7 @@ def _head_to_head(summary: Summary, duels: Duels) -> Story:
     columns = [
         Column("first", "Strategy", names_strategy=True),
         Column("second", "Rival", names_strategy=True),
-        Column("difference", "Lead, % points", SHARE_CHANGE),
+        Column("difference", with_unit("Lead", aim.change), aim.change),
     ]
     pairs = [
         {"first": first, "second": second, "difference": duels.get((first, second))}
@@ -106,7 +134,7 @@ def _head_to_head(summary: Summary, duels: Duels) -> Story:
     ]
     section = Section(
         "Head to head",
-        "The row's win share minus the column's, at the tables where both sat. Blue is a win for "
+        f"The row's {aim.noun} minus the column's, at the tables where both sat. Blue is a win for "
         "the row and red a loss; grey is too close to call. The intervals are widened so that all "
         "of them hold together.",
         [chart],
@@ -128,13 +156,7 @@ def _by_score(summary: Summary) -> Story:
         [Intervals(aim.chart_name, aim.title, aim.unit, marks)],
         [table],
     )
-    scores = {row["name"]: row["score"] for row in rows}
-    findings = [
-        superlative("strongest strategy in this field", "a mean score", scores, aim.unit),
-        "A high score may come from taking much off the weak; “pomsim compare” shows who beats "
-        "whom.",
-    ]
-    return Story(findings, [section], [table])
+    return Story(sections=[section], brief=[table])
 
 
 def _gauntlet(summary: Summary) -> Story:
@@ -169,9 +191,8 @@ def build_story(summary: Summary) -> Story:
 
 def _all_against_all(summary: Summary) -> Story:
     topic = f"a tournament of {len(summary['strategies'])} strategies"
-    if aim_of(summary).by_score:
-        return Story(topic=topic) + _by_score(summary)
-    pairs = summary["head_to_head"]
+    aim = aim_of(summary)
+    pairs = summary.get("score_head_to_head", []) if aim.by_score else summary["head_to_head"]
     mirrored = [
         {"first": row["second"], "second": row["first"], "difference": negated(row["difference"])}
         for row in pairs
@@ -180,6 +201,7 @@ def _all_against_all(summary: Summary) -> Story:
     both_ways = judged(pairs + mirrored, "difference", among=1)
     duels = {(row["first"], row["second"]): row["difference"] for row in both_ways}
     opening = Story(_findings(summary, duels), topic=topic)
-    if aim_of(summary).outcome.teams:
+    if aim.outcome.teams:
         opening.notes.append("Each strategy played all the seats of a team.")
-    return opening + _ratings(summary) + _head_to_head(summary, duels)
+    story = opening + (_by_score(summary) if aim.by_score else _ratings(summary))
+    return story + _head_to_head(summary, duels) if duels else story

@@ -22,11 +22,8 @@ def _search_key(aim: Aim) -> str:
 
 def _strength_in_words(summary: Summary, aim: Aim) -> str:
     tuned, games = summary["strategies"][0], counted(summary["fresh_games"], "fresh game")
-    figure = aim.unit.phrase(tuned[aim.key])
-    words = f"scores {figure} on average in" if aim.by_score else f"wins {figure} of"
-    words += f" {games}"
-    if against := summary["against"]:
-        words += f" as a team against {against}" if aim.outcome.teams else f" alone among {against}"
+    words = f"{aim.result_in_words(tuned[aim.key])}{aim.seated_with(summary['against'])}"
+    words += f" in {games}"
     if aim.fair:
         words += f", where a fair share is {SHARE.number(aim.fair.value)}"
     return f"The search chose {tuned['name']}, which {words}."

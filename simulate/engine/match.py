@@ -14,6 +14,7 @@ from simulate.core.origins import is_trusted
 from simulate.core.policy import Policy, callee_of
 from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record
+from simulate.core.rng import Rng
 from simulate.engine import loop
 from simulate.engine.faults import KernelCall
 from simulate.engine.game_loops import batch_loop_of
@@ -37,6 +38,8 @@ class Played:
     unfinished: int
     replaced: int
     last_state: Record
+    last_chance: Rng  # the stream that the last game was dealt from, where that left it
+    match: "Match"
 
     def by_group(self, values: NDArray[Any]) -> Counts:
         """Sum an array whose last axis is the deal into [group, ...]."""
@@ -129,8 +132,9 @@ class Match:
         )
         call = self.call_kernel(batch_loop_of(self.setup.game), output, policies)
         table = call.table
-        totals = table.digest, table.decisions, table.unfinished, table.replaced, call.state
-        return Played(start, planes, turns, measured, leaders, game_tallies, seat_tallies, *totals)
+        arrays = planes, turns, measured, leaders, game_tallies, seat_tallies
+        totals = table.digest, table.decisions, table.unfinished, table.replaced
+        return Played(start, *arrays, *totals, call.state, table.chance, self)
 
     def table(self, policies: Sequence[Policy] | None = None) -> Table:
         lineups = np.zeros((len(self.lineups), MAX_SEATS), np.int64)

@@ -267,9 +267,9 @@ class Sweep(Precise):
         return {"seat_gap": seat_gap(this), "seat_gap_difference": difference}
 
     def _labels(
-        self, point: _Point, measures: dict[str, list[dict[str, Ratio]]], deals: int
+        self, point: _Point, tallies: Tallies, deals: int
     ) -> dict[str, list[dict[str, Any]]]:
-        """What leads each row of `measures`."""
+        """What leads each row of `_measures`."""
         setup = point.match.setup
         return {
             "settings": [{"players": setup.players, "games": deals * point.match.rotations}],
@@ -279,10 +279,8 @@ class Sweep(Precise):
             ],
             "teams": [outcomes.team_head(team, setup) for team in range(self.game.teams)],
             "metrics": [
-                metrics.metric_head(measure, row["value"])
-                for measure, row in zip(
-                    self.game.measures.metrics, measures["metrics"], strict=True
-                )
+                metrics.metric_head(tallies, index, measure)
+                for index, measure in enumerate(self.game.measures.metrics)
             ],
             "seats": [{"seat": seat} for seat in range(setup.players)],
         }
@@ -290,10 +288,11 @@ class Sweep(Precise):
     def _by_point(self, tallies: Tallies) -> list[Tallies]:
         grouped = {name: tally for name, tally in tallies.items() if tally.ndim > 1}
         own = [{name: t[index] for name, t in grouped.items()} for index in range(len(self.points))]
-        if self.game.measures.metrics:  # so that a metric is a share in every setting, or in none
-            sizes = tallies["metric_sizes"].sum(axis=0)
-            own = [point | {"metric_sizes": sizes} for point in own]
-        return own
+        # A metric is of the same kind in every setting.
+        kinds = {
+            n: tallies[n].sum(axis=0) for n in ("metric_sizes", "metric_flags") if n in tallies
+        }
+        return [point | kinds for point in own]
 
     def standings(self, deals: int, tallies: Tallies) -> Iterator[dict[str, Any]]:
         for point, own in zip(self.points, self._by_point(tallies), strict=True):
@@ -306,7 +305,7 @@ class Sweep(Precise):
         measures = [self._measures(*pair) for pair in zip(self.points, own, strict=True)]
         tables: dict[str, list[dict[str, Any]]] = {name: [] for name in measures[0]}
         for index, point in enumerate(self.points):
-            labels = self._labels(point, measures[index], deals)
+            labels = self._labels(point, own[index], deals)
             label = ", ".join(f"{key}={as_text(value)}" for key, value in point.values.items())
             for name, rows in measures[index].items():
                 for place, row in enumerate(rows):

@@ -1,6 +1,7 @@
 """`tournament`: rank many strategies over balanced tables."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
@@ -18,7 +19,7 @@ from simulate.experiments.shared.request import GameName, Options, Request, Stra
 from simulate.experiments.shared.result import Result
 from simulate.stats.intervals import Estimate, difference_interval, share_interval
 from simulate.stats.lineups import balanced_lineups, gauntlet_lineups
-from simulate.stats.ratings import find_circles, fit_ratings, head_to_head
+from simulate.stats.ratings import Pair, find_circles, fit_ratings, head_to_head
 
 MAX_ENTRANTS = 64
 
@@ -166,6 +167,21 @@ class Tournament(Precise):
             rows.append({"rival": self.entrants[rival].name, "lead": lead})
         return rows
 
+    def _score_leads(self, dealt: Any, tallies: Tallies) -> dict[Pair, Estimate]:
+        if not self._is_for_chips:
+            return {}
+        low, high = self.setup.score_bounds
+        data = self.lineups, dealt, tallies["chips"], tallies["chip_products"], len(self.entrants)
+        interval = partial(score_interval, bounds=(low - high, high - low))
+        return head_to_head(*data, units=1, interval=interval)
+
+    def _pair_rows(self, pairs: dict[Pair, Estimate]) -> list[dict[str, Any]]:
+        names = [entrant.name for entrant in self.entrants]
+        return [
+            {"first": names[first], "second": names[second], "difference": difference}
+            for (first, second), difference in pairs.items()
+        ]
+
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
         dealt, names = self._dealt(deals), [entrant.name for entrant in self.entrants]
         data = self.lineups, dealt, tallies["sums"], tallies["products"], len(names)
@@ -191,10 +207,8 @@ class Tournament(Precise):
                 }
                 for rank, index in enumerate(ranked, 1)
             ],
-            "head_to_head": [
-                {"first": names[first], "second": names[second], "difference": difference}
-                for (first, second), difference in pairs.items()
-            ],
+            "head_to_head": self._pair_rows(pairs),
+            "score_head_to_head": self._pair_rows(self._score_leads(dealt, tallies)),
             "circles": [
                 {"strategies": [names[i] for i in circle]} for circle in find_circles(pairs)
             ],

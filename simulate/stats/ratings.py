@@ -11,7 +11,7 @@ The tallies of L line-ups of P slots are:
 
 import math
 from collections import defaultdict, deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import combinations
 
 import numpy as np
@@ -63,10 +63,12 @@ def head_to_head(
     products: Integers,
     entrants: int,
     units: int = WIN_UNITS,
+    interval: Callable[..., Estimate] = difference_interval,
 ) -> dict[Pair, Estimate]:
     """For each i < j who met: i's win share per seat held minus j's, at the tables they shared.
 
-    All the intervals hold together 95% of the time, by Bonferroni's correction.
+    All the intervals hold together 95% of the time, by Bonferroni's correction. With tallies of
+    scores, and an `interval` for those, it gives the lead in score.
     """
     seats = lineups.shape[1]
     # Any number of slots divides this, so a share per seat held stays an exact integer.
@@ -87,7 +89,7 @@ def head_to_head(
             shared[pair] += int(deals[row])
     scale = units * seats * whole
     return {
-        pair: difference_interval(
+        pair: interval(
             total[pair], squares[pair], shared[pair], scale=scale, alpha=ALPHA / len(shared)
         )
         for pair in combinations(range(entrants), 2)

@@ -93,12 +93,12 @@ def test_an_unsettled_building_is_told_and_is_not_drawn_as_a_street():
     assert tiles[8, 2].text == "none" and tiles[8, 2].fill != tiles[7, 2].fill
 
 
-def test_gates_are_ranked_by_all_games_and_not_only_those_in_which_they_closed():
+def test_turns_open_are_ranked_by_all_games_and_not_only_those_in_which_they_closed():
     summary = deepcopy(result_of("run of pompeji").summary)
     gates = summary["statistics"]["gates"]
     for place, gate in enumerate(gates):
         gate |= {"open_turns": estimate(40 - 4 * place, 0.1), "closing_turn": estimate(place, 0.1)}
-    assert f"The gate that closes first is {gates[-1]['gate']}," in " ".join(findings_of(summary))
+    assert f"open for the fewest turns is {gates[-1]['gate']}," in " ".join(findings_of(summary))
 
 
 def test_warnings_stand_at_the_top_as_text(open_page):

@@ -195,7 +195,7 @@ def test_a_measure_that_is_still_moving_towards_its_bar_is_unsettled():
         ("chips", 2, "seat 1 scores"),
         ("teams", 4, "team"),
         ("together", 2, "it is too easy"),
-        ("high_score", 1, "Good play scores"),
+        ("high_score", 1, "The player scores"),
         ("lowest", 2, "many ties"),
     ],
 )

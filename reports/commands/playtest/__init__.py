@@ -7,10 +7,11 @@ from reports.commands.playtest.skill import skill
 from reports.commands.playtest.suspense import suspense
 from reports.commands.run.metrics import metrics
 from reports.games import game_hook
-from reports.story import Story, Summary
-from reports.wording import counted, listed
+from reports.story import Story, Summary, table_sizes
+from reports.wording import counted, listed, players_in_words
+from simulate.stats.bars import LITTLE_SKILL
 
-_FLAWS = {
+FLAWS = {
     "fault in the rules": "a fault in its rules",
     "does not end": "games that do not end",
     "unfair seats": "unfair seats",
@@ -24,11 +25,14 @@ _FLAWS = {
 
 
 def _verdict(summary: Summary) -> Story:
-    flaws = [warning for warning in summary["warnings"] if warning["kind"] in _FLAWS]
-    story = Story(covered_warnings=list(_FLAWS))
+    flaws = [warning for warning in summary["warnings"] if warning["kind"] in FLAWS]
+    if summary["skill"]["mean"] <= -LITTLE_SKILL:  # older playtests blamed the game for that
+        flaws = [flaw for flaw in flaws if flaw["kind"] != "little skill"]
+    story = Story(covered_warnings=list(FLAWS))
     if not flaws:
-        return story + Story([f"This playtest found nothing wrong with {summary['title']}."])
-    named = listed(dict.fromkeys(_FLAWS[flaw["kind"]] for flaw in flaws))
+        found = f"This playtest found nothing wrong with {summary['title']}"
+        return story + Story([f"{found} for {players_in_words(table_sizes(summary))}."])
+    named = listed(dict.fromkeys(FLAWS[flaw["kind"]] for flaw in flaws))
     story.findings.append(f"{summary['title']} has {named}.")
     for flaw in flaws:
         if "\n" in flaw["message"]:  # wrapping would spoil text that is laid out in lines
@@ -43,9 +47,12 @@ def _training(summary: Summary) -> Story:
         name = summary["strategies"][0]["name"]
         return Story(notes=[f"All this holds for {name}; a better player may show something else."])
     trained = f"The player trained for {counted(training['games'], 'game')}"
+    if not training["unsettled"] and summary.get("has_chance") is False:
+        doubt = "With no chance it may keep to a few lines of play, and another to others."
+        return Story([f"{trained}. {doubt}"])
     if not training["unsettled"]:
         return Story([f"{trained}. More training is unlikely to change this verdict."])
-    doubts = listed(_FLAWS[kind] for kind in training["unsettled"])
+    doubts = listed(FLAWS[kind] for kind in training["unsettled"])
     longer = f"--train {5 * training['games']}"
     return Story([f"{trained}. More training could change what is said of {doubts}: try {longer}."])
 

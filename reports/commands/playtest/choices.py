@@ -42,6 +42,8 @@ def _table(summary: Summary, key: str, title: str, rows: Sequence[Row]) -> Table
         f"change in the {aim.noun} from playing it where the player chose otherwise. “Where taken” "
         "is its lead, where the player chose it, over another legal action at random."
     )
+    if aim.sign < 0:
+        note += " Less is better, so a gain or a lead is below zero."
     return Table(f"{key}s", title, columns, rows, note)
 
 
@@ -49,9 +51,8 @@ def choices(summary: Summary) -> Story:
     found, actions, kinds = summary["choices"], _rows(summary, "action"), _rows(summary, "kind")
     finding = f"Of all decisions, {SHARE.number(found['forced']['mean'])} are forced"
     if found["no_difference"]:
-        finding += (
-            f", and another {SHARE.phrase(found['no_difference'])} make no difference to the result"
-        )
+        idle = SHARE.phrase(found["no_difference"])
+        finding += f", and another {idle} are not seen to change the result"
     kinds = [row for row in kinds if row["chosen"]]
     tables = [_table(summary, "action", "Every action", actions)]
     if kinds:

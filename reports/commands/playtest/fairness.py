@@ -34,19 +34,14 @@ def _difficulty(summary: Summary) -> Story:
     aim, rows = aim_of(summary), summary["fairness"]
     key = "score" if aim.by_score else "win_rate"
     marks = [Mark(counted(row["players"], "player"), row[key]) for row in rows]
-    figure = aim.unit.phrase(summary[key])
-    finding = (
-        f"Good play scores {figure} on average"
-        if aim.by_score
-        else f"Good play wins {figure} of games"
-    )
+    finding = f"The player {aim.result_in_words(summary[key])}"
     if len(rows) > 1:
         finding += f" with {counted(summary['players'], 'player')}"
     chart = Intervals("difficulty", aim.title, aim.unit, marks, span=() if aim.by_score else (0, 1))
     table = _by_player_count(summary)
     return Story(
         [f"{finding}."],
-        [Section("Difficulty", "How well good play does.", [chart], [table])],
+        [Section("Difficulty", "How well this player does.", [chart], [table])],
         [table],
     )
 
@@ -91,8 +86,8 @@ def fairness(summary: Summary) -> Story:
         Table("seats", f"Every {side.lower()}", [_PLAYERS, label, *aim.columns], summary["seats"]),
     ]
     caption = (
-        f"The same player sits in every seat, so any difference comes from the rules. {side}s "
-        "count from 0. In a fair game they all do alike."
+        f"The same player sits in every seat, so a difference comes from the rules, or from how "
+        f"well this player handles each seat. {side}s count from 0. In a fair game they do alike."
     )
     return Story(
         [_gap_in_words(summary, rows)], [Section("Fairness", caption, charts, tables)], tables[:1]

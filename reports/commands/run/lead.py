@@ -5,9 +5,9 @@ from reports.games import game_hook
 from reports.series import by_strategy
 from reports.story import Section, Story, Summary
 from reports.tables import STRATEGY, Column, Row, Table
-from reports.units import SHARE
+from reports.units import ROUNDED_SHARE, SHARE
 
-_PROGRESS = Column("progress", "Turns played, %")
+_PROGRESS = Column("progress", "Turns played", ROUNDED_SHARE)
 
 
 def _in_per_cent(rows: list[Row]) -> list[Row]:
@@ -30,12 +30,12 @@ def visible_lead(summary: Summary) -> Story:
         Column("sole_leader", "One player leads", SHARE),
         Column("leader_wins", "That player wins", SHARE),
     ]
-    tables = [Table("leader", "The visible leader's chances", columns, leader)]
+    tables = [Table("leader", "The visible leader's chances", columns, summary["leader"])]
     if len(summary["strategies"]) > 1:
         curves = by_strategy(summary, lead, "progress", "leading")
         charts.append(Curves("lead", "How often a strategy leads", SHARE, along, curves, fair))
         columns = [STRATEGY, _PROGRESS, Column("leading", "Leads", SHARE)]
-        tables.append(Table("lead", "The lead by strategy", columns, lead))
+        tables.append(Table("lead", "The lead by strategy", columns, summary["lead"]))
     caption = [
         game_hook(summary, "LEADER") or "The leader is judged by the game's own standing alone.",
         "A low curve may thus mean that the lead is hidden, and not that the game is still open.",

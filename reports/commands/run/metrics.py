@@ -36,7 +36,9 @@ def _sentences(metrics: Sequence[Row], by_strategy: list[Row]) -> Iterator[str]:
         if not metric["value"]:
             continue
         name, unit = metric["metric"], metric_unit(metric)
-        sentence = f"The metric “{name}” averages {unit.phrase(metric['value'])}"
+        figure = unit.phrase(metric["value"])
+        claim = f"is true in {figure} of cases" if metric.get("is_flag") else f"averages {figure}"
+        sentence = f"The metric “{name}” {claim}"
         own = {row["strategy"]: row["value"] for row in by_strategy if row["metric"] == name}
         if own and all(own.values()) and len(highest := contenders(own)) == 1:
             sentence += f", and is highest for {highest[0]}, at {unit.phrase(own[highest[0]])}"
@@ -65,8 +67,7 @@ def metrics(summary: Summary) -> Story:
     section = Section(
         "Metrics",
         "The game's own measures, taken at its end. Each is a mean over the cases in which it "
-        "applies: games, or players in a game. One that is only ever yes or no is shown as how "
-        "often it is yes.",
+        "applies: games, or players in a game. A percentage is how often a flag is true.",
         [_chart(summary, row, by_strategy, by_seat) for row in drawn if row["value"]],
         [
             Table(

@@ -6,7 +6,10 @@ from reports.series import by_strategy, series_of
 from reports.story import Section, Story, Summary
 from reports.tables import SCORE, STRATEGY, Column, Row, Table, seat_column
 from reports.units import AMOUNT, COUNT, SHARE
-from reports.wording import seat_name
+from reports.wording import capitalised, seat_name
+from simulate.stats.intervals import Estimate
+
+NO_TURNS = "No game went beyond its first turn, so turns say nothing of its length."
 
 
 def _average_game(summary: Summary, aim: Aim) -> Table:
@@ -14,25 +17,34 @@ def _average_game(summary: Summary, aim: Aim) -> Table:
     if aim.outcome.scored:
         columns += [SCORE, Column("score_spread", "Spread of scores", AMOUNT)]
     if aim.has_winner and aim.outcome.scored:
-        columns.append(Column("margin", "Winning margin", AMOUNT))
+        columns.append(Column("margin", "Best score's margin", AMOUNT))
     columns.append(Column("turns", "Turns", AMOUNT))
     if aim.has_winner:
-        columns.append(Column("tie_rate", "Shared wins" if aim.outcome.scored else "Draws", SHARE))
+        ties = "Shared wins" if aim.outcome.scored else "Draws and shared wins"
+        columns.append(Column("tie_rate", ties, SHARE))
     return Table("overview", "The average game", columns, summary["overview"])
 
 
+def ties_in_words(aim: Aim, tie_rate: Estimate) -> str:
+    """Without a score, a game that nobody wins is among them."""
+    if aim.outcome.scored:
+        return f"the win is shared in {SHARE.phrase(tie_rate)} of games"
+    return f"{SHARE.phrase(tie_rate)} of games are drawn or their win is shared"
+
+
 def _length(summary: Summary, aim: Aim, overview: Row) -> str:
-    sentence = f"A game lasts {AMOUNT.phrase(overview['turns'])} turns on average"
+    length = f"A game lasts {AMOUNT.phrase(overview['turns'])} turns on average."
+    if overview["turns"]["mean"] == 1:
+        length = NO_TURNS
     if not aim.has_winner:
-        return f"{sentence}."
-    ties, margin = SHARE.phrase(overview["tie_rate"]), AMOUNT.phrase(overview["margin"])
-    if not aim.outcome.scored:
-        return f"{sentence}, and {ties} of games are drawn or their win is shared."
-    # In an author's game, something other than the score may decide who wins.
-    best = "team's mean score" if aim.outcome.teams else "score"
-    lead = f"the best {best} is {margin} ahead of the next"
-    sentence += f" and is won by a margin of {margin}" if summary["family"] else f", and {lead}"
-    return f"{sentence}; the win is shared in {ties} of games."
+        return length
+    ending = ties_in_words(aim, overview["tie_rate"])
+    if aim.outcome.scored:
+        # Something other than the score may decide who wins, so this is no winning margin.
+        best = "team's mean score" if aim.outcome.teams else "score"
+        margin = AMOUNT.phrase(overview["margin"])
+        ending = f"the best {best} is {margin} ahead of the next on average, and {ending}"
+    return f"{length} {capitalised(ending)}."
 
 
 def scores(summary: Summary) -> Story:
@@ -43,7 +55,7 @@ def scores(summary: Summary) -> Story:
         return Story(
             sections=[Section("The games", caption, [], [average])], page_findings=[finding]
         )
-    counts = [Column("score", "Score"), Column("count", "Games", COUNT)]
+    counts = [Column("score", "Score"), Column("count", "Times scored", COUNT)]
     counts.append(Column("share", "Share", SHARE))
     strategies, seats = summary["strategy_scores"], summary["seat_scores"]
     shares = by_strategy(summary, strategies, "score", "share")

@@ -15,6 +15,7 @@ from reports.units import (
     SHARE_CHANGE,
     SHARE_GAP,
     Unit,
+    change_unit,
     metric_unit,
 )
 from reports.wording import heading
@@ -103,24 +104,24 @@ _SPREAD = Measure(
 )
 _TURNS = Measure("turns", "Game length", "the game's length", "Turns in a game, on average.")
 _TIES = Measure(
-    "tie_rate", "Tie rate", "the tie rate", "Games whose win is shared.", SHARE, SHARE_CHANGE
+    "tie_rate",
+    "Tie rate",
+    "the tie rate",
+    "Games that are drawn, or whose win is shared.",
+    SHARE,
+    SHARE_CHANGE,
 )
 _MARGIN = Measure(
     "margin", "Winning margin", "the winning margin", "How far the best score is from the next."
 )
 
 
-def with_unit(title: str, unit: Unit) -> str:
-    return f"{title}, % points" if unit.noun else title
-
-
 def _metric(row: Row) -> Measure:
-    name = row["metric"]
-    change = SHARE_CHANGE if row["is_share"] else CHANGE
+    name, unit = row["metric"], metric_unit(row)
     meaning = row["description"] or "One of the game's own metrics."
     title = heading(name)
     return Measure(
-        f"metric_{name}", title, f"the metric “{name}”", meaning, metric_unit(row), change
+        f"metric_{name}", title, f"the metric “{name}”", meaning, unit, change_unit(unit)
     )
 
 

@@ -12,12 +12,11 @@ from reports.commands.sweep.measures import (
     WIN_SHARE,
     Measure,
     Track,
-    with_unit,
 )
 from reports.palette import NEUTRAL, SLATES, strategy_colours
 from reports.story import Summary
 from reports.tables import Row
-from reports.units import Unit
+from reports.units import Unit, with_unit
 from simulate.core.parsing import as_text
 
 _FIRST_SETTING = {"mean": 0, "low": 0, "high": 0, "side": 0}

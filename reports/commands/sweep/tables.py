@@ -2,15 +2,10 @@
 
 from collections.abc import Sequence
 
-from reports.commands.sweep.measures import (
-    OVER_FAIR,
-    WIN_SHARE,
-    Measure,
-    with_unit,
-)
+from reports.commands.sweep.measures import OVER_FAIR, WIN_SHARE, Measure
 from reports.story import Summary
 from reports.tables import Column, Row, Table
-from reports.units import SHARE_CHANGE
+from reports.units import SHARE_CHANGE, with_unit
 
 
 def table(

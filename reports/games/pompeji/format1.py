@@ -16,6 +16,7 @@ def upgrade_run(summary: dict[str, Any]) -> None:
             {"mean": 1 - by["mean"], "low": 1 - by["high"], "high": 1 - by["low"]} for by in closed
         ]
         gate["open_turns"] = summed(still_open)
+        gate |= {"closed_first": None, "closed_first_cases": 0}  # only the games could tell
         gate["closing_turn_cases"] = round(games * gate["closed"]["mean"])
     squares = {row["square"]: row for row in tables["squares"]}
     for row in squares.values():

@@ -130,35 +130,59 @@ def _escapes(summary: Summary) -> Story:
     return Story(sections=[section], page_findings=[busiest])
 
 
+def _closing_findings(gates: list[Row]) -> list[str]:
+    """The gate that closes first most often need not be the one that is open the least."""
+    if not any(row["closed"]["mean"] for row in gates):
+        return ["Lava closed no gate in these games."]
+    if len(gates) == 1:
+        return [f"Lava closes the only gate in {SHARE.phrase(gates[0]['closed'])} of games."]
+    findings = []
+    if firsts := {row["gate"]: row["closed_first"] for row in gates if row.get("closed_first")}:
+        title = "gate that most often closes first"
+        findings.append(superlative(title, "a share", firsts, replace(SHARE, noun="of games")))
+    shortest = superlative(
+        "gate that is open for the fewest turns",
+        "an average",
+        {row["gate"]: row["open_turns"] for row in gates},
+        replace(AMOUNT, noun="after the eruption"),
+        lowest=True,
+    )
+    return [*findings, shortest]
+
+
 def _closings(summary: Summary) -> Story:
     gates = sorted(summary["statistics"]["gates"], key=lambda row: row["open_turns"]["mean"])
     turns, most = summary["statistics"]["gate_turns"], len(summary["statistics"]["escapes"])
-    stays_open = Column("open_turns", "Turns open", AMOUNT)
-    title, columns = "Gates, the first to close at the top", [_GATE, stays_open, _CLOSED, _ESCAPES]
+    title = "Gates, from the fewest turns open"
+    columns = [_GATE, Column("open_turns", "Turns open", AMOUNT), _CLOSED, _ESCAPES]
     note = f"Turns count from the eruption. A gate that never closes counts as open for all {most}."
-    marks = [Mark(f"Gate {row['gate']}", row["open_turns"]) for row in gates]
+
+    def by_gate(name: str, measure: str, unit: Unit, key: str) -> Intervals:
+        marks = [Mark(f"Gate {row['gate']}", row[key]) for row in gates]
+        return Intervals(name, measure, unit, marks)
+
+    charts = [
+        by_gate("gates_open", "Turns for which a gate stays open", AMOUNT, "open_turns"),
+        _by_turn(summary, _CLOSED, SHARE, "Oranges"),
+    ]
+    if gates[0].get("closed_first"):  # older runs did not count it
+        columns.insert(1, Column("closed_first", "Closes first", SHARE))
+        measure = "Games in which a gate is the first to close"
+        charts.insert(0, by_gate("gates_first", measure, SHARE, "closed_first"))
     if_closed = Column("closing_turn", "Turn, only where it closed", AMOUNT)
     section = Section(
-        "Which gate closes first",
-        f"Further left, a gate closes sooner, on average over all games. {note} A gate's row "
-        "darkens as it becomes likely that lava has closed it.",
-        [
-            Intervals("gates_open", "Turns for which a gate stays open", AMOUNT, marks),
-            _by_turn(summary, _CLOSED, SHARE, "Oranges"),
-        ],
+        "When the gates close",
+        f"A gate closes when lava covers it. {note} So one that closes either early or never may "
+        "often be the first, and yet be open long on average. A gate's row darkens as it becomes "
+        "likely that lava has closed it.",
+        charts,
         [
             Table("gates", title, [*columns, if_closed], gates),
             Table("gate_turns", "Gates by turn", [_GATE, _TURN, _ESCAPES, _CLOSED], turns),
         ],
     )
-    finding = superlative(
-        "gate that closes first",
-        "an average",
-        {row["gate"]: row["open_turns"] for row in gates},
-        replace(AMOUNT, noun="turns open after the eruption"),
-        lowest=True,
-    )
-    return Story([finding], [section], [Table("gates", title, columns, gates, note)])
+    brief = Table("gates", title, columns, gates, note)
+    return Story(_closing_findings(gates), [section], [brief])
 
 
 def _buildings(summary: Summary) -> Story:
@@ -188,9 +212,10 @@ def _buildings(summary: Summary) -> Story:
     story = Story(sections=[section], brief=[table])
     numbered = [row for row in rows if row["building"].isdigit()]
     if len(saved := {row["building"]: row["saved"] for row in numbered if row["saved"]}) > 1:
-        story.findings.append(
-            superlative("safest numbered building", "a survival rate", saved, SHARE)
-        )
+        title = "safest numbered building"
+        if any(row["saved_cases"] and not row["saved"] for row in numbered):
+            title += " with enough settlers"
+        story.findings.append(superlative(title, "a survival rate", saved, SHARE))
     if empty := [row["building"] for row in numbered if not row["saved_cases"]]:
         which = f"{plural('building', len(empty))} {listed(empty, 'or')}"
         story.findings.append(f"No piece ever settled in {which}.")

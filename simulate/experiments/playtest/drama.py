@@ -51,7 +51,15 @@ class Drama(Experiment):
 
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
         games = tallies["games"]
+        tallies = dict.fromkeys(Tally._fields, 0 * games) | tallies  # an older run lacks some
+        followed, foreseen = tallies["followed"], tallies["foreseen"]
         whole = {
+            "players": self.setup.players,
+            "foreseen": Ratio(foreseen, followed),
+            "foreseen_at": Ratio(tallies["foreseen_at"], foreseen, scale=UNIT, conditional=True),
+            "draws": Ratio(tallies["draws"], followed),
+            "joint_wins": Ratio(tallies["joint_wins"], followed),
+            "names_winners": "won" in self.game.source.functions,
             "decided_at": Ratio(tallies["decided_at"], games, scale=UNIT),
             "lead_changes": Ratio(tallies["lead_changes"], games, (0, self.game.rules.max_steps)),
             "comebacks": Ratio(tallies["comebacks"], games),

@@ -1,7 +1,8 @@
-"""Skill against luck: what a good player loses as a growing share of its moves is random."""
+"""Skill: what a good player loses as more of its moves are random; and whether there is chance."""
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from simulate.engine.match import Match
 from simulate.experiments.shared import outcomes
 from simulate.experiments.shared.experiment import Experiment, lone_among, totals
 from simulate.experiments.shared.request import Request
+from simulate.kit.moves import has_used_chance
 from simulate.kit.strategy import Strategy, ranged
 from simulate.loading.catalog import built_in
 from simulate.loading.players import Player
@@ -23,6 +25,8 @@ from simulate.stats.intervals import DIFFERENCE_BOUNDS, difference_interval, jac
 
 RANDOM_SHARES = 0.0, 0.1, 0.25, 0.5, 1.0
 _LEVELS = len(RANDOM_SHARES)
+# So many deals are played one by one: only a batch's last game shows whether it drew on chance.
+_WATCHED_DEALS = 200
 
 
 def _careless(view: Any, params: Any, rng: Rng) -> Any:
@@ -62,7 +66,14 @@ class Skill(Experiment):
         return []
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
+        cuts = [start, *range(start + 1, min(stop, _WATCHED_DEALS + 1)), stop]
+        parts = [self._tallies(*ends) for ends in pairwise(cuts)]
+        return Chunk(start, stop, {name: np.sum([p[name] for p in parts], 0) for name in parts[0]})
+
+    def _tallies(self, start: int, stop: int) -> Tallies:
         played = [match.play(start, stop) for match in self.matches]
+        watched = played if start < min(stop, _WATCHED_DEALS) else []
+        lucky = sum(has_used_chance(one.last_state, one.last_chance) for one in watched)
         plane = loop.SLOT_SCORE if self.setup.outcome.aim == "score" else loop.SLOT_SHARE
         results = np.array([one.planes[plane, :, 0] for one in played], np.int64)
         by_deal = {
@@ -71,7 +82,7 @@ class Skill(Experiment):
             "squares": np.square(results[0]).sum(axis=0),
         }
         grouped = {name: played[0].by_group(values) for name, values in by_deal.items()}
-        return Chunk(start, stop, totals(*played) | grouped)
+        return totals(*played) | grouped | {"chance": np.array([len(watched), lucky])}
 
     def _skill(self, sums: NDArray[np.float64]) -> float:
         """From the sums of each level's results, of the first one's squares, and of the deals."""
@@ -97,7 +108,9 @@ class Skill(Experiment):
         skill = jackknife(self._skill, columns, bounds=DIFFERENCE_BOUNDS)
         if not np.ptp(tallies["results"], axis=1).any() and (by_score or tallies["results"].any()):
             skill = difference_interval(0, 0, deals, scale=1)  # no deal has gone otherwise
+        watched, lucky = tallies.get("chance", (0, 0))  # older runs watched none
         return {
+            "has_chance": bool(lucky) if watched else None,
             "skill": skill,
             "skill_curve": [outcomes.estimated(row, deals) for row in curve],
         }

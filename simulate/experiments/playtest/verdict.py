@@ -5,19 +5,21 @@ from typing import Any
 
 from simulate.core.game import Outcome
 from simulate.experiments.playtest.habits import Found, flawed_choices, never_legal, rows_by_name
+from simulate.stats.bars import LITTLE_SKILL as LITTLE_SKILL
+from simulate.stats.bars import MANY_TIES, TOO_EASY, TOO_HARD, UNFAIR_GAP
 from simulate.stats.comparisons import clear_side
 from simulate.stats.intervals import Estimate
 
-Flaw = dict[str, str]
+Flaw = dict[str, Any]
 
-UNFAIR_GAP, LITTLE_SKILL, MANY_TIES = 0.05, 0.03, 0.2
-TOO_HARD, TOO_EASY = 0.01, 0.98
 _MOST_NAMED = 6
 _SAID_OTHERWISE = "does not end", "never legal"  # kinds of the check's problems
 
 
-def _flaw(kind: str, message: str) -> Flaw:
-    return {"kind": kind, "message": message}
+def _flaw(kind: str, message: str, tables: Sequence[Found] = ()) -> Flaw:
+    """`tables` are those that show it, for a flaw that is looked for at each number of players."""
+    where = {"players": sorted(table["players"] for table in tables)} if tables else {}
+    return {"kind": kind, "message": message} | where
 
 
 def _percent(estimate: Estimate) -> str:
@@ -58,6 +60,7 @@ def _seats(found: Found, outcome: Outcome) -> Iterator[Flaw]:
         "unfair seats",
         f"{_at(unfair)}, the {side}s are unfair: {where}{side} {best['seat']} {verb} {high} and "
         f"{side} {worst['seat']} {low}.",
+        unfair,
     )
 
 
@@ -69,21 +72,29 @@ def _difficulty(found: Found, outcome: Outcome) -> Iterator[Flaw]:
             yield _flaw(
                 kind,
                 f"{_at(these)}, it is {kind}: {_percent(these[0]['win_rate'])} of games are won.",
+                these,
             )
 
 
 def _skill(found: Found) -> Iterator[Flaw]:
-    if found["skill"]["high"] < LITTLE_SKILL:
+    # Far below zero, choices do matter, and the player makes the wrong ones.
+    if found["skill"]["mean"] > -LITTLE_SKILL and found["skill"]["high"] < LITTLE_SKILL:
         yield _flaw(
             "little skill",
-            "Choices hardly matter: a player who moves at random does about as well as a good one.",
+            "Choices hardly matter: a player who moves at random does about as well as this one.",
         )
 
 
 def _ties(found: Found, outcome: Outcome) -> Iterator[Flaw]:
-    if outcome.aim == "win" and (tied := _above(found["fairness"], "tie_rate", MANY_TIES)):
+    tables, drama = found["fairness"], found.get("drama") or {}
+    ending = "a shared win" if outcome.scored else "a draw or a shared win"
+    joint = drama.get("joint_wins")
+    if joint and joint["mean"] > MANY_TIES and drama["names_winners"]:
+        # The rules have seats win together, as hidden teams do, so only a draw is a tie.
+        tables, ending = [{"players": drama["players"], "tie_rate": drama["draws"]}], "a draw"
+    if outcome.aim == "win" and (tied := _above(tables, "tie_rate", MANY_TIES)):
         most = f"{'up to ' if len(tied) > 1 else ''}{_percent(tied[0]['tie_rate'])}"
-        yield _flaw("many ties", f"{_at(tied)}, {most} of games end in a shared win.")
+        yield _flaw("many ties", f"{_at(tied)}, {most} of games end in {ending}.", tied)
 
 
 def _endings(found: Found, max_steps: int) -> Iterator[Flaw]:
@@ -94,6 +105,7 @@ def _endings(found: Found, max_steps: int) -> Iterator[Flaw]:
             "does not end",
             f"{_at(endless)}, {stopped:,} of {games:,} games had not ended after {max_steps:,} "
             f"steps. {advice}",
+            endless,
         )
     elif not found["check"]["random_games_end"]:
         yield _flaw(
@@ -173,6 +185,7 @@ def _continued(early: Any, late: Any) -> Any:
 def unsettled(halfway: Found, found: Found, outcome: Outcome) -> list[str]:
     """The kinds of warning that more training could add or take away."""
     measured = {key: found[key] for key in ("fairness", "seats", "skill")}
+    measured["drama"] = found.get("drama")
     now, later = (
         {flaw["kind"] for flaw in _of_play(one, outcome)}
         for one in (measured, _continued(halfway, measured))

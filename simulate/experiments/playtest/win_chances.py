@@ -11,7 +11,7 @@ from typing import Any
 
 from simulate.compiler.convention import Kernel
 from simulate.core.addresses import reader
-from simulate.core.bits import has
+from simulate.core.bits import count, has
 from simulate.core.game import GameSpec
 from simulate.core.kinds import FLOAT, INT64, Repeated, array, pointer
 from simulate.core.marks import inline
@@ -34,6 +34,12 @@ class Tally(Record):
     lead_changes: int
     comebacks: int
     decided_at: int  # in thousandths of a game
+    # The four after `followed` count over it, as an older run's first games lack them.
+    followed: int
+    foreseen: int  # games that were decided before their end
+    foreseen_at: int  # `decided_at`, for those alone
+    draws: int  # games whose win all sides share
+    joint_wins: int  # games that several sides win, but not all
     decided: Row[int] = array(INT64, STAGES)  # this and the next three by tenths of the game
     winner_chance: Row[int] = array(INT64, STAGES)
     favourite_chance: Row[int] = array(INT64, STAGES)
@@ -121,6 +127,20 @@ def _begin(watch: Watch, table: Table, winning_seats: int) -> None:
     watch.leader, watch.stage, watch.sure_since, watch.was_behind = -1, 0, table.step, False
 
 
+def _finish(watch: Watch, tally: Tally) -> None:
+    _note_stages(watch, tally, watch.steps + 1)
+    decided_at, sharing = UNIT * watch.sure_since // max(watch.steps, 1), count(watch.winners)
+    tally.games += 1
+    tally.comebacks += watch.was_behind
+    tally.decided_at += decided_at
+    tally.followed += 1
+    if watch.sure_since < watch.steps:
+        tally.foreseen += 1
+        tally.foreseen_at += decided_at
+    tally.draws += sharing == watch.sides
+    tally.joint_wins += 1 < sharing < watch.sides
+
+
 @cache
 def _watching_loop(game: GameSpec) -> Callable[[int, int], int]:
     table_at, watch_at = reader(Table, True), reader(Watch, True)
@@ -154,10 +174,7 @@ def _watching_loop(game: GameSpec) -> Callable[[int, int], int]:
                 start_game(table, 0), ask_mover, note_chances, (table, watch, tally, watcher)
             ):
                 return ILLEGAL
-            _note_stages(watch, tally, watch.steps + 1)
-            tally.games += 1
-            tally.comebacks += watch.was_behind
-            tally.decided_at += UNIT * watch.sure_since // max(watch.steps, 1)
+            _finish(watch, tally)
         return DONE
 
     return watch_deals

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from simulate.engine.match import Played
 UNITS = 10_000  # values are added up in whole ten-thousandths, so that the sums are exact
 MAX_METRIC = 10**6
 _SIZES = MAX_METRIC.bit_length() + 1
+_gives_flags = WeakKeyDictionary[Measure, bool]()
 
 
 def metric_tallies(
@@ -25,6 +27,9 @@ def metric_tallies(
     applies = ~np.isnan(played.measured)
     values = played.measured if applies.all() else np.where(applies, played.measured, 0)
     tallies = {"metric_sizes": np.array(list(map(_sizes, measures, values)))}
+    tallies["metric_flags"] = np.array(
+        [_has_raised_flag(played, *pair) for pair in zip(measures, values, strict=True)], np.int64
+    )
     units = np.rint(values * UNITS).astype(np.int64)
     for name, cells in (("sums", units), ("cases", applies)):
         by_seat = played.by_group(cells[:, 0] if cells.shape[1] == 1 else cells.sum(axis=1))
@@ -35,6 +40,23 @@ def metric_tallies(
             else played.by_group(_by_strategy(cells, played, slots))
         )
     return tallies
+
+
+def _has_raised_flag(played: Played, measure: Measure, values: Any) -> bool:
+    """Whether the metric was True in some game, as against a count of 1.
+
+    A kernel stores both as 1.0, so one such game is played again and the author's function asked.
+    """
+    is_one = values == 1
+    if not is_one.any() or (values[~is_one] != 0).any():
+        return False
+    if measure not in _gives_flags:
+        rotation, seat, place = np.argwhere(is_one)[0].tolist()
+        deal = played.first_deal + place
+        state = played.match.play(deal, deal + 1, rotation=rotation).last_state
+        value = measure.written(state, seat) if measure.by_seat else measure.written(state)
+        _gives_flags[measure] = isinstance(value, bool | np.bool_)
+    return _gives_flags[measure]
 
 
 def _by_strategy(cells: Any, played: Played, slots: Sequence[Sequence[int]]) -> Any:
@@ -87,8 +109,11 @@ def whole_game_ratio(tallies: Tallies, index: int, measure: Measure) -> Ratio:
     )
 
 
-def metric_head(measure: Measure, ratio: Ratio) -> dict[str, Any]:
-    kind = {"by_seat": measure.by_seat, "is_share": ratio.bounds is None}
+def metric_head(tallies: Tallies, index: int, measure: Measure) -> dict[str, Any]:
+    is_share = metric_ratio(tallies, index).bounds is None
+    # Older runs did not note it.
+    is_flag = is_share and "metric_flags" in tallies and bool(tallies["metric_flags"][index])
+    kind = {"by_seat": measure.by_seat, "is_share": is_share, "is_flag": is_flag}
     return {"metric": measure.name, "description": measure.description} | kind
 
 
@@ -103,7 +128,7 @@ def metric_rows(
     }
     for index, measure in enumerate(measures):
         ratio = whole_game_ratio(tallies, index, measure)
-        tables["metrics"].append(metric_head(measure, ratio) | {"value": ratio})
+        tables["metrics"].append(metric_head(tallies, index, measure) | {"value": ratio})
         if not measure.by_seat:
             continue
         for kind, labels in (("strategy", names), ("seat", range(seats))):

@@ -11,7 +11,14 @@ from simulate.core.game import Counts, Ratio, Setup, Tallies
 from simulate.engine import loop
 from simulate.engine.match import Played
 from simulate.stats.comparisons import FEWEST_CASES
-from simulate.stats.intervals import SHARE_BOUNDS, Bounds, Estimate, mean_interval, ratio_interval
+from simulate.stats.intervals import (
+    ALPHA,
+    SHARE_BOUNDS,
+    Bounds,
+    Estimate,
+    mean_interval,
+    ratio_interval,
+)
 from simulate.stats.seat_gap import SeatWins
 
 # Bounds this far apart are the kit's limits on scores and steps, and say nothing of the game.
@@ -128,9 +135,11 @@ def likely_bounds(total: int, squares: int, deals: int, scale: float, bounds: Bo
     return _near(bounds, total / deals / scale, deals)
 
 
-def score_interval(total: int, squares: int, deals: int, *, scale: int, bounds: Bounds) -> Estimate:
+def score_interval(
+    total: int, squares: int, deals: int, *, scale: int, bounds: Bounds, alpha: float = ALPHA
+) -> Estimate:
     bounds = likely_bounds(total, squares, deals, scale, bounds)
-    return mean_interval(total, squares, deals, scale=scale, bounds=bounds)
+    return mean_interval(total, squares, deals, scale=scale, bounds=bounds, alpha=alpha)
 
 
 def estimate(ratio: Ratio, deals: int) -> Estimate | None:

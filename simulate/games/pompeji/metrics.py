@@ -4,6 +4,8 @@ Pieces of a colour are alike, so the rules do not say which one leaves a square.
 that has stood there longest. An escape goes through the open gate nearest to where the move began.
 """
 
+from typing import Any
+
 from simulate.core.bits import count, has, lowest, only
 from simulate.core.game import Layout, Ratio, Setup, Statistics, Tables, Tallies
 from simulate.core.kinds import INT8, INT64, array
@@ -40,6 +42,8 @@ class GameTally(Record):
     eruption_turn: Row[int] = array(INT64, limits.MAX_CARDS)
     escapes: Row[Row[int]] = array(INT64, _LAVA_TURNS, limits.MAX_GATES)
     closings: Row[Row[int]] = array(INT64, _LAVA_TURNS, limits.MAX_GATES)
+    first_closings: Row[int] = array(INT64, limits.MAX_GATES)
+    watched: int  # the games that `first_closings` covers; an older run's first games it does not
 
 
 class SeatTally(Record):
@@ -89,7 +93,10 @@ def _observe(notes: Notes, tally: GameTally, state: State, action: int) -> None:
             _arrive(notes, state, piece, chosen)
     elif phase == LAVA:
         tally.covered[chosen] += 1
-        tally.closings[lava_turn][state.rules.gate_number[chosen]] += has(state.rules.gates, chosen)
+        if has(state.rules.gates, chosen):
+            gate = state.rules.gate_number[chosen]
+            tally.closings[lava_turn][gate] += 1
+            tally.first_closings[gate] += not state.rules.gates & ~state.open
     elif (phase == PLACE or phase == RELATIVE) and chosen != PASS:
         piece = state.supply[seat] - 1
         notes.home[seat][piece] = chosen
@@ -99,13 +106,23 @@ def _observe(notes: Notes, tally: GameTally, state: State, action: int) -> None:
         _leave(notes, chosen, state.square)
 
 
+@inline
+def _half_points(state: Any, seat: int) -> int:
+    """With its head start, which counts before the tie-break does."""
+    return int(2 * state.saved[seat] + state._half_points[seat])
+
+
 def _tally_game(tally: GameTally, state: State, winners: int) -> None:
-    level, left_behind = 0, 0
+    most_saved, level_on_saved, level_on_points, left_behind = 0, 0, 0, 0
     for seat in range(state.players):
-        level += state.saved[seat] == state.saved[lowest(winners)]
+        most_saved = max(most_saved, state.saved[seat])
+    for seat in range(state.players):
+        level_on_saved += state.saved[seat] == most_saved
+        level_on_points += _half_points(state, seat) == _half_points(state, lowest(winners))
         left_behind += state.lost[seat][limits.LEFT_BEHIND]
-    tally.level += level > 1
-    tally.decided += level > count(winners)
+    tally.watched += 1
+    tally.level += level_on_saved > 1
+    tally.decided += level_on_points > count(winners)
     tally.shared += count(winners) > 1
     tally.emptied += left_behind == 0
     tally.eruption_turn[state.eruption_turn] += 1
@@ -131,6 +148,8 @@ def _game_tables(setup: Setup, tally: Tallies) -> Tables:
     games = eruptions.sum(axis=1)
     escapes, closings = tally["escapes"], tally["closings"]
     closed_by = closings.cumsum(axis=1)
+    watched = tally.get("watched", 0 * games)
+    first_closings = tally.get("first_closings", 0 * closed_by[:, -1])
     pieces = 0, setup.players * setup.options["pieces"]
     turns = range(1, setup.rules.tile_count + 1)
     gates = list(enumerate(board["gates"]))
@@ -156,6 +175,7 @@ def _game_tables(setup: Setup, tally: Tallies) -> Tables:
                 "gate": name,
                 "escapes": Ratio(escapes[:, :, gate].sum(axis=1), games, pieces),
                 "closed": Ratio(closed_by[:, -1, gate], games),
+                "closed_first": Ratio(first_closings[:, gate], watched, conditional=True),
                 "closing_turn": Ratio(
                     closings[:, :, gate] @ range(_LAVA_TURNS),
                     closed_by[:, -1, gate],

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from simulate.core.kinds import INT64, array
+from simulate.core.marks import inline
 from simulate.core.records import Record, Row
 from simulate.core.rng import Rng
 
 MAX_ALTERNATIVES = 128
 NO_ALTERNATIVE = -(2**62)
+Force = Callable[[Any, int, Rng], None]  # (state, alternative, rng)
 
 
 class Cases(Record):
@@ -34,13 +36,23 @@ def add_case(cases: Cases, cell: int, alternative: int, reference: int) -> None:
     cases.size += 1
 
 
+def forcing(play: Callable[[Any, int], None]) -> Force:
+    """For alternatives that are actions."""
+
+    @inline
+    def force(state: Any, action: int, rng: Rng) -> None:
+        play(state, action)
+
+    return force
+
+
 @dataclass(frozen=True, eq=False)
 class Question:
     help: str
     contrast: str  # what the difference is between, in words
     cells: int
     cases: Callable[[Any, Cases], None]  # (state, cases); must compile
-    force: Callable[[Any, int, Rng], None]  # (state, alternative, rng); must compile
+    force: Force  # must compile
     label: Callable[[dict[str, Any], int], dict[str, Any]]  # (layout, cell) -> its coordinates
     pooled_over: str | None = None  # the coordinate to sum over for the headline table
     ordered_by: str | None = None  # the coordinate along which to look for a break-even point

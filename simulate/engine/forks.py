@@ -1,28 +1,30 @@
-"""The kernel of `whatif`: fork the game at a decision, force each alternative, and play on.
+"""Forking a game: keep its position, force a move, play on to the end, and go back.
 
-A fork keeps the deal, the strategies and their random streams, so only the forced choice differs.
+A fork keeps the deal, the strategies, their memories and their random streams. So only the forced
+move differs, and the endings of a position's forks are paired.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from simulate.compiler.convention import Kernel
-from simulate.core.addresses import reader
-from simulate.core.cases import MAX_ALTERNATIVES, NO_ALTERNATIVE, Cases, Question
-from simulate.core.game import GameSpec, Tallies
+from simulate.core.addresses import copy_into, reader
+from simulate.core.cases import Force, forcing
+from simulate.core.game import Counts, GameSpec
 from simulate.core.kinds import INT64, Repeated, array, pointer
+from simulate.core.marks import inline
 from simulate.core.position import MAX_SEATS, copy_position
 from simulate.core.records import Record, Row
 from simulate.core.rng import Rng, start_stream, subkey
-from simulate.core.stepping import stepper_of
+from simulate.core.stepping import Watch, stepper_of
 from simulate.engine.game_loops import game_loop
 from simulate.engine.loop import DONE, ILLEGAL
 from simulate.engine.match import Match
 from simulate.engine.table import (
-    GROUPS,
     Table,
     ask_mover,
     count_game,
@@ -30,149 +32,169 @@ from simulate.engine.table import (
     dealer_for,
     fork_key,
     game_key,
-    group_of,
 )
 
-# What a cell sums: the alternative minus the reference, and minus the game as it was played.
-CASES, SHARE, SCORE, SHARE_OVER_PLAYED, SCORE_OVER_PLAYED, SUMS = range(6)
+OWN_CHOICE = -1  # whatever the strategy would play; it must come first among the moves
+Study = Callable[[Table, Any, int], bool]  # (table, forks, rotation) -> whether all was legal
 
 
 class Ending(Record):
-    alternative: int
-    is_known: bool
-    share: int
+    """Of one seat."""
+
+    share: int  # in parts of `whole_win`
     score: int
 
 
 class Forks(Record):
+    """What any kernel that forks is given. Each adds its own fields."""
+
     first_deal: int
     deals: int
-    cells: Row[Row[int]] = pointer(Repeated(Repeated(INT64, SUMS), 0))  # [group, cell]
-    compared: Row[Row[int]] = pointer(Repeated(Repeated(INT64, 2), 0))  # [action, first or second]
     saved_state: int  # an address
+    saved_step: int
+    saved_action: int
     saved_streams: Row[Rng] = array(Rng, MAX_SEATS)
-    cases: Cases
-    played: Row[Ending] = array(Ending, MAX_SEATS)
-    tried: int
-    endings: Row[Ending] = array(Ending, 2 * MAX_ALTERNATIVES + 1)
+    played: Row[Ending] = array(Ending, MAX_SEATS)  # of the game as it went without forks
 
 
-def _fork_entry(game: GameSpec, question: Question) -> Callable[[int, int], int]:
-    table_at, forks_at, state_at = (
-        reader(Table, True),
-        reader(Forks, True),
-        reader(game.state, True),
-    )
-    (deal, start_game), play_on = dealer_for(game), stepper_of(game).play_on
-    score, share, whole_win, cell_count = (
-        game.rules.score,
-        game.rules.share,
-        game.whole_win,
-        question.cells,
-    )
-    list_cases, force, notes_actions = question.cases, question.force, question.notes_actions
+class Forker:
+    """The steps of a fork, for a kernel to call. They work on the table's own state."""
 
-    def finish(table: Table, forks: Forks, state: Any) -> bool:
-        return play_on(state, ask_mover, count_step, (table, forks))
+    def __init__(self, game: GameSpec, force: Force | None = None) -> None:
+        state_at, play_on = reader(game.state, True), stepper_of(game).play_on
+        score, share, whole_win = game.rules.score, game.rules.share, game.whole_win
+        make_move = force or forcing(game.rules.apply)
 
-    def note(ending: Ending, state: Any, seat: int) -> None:
-        ending.share = int(whole_win * share(state, seat) + 0.5)
-        ending.score, ending.is_known = score(state, seat), True
+        @inline
+        def save(table: Table, forks: Forks) -> None:
+            copy_position(state_at(forks.saved_state), state_at(table.state))
+            forks.saved_streams = table.streams
+            forks.saved_step, forks.saved_action = table.step, table.action
 
-    def explore(table: Table, forks: Forks, state: Any) -> bool:
-        saved, cases = state_at(forks.saved_state), forks.cases
-        seat, step, action, key = state.seat, table.step, table.action, fork_key(table)
-        copy_position(saved, state)
-        forks.saved_streams = table.streams
-        forks.tried = 0
-        unforced, played = _ending_after(forks, cases.as_chosen), forks.played[seat]
-        unforced.share, unforced.score, unforced.is_known = played.share, played.score, True
-        for index in range(cases.size):
-            for alternative in (cases.alternative[index], cases.reference[index]):
-                if _ending_after(forks, alternative).is_known:
-                    continue
-                start_stream(table.chance, key)
-                force(state, alternative, table.chance)
-                if not finish(table, forks, state):
-                    return False
-                note(_ending_after(forks, alternative), state, seat)
-                copy_position(state, saved)
-                table.streams, table.step, table.action = forks.saved_streams, step, action
-            if notes_actions:  # both have been played by now, so they are legal
-                forks.compared[cases.alternative[index]][0] += 1
-                forks.compared[cases.reference[index]][1] += 1
-            sums = forks.cells[group_of(table) * cell_count + cases.cell[index]]
-            forced = _ending_after(forks, cases.alternative[index])
-            _add_case(sums, forced, _ending_after(forks, cases.reference[index]), played)
-        return True
+        @inline
+        def restore(table: Table, forks: Forks) -> None:
+            copy_position(state_at(table.state), state_at(forks.saved_state))
+            table.streams = forks.saved_streams
+            table.step, table.action = forks.saved_step, forks.saved_action
 
-    def fork(context: tuple[Table, Forks], state: Any, action: int) -> bool:
-        """The strategy has answered first, so that forcing its own choice changes nothing."""
-        table, forks = context
-        forks.cases.size, forks.cases.chosen, forks.cases.key = 0, action, fork_key(table)
-        forks.cases.as_chosen = NO_ALTERNATIVE
-        list_cases(state, forks.cases)
-        if forks.cases.size and not explore(table, forks, state):
-            return False
-        table.step += 1
-        return True
+        def play_after(table: Table, move: int) -> bool:
+            """False at an illegal action, where the state stays for the error to show."""
+            state = state_at(table.state)
+            start_stream(table.chance, fork_key(table))
+            make_move(state, move, table.chance)
+            table.step += 1
+            return play_on(state, ask_mover, count_step, (table,))
 
-    def study_game(table: Table, forks: Forks, rotation: int) -> bool:
-        """Play the game once as it goes, and once more with forks."""
-        state = start_game(table, rotation)
-        if not finish(table, forks, state):
-            return False
-        digest = game_key(table)
-        for seat in range(table.players):
-            note(forks.played[seat], state, seat)
-            digest = subkey(digest, forks.played[seat].score)
-        count_game(table, state, digest)
-        return play_on(start_game(table, rotation), ask_mover, fork, (table, forks))
+        @inline
+        def note(ending: Ending, state: Any, seat: int) -> None:
+            ending.share = int(whole_win * share(state, seat) + 0.5)
+            ending.score = score(state, seat)
+
+        def fork(table: Table, forks: Forks, move: int, ending: Ending) -> bool:
+            """Note the mover's ending after this move, and go back to the saved position."""
+            if not play_after(table, move):
+                return False
+            note(ending, state_at(table.state), state_at(forks.saved_state).seat)
+            restore(table, forks)
+            return True
+
+        self.save, self.restore, self.fork = save, restore, fork
+        self.play_after, self.note = play_after, note
+
+
+def fork_kernel(game: GameSpec, kind: type[Forks], study: Study) -> Kernel:
+    table_at, forks_at, (deal, _) = reader(Table, True), reader(kind, True), dealer_for(game)
 
     def study_deals(table_address: int, forks_address: int) -> int:
         table, forks = table_at(table_address), forks_at(forks_address)
         for index in range(forks.deals):
             deal(table, forks.first_deal + index)
             for rotation in range(table.rotations):
-                if not study_game(table, forks, rotation):
+                if not study(table, forks, rotation):
                     return ILLEGAL
         return DONE
 
-    return study_deals
+    return game_loop(game, study_deals)
 
 
-def _ending_after(forks: Forks, alternative: int) -> Ending:
-    """Each alternative is played out once at a decision, however many cases it is in."""
-    for index in range(forks.tried):
-        if forks.endings[index].alternative == alternative:
-            return forks.endings[index]
-    ending = forks.endings[forks.tried]
-    ending.alternative, ending.is_known = alternative, False
-    forks.tried += 1
-    return ending
+def run_forks(match: Match, kernel: Kernel, forks: Forks, start: int, stop: int) -> Table:
+    """The table, with its digest and its count of decisions."""
+    saved = match.new_state()
+    forks.first_deal, forks.deals, forks.saved_state = start, stop - start, saved._address
+    return match.call_kernel(kernel, forks).table
 
 
-def _add_case(sums: Row[int], forced: Ending, reference: Ending, played: Ending) -> None:
-    sums[CASES] += 1
-    sums[SHARE] += forced.share - reference.share
-    sums[SCORE] += forced.score - reference.score
-    sums[SHARE_OVER_PLAYED] += forced.share - played.share
-    sums[SCORE_OVER_PLAYED] += forced.score - played.score
+def as_played(game: GameSpec, watch: Watch, digest: Callable[[Table, Any], int]) -> Study:
+    """Play a game as it goes, and keep its endings in `played` for its forks to be set against."""
+    (_, start_game), play_on, note = dealer_for(game), stepper_of(game).play_on, Forker(game).note
+
+    def play(table: Table, forks: Forks, rotation: int) -> bool:
+        state = start_game(table, rotation)
+        if not play_on(state, ask_mover, watch, (table, forks)):
+            return False
+        for seat in range(table.players):
+            note(forks.played[seat], state, seat)
+        count_game(table, state, digest(table, forks))
+        return True
+
+    return play
+
+
+class _Trials(Forks):
+    move_count: int
+    moves: Row[int] = pointer(Repeated(INT64, 0))
+    endings: Row[Ending] = pointer(Repeated(Ending, 0))  # [move, world, seat]
+
+
+@inline
+def _ending_at(table: Table, trials: _Trials, index: int, seat: int) -> Ending:
+    world = table.deal - trials.first_deal
+    return trials.endings[(index * trials.deals + world) * table.players + seat]
 
 
 @cache
-def fork_loop(game: GameSpec, question: Question) -> Kernel:
-    return game_loop(game, _fork_entry(game, question))
+def trial_kernel(game: GameSpec) -> Kernel:
+    (_, start_game), forker, is_legal = dealer_for(game), Forker(game), game.actions.is_legal
+    save, restore, play_after, note = forker.save, forker.restore, forker.play_after, forker.note
+
+    def try_moves(table: Table, trials: _Trials, rotation: int) -> bool:
+        """The strategy is asked in any case, so that forcing its own choice changes nothing."""
+        state = start_game(table, rotation)
+        own = ask_mover((table,), state)
+        save(table, trials)
+        for index in range(trials.move_count):
+            move = trials.moves[index]
+            if move == own and trials.moves[0] == OWN_CHOICE and index:
+                for seat in range(table.players):
+                    known = _ending_at(table, trials, 0, seat)
+                    copy_into(_ending_at(table, trials, index, seat), known)
+                continue
+            table.action = own if move == OWN_CHOICE else move
+            if not (is_legal(state, table.action) and play_after(table, table.action)):
+                return False
+            digest = subkey(game_key(table), move)
+            for seat in range(table.players):
+                note(_ending_at(table, trials, index, seat), state, seat)
+                digest = subkey(digest, _ending_at(table, trials, index, seat).score)
+            count_game(table, state, digest)
+            restore(table, trials)
+        return True
+
+    return fork_kernel(game, _Trials, try_moves)
 
 
-def play_forks(match: Match, question: Question, start: int, stop: int) -> tuple[Tallies, Table]:
-    """The `cells` as [group, cell, sum], and the table with its digest and decisions."""
-    game = match.setup.game
-    tallies, saved = (
-        {"cells": np.zeros((GROUPS, question.cells, SUMS), np.int64)},
-        match.new_state(),
-    )
-    if question.notes_actions:
-        tallies["compared"] = np.zeros((game.actions.size, 2), np.int64)
-    forks = Forks(first_deal=start, deals=stop - start, saved_state=saved._address, **tallies)
-    return tallies, match.call_kernel(fork_loop(game, question), forks).table
+@dataclass(frozen=True)
+class Endings:
+    """As [move, world, seat]."""
+
+    shares: Counts
+    scores: Counts
+    table: Table
+
+
+def play_out(match: Match, moves: Sequence[int], start: int, stop: int) -> Endings:
+    """Fork at the position that the match starts from. Each of its deals is a sampled world."""
+    endings = np.zeros((len(moves), stop - start, match.setup.players), Ending.dtype)
+    trials = _Trials(move_count=len(moves), moves=np.array(moves, np.int64), endings=endings)
+    table = run_forks(match, trial_kernel(match.setup.game), trials, start, stop)
+    return Endings(endings["share"], endings["score"], table)

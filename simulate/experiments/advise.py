@@ -9,9 +9,9 @@ from simulate.core.errors import Fault, InputError
 from simulate.core.game import Tallies
 from simulate.core.parsing import real_number
 from simulate.engine.effort import MILLION, effort_of
+from simulate.engine.forks import play_out, trial_kernel
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
-from simulate.engine.play_outs import play_out, trial_loop
 from simulate.experiments.shared import judging
 from simulate.experiments.shared.execution import execute
 from simulate.experiments.shared.experiment import Experiment, described, flags, totals
@@ -109,7 +109,7 @@ class Advise(Experiment):
 
     def compile(self) -> None:
         self.match.compile(batches=False)
-        trial_loop(self.setup.game)
+        trial_kernel(self.setup.game)
 
     @property
     def chunk_limits(self) -> tuple[int, float]:

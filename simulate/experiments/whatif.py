@@ -7,7 +7,15 @@ from typing import Any, Unpack
 
 from simulate.core.errors import Fault, unknown
 from simulate.core.game import Counts, Ratio, Tallies
-from simulate.engine import forks
+from simulate.engine.cases import (
+    CASES,
+    SCORE,
+    SCORE_OVER_PLAYED,
+    SHARE,
+    SHARE_OVER_PLAYED,
+    play_cases,
+    question_kernel,
+)
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
 from simulate.experiments.shared.execution import execute
@@ -92,11 +100,11 @@ class Whatif(Experiment):
 
     def compile(self) -> None:
         self.match.compile(batches=False)
-        forks.fork_loop(self.setup.game, self.question)
+        question_kernel(self.setup.game, self.question)
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         try:
-            tallies, table = forks.play_forks(self.match, self.question, start, stop)
+            tallies, table = play_cases(self.match, self.question, start, stop)
         except Fault as fault:
             # It may have failed in a fork, which tracing the game would never reach.
             raise fault.repeated_by(self.command_line()) from None
@@ -107,17 +115,17 @@ class Whatif(Experiment):
         return {_coordinate(name): value for name, value in label.items()}
 
     def _row(self, label: dict[str, Any], sums: Counts, deals: int) -> dict[str, Any]:
-        cases, (low, high) = sums[:, forks.CASES], self.setup.score_bounds
+        cases, (low, high) = sums[:, CASES], self.setup.score_bounds
         points = low - high, high - low
         ratios = {
-            "win_share": Ratio(sums[:, forks.SHARE], cases, DIFFERENCE_BOUNDS, self.game.whole_win),
-            "score": Ratio(sums[:, forks.SCORE], cases, points),
+            "win_share": Ratio(sums[:, SHARE], cases, DIFFERENCE_BOUNDS, self.game.whole_win),
+            "score": Ratio(sums[:, SCORE], cases, points),
             "win_share_over_played": Ratio(
-                sums[:, forks.SHARE_OVER_PLAYED], cases, DIFFERENCE_BOUNDS, self.game.whole_win
+                sums[:, SHARE_OVER_PLAYED], cases, DIFFERENCE_BOUNDS, self.game.whole_win
             ),
-            "score_over_played": Ratio(sums[:, forks.SCORE_OVER_PLAYED], cases, points),
+            "score_over_played": Ratio(sums[:, SCORE_OVER_PLAYED], cases, points),
             "reference_over_played": Ratio(
-                sums[:, forks.SHARE_OVER_PLAYED] - sums[:, forks.SHARE],
+                sums[:, SHARE_OVER_PLAYED] - sums[:, SHARE],
                 cases,
                 DIFFERENCE_BOUNDS,
                 self.game.whole_win,
@@ -129,7 +137,7 @@ class Whatif(Experiment):
 
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
         question, sums = self.question, tallies["cells"].swapaxes(0, 1)
-        met = [cell for cell in range(question.cells) if sums[cell, :, forks.CASES].any()]
+        met = [cell for cell in range(question.cells) if sums[cell, :, CASES].any()]
         cells = [self._row(self._label(cell), sums[cell], deals) for cell in met]
         pools = defaultdict(list)
         if question.pooled_over:

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from simulate.core.addresses import alias, inside
-from simulate.core.cases import MAX_ALTERNATIVES, Cases, Question, add_case
+from simulate.core.cases import MAX_ALTERNATIVES, Cases, Question, add_case, forcing
 from simulate.core.errors import InputError
 from simulate.core.failures import failing
 from simulate.core.game import Layout
 from simulate.core.marks import inline, rule
 from simulate.core.records import Record
-from simulate.core.rng import Rng, subkey
+from simulate.core.rng import subkey
 from simulate.kit.hooks import with_arguments
 from simulate.kit.measures import summary_of
 from simulate.kit.names import Names, names_of
@@ -23,14 +23,6 @@ Apply = Callable[[Any, int], None]
 _cases_at = inside(Cases)
 _no_such_case = failing(ValueError, "{0} is not among the values that this question is asked by")
 _too_many = failing(ValueError, "a question makes at most {0} comparisons at one decision")
-
-
-def _forcing(play: Apply) -> Callable[[Any, int, Rng], None]:
-    @inline
-    def force(state: Any, action: int, rng: Rng) -> None:
-        play(state, action)
-
-    return force
 
 
 def each_action(space: ActionSpace, play: Apply) -> Question:
@@ -51,7 +43,7 @@ def each_action(space: ActionSpace, play: Apply) -> Question:
         contrast="playing the action, against what the strategy chooses there",
         cells=space.size,
         cases=cases,
-        force=_forcing(play),
+        force=forcing(play),
         label=lambda layout, cell: {"action": space.name(layout, cell)},
         default_games=2000,
     )
@@ -94,7 +86,7 @@ def own_question(function: Any, by: dict[str, Any], view: type[Any], play: Apply
         contrast="the question's first action, against its second",
         cells=size,
         cases=cases,
-        force=_forcing(play),
+        force=forcing(play),
         label=label,
         ordered_by=name if is_range else None,
         default_games=20_000,

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from simulate.core.game import Counts, Ratio, Setup, Tallies
+from simulate.engine.forks import run_forks
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
 from simulate.engine.table import GROUPS
@@ -29,7 +30,6 @@ class Rows:
 
     names: list[str]
     kind_of: Counts
-    first_kind: int
 
     @classmethod
     def of(cls, setup: Setup) -> "Rows":
@@ -39,7 +39,7 @@ class Rows:
         for action in game.actions.every:
             names[action] = name = _name_of(setup, action)
             kind_of[action] = len(names) + kinds.setdefault(name.partition(" ")[0], len(kinds))
-        return cls(names + list(kinds), kind_of, len(names))
+        return cls(names + list(kinds), kind_of)
 
 
 def _name_of(setup: Setup, action: int) -> str:
@@ -95,7 +95,7 @@ class Choices(Experiment):
 
     def compile(self) -> None:
         super().compile()
-        surveying.survey_loop(self.game)
+        surveying.survey_kernel(self.game)
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         match, rows = self.matches[0], len(self.rows.names)
@@ -103,10 +103,8 @@ class Choices(Experiment):
             "sums": np.zeros((GROUPS, rows, surveying.SUMS), np.int64),
             "counts": np.zeros((GROUPS, surveying.COUNTS), np.int64),
         }
-        world, saved, members = match.new_state(), match.new_state(), np.zeros(rows, np.int64)
+        world, members = match.new_state(), np.zeros(rows, np.int64)
         survey = surveying.Survey(
-            first_deal=start,
-            deals=stop - start,
             rows=rows,
             by_score=self.setup.outcome.aim == "score",
             forks="rates" in self.arguments,
@@ -115,10 +113,9 @@ class Choices(Experiment):
             members=members,
             rates=self._rates,
             world=world._address,
-            saved=saved._address,
             **tallies,
         )
-        table = match.call_kernel(surveying.survey_loop(self.game), survey).table
+        table = run_forks(match, surveying.survey_kernel(self.game), survey, start, stop)
         dealt = np.bincount(np.arange(start, stop) % GROUPS, minlength=GROUPS)
         return Chunk(start, stop, totals(table) | tallies | {"deals": dealt})
 

@@ -17,9 +17,9 @@ from simulate.core.game import Tallies
 from simulate.core.rng import Rng, subkey
 from simulate.core.shell import command_text
 from simulate.engine.effort import MILLION, effort_of
+from simulate.engine.forks import OWN_CHOICE, play_out, trial_kernel
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
-from simulate.engine.play_outs import OWN_CHOICE, play_out, trial_loop
 from simulate.engine.positions import Positions, starting_at
 from simulate.engine.wording import legal_actions
 from simulate.experiments.review import findings
@@ -81,7 +81,7 @@ class Review(Experiment):
 
     def compile(self) -> None:
         self.matches[0].compile(batches=False)
-        trial_loop(self.matches[0].setup.game)
+        trial_kernel(self.matches[0].setup.game)
 
     @property
     def chunk_limits(self) -> tuple[int, float]:

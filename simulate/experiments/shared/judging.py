@@ -2,7 +2,7 @@
 
 from simulate.core.errors import InputError
 from simulate.core.game import Counts, GameSpec, Setup
-from simulate.engine.play_outs import Endings
+from simulate.engine.forks import Endings
 from simulate.loading.catalog import built_in
 
 MAX_MOVES = 1000  # legal at one decision

@@ -3,7 +3,7 @@
 from typing import Any
 
 from simulate.core.bits import count, each
-from simulate.core.cases import Cases, Question, add_case
+from simulate.core.cases import Cases, Question, add_case, forcing
 from simulate.core.game import Layout
 from simulate.core.rng import Rng
 from simulate.games.pompom.actions import INSURE, PASS, is_legal, sell
@@ -51,9 +51,6 @@ def questions(moves: Moves) -> dict[str, Question]:
             sell_from(state, state.seat)
             begin(state)
 
-    def answer(state: State, alternative: int, rng: Rng) -> None:
-        apply(state, alternative)
-
     return {
         "sell": Question(
             help="Sell this basket now, or keep it past this market?",
@@ -70,7 +67,7 @@ def questions(moves: Moves) -> dict[str, Question]:
             contrast="taking the insurance, against passing",
             cells=(MARKETS - 1) * 5,
             cases=_offers,
-            force=answer,
+            force=forcing(apply),
             label=lambda _, cell: {"market": cell // 5 + 1, "calamities_unseen": cell % 5},
             pooled_over="calamities_unseen",
         ),

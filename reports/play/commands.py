@@ -121,7 +121,7 @@ def review(
 
 def _print_position(folder: Path, indexes: list[str], step: str, as_json: bool) -> None:
     from simulate.experiments.replay import replays
-    from simulate.experiments.shared.positions import position_at
+    from simulate.experiments.shared.position_files import position_at
     from simulate.kit.positions.text import as_toml
 
     with running_games(as_json=True):

@@ -4,7 +4,7 @@ import gc
 import os
 import signal
 import sys
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import typer
 
@@ -13,8 +13,6 @@ from reports.terminal.streams import failure_of, guard_streams
 from simulate.core.errors import InputError, PomsimError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
-# Before 0.27.2, typer has no public name for the errors of a command line.
-_UsageError: Any = getattr(typer, "TyperException", typer.BadParameter.__base__)
 
 
 def run_command(app: typer.Typer) -> int:
@@ -27,7 +25,7 @@ def run_command(app: typer.Typer) -> int:
     except PomsimError as error:
         say(f"Error: {error}")
         return BAD_INPUT if isinstance(error, InputError) else FAILED
-    except _UsageError as error:
+    except typer.TyperException as error:
         say(f"Error: {error.format_message()}\nSee `pomsim --help`.")
         return BAD_INPUT
 

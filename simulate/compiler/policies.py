@@ -16,10 +16,10 @@ from simulate.compiler.reach import Linked
 from simulate.compiler.references import address_in, require, store
 from simulate.compiler.tracebacks import emit_failure
 from simulate.core.game import game_of
+from simulate.core.header import ViewHeader
 from simulate.core.kinds import FLOAT, ArrayReference, Scalar
 from simulate.core.marks import primitive
 from simulate.core.policy import NO_ACTION, Policy
-from simulate.core.position import ViewHeader
 from simulate.core.rng import Rng
 from simulate.core.settings import Setting
 

@@ -87,8 +87,8 @@ class Notation:
     # (layout, scene before or None, scene after) -> the lines to print between two moves
     narrate: Callable[[Layout, dict[str, Any] | None, dict[str, Any]], list[str]]
     # (layout, moment, seat) -> the moment as that seat knows it, with the same parts in its scene.
-    # Narration and captions are made from what it returns. Without it, a seat's view is refused.
-    seen_by: Callable[[Layout, Moment, int], Moment] | None = None
+    # Narration and captions are made from what it returns.
+    seen_by: Callable[[Layout, Moment, int], Moment]
     narrates_counters: bool = True  # whether the opening's narration has the scene's plain numbers
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from simulate.core.addresses import address_of, clear_bytes, copy_bytes, copy_into, inside, size_of
+from simulate.core.header import ViewHeader, memories_size
 from simulate.core.marks import inline
-from simulate.core.position import ViewHeader, memories_size
 from simulate.core.records import Constant, Record
 
 

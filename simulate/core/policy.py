@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import Any
 from weakref import WeakValueDictionary
 
+from simulate.core.header import MAX_SEATS, ViewHeader
 from simulate.core.marks import primitive
-from simulate.core.position import MAX_SEATS, ViewHeader
 from simulate.core.records import Record
 from simulate.core.rng import Rng
 

@@ -12,9 +12,9 @@ from typing import Any, cast
 from simulate.core.addresses import alias, allocator, clear, copy_into
 from simulate.core.errors import InputError
 from simulate.core.game import GameSpec, game_of
+from simulate.core.header import copy_position, memories_size
 from simulate.core.marks import F, inline, primitive
 from simulate.core.memories import clear_memories, copy_own_memories
-from simulate.core.position import copy_position, memories_size
 from simulate.core.rng import Rng, start_stream, subkey
 from simulate.core.stepping import stepper_of, unwatched
 

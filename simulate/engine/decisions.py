@@ -61,7 +61,7 @@ class _RecorderParams(Record):
     page: int  # an address
 
 
-def _scribe_entry(game: GameSpec) -> Callable[[int, int, int], int]:
+def _recorder_entry(game: GameSpec) -> Callable[[int, int, int], int]:
     recorder_at, rng_at, table_at = reader(_RecorderParams), reader(Rng), reader(Table)
     view_at, page_at, tape_at = reader(game.view), reader(_Buffer, True), reader(Tape, True)
     observe, width = inputs_of(game).observe, inputs_of(game).observed
@@ -96,7 +96,7 @@ def _scribe_entry(game: GameSpec) -> Callable[[int, int, int], int]:
 
 @cache
 def recorder_kernel(game: GameSpec) -> Kernel:
-    entry: Any = _scribe_entry(game)
+    entry: Any = _recorder_entry(game)
     return game_loop(game, entry)
 
 

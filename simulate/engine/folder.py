@@ -19,11 +19,16 @@ from simulate.core.shell import quoted
 from simulate.engine.job import Progress
 
 FORMAT = 1
-MANIFEST, SUMMARY, FILMS, TALLIES = "manifest.json", "summary.json", "films.json", "tallies.npz"
-REPORT, WORDS = "report.html", "words.json"
+MANIFEST, SUMMARY, TALLIES = "manifest.json", "summary.json", "tallies.npz"
+REPORT, WORDS, RECORDINGS = "report.html", "words.json", "films.json"
 GAMES, DECISIONS = "games", "decisions"  # the folders of kept rows
 _LOCK = ".lock"
-_COUNTERS = ("deals", "play_seconds", "witness_deals", "witness_digest")
+_COUNTERS = {  # the fields of a `Progress`, by the names that they are stored under
+    "_deals": "deals",
+    "_play_seconds": "play_seconds",
+    "_witness_deals": "reference_deals",
+    "_witness_digest": "reference_digest",
+}
 
 
 def fresh_path(label: str) -> Path:
@@ -182,7 +187,7 @@ class Folder:
         return files
 
     def save_progress(self, progress: Progress) -> None:
-        counters = {f"_{name}": getattr(progress, name) for name in _COUNTERS}
+        counters = {key: getattr(progress, name) for key, name in _COUNTERS.items()}
         arrays: dict[str, Any] = counters | progress.tallies
         content = io.BytesIO()
         np.savez_compressed(content, **arrays)
@@ -197,7 +202,8 @@ class Folder:
             return Progress()
         with self.reading(TALLIES) as path, np.load(io.BytesIO(path.read_bytes())) as stored:
             tallies = {name: stored[name] for name in stored if not name.startswith("_")}
-            return Progress(tallies=tallies, **{n: stored[f"_{n}"].item() for n in _COUNTERS})
+            counters = {name: stored[key].item() for key, name in _COUNTERS.items()}
+            return Progress(tallies=tallies, **counters)
 
     def save_rows(self, first_deal: int, parquet: bytes, kind: str = GAMES) -> None:
         self.write(f"{kind}/{first_deal:013}.parquet", parquet)

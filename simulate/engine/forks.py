@@ -15,9 +15,9 @@ from simulate.compiler.convention import Kernel
 from simulate.core.addresses import copy_into, reader
 from simulate.core.cases import Force, forcing
 from simulate.core.game import Counts, GameSpec
+from simulate.core.header import MAX_SEATS, copy_position
 from simulate.core.kinds import INT64, Repeated, array, pointer
 from simulate.core.marks import inline
-from simulate.core.position import MAX_SEATS, copy_position
 from simulate.core.records import Record, Row
 from simulate.core.rng import Rng, start_stream, subkey
 from simulate.core.stepping import Watch, stepper_of

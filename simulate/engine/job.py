@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from simulate.core.game import Tallies
 
-_WITNESS_SECONDS = 0.25
+_REFERENCE_SECONDS = 0.25
 
 
 @dataclass(frozen=True)
@@ -37,16 +37,16 @@ class Progress:
     tallies: Tallies = field(default_factory=dict)
     play_seconds: float = 0.0
     # The digest of the first few deals: later code that gives it again still plays alike.
-    witness_deals: int = 0
-    witness_digest: int = 0
+    reference_deals: int = 0
+    reference_digest: int = 0
 
     def plus(self, chunk: Chunk, seconds: float, first_stage: bool) -> "Progress":
         sums = {n: self.tallies.get(n, 0) + tally for n, tally in chunk.tallies.items()}
         tallies = self.tallies | sums | chunk.kept
         grown = replace(self, deals=chunk.stop, tallies=tallies, play_seconds=seconds)
-        if self.deals == 0 or (first_stage and seconds < _WITNESS_SECONDS):
+        if self.deals == 0 or (first_stage and seconds < _REFERENCE_SECONDS):
             return replace(
-                grown, witness_deals=chunk.stop, witness_digest=int(tallies["digest"][0])
+                grown, reference_deals=chunk.stop, reference_digest=int(tallies["digest"][0])
             )
         return grown
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from simulate.core.bits import either, with_leader
 from simulate.core.game import GameSpec
+from simulate.core.header import MAX_SEATS
 from simulate.core.kinds import INT16, INT64, array
 from simulate.core.marks import inline, primitive, rarely
-from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record, Row
 from simulate.engine.table import Table
 

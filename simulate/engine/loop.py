@@ -7,9 +7,9 @@ from typing import Any
 from simulate.core.addresses import clear, reader
 from simulate.core.bits import either, has
 from simulate.core.game import GameSpec, Measure
+from simulate.core.header import MAX_SEATS
 from simulate.core.kinds import FLOAT, INT16, INT64, Repeated, array, pointer
 from simulate.core.marks import inline, primitive
-from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record, Row
 from simulate.core.rng import subkey
 from simulate.core.stepping import stepper_of

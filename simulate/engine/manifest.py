@@ -1,4 +1,4 @@
-"""The shape of manifest.json."""
+"""The shape of manifest.json. Only reading a folder needs it, so pydantic loads only then."""
 
 from pathlib import Path
 from typing import Any

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from simulate.compiler.convention import Kernel
 from simulate.core.game import Counts, Setup
+from simulate.core.header import MAX_SEATS
 from simulate.core.origins import is_trusted
 from simulate.core.policy import Policy, callee_of
-from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record
 from simulate.core.rng import Rng
 from simulate.engine import loop

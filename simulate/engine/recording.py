@@ -1,10 +1,13 @@
 """Record games: the usual loop, with a Python function in front of each strategy."""
 
 from collections.abc import Callable
+from random import Random
 from typing import Any
 
 from simulate.compiler.convention import python_kernel
 from simulate.core.errors import Fault
+from simulate.core.game import GameSpec
+from simulate.core.header import copy_of
 from simulate.core.policy import Callee, Policy, callee_of, make_policy
 from simulate.core.rng import Rng
 from simulate.engine import loop
@@ -30,12 +33,16 @@ def intercepted(match: Match, intercept: Intercept) -> list[Policy]:
     ]
 
 
+def random_action(game: GameSpec, state: Any, chance: Random) -> int:
+    return game.actions.nth_legal(state, chance.randrange(game.actions.count_legal(state)))
+
+
 def record_game(match: Match, deal: int, rotation: int) -> Trace:
     """If a strategy or a rule fails, the trace ends there and holds the fault."""
     found = Trace(match, deal, rotation)
 
     def record(policy: Policy, state: Any, rng: Rng) -> int:
-        found.states.append(state._copied_from(state._address))
+        found.states.append(copy_of(state))
         found.actions.append(policy(state, rng))
         return found.actions[-1]
 

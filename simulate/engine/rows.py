@@ -1,7 +1,6 @@
 """The rows of `--keep-games`: one for each game and seat, as Parquet."""
 
 import io
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -9,9 +8,6 @@ import pyarrow.parquet as pq
 
 from simulate.engine import loop
 from simulate.engine.match import Match, Played
-
-if TYPE_CHECKING:
-    pass
 
 
 def to_parquet(match: Match, played: Played) -> bytes:

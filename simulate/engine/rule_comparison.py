@@ -10,6 +10,7 @@ from typing import Any
 
 from simulate.core.errors import PomsimError
 from simulate.core.game import Setup
+from simulate.core.header import bare_copy, copy_of
 from simulate.core.policy import Policy
 from simulate.core.rng import Rng
 from simulate.engine import loop
@@ -18,16 +19,12 @@ from simulate.engine.effort import INTERCEPTED
 from simulate.engine.game_loops import rules_reach
 from simulate.engine.match import Match, Played
 from simulate.engine.metering import Meter, Spent
-from simulate.engine.recording import intercepted
+from simulate.engine.recording import intercepted, random_action
 from simulate.engine.table import begin_deal
 from simulate.engine.wording import legal_names, position_text, raised
 
 Trial = Callable[[], Difference | None]
 _ADVICE = "Add compiled=False to the game's declaration to run the Python."
-
-
-def _writable(state: Any) -> Any:
-    return state._with_memories(bytes(state), b"", writable=True)
 
 
 def _lines(setup: Setup, state: Any) -> list[str]:
@@ -48,7 +45,7 @@ def _difference(setup: Setup, where: str, shown: Any, compiled: str, python: str
 def _same_change(
     setup: Setup, where: str, before: Any, change: Callable[[Any], None], after: Any
 ) -> Difference | None:
-    state, expected = _writable(before), _writable(after)
+    state, expected = bare_copy(before), bare_copy(after)
     try:
         change(state)
     except Exception as error:
@@ -93,8 +90,8 @@ def _trials(match: Match, deals: int, effort: float) -> tuple[list[Trial], list[
         nonlocal left
         if (left := left - 1) < 0:
             raise Spent
-        action = game.actions.nth_legal(state, chance.randrange(game.actions.count_legal(state)))
-        moves.append((state._copied_from(state._address), action))
+        action = random_action(game, state, chance)
+        moves.append((copy_of(state), action))
         return action
 
     policies = intercepted(match, decide)

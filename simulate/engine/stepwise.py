@@ -5,8 +5,8 @@ from typing import Any
 
 from simulate.core.addresses import reader
 from simulate.core.errors import Fault
+from simulate.core.header import copy_of, copy_position
 from simulate.core.policy import callee_of
-from simulate.core.position import copy_position
 from simulate.core.rng import start_stream
 from simulate.core.stepping import stepper_of
 from simulate.engine.loop import DONE, ILLEGAL
@@ -57,7 +57,7 @@ class Stepwise:
             if self.trace.states:
                 self.go_back(len(self.trace.actions))
             raise fault.unrepeatable() from None
-        self.trace.states.append(self._state._copied_from(self._state._address))
+        self.trace.states.append(copy_of(self._state))
 
     def _ask(self) -> int:
         """Its random numbers depend on the step alone, so a move taken back gets the same reply."""

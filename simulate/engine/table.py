@@ -6,11 +6,11 @@ from typing import Any
 
 from simulate.core.addresses import copy_into, reader
 from simulate.core.game import GameSpec
+from simulate.core.header import MAX_SEATS
 from simulate.core.kinds import INT64, Repeated, array, pointer
 from simulate.core.marks import inline
 from simulate.core.memories import clear_memories
 from simulate.core.policy import NO_ACTION, Policy
-from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record, Row
 from simulate.core.rng import Rng, shuffle, start_stream, subkey, wrapping_add
 

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from simulate.core.errors import Fault, InputError
+from simulate.core.errors import Fault
 from simulate.core.game import Moment, Outcome
 from simulate.core.parsing import whole_number
 from simulate.engine.match import Match
@@ -53,12 +53,8 @@ class Trace:
         return bool(self.states[-1]._unfinished)
 
     def _watcher(self, seat: Seat) -> int | None:
-        setup = self.match.setup
-        if seat is None:
-            return None
-        if not setup.game.look.notation.seen_by:
-            raise InputError(f"{setup.game.title} does not say what one seat can see.")
-        return whole_number("seat", seat, 0, setup.players - 1)
+        last = self.match.setup.players - 1
+        return None if seat is None else whole_number("seat", seat, 0, last)
 
     def _moments(self) -> list[Moment]:
         """The opening, and one for each action. One that failed leaves the scene as it was."""
@@ -73,11 +69,9 @@ class Trace:
     def _seen(self, moments: list[Moment], seat: int | None) -> list[Moment]:
         setup = self.match.setup
         seen_by = setup.game.look.notation.seen_by
-        if seat is None or not seen_by:
-            return moments
-        return [seen_by(setup.layout, moment, seat) for moment in moments]
+        return moments if seat is None else [seen_by(setup.layout, m, seat) for m in moments]
 
-    def moments(self, seat: int) -> list[Moment]:
+    def moments(self, seat: int | None) -> list[Moment]:
         return self._seen(self._moments(), seat)
 
     def endings(self) -> list[str]:
@@ -113,7 +107,7 @@ class Trace:
             steps = self._steps([notation.action(setup.layout, a) for a in self.actions], seat)
             opening = notation.scene if setup.usual else notation.deal
             return self._record(seat, deal=opening(setup.layout, self.states[0]), steps=steps)
-        moments = self._seen(self._moments(), seat)
+        moments = self.moments(seat)
         steps = self._steps([moment.action for moment in moments[1:]], seat)
         for step, changes in zip(steps, _changes([m.scene for m in moments]), strict=True):
             step["changes"] = changes
@@ -125,7 +119,7 @@ class Trace:
         The whole game comes with `views`, which say how each seat's view differs from it.
         """
         setup, seat = self.match.setup, self._watcher(seat)
-        moments = self._seen(self._moments(), seat)
+        moments = self.moments(seat)
         played = zip(self.states, moments[1:], _changes([m.scene for m in moments]), strict=False)
         steps = [
             {"seat": state.seat, "turn": state.turn, "action": moment.action, "changes": changes}
@@ -133,14 +127,14 @@ class Trace:
         ]
         ending = {"outcome": asdict(setup.outcome), "unfinished": self._is_unfinished}
         recording = self._record(seat, scene=moments[0].scene, steps=steps, **ending)
-        if seat is None and setup.game.look.notation.seen_by:
+        if seat is None:
             views = (self._seen(moments, watcher) for watcher in range(setup.players))
             recording["views"] = [_overlay(moments, view) for view in views]
         return recording
 
     def as_text(self, seat: Seat = None) -> str:
         setup, seats, seat = self.match.setup, self.seats, self._watcher(seat)
-        moments = self._seen(self._moments(), seat)
+        moments = self.moments(seat)
         narrate, width = setup.game.look.notation.narrate, max(map(len, seats))
         title = f"{setup.game.title}, game {self.index} (seed {self.match.seed}, deal {self.deal})"
         lines = [title if seat is None else f"{title}, as seat {seat} saw it"]

@@ -9,12 +9,13 @@ from itertools import zip_longest
 from typing import Any
 
 from simulate.core.errors import PomsimError
+from simulate.core.header import copy_of
 from simulate.core.policy import Policy
 from simulate.core.rng import Rng
 from simulate.engine.effort import INTERCEPTED, decision_effort
 from simulate.engine.match import Match
 from simulate.engine.metering import Spent
-from simulate.engine.recording import intercepted
+from simulate.engine.recording import intercepted, random_action
 
 _FEWEST_DECISIONS = 10
 
@@ -44,13 +45,11 @@ def gather(
             raise Spent
         is_asked, action = asks(deal, state.seat), -1
         if is_asked:
-            before, key = state._copied_from(state._address), rng.key
+            before, key = copy_of(state), rng.key
             with suppress(Exception):
                 action = policy(state, rng)
         if not game.actions.is_legal(state, action):
-            action = game.actions.nth_legal(
-                state, chance.randrange(game.actions.count_legal(state))
-            )
+            action = random_action(game, state, chance)
         if is_asked:
             found.append(Decision(before, key, action, deal))
         return action

@@ -14,8 +14,8 @@ from simulate.core.errors import Fault, PomsimError
 from simulate.engine.job import Chunk, Job, Progress, timed_chunk
 
 Rebuild = Callable[[str], Job]  # from a job's description
-_WITNESS_SECONDS = 0.1
-_MOST_WITNESS_DEALS = 1024
+_REFERENCE_SECONDS = 0.1
+_MOST_REFERENCE_DEALS = 1024
 _JOBS_KEPT = 4
 
 
@@ -40,9 +40,9 @@ class ReferenceDeals:
     def of(cls, job: Job) -> "ReferenceDeals":
         stage = job.stage(Progress())
         assert stage
-        most = min(stage.stop, job.chunk_limits[0], _MOST_WITNESS_DEALS)
+        most = min(stage.stop, job.chunk_limits[0], _MOST_REFERENCE_DEALS)
         began, progress = time.perf_counter(), Progress()
-        while progress.deals < most and progress.play_seconds < _WITNESS_SECONDS:
+        while progress.deals < most and progress.play_seconds < _REFERENCE_SECONDS:
             chunk = job.chunk(progress.deals, min(2 * progress.deals + 1, most), stage.detail)
             progress = progress.plus(chunk, time.perf_counter() - began, first_stage=True)
         return cls(progress.deals, stage.detail, int(progress.tallies["digest"][0]))
@@ -61,7 +61,7 @@ class Order:
     key: str  # new for each run, so a worker's earlier jobs never stand in for it
     build: str
     rebuild: Rebuild
-    witness: ReferenceDeals
+    reference: ReferenceDeals
     description: str | None  # users' files included; None where the worker should have it
 
 
@@ -88,7 +88,7 @@ def _take_on(order: Order) -> Job | None:
     with _building:
         if order.key not in _jobs and order.description is not None:
             job = order.rebuild(order.description)
-            if not order.witness.is_reproduced_by(job):
+            if not order.reference.is_reproduced_by(job):
                 raise PomsimError(
                     "The first deals go differently there than here, so its games cannot count.\n"
                     "A strategy may depend on a file that it reads during play, the environment, "

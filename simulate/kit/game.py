@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 from simulate.core.cases import Question
 from simulate.core.errors import InputError, suggestion
 from simulate.core.game import COLUMNS, GameSpec, Knowledge, Learning, Look, Measure, spec_of
+from simulate.core.header import MAX_SEATS
 from simulate.core.namespaces import Namespace
-from simulate.core.position import MAX_SEATS
 from simulate.kit.actions import stretches_of
 from simulate.kit.features import Features, Offer
 from simulate.kit.hooks import ARGUMENTS, Hooks, with_arguments

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from simulate.core.errors import InputError
+from simulate.core.header import MAX_SEATS, ViewHeader
 from simulate.core.kinds import BOOL, INT16, INT64, Kind, Repeated, Scalar
-from simulate.core.position import MAX_SEATS, ViewHeader
 from simulate.core.records import record_class
 from simulate.kit.cards import MAX_CARDS, Cards, copies_of
 from simulate.kit.chance import Chance

@@ -8,8 +8,8 @@ import numpy as np
 
 from simulate.core.bits import count, either, has, with_leader
 from simulate.core.failures import failing
+from simulate.core.header import MAX_SEATS
 from simulate.core.marks import inline, primitive, rule
-from simulate.core.position import MAX_SEATS
 from simulate.kit.hooks import Hooks, zero
 
 BySeat = Callable[[Any, int], Any]

@@ -199,16 +199,14 @@ def _seen_action(scenes: Scenes, space: ActionSpace, moment: Moment) -> str:
 
 def with_fields(base: Notation, scenes: Scenes) -> Notation:
     """A game's own notation, with a variant's further fields."""
-    own_seen_by = base.seen_by
 
     def seen_by(layout: Layout, moment: Moment, seat: int) -> Moment:
-        assert own_seen_by
-        seen = own_seen_by(layout, moment, seat)
+        seen = base.seen_by(layout, moment, seat)
         return replace(seen, scene=scenes.seen_by(moment.scene | seen.scene, seat))
 
     return replace(
         base,
         scene=lambda layout, state: base.scene(layout, state) | scenes.scene(state),
         narrate=lambda layout, was, now: base.narrate(layout, was, now) + scenes.narrate(was, now),
-        seen_by=seen_by if own_seen_by else None,
+        seen_by=seen_by,
     )

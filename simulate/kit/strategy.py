@@ -17,11 +17,11 @@ from simulate.compiler.reach import Linked, Reach, reach
 from simulate.core.arrays import ArraySetting, ArrayValue, Parameters
 from simulate.core.errors import InputError
 from simulate.core.game import GameSpec, game_of, spec_of
+from simulate.core.header import ViewHeader
 from simulate.core.kinds import INT64, SCALARS, Kind
 from simulate.core.memories import LABEL_SIZE
 from simulate.core.origins import is_shipped
 from simulate.core.policy import Callee, Decide, Policy, callee_of, make_policy
-from simulate.core.position import ViewHeader
 from simulate.core.records import Constant, Record, record_class
 from simulate.core.rng import Rng
 from simulate.core.settings import Setting, find_setting

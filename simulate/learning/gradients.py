@@ -8,10 +8,10 @@ from typing import Any
 
 from simulate.core.addresses import address_of
 from simulate.core.bits import each
+from simulate.core.header import MAX_SEATS
 from simulate.core.kinds import FLOAT, FLOAT32, Lanes, Repeated, array, pointer
 from simulate.core.lanes import Vector, positive_lanes, truncated, where_positive
 from simulate.core.marks import inline
-from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record, Row, record_class
 from simulate.learning.network import (
     Network,

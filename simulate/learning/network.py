@@ -19,10 +19,10 @@ from numpy.typing import NDArray
 from simulate.core.addresses import address_of, row_reader
 from simulate.core.bits import each
 from simulate.core.curves import falling_exp
+from simulate.core.header import MAX_SEATS
 from simulate.core.kinds import Repeated, pointer
 from simulate.core.lanes import Vector, positive_lanes, total, where_positive, zeros_of
 from simulate.core.marks import inline
-from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record, Row
 from simulate.core.rng import Rng
 from simulate.learning.tape import (

@@ -10,10 +10,10 @@ from functools import cached_property
 from simulate.core.addresses import row_reader
 from simulate.core.arrays import CACHE_LINE
 from simulate.core.failures import failing
+from simulate.core.header import MAX_SEATS
 from simulate.core.kinds import FLOAT, FLOAT32, INT32, Lanes, Repeated, array, pointer
 from simulate.core.lanes import Vector
 from simulate.core.marks import inline
-from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record, Row
 from simulate.core.rounding import divide_up
 

@@ -11,10 +11,10 @@ from typing import Any
 from simulate.core.addresses import clear_bytes, copy_into, reader
 from simulate.core.bits import has
 from simulate.core.game import GameSpec
+from simulate.core.header import copy_position
 from simulate.core.kinds import BOOL, FLOAT32, INT64, Repeated, pointer
 from simulate.core.marks import inline, rule
 from simulate.core.policy import NO_ACTION
-from simulate.core.position import copy_position
 from simulate.core.records import Record, Row
 from simulate.core.stepping import stepper_of
 from simulate.engine.loop import DONE, ILLEGAL

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulate.core.errors import InputError
+from simulate.core.header import memories_size
 from simulate.core.kinds import Pointer
-from simulate.core.position import memories_size
 from simulate.core.records import as_numpy
 from simulate.engine.faults import KernelCall
 from simulate.engine.match import Match

@@ -172,7 +172,7 @@ class Environment:
         self._call, self._is_ready = interruptibly(run.match.fresh_call), False
         self._lay_out(restarts)
         self._kernel = interruptibly(lambda: _kernel_of(run.game))
-        self._doubts = run.warnings if len(yours) < self.players else []
+        self._opening_warnings = run.warnings if len(yours) < self.players else []
 
     def _lay_out(self, restarts: bool) -> None:
         game = self._setup.game
@@ -199,7 +199,7 @@ class Environment:
     @property
     def warnings(self) -> list[dict[str, str]]:
         """What `run` would warn of about the strategies, in the games begun so far."""
-        return self._doubts + self._replacements()
+        return self._opening_warnings + self._replacements()
 
     def _replacements(self) -> list[dict[str, str]]:
         tallies = {"replaced": np.array([self._batch.replaced])}

@@ -14,7 +14,7 @@ from simulate.core.listener import listener
 from simulate.core.parsing import whole_number
 from simulate.core.rng import Rng, subkey
 from simulate.engine.pools import interruptibly
-from simulate.engine.positions import Positions
+from simulate.engine.position_codec import PositionCodec
 from simulate.engine.stepwise import Stepwise
 from simulate.engine.trace import Trace
 from simulate.engine.wording import legal_actions
@@ -25,7 +25,7 @@ from simulate.experiments.seated import STAND_IN, Seated
 from simulate.experiments.shared import execution
 from simulate.experiments.shared.experiment import play_warnings
 from simulate.experiments.shared.judging import quick_player
-from simulate.experiments.shared.positions import typed_position
+from simulate.experiments.shared.position_files import typed_position
 from simulate.experiments.shared.request import (
     GameName,
     GameOptions,
@@ -293,7 +293,7 @@ class LiveGame:
         """
         if self.over:
             raise InputError("The game is over.")
-        position = typed_position(Positions(self.setup), self._game.state)
+        position = typed_position(PositionCodec(self.setup), self._game.state)
         own = {"position": position, "player": self._judge(), "seconds": None, "effort": EFFORT}
         return execution.execute(Advise(self._request.continued("advise", options, **own)), options)
 

@@ -11,12 +11,18 @@ from typing import Any, Self, Unpack
 from simulate.core.errors import InputError
 from simulate.core.files import write_new
 from simulate.core.game import Moment
+from simulate.core.header import copy_of
 from simulate.core.rng import Rng
-from simulate.engine.positions import Positions, require_sampled, writable_copy
+from simulate.engine.position_codec import PositionCodec, require_sampled
 from simulate.engine.trace import Trace
 from simulate.engine.wording import legal_actions
 from simulate.experiments.advise import advise
-from simulate.experiments.shared.positions import blamed_on, state_before, table_for, typed_position
+from simulate.experiments.shared.position_files import (
+    blamed_on,
+    state_before,
+    table_for,
+    typed_position,
+)
 from simulate.experiments.shared.request import (
     GameName,
     Options,
@@ -57,12 +63,12 @@ class Position(Mapping[str, Any]):
         request, typed = Request.new("position", game, {"seed": seed}), {**(values or {}), **fields}
         require_shallow(typed)
         self._game, self._seed = game, request.arguments["seed"]
-        self._positions = table_for(request.game, typed, None, {}, request.sources)
+        self._codec = table_for(request.game, typed, None, {}, request.sources)
         if typed:
-            draft = self._positions.draft(self._positions.read(typed))
-            self._world = self._positions.world(draft, Rng(self._seed))
+            draft = self._codec.draft(self._codec.read(typed))
+            self._world = self._codec.world(draft, Rng(self._seed))
         else:
-            self._world = writable_copy(self._positions.setup.start)
+            self._world = copy_of(self._codec.setup.start, writable=True)
             request.game.rules.deal(self._world, Rng(self._seed))
         self._is_whole = not (typed and request.game.knowledge.unsampled)
 
@@ -96,21 +102,21 @@ class Position(Mapping[str, Any]):
         """
         found, setup = object.__new__(cls), trace.match.setup
         found._game, found._seed = setup.game.source.declaration, trace.match.seed
-        found._positions, found._is_whole = Positions(setup.usual or setup), True
-        found._world = writable_copy(state_before(trace, step))
+        found._codec, found._is_whole = PositionCodec(setup.usual or setup), True
+        found._world = copy_of(state_before(trace, step), writable=True)
         return found
 
     @cached_property
     def _values(self) -> dict[str, Any]:
         if self.over:
             return {"players": self._world.players, "over": True, "scores": self.scores}
-        return typed_position(self._positions, self._world)
+        return typed_position(self._codec, self._world)
 
     def __getitem__(self, name: str) -> Any:
         """Any field that the seat sees, also one that a file would leave out."""
-        if name in self._values or self.over or name not in self._positions.entries:
+        if name in self._values or self.over or name not in self._codec.entries:
             return copy(self._values[name])
-        return self._positions.draft(self._world).shown(name)
+        return self._codec.draft(self._world).shown(name)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)
@@ -131,12 +137,12 @@ class Position(Mapping[str, Any]):
     @property
     def legal(self) -> list[str]:
         """The names of the legal moves."""
-        return [*legal_actions(self._positions.setup, self._world)]
+        return [*legal_actions(self._codec.setup, self._world)]
 
     @property
     def view(self) -> Any:
         """The view, as a strategy gets it."""
-        return self._positions.game.view._with_memories(bytes(self._world), b"")
+        return self._codec.game.view._with_memories(bytes(self._world), b"")
 
     def _by_seat(self, function: Any) -> list[Any]:
         if not self.over:
@@ -146,12 +152,12 @@ class Position(Mapping[str, Any]):
     @property
     def scores(self) -> list[int]:
         """Each seat's score. It raises `InputError` until the game is over."""
-        return self._by_seat(self._positions.game.rules.score)
+        return self._by_seat(self._codec.game.rules.score)
 
     @property
     def win_shares(self) -> list[float]:
         """Each seat's share of the win. It raises `InputError` until the game is over."""
-        return self._by_seat(self._positions.game.rules.share)
+        return self._by_seat(self._codec.game.rules.share)
 
     def play(self, *moves: str) -> Self:
         """Make moves, for whichever seats are to decide.
@@ -166,13 +172,13 @@ class Position(Mapping[str, Any]):
             InputError: A move is not legal.
         """
         if not self._is_whole:
-            require_sampled(self._positions.game)
+            require_sampled(self._codec.game)
         after = copy(self)
         vars(after).pop("_values", None)
-        after._world = writable_copy(self._world)
+        after._world = copy_of(self._world, writable=True)
         for move in moves:
-            legal = legal_actions(self._positions.setup, after._world)
-            self._positions.game.rules.apply(after._world, legal[chosen_move(move, [*legal])])
+            legal = legal_actions(self._codec.setup, after._world)
+            self._codec.game.rules.apply(after._world, legal[chosen_move(move, [*legal])])
         return after
 
     def copy(self, *, seed: int | None = None, **changes: Any) -> Self:
@@ -227,7 +233,7 @@ class Position(Mapping[str, Any]):
         return as_toml(self._values)
 
     def _headline(self) -> str:
-        title = self._positions.game.title
+        title = self._codec.game.title
         return (
             f"{title}: the game is over" if self.over else f"{title}, as seat {self.seat} sees it"
         )
@@ -236,10 +242,9 @@ class Position(Mapping[str, Any]):
         return f"# {self._headline()}\n{self}".rstrip()
 
     def _picture(self) -> list[str]:
-        setup = self._positions.setup
+        setup = self._codec.setup
         notation = setup.game.look.notation
         moment = Moment(notation.scene(setup.layout, self._world))
-        assert notation.seen_by
         return notation.narrate(
             setup.layout, None, notation.seen_by(setup.layout, moment, self.seat).scene
         )

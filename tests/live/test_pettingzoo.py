@@ -11,7 +11,7 @@ import pytest
 
 import simulate
 from simulate import Rng, kit
-from simulate.engine.positions import Positions
+from simulate.engine.position_codec import PositionCodec
 from simulate.loading.catalog import game_names
 from tests.live import relay
 
@@ -86,12 +86,12 @@ def test_an_agent_that_waits_sees_the_table_as_it_is_now_with_its_own_hand():
 def test_what_a_waiting_agent_sees_does_not_depend_on_what_it_cannot_know(game):
     env = simulate.pettingzoo_env(game)
     env.reset(seed=1)
-    positions, inner = Positions(env._game._setup), env._game
+    codec, inner = PositionCodec(env._game._setup), env._game
     for step in range(9):
         move(env)
         state = inner._state(0)
         watcher = (state.seat + 1) % state.players
-        other = positions.world(positions.draft(state, watcher), Rng(step))
+        other = codec.world(codec.draft(state, watcher), Rng(step))
         assert bytes(other) != bytes(state)
         twin = copy.deepcopy(env)
         twin._game._waiting.states[0] = np.frombuffer(bytes(other), np.int64)

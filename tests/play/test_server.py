@@ -13,7 +13,7 @@ import simulate
 from reports.play import server
 from reports.play.state import page_state
 from simulate import InputError, Rng
-from simulate.engine.positions import Positions
+from simulate.engine.position_codec import PositionCodec
 from tests.conftest import COMMAND
 
 
@@ -88,11 +88,11 @@ def test_the_page_is_told_the_same_whatever_its_seat_cannot_know(name):
     game = simulate.play(name, "random", seat=1, seed=1)
     for _ in range(6 if name != "kuhn_poker" else 0):
         game.move(game.legal[0])
-    told, positions, states = page_state(game), Positions(game.setup), game.trace.states
+    told, codec, states = page_state(game), PositionCodec(game.setup), game.trace.states
     true = [bytes(state) for state in states]
     for step, state in enumerate(states):
         if state.seat == game.seat:
-            states[step] = positions.world(positions.draft(state), Rng(step))
+            states[step] = codec.world(codec.draft(state), Rng(step))
     assert true != [bytes(state) for state in states]
     assert page_state(game) == told
 

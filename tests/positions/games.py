@@ -2,24 +2,25 @@
 
 import random
 
+from simulate.core.header import copy_of
 from simulate.core.rng import Rng
-from simulate.engine.positions import Positions, writable_copy
+from simulate.engine.position_codec import PositionCodec
 from simulate.loading.catalog import find_game, set_up
 from simulate.loading.sources import Sources
 
 
 def table(game, players=None, **rules):
     found = find_game(game)
-    return Positions(set_up(found, players or found.default_players, rules, Sources()))
+    return PositionCodec(set_up(found, players or found.default_players, rules, Sources()))
 
 
-def random_game(positions, seed):
+def random_game(codec, seed):
     """Its states, and the actions between them."""
-    game, chance = positions.game, random.Random(seed)
-    state, states, actions = writable_copy(positions.setup.start), [], []
+    game, chance = codec.game, random.Random(seed)
+    state, states, actions = copy_of(codec.setup.start, writable=True), [], []
     game.rules.deal(state, Rng(seed))
     while not state.over:
-        states.append(writable_copy(state))
+        states.append(copy_of(state, writable=True))
         actions.append(
             game.actions.nth_legal(state, chance.randrange(game.actions.count_legal(state)))
         )

@@ -68,7 +68,7 @@ def fields_of(positions, state):
 
 @pytest.mark.parametrize(("game", "players", "rules", "games"), TABLES, ids=lambda v: str(v)[-20:])
 def test_every_position_of_random_games_comes_back(game, players, rules, games, monkeypatch):
-    monkeypatch.setattr("simulate.engine.positions._TRIAL_GAMES", 0)
+    monkeypatch.setattr("simulate.engine.position_codec._TRIAL_GAMES", 0)
     positions = table(game, players, **rules)
     for seed in range(games):
         for state in random_game(positions, seed)[0][:-1]:

@@ -7,7 +7,7 @@ import pytest
 
 import simulate
 from simulate import InputError, Position
-from simulate.experiments.shared.positions import at_position
+from simulate.experiments.shared.position_files import at_position
 from simulate.experiments.shared.request import Request
 from simulate.loading.sources import Sources
 from tests.positions.games import random_game, table
@@ -268,7 +268,7 @@ def mutated(value, others, chance):
 @pytest.mark.parametrize("game", ["pompom", "pompeji", "hearts"])
 def test_a_spoilt_position_is_refused_or_else_plays_to_the_end(game, monkeypatch):
     """The compiled rules of the first two check no index, so their forms alone must see to it."""
-    monkeypatch.setattr("simulate.engine.positions._TRIAL_GAMES", 0 if game != "hearts" else 1)
+    monkeypatch.setattr("simulate.engine.position_codec._TRIAL_GAMES", 0 if game != "hearts" else 1)
     positions, chance = table(game), random.Random(1)
     written = [positions.write(state) for state in random_game(positions, 1)[0][:-1:3]]
     accepted = 0

@@ -6,7 +6,7 @@ import numpy as np
 
 from simulate.core.game import GameSpec
 from simulate.experiments.check.findings import Finding, note, quoting, start_of
-from simulate.experiments.check.positions import Positions, column
+from simulate.experiments.check.played_states import PlayedStates, column
 from simulate.kit.actions import Stretch
 from simulate.kit.names import SEATS
 
@@ -21,7 +21,7 @@ class LegalActions:
         self._space = game.actions
         self._seen = game.view()  # a view in which all is legal that ever was
 
-    def add(self, positions: Positions) -> None:
+    def add(self, positions: PlayedStates) -> None:
         self.games += positions.games
         if self._space.stretches and len(positions):
             kind, offset = self.game.view._fields["_legal"]

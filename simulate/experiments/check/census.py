@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulate.experiments.check.findings import Finding
-from simulate.experiments.check.positions import Cell, Positions, Rows, records_of
+from simulate.experiments.check.played_states import Cell, PlayedStates, Rows
 from simulate.kit.cards import Cards, copies_of
 from simulate.kit.fields import CardZone
 from simulate.kit.layout import full_sets
@@ -50,19 +50,19 @@ class Census:
         )
 
 
-def censuses(positions: Positions) -> list[Census]:
+def censuses(positions: PlayedStates) -> list[Census]:
     by_cards: dict[Cards, list[Cell]] = {}
     for zone in positions.zones:
         assert isinstance(zone.place.shape, CardZone)
         by_cards.setdefault(zone.place.shape.cards, []).append(zone)
-    fields, players = records_of(positions.setup).fields, positions.setup.players
+    fields, players = positions.setup.game.records.fields, positions.setup.players
     return [
         Census(cards, zones, np.array(copies_of(cards)) * full_sets(fields, cards, players))
         for cards, zones in by_cards.items()
     ]
 
 
-def miscounts(positions: Positions) -> Iterator[Finding]:
+def miscounts(positions: PlayedStates) -> Iterator[Finding]:
     """The set-up may leave cards out, and play may bring those in. None may leave after that."""
     for census in censuses(positions):
         counts = census.counts(positions.rows)
@@ -74,7 +74,7 @@ def miscounts(positions: Positions) -> Iterator[Finding]:
             yield _found(positions, census, index, card, "card duplicated", what, _IF_DUPLICATED)
 
 
-def _lost(positions: Positions, census: Census, index: int, card: int) -> Finding:
+def _lost(positions: PlayedStates, census: Census, index: int, card: int) -> Finding:
     step = positions.rows[index - 1 : index + 1]
     left = next(z for z in census.zones if np.diff(census.counts(step, [z])[:, card])[0] < 0)
     what = f"The card {names_of(census.cards)[card]} left {left.name}, and went to no zone"
@@ -82,7 +82,13 @@ def _lost(positions: Positions, census: Census, index: int, card: int) -> Findin
 
 
 def _found(
-    positions: Positions, census: Census, index: int, card: int, kind: str, what: str, advice: str
+    positions: PlayedStates,
+    census: Census,
+    index: int,
+    card: int,
+    kind: str,
+    what: str,
+    advice: str,
 ) -> Finding:
     at = positions.line_that_changes(index, lambda rows: census.counts(rows)[:, card])
     return positions.finding(index, kind, what, advice, at)

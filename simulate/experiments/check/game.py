@@ -18,7 +18,7 @@ from simulate.engine.rule_comparison import compare_rules
 from simulate.experiments.check import census, leaks, playing
 from simulate.experiments.check.actions import LegalActions
 from simulate.experiments.check.findings import Finding, check_command, note, quoting
-from simulate.experiments.check.positions import Positions
+from simulate.experiments.check.played_states import PlayedStates
 from simulate.experiments.check.tables import Rules, Trial, options_text, tables_of, usual_setup
 from simulate.experiments.check.worlds import Worlds
 from simulate.experiments.shared.experiment import MAX_GAMES, described, versions
@@ -106,7 +106,7 @@ class GameCheck:
         Sampled worlds are tested only if the real games are sound, or they would repeat the same
         faults.
         """
-        positions = Positions(match, range(self.recorded_games), _RECORDING * share)
+        positions = PlayedStates(match, range(self.recorded_games), _RECORDING * share)
         self.legal.add(positions)
         if not len(positions):
             return []
@@ -139,7 +139,7 @@ class GameCheck:
                 match.compile()
             except InputError:  # that is for the strategy's own check to say
                 continue
-            self.legal.add(Positions(match, deals, _SEARCHING * MILLION / len(trials)))
+            self.legal.add(PlayedStates(match, deals, _SEARCHING * MILLION / len(trials)))
 
     @property
     def _is_cut_short(self) -> bool:

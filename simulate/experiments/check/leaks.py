@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from simulate.experiments.check.census import Census, censuses
 from simulate.experiments.check.findings import Finding, Line, following
-from simulate.experiments.check.positions import Cell, Positions, as_rows
+from simulate.experiments.check.played_states import Cell, PlayedStates, as_rows
 from simulate.kit.chance import Chance
 
 KIND = "view leaks"
@@ -25,7 +25,7 @@ _MOST_SECRETS, _MOST_MOMENTS = 100, 1000
 _SMALLEST_DECK = 2
 
 
-def open_decks(positions: Positions) -> Iterator[Finding]:
+def open_decks(positions: PlayedStates) -> Iterator[Finding]:
     """Public zones that the set-up shuffles, and that then only ever give up their top cards."""
     public = [zone for zone in positions.zones if zone.visibility == "public"]
     shuffled = _shuffled_in_set_up(positions) if public else {}
@@ -48,7 +48,7 @@ def open_decks(positions: Positions) -> Iterator[Finding]:
             )
 
 
-def _shuffled_in_set_up(positions: Positions) -> dict[int, Line]:
+def _shuffled_in_set_up(positions: PlayedStates) -> dict[int, Line]:
     """The line that shuffles each zone, by the zone's offset."""
     (state, set_up), found = positions.again(0), {}
 
@@ -69,7 +69,7 @@ class _Secret:
     is_new: NDArray[np.bool_]  # where it has just come about
 
 
-def _secrets(positions: Positions) -> Iterator[_Secret]:
+def _secrets(positions: PlayedStates) -> Iterator[_Secret]:
     def is_concealed(cell: Cell) -> bool:
         has_others = positions.setup.players > 1
         return cell.visibility == "hidden" or (cell.visibility == "private" and has_others)
@@ -82,7 +82,7 @@ def _secrets(positions: Positions) -> Iterator[_Secret]:
         yield _Secret(cell.name, values, is_set | positions.is_first)
 
 
-def _top_cards(positions: Positions, census: Census, zones: list[Cell]) -> Iterator[_Secret]:
+def _top_cards(positions: PlayedStates, census: Census, zones: list[Cell]) -> Iterator[_Secret]:
     """A deck's top card, and the card that a hand got last, unless it came from the open."""
     rows, is_first = positions.rows, positions.is_first
     in_sight = census.counts(rows, [zone for zone in census.zones if zone.visibility == "public"])
@@ -100,7 +100,7 @@ def _top_cards(positions: Positions, census: Census, zones: list[Cell]) -> Itera
         yield from (_Secret(name, tops, when & (sizes > 0)) for when in (is_first, arrives))
 
 
-def revealing_numbers(positions: Positions) -> Iterator[Finding]:
+def revealing_numbers(positions: PlayedStates) -> Iterator[Finding]:
     """Public numbers from which a secret can be read every time that it comes about.
 
     One that the rules reveal later, or only now and then, is no leak.
@@ -143,7 +143,7 @@ def _gives_away(shown: NDArray[Any], secret: NDArray[Any], chances: NDArray[np.f
     return bool(agrees[repeats].all() and chances[order][1:][repeats].sum() < _COINCIDENCE)
 
 
-def _leak_finding(positions: Positions, cell: Cell, secret: _Secret, index: int) -> Finding:
+def _leak_finding(positions: PlayedStates, cell: Cell, secret: _Secret, index: int) -> Finding:
     field = cell.name.partition("[")[0]
     return positions.finding(
         index,

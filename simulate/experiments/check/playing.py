@@ -16,7 +16,7 @@ from simulate.engine.match import Match
 from simulate.engine.pools import DaemonThreads
 from simulate.engine.wording import position_text
 from simulate.experiments.check.findings import Finding, quoting, start_of, trace_command
-from simulate.experiments.check.positions import Positions
+from simulate.experiments.check.played_states import PlayedStates
 
 STUCK_SECONDS = 10
 _LARGEST_BATCH = 4096
@@ -67,9 +67,9 @@ class Batch:
         return Finding("does not end", message)  # nor does it repeat
 
 
-def unrepeatable_games(positions: Positions, effort: float) -> Iterator[Finding]:
+def unrepeatable_games(positions: PlayedStates, effort: float) -> Iterator[Finding]:
     """Play the recorded games a second time."""
-    again = Positions(positions.match, range(positions.games), effort)
+    again = PlayedStates(positions.match, range(positions.games), effort)
     length = min(len(positions), len(again))
     differs = positions.rows[:length] != again.rows[:length] if length else np.zeros((0, 2))
     for index, byte in np.argwhere(differs)[:1].tolist():
@@ -83,7 +83,7 @@ def unrepeatable_games(positions: Positions, effort: float) -> Iterator[Finding]
         )
 
 
-def _line_that_varies(positions: Positions, index: int, byte: int) -> tuple[str, int] | None:
+def _line_that_varies(positions: PlayedStates, index: int, byte: int) -> tuple[str, int] | None:
     """By chance the byte may stay as it was, so there are several tries."""
     tries = (positions.line_that_changes(index, lambda rows: rows[:, byte]) for _ in range(8))
     return next(filter(None, tries), None)

@@ -21,7 +21,7 @@ from simulate.engine.wording import position_text
 from simulate.experiments.check import leaks
 from simulate.experiments.check.census import censuses
 from simulate.experiments.check.findings import Finding, Line, check_command, start_of
-from simulate.experiments.check.positions import Cell, Positions, as_rows
+from simulate.experiments.check.played_states import Cell, PlayedStates, as_rows
 
 _FEWEST = 3  # positions tried at a table; at most, about one for each game recorded
 _PLAY_OUT_EVERY, _PLAY_OUT_STEPS = 4, 400
@@ -36,7 +36,7 @@ _ADVICE = (
 class Worlds:
     """It runs the rules as Python."""
 
-    def __init__(self, positions: Positions) -> None:
+    def __init__(self, positions: PlayedStates) -> None:
         self.positions, self.game = positions, positions.game
         self._ask = self.game.rules.ask
         self._censuses, self._chance = censuses(positions), random.Random(positions.match.seed)

@@ -15,10 +15,10 @@ from typing import Any
 
 from simulate.core.addresses import reader
 from simulate.core.game import GameSpec
+from simulate.core.header import MAX_SEATS
 from simulate.core.kinds import FLOAT, INT64, array
 from simulate.core.marks import inline
 from simulate.core.policy import NO_ACTION
-from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record, Row
 from simulate.core.rng import subkey
 from simulate.core.stepping import stepper_of

@@ -31,7 +31,7 @@ _ROUND_SECONDS, _SAVE_SECONDS = 0.5, 30.0
 _POINTS = 10  # on the curve, after the one at the start
 _EARLIER = 0.7  # the final player is set against the one that had come this far
 _EARLIER_FILE = "earlier.npz"
-_WITNESS_DEALS = 4  # that `resume` plays again, to see whether edited code plays alike
+_REFERENCE_DEALS = 4  # that `resume` plays again, to see whether edited code plays alike
 # An evaluation plays this share of the games that the run will have in all, within these limits.
 _CURVE_SHARE, _FINAL_SHARE = 0.01, 0.07
 _FEWEST_GAMES, _FEWEST_SLOW_GAMES, _MOST_GAMES = 400, 8, 40_000
@@ -128,8 +128,8 @@ class LearnDriver:
         tallies |= trainer.saved() | self._evaluations.saved() | {"earlier": self._earlier}
         new = replace(old, deals=trainer.notes.deals, tallies=tallies)
         if not old.deals:
-            witness = self._config.seated(self._config.untrained)[0].play(0, _WITNESS_DEALS)
-            new = replace(new, witness_deals=_WITNESS_DEALS, witness_digest=witness.digest)
+            reference = self._config.seated(self._config.untrained)[0].play(0, _REFERENCE_DEALS)
+            new = replace(new, reference_deals=_REFERENCE_DEALS, reference_digest=reference.digest)
         return replace(new, play_seconds=time.perf_counter() - self._origin)
 
     def _save(self) -> None:

@@ -24,7 +24,7 @@ class Exploration:
 
     entropy: tuple[float, float]  # in units of the usual advantage
     pull: float  # towards the magnet
-    variety: tuple[float, float]  # the least; see `Notes`
+    variety: tuple[float, float]  # the least; see `RunningStats`
     temperature: float  # of the finished player
 
 

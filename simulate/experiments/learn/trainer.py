@@ -30,7 +30,7 @@ _WITHERED = 0.2  # a unit whose weights are so small beside the upper quartile's
 
 
 @dataclass
-class Notes:
+class RunningStats:
     """Running statistics of the training. Each field is saved as the tally "notes.NAME"."""
 
     deals: int = 0  # of each table
@@ -53,7 +53,7 @@ class Trainer:
     ) -> None:
         self._setup, self._seed, self._start = setup, seed, start
         self._has_fixed_rival, self._shape = has_fixed_rival, shape_of(inputs_of(setup.game))
-        self.model, self.notes = Model.empty(self._shape), Notes()
+        self.model, self.notes = Model.empty(self._shape), RunningStats()
         self._whitenings: dict[str, Whitening] = {}
         self.workers = WorkerGroup(setup.game, self.model, threads)
         plan, outcome = self.workers.plan, setup.outcome

@@ -11,9 +11,9 @@ from typing import Any
 from simulate.compiler.convention import Kernel
 from simulate.core.addresses import alias, clear, copy_into, reader
 from simulate.core.game import GameSpec
+from simulate.core.header import copy_position
 from simulate.core.kinds import FLOAT, INT64, Repeated, pointer
 from simulate.core.marks import inline
-from simulate.core.position import copy_position
 from simulate.core.records import Row
 from simulate.core.rng import Rng, start_stream, subkey
 from simulate.core.stepping import Watch, stepper_of

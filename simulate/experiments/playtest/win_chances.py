@@ -13,9 +13,9 @@ from simulate.compiler.convention import Kernel
 from simulate.core.addresses import reader
 from simulate.core.bits import count, has
 from simulate.core.game import GameSpec
+from simulate.core.header import MAX_SEATS
 from simulate.core.kinds import FLOAT, INT64, Repeated, array, pointer
 from simulate.core.marks import inline
-from simulate.core.position import MAX_SEATS
 from simulate.core.records import Record, Row
 from simulate.core.rng import subkey
 from simulate.core.stepping import stepper_of

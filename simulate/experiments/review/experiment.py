@@ -20,7 +20,7 @@ from simulate.engine.effort import MILLION, effort_of
 from simulate.engine.forks import OWN_CHOICE, play_out, trial_kernel
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
-from simulate.engine.positions import Positions, starting_at
+from simulate.engine.position_codec import PositionCodec, starting_at
 from simulate.engine.wording import legal_actions
 from simulate.experiments.review import findings
 from simulate.experiments.review.findings import CONFIRM, MEASURE, PILOT, ROUNDS, SIFT, Decision
@@ -51,11 +51,11 @@ class Review(Experiment):
         self.record = json.loads(request.sources.read(RECORD))
         self.given = self.players([self.arguments["player"] or judging.quick_player(self.game)])
         self.setup, lineup = self.seat(self.given)
-        positions = Positions(self.setup)
+        codec = PositionCodec(self.setup)
         self.decisions: list[Decision] = []
         self._starts: list[Match] = []  # one for each decision
         for noted in self.record["decisions"]:
-            setup = starting_at(self.setup, positions.read(noted["position"], trusted=True))
+            setup = starting_at(self.setup, codec.read(noted["position"], trusted=True))
             judging.legal_moves(setup)
             legal = legal_actions(setup, setup.start)
             is_judged = self.record["seat"] in (None, noted["seat"])

@@ -10,7 +10,7 @@ from typing import Any
 from simulate.core.errors import InputError
 from simulate.core.parsing import whole_number
 from simulate.engine.folder import Folder
-from simulate.engine.positions import Positions, require_sampled
+from simulate.engine.position_codec import PositionCodec, require_sampled
 from simulate.engine.trace import Trace
 from simulate.experiments.replay import opened_run
 from simulate.experiments.review.typed import read_typed
@@ -29,15 +29,15 @@ class GameRecord:
     words: list[str]  # that name it in a command
     is_whole: bool = True  # or else only that seat's views are true
 
-    def _decisions(self, positions: Positions) -> list[dict[str, Any]]:
-        setup = positions.setup
+    def _decisions(self, codec: PositionCodec) -> list[dict[str, Any]]:
+        setup = codec.setup
         return [
             {
                 "step": step,
                 "seat": state.seat,
                 "turn": state.turn,
                 "action": setup.game.look.notation.action(setup.layout, action),
-                "position": positions.write(state),
+                "position": codec.write(state),
             }
             for step, (state, action) in enumerate(
                 zip(self.trace.states, self.trace.actions, strict=False)
@@ -52,7 +52,7 @@ class GameRecord:
             raise InputError(
                 f"This game has {len(trace.actions):,} steps; the limit is {MAX_STEPS:,}."
             )
-        decisions = self._decisions(Positions(setup.usual or setup))
+        decisions = self._decisions(PositionCodec(setup.usual or setup))
         if not any(self.seat in (None, decision["seat"]) for decision in decisions):
             raise InputError("There is no decision to review yet.")
         content = {

@@ -11,8 +11,9 @@ from random import Random
 from typing import Any
 
 from simulate.core.errors import InputError
+from simulate.core.header import copy_of
 from simulate.core.rng import Rng
-from simulate.engine.positions import Positions, writable_copy
+from simulate.engine.position_codec import PositionCodec
 from simulate.engine.wording import legal_actions
 from simulate.kit.positions.forms import Draft
 from simulate.kit.positions.values import Listing
@@ -53,15 +54,15 @@ class _Miss:
 
 
 class Retracer:
-    def __init__(self, positions: Positions, seat: int) -> None:
-        self._positions, self._setup, self._seat = positions, positions.setup, seat
-        self._game, self._chance = positions.game, Random(0)
+    def __init__(self, codec: PositionCodec, seat: int) -> None:
+        self._codec, self._setup, self._seat = codec, codec.setup, seat
+        self._game, self._chance = codec.game, Random(0)
         self.endings: list[Any] = []  # several worlds after the last move
 
     def retrace(self, opening: Draft, lines: list[Line]) -> tuple[list[Any], list[int]]:
         """The state before each move and after the last, and the actions."""
         self._lines, steps = lines, list[_Step]()
-        world = self._positions.world(opening, Rng(0))
+        world = self._codec.world(opening, Rng(0))
         own = [place for place, line in enumerate(lines) if line.seat == self._seat and place]
         for start, stop in zip([0, *own], [*own, len(lines)], strict=True):
             retracings = [self._retrace_lines(world, start, stop) for _ in range(_RETRACINGS)]
@@ -99,16 +100,16 @@ class Retracer:
         raise InputError(f"{self._lines[furthest[0]].label}: {furthest[1].reason}")
 
     def _view(self, world: Any) -> Draft:
-        return self._positions.draft(world, self._seat)
+        return self._codec.draft(world, self._seat)
 
     def _in_sight(self, world: Any) -> Counter[str]:
         view = self._view(world).view
-        return sum((form.in_sight(view) for form in self._positions.forms), Counter())
+        return sum((form.in_sight(view) for form in self._codec.forms), Counter())
 
     def _resampled(self, world: Any) -> Any:
         """With nothing inferred, since real players keep cards that no sensible one would."""
         rng = Rng(self._chance.getrandbits(63))
-        fresh = self._positions.world(self._view(world), rng, inference=0.0)
+        fresh = self._codec.world(self._view(world), rng, inference=0.0)
         for seat, action in enumerate(world._sealed):
             fresh._sealed[seat] = action
         return fresh
@@ -137,7 +138,7 @@ class Retracer:
             self._game.look.notation.action(self._setup.layout, action).split(" ", 1)[1:]
         )
         for _ in range(_TRADES):
-            after = writable_copy(world)
+            after = copy_of(world, writable=True)
             try:
                 self._game.rules.apply(after, action)
             except Exception as error:  # such as a sealed choice of a card that this world lacks
@@ -147,9 +148,9 @@ class Retracer:
             if not (unnamed and absent):
                 break
             for pair in zip(unnamed.elements(), absent.elements(), strict=False):
-                for form in self._positions.forms:
+                for form in self._codec.forms:
                     form.trade(world, self._seat, *pair, self._chance)
-            self._positions.ask(world)
+            self._game.rules.ask(world)
             if not self._game.actions.is_legal(world, action):
                 break
         # It does no harm to name a card that was in sight already, as in a basket that is sold.

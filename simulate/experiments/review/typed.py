@@ -10,11 +10,11 @@ from typing import Any
 from simulate.core.errors import InputError, suggestion
 from simulate.core.parsing import whole_number
 from simulate.engine.match import Match
-from simulate.engine.positions import Positions, require_sampled
+from simulate.engine.position_codec import PositionCodec, require_sampled
 from simulate.engine.trace import Trace
 from simulate.experiments.review.retracing import Line, Retracer
 from simulate.experiments.seated import STAND_IN, YOU
-from simulate.experiments.shared.positions import blamed_on, pop_key, table_for
+from simulate.experiments.shared.position_files import blamed_on, pop_key, table_for
 from simulate.experiments.shared.request import Request
 from simulate.kit.positions import values
 from simulate.kit.positions.forms import Draft, refuse
@@ -41,12 +41,12 @@ def read_typed(path: str) -> tuple[Request, Trace, int]:
                 refuse(name, "it is missing. A typed game names its game, your seat and the moves.")
         request = Request.new("review", _beside(path, str(game)), {})
         require_sampled(request.game)
-        positions = table_for(request.game, typed, None, {}, request.sources)
-        setup = replace(positions.setup, named=request.game_text)
+        codec = table_for(request.game, typed, None, {}, request.sources)
+        setup = replace(codec.setup, named=request.game_text)
         seat = whole_number("seat", seat, 0, setup.players - 1)
-        lines = _Reader(positions, seat).lines(moves)
-        opening = positions.read_draft(typed | {"seat": lines[0].seat}, watcher=seat)
-        retracer = Retracer(positions, seat)
+        lines = _Reader(codec, seat).lines(moves)
+        opening = codec.read_draft(typed | {"seat": lines[0].seat}, watcher=seat)
+        retracer = Retracer(codec, seat)
         states, actions = retracer.retrace(opening, lines)
         match = Match.of(setup, [request.roster().player(STAND_IN)] * setup.players, 0, "fixed")
         names = [YOU if place == seat else "rival" for place in range(setup.players)]
@@ -101,14 +101,14 @@ def _choices_in(field: dict[str, Any]) -> list[str]:
 
 
 class _Reader:
-    def __init__(self, positions: Positions, seat: int) -> None:
-        self._positions, self._seat = positions, seat
-        setup = positions.setup
+    def __init__(self, codec: PositionCodec, seat: int) -> None:
+        self._codec, self._seat = codec, seat
+        setup = codec.setup
         self._names = {
             setup.game.look.notation.action(setup.layout, a): a for a in setup.game.actions.every
         }
         self._by_spelling = {spelling(name): action for name, action in self._names.items()}
-        self._cards = [cards for form in positions.forms for cards in form.cards]
+        self._cards = [cards for form in codec.forms for cards in form.cards]
         choices = (name for field in setup.layout.get("fields", ()) for name in _choices_in(field))
         names = {*self._names, *choices, *(n for each in self._cards for n in each.names.values())}
         marked = sorted((name for name in names if {*name} & {*_MARKS}), key=len, reverse=True)
@@ -131,10 +131,10 @@ class _Reader:
     def _line(self, text: str, label: str) -> Line:
         if not (parts := _LINE.fullmatch(re.sub(r"^(\w+)\s*:", r"\1: ", text))):
             raise InputError(f"write a seat, its move, and what came into sight, like {_EXAMPLE}.")
-        last = self._positions.setup.players - 1
+        last = self._codec.setup.players - 1
         seat = whole_number("seat", parts[1], 0, last) if parts[1].isdigit() else self._seat
         cards, fields = Counter[str](), {}
-        draft: Draft = self._positions.draft(self._positions.setup.start)
+        draft: Draft = self._codec.draft(self._codec.setup.start)
         for item in filter(None, map(str.strip, re.split("[,;]", parts[3] or ""))):
             name, equals, value = item.partition("=")
             if equals:

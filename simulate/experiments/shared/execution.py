@@ -11,12 +11,12 @@ from typing import Any
 from simulate.core.errors import Fault, InputError, PomsimError, unknown
 from simulate.core.listener import listener
 from simulate.core.parsing import whole_number
-from simulate.engine.folder import FILMS, SUMMARY, WORDS, Folder
+from simulate.engine.folder import RECORDINGS, SUMMARY, WORDS, Folder
 from simulate.engine.job import Chunk, Progress
 from simulate.engine.pools import MAX_THREADS, Pool, ThreadPool, available_cores, interruptibly
 from simulate.experiments.shared.experiment import Experiment
 from simulate.experiments.shared.request import Options, Request
-from simulate.experiments.shared.result import WITH_FILMS, Result, checked_words
+from simulate.experiments.shared.result import WITH_RECORDINGS, Result, checked_words
 from simulate.loading.watch import is_repeating_a_script
 
 COMMANDS = (
@@ -157,8 +157,8 @@ def play(
                 listener().notice(f"Warning: {warning['message']}")
         recordings = experiment.recordings(driver.progress.tallies) if with_recordings else None
         if folder:
-            if summary["command"] in WITH_FILMS:
-                folder.write_json(FILMS, recordings)
+            if summary["command"] in WITH_RECORDINGS:
+                folder.write_json(RECORDINGS, recordings)
             for name, content in experiment.files(driver.progress).items():
                 folder.write(name, content)
             folder.write_json(SUMMARY, summary, indent=1)

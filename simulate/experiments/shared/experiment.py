@@ -71,7 +71,7 @@ class Experiment(ABC):
     def set_up(self, players: object = None, **changes: object) -> Setup:
         given = self.arguments["players"] if players is None else players
         if "position" in self.arguments:
-            from simulate.experiments.shared.positions import at_position
+            from simulate.experiments.shared.position_files import at_position
 
             return at_position(self.request, given, self.arguments["rules"] | changes)
         seats = self.game.default_players if given is None else given
@@ -233,7 +233,7 @@ class Experiment(ABC):
     def _position(self) -> dict[str, Any]:
         if "position" not in self.arguments:
             return {}
-        from simulate.experiments.shared.positions import described_position
+        from simulate.experiments.shared.position_files import described_position
 
         return described_position(self.matches[0].setup)
 

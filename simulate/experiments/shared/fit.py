@@ -14,7 +14,7 @@ from simulate.learning.files import TrainedTable
 from simulate.learning.player import Learned
 from simulate.loading.players import Player
 
-_WITNESS_DEALS, _PLAIN_WITNESS_DEALS = 16, 2
+_REFERENCE_DEALS, _PLAIN_REFERENCE_DEALS = 16, 2
 
 
 def _rules_of(setup: Setup) -> dict[str, object]:
@@ -30,7 +30,7 @@ def _layout_hash(setup: Setup) -> str:
     return hashlib.sha256(json.dumps(setup.layout, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _witness(setup: Setup, player: Learned, deals: int) -> str:
+def _reference_digest(setup: Setup, player: Learned, deals: int) -> str:
     """A digest of a few fixed games, which changes if the code of the rules plays otherwise."""
     seated = Player(player.name, player, {}, setup.game)
     played = Match.of(setup, [seated] * setup.players, seed=0, seats="fixed").play(0, deals)
@@ -38,9 +38,9 @@ def _witness(setup: Setup, player: Learned, deals: int) -> str:
 
 
 def trained_table(setup: Setup, player: Learned) -> TrainedTable:
-    deals = _WITNESS_DEALS if setup.game.rules.compiled else _PLAIN_WITNESS_DEALS
-    witness = _witness(setup, player, deals)
-    return TrainedTable(setup.players, _rules_of(setup), _layout_hash(setup), witness)
+    deals = _REFERENCE_DEALS if setup.game.rules.compiled else _PLAIN_REFERENCE_DEALS
+    digest = _reference_digest(setup, player, deals)
+    return TrainedTable(setup.players, _rules_of(setup), _layout_hash(setup), digest)
 
 
 def novelty(setup: Setup, player: Learned) -> str | None:
@@ -63,7 +63,7 @@ def novelty(setup: Setup, player: Learned) -> str | None:
     if nearest.layout != _layout_hash(setup):
         return "this board" if setup.game.look.board_file else "these fields and cards"
     deals = int(nearest.witness.split()[0])
-    if not setup.usual and _witness(setup, player, deals) != nearest.witness:
+    if not setup.usual and _reference_digest(setup, player, deals) != nearest.witness:
         return "the rules as they are now written"
     return None
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simulate.core.errors import InputError, suggestion
-from simulate.engine.folder import DECISIONS, FILMS, GAMES, SUMMARY, WORDS, Folder
+from simulate.engine.folder import DECISIONS, GAMES, RECORDINGS, SUMMARY, WORDS, Folder
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -28,7 +28,7 @@ _HEADLINE_TABLES = (
     "costliest",
     "accounts",
 )
-WITH_FILMS = "run", "review"
+WITH_RECORDINGS = "run", "review"
 _IN_EVERY_SUMMARY = ("command", "game", "title", "players", "rules", "seed", "games", "deals")
 
 _LONGEST_WORDS = {"title": 200, "note": 20_000}
@@ -222,5 +222,5 @@ def load(folder: str | os.PathLike[str]) -> Result:
     with opened.reading(SUMMARY):
         for key in _IN_EVERY_SUMMARY:
             summary[key]  # if it is missing, `reading` reports a damaged file
-    films = opened.read_json(FILMS) if summary["command"] in WITH_FILMS else None
+    films = opened.read_json(RECORDINGS) if summary["command"] in WITH_RECORDINGS else None
     return Result(summary, opened.path, films)

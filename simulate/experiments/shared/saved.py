@@ -54,7 +54,7 @@ def require_same_play(
 ) -> None:
     """Refuse to go on with a saved run if the code now plays other games.
 
-    An edit may be harmless. So edited code plays the run's first deals again, its *witness*, and
+    An edit may be harmless. So edited code plays the run's *reference deals* again, and
     passes if their digest is the saved one.
     """
     refusal = f"The games of {folder.path} cannot be played again"
@@ -72,9 +72,9 @@ def require_same_play(
         return
     try:
         chunk = interruptibly(
-            lambda: experiment.chunk(0, progress.witness_deals, experiment.first_detail())
+            lambda: experiment.chunk(0, progress.reference_deals, experiment.first_detail())
         )
-        alike = chunk.tallies["digest"][0] == progress.witness_digest
+        alike = chunk.tallies["digest"][0] == progress.reference_digest
     except Fault:
         alike = False
     if alike:

@@ -26,7 +26,7 @@ from simulate.experiments.shared.request import Request
 from simulate.experiments.studies.parts import Part, Trained
 from simulate.experiments.studies.steps import SLICES, Play, Slice, TrainingTask, from_prefix
 
-_WITNESS_DEALS = 2
+_REFERENCE_DEALS = 2
 
 
 class _Waiting(Exception):
@@ -113,8 +113,8 @@ class StudyContext:
 class Study(Experiment):
     """A subclass writes `run_steps`, and sets `matches` in its constructor.
 
-    A study begins with a few deals of the first match, the *witness*. `resume` plays those again to
-    see whether edited code still plays the same games.
+    A study begins with a few deals of the first match, the *reference deals*. `resume` plays those
+    again to see whether edited code still plays the same games.
     """
 
     stops_early = True
@@ -171,8 +171,8 @@ class Study(Experiment):
         return None
 
     def stage(self, progress: Progress) -> Stage | None:
-        """Only the witness. `driver` gives the other stages."""
-        return Stage(_WITNESS_DEALS) if progress.deals < _WITNESS_DEALS else None
+        """Only the reference deals. `driver` gives the other stages."""
+        return Stage(_REFERENCE_DEALS) if progress.deals < _REFERENCE_DEALS else None
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         if detail is None:
@@ -222,8 +222,8 @@ class _StudyDriver(Driver):
             raise fault.repeated_by(self.job.command_line()) from None
 
     def _next_stage(self) -> Stage | None:
-        if witness := self.job.stage(self.progress):
-            return witness
+        if reference := self.job.stage(self.progress):
+            return reference
         context, waiting = self.job._run_until_waiting(self.progress.tallies)
         if not waiting:
             return None

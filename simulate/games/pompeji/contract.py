@@ -54,7 +54,7 @@ def _configure(players: int, given: dict[str, Any], read: ReadFile) -> Configure
 
 
 def _form(setup: Setup) -> Any:
-    from simulate.games.pompeji.positions import PompejiForm
+    from simulate.games.pompeji.form import PompejiForm
 
     return PompejiForm(setup)
 

@@ -22,7 +22,7 @@ _LAVA_TURNS = limits.MAX_TILES + limits.MAX_DUAL_TILES + 1
 _COLUMNS = ("placed", "relatives", *CAUSES, "eruption_turn")
 
 
-class Notes(Record):
+class Queues(Record):
     """For each seat and square, a queue of that seat's pieces in the order of their arrival."""
 
     first: Row[Row[int]] = array(INT8, SEATS, SQUARES)
@@ -55,18 +55,18 @@ class SeatTally(Record):
 
 
 @inline
-def _arrive(notes: Notes, state: State, piece: int, at: int) -> None:
+def _arrive(queues: Queues, state: State, piece: int, at: int) -> None:
     seat = state.seat
     alone = state.pieces[seat][at] == 0
-    notes.behind[seat][MAX_PIECES if alone else notes.last[seat][at]] = piece
-    notes.first[seat][at] = piece if alone else notes.first[seat][at]
-    notes.last[seat][at] = piece
+    queues.behind[seat][MAX_PIECES if alone else queues.last[seat][at]] = piece
+    queues.first[seat][at] = piece if alone else queues.first[seat][at]
+    queues.last[seat][at] = piece
 
 
 @inline
-def _leave(notes: Notes, seat: int, at: int) -> int:
-    piece = notes.first[seat][at]
-    notes.first[seat][at] = notes.behind[seat][piece]
+def _leave(queues: Queues, seat: int, at: int) -> int:
+    piece = queues.first[seat][at]
+    queues.first[seat][at] = queues.behind[seat][piece]
     return piece
 
 
@@ -81,16 +81,16 @@ def _exit_gate(state: State) -> int:
 
 
 @inline
-def _observe(notes: Notes, tally: GameTally, state: State, action: int) -> None:
+def _observe(queues: Queues, tally: GameTally, state: State, action: int) -> None:
     phase, seat, chosen = state.phase, state.seat, action & TARGET
     lava_turn = state.turn - state.eruption_turn
     if phase == TO:
-        piece = _leave(notes, seat, state.square)
+        piece = _leave(queues, seat, state.square)
         if action == OUT:
-            tally.settlers_saved[notes.home[seat][piece]] += 1
+            tally.settlers_saved[queues.home[seat][piece]] += 1
             tally.escapes[lava_turn][_exit_gate(state)] += 1
         else:
-            _arrive(notes, state, piece, chosen)
+            _arrive(queues, state, piece, chosen)
     elif phase == LAVA:
         tally.covered[chosen] += 1
         if has(state.rules.gates, chosen):
@@ -99,11 +99,11 @@ def _observe(notes: Notes, tally: GameTally, state: State, action: int) -> None:
             tally.first_closings[gate] += not state.rules.gates & ~state.open
     elif (phase == PLACE or phase == RELATIVE) and chosen != PASS:
         piece = state.supply[seat] - 1
-        notes.home[seat][piece] = chosen
-        _arrive(notes, state, piece, chosen)
+        queues.home[seat][piece] = chosen
+        _arrive(queues, state, piece, chosen)
         tally.settled[chosen] += 1
     elif phase == VICTIM:
-        _leave(notes, chosen, state.square)
+        _leave(queues, chosen, state.square)
 
 
 @inline
@@ -250,7 +250,7 @@ def _strategy_tables(setup: Setup, tally: Tallies) -> Tables:
 
 
 METRICS = Statistics(
-    notes=Notes,
+    notes=Queues,
     observe=_observe,
     game_tally=GameTally,
     tally_game=_tally_game,

@@ -5,7 +5,7 @@ from typing import Any
 from simulate.core.game import Knowledge, Learning, Look, ReadFile, Setup
 from simulate.games.pompom import actions, dealing, rules
 from simulate.games.pompom.features.moves import OfMove, describe_moves
-from simulate.games.pompom.features.position import OfPosition, describe_position
+from simulate.games.pompom.features.view import OfPosition, describe_position
 from simulate.games.pompom.metrics import METRICS
 from simulate.games.pompom.notation import NOTATION
 from simulate.games.pompom.options import OPTIONS, score_bounds
@@ -23,7 +23,7 @@ def _configure(players: int, given: dict[str, Any], read: ReadFile) -> Configure
 
 
 def _form(setup: Setup) -> Any:
-    from simulate.games.pompom.positions import PomPomForm
+    from simulate.games.pompom.form import PomPomForm
 
     return PomPomForm(setup)
 

@@ -1,19 +1,18 @@
 """Pom Pom's own statistics: market timing, lost points and insurance."""
 
+from dataclasses import replace
+
 from simulate.core.bits import count
-from simulate.core.game import Ratio, Setup, Statistics, Tables, Tallies
+from simulate.core.game import Ratio, Setup, Tables, Tallies
 from simulate.core.kinds import INT64, array
 from simulate.core.records import Record, Row
 from simulate.games.pompom.cards import CALAMITIES, worth
 from simulate.games.pompom.notation import SEASON_NAMES
 from simulate.games.pompom.state import MARKETS, State
+from simulate.kit.measures import NO_TALLIES
 
 # Each turn brings a card out of the pile or sends one, or an insurance, to the compost.
 _MOST_TURNS = 2 * 52 + 2
-
-
-class Notes(Record):
-    """The state already holds all the history that these statistics need."""
 
 
 class GameTally(Record):
@@ -32,10 +31,6 @@ class SeatTally(Record):
     insurance_kept: int
     insurance_taken: int
     insurance_used: int
-
-
-def _observe(notes: Notes, tally: GameTally, state: State, action: int) -> None:
-    pass
 
 
 def _tally_game(tally: GameTally, state: State, winners: int) -> None:
@@ -178,9 +173,9 @@ def _strategy_tables(setup: Setup, tally: Tallies) -> Tables:
     }
 
 
-METRICS = Statistics(
-    notes=Notes,
-    observe=_observe,
+# The state holds all the history that these need, so nothing is observed during a game.
+METRICS = replace(
+    NO_TALLIES,
     game_tally=GameTally,
     tally_game=_tally_game,
     game_tables=_game_tables,

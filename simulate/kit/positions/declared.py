@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 from simulate.core.game import Setup
+from simulate.core.header import bare_copy
 from simulate.core.rng import Rng
 from simulate.kit.cards import Cards, copies_of
 from simulate.kit.fields import Array, CardZone, Field, Number, RawField, Shape
@@ -87,8 +88,7 @@ class DeclaredForm(Form):
 
     @cached_property
     def _openings(self) -> list[Any]:
-        start = self._setup.start
-        states = [start._with_memories(bytes(start), b"", True) for _ in range(_OPENINGS)]
+        states = [bare_copy(self._setup.start) for _ in range(_OPENINGS)]
         for number, state in enumerate(states):
             self._setup.game.rules.deal(state, Rng(number))
         return states

@@ -14,8 +14,10 @@ from typing import Any
 
 from simulate.core.errors import InputError, as_sentence
 from simulate.core.game import GameSpec, Setup
+from simulate.core.header import bare_copy
 from simulate.core.marks import inline
 from simulate.core.rng import Rng
+from simulate.engine.recording import random_action
 from simulate.engine.wording import raised
 from simulate.kit.hooks import derive_nothing
 from simulate.kit.measures import NO_TALLIES
@@ -56,13 +58,6 @@ def starting_at(setup: Setup, position: Any, file: str = "") -> Setup:
     return replace(setup, game=_from_view(setup.game), start=position, position=file, usual=setup)
 
 
-def writable_copy(state: Any) -> Any:
-    """With the strategies' memories."""
-    copy = state._copied_from(state._address)
-    copy._writable = True
-    return copy
-
-
 def _require_possible(draft: Draft) -> None:
     """A package of games may say what cannot occur in them, so that their files stay short."""
     *_, root = draft.setup.game.lineage()
@@ -71,7 +66,7 @@ def _require_possible(draft: Draft) -> None:
         require(root, draft)
 
 
-class Positions:
+class PositionCodec:
     """Reads and writes typed positions, for a set-up that does not itself start from one."""
 
     def __init__(self, setup: Setup) -> None:
@@ -81,7 +76,6 @@ class Positions:
         self.forms.append(DeclaredForm(setup, records, records.readable, is_whole=not own))
         self.entries = {entry.name: entry for form in self.forms for entry in form.entries}
         self._derive, self._publish = self.game.rules.derive, publisher(records)
-        self.ask = self.game.rules.ask
 
     @cached_property
     def _is_strict(self) -> bool:
@@ -96,7 +90,7 @@ class Positions:
 
     def draft(self, state: Any, watcher: int | None = None) -> Draft:
         """A draft of what `watcher` sees of a state. By default that is the seat that decides."""
-        copy = state._with_memories(bytes(state), b"", writable=True)
+        copy = bare_copy(state)
         if watcher is not None:
             self._publish(copy, watcher)
         view = self.game.view._with_memories(
@@ -110,7 +104,7 @@ class Positions:
         state.seat = draft.owner
         self.game.knowledge.deal_unseen(state, rng, inference)
         state.seat = mover
-        self.ask(state)
+        self.game.rules.ask(state)
         return state
 
     def read_draft(
@@ -154,10 +148,7 @@ class Positions:
         for _ in range(_TRIAL_STEPS):
             if world.over:
                 return
-            game.rules.apply(
-                world,
-                game.actions.nth_legal(world, chance.randrange(game.actions.count_legal(world))),
-            )
+            game.rules.apply(world, random_action(game, world, chance))
 
     def _follow_authors_rules(self, draft: Draft) -> None:
         typed = {name: draft[name] for name in draft.typed}

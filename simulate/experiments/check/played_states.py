@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from simulate.core.errors import Fault
 from simulate.core.game import Setup
+from simulate.core.header import bare_copy
 from simulate.core.kinds import Repeated
 from simulate.core.policy import Policy
 from simulate.core.rng import Rng
@@ -27,15 +28,11 @@ from simulate.experiments.check.findings import (
     trace_command,
 )
 from simulate.kit.fields import Array, CardZone, Number
-from simulate.kit.layout import Place, Records
+from simulate.kit.layout import Place
 
 Rows = NDArray[np.uint8]  # [position, byte]
 SET_UP = -1  # in place of the action that led to a position
 _MOST_BYTES = 30_000_000
-
-
-def records_of(setup: Setup) -> Records:
-    return setup.game.records
 
 
 def as_rows(*states: Any) -> Rows:
@@ -77,7 +74,7 @@ class Cell:
 
 def cells_of(setup: Setup, shape: type[Number | CardZone]) -> list[Cell]:
     """The numbers or the zones that are in use at this table. Options are left out."""
-    records = records_of(setup)
+    records = setup.game.records
 
     def within(place: Place) -> Iterator[Place]:
         if isinstance(place.shape, Array):
@@ -98,7 +95,7 @@ def cells_of(setup: Setup, shape: type[Number | CardZone]) -> list[Cell]:
     ]
 
 
-class Positions:
+class PlayedStates:
     """Games one after another. Those that a fault or the limit on memory cut short count too."""
 
     def __init__(self, match: Match, deals: range, effort: float) -> None:
@@ -162,7 +159,7 @@ class Positions:
         if not self.is_first[index]:
             state = self.state(index - 1)
             return state, partial(self.game.rules.apply, state, self.actions[index])
-        state = self.game.state._with_memories(bytes(self.setup.start), b"", writable=True)
+        state = bare_copy(self.setup.start)
         table = self.match.table()
         begin_deal(table, self.deals[index])
         return state, partial(self.game.rules.deal, state, Rng(table.chance.key))

@@ -51,6 +51,18 @@ class ViewHeader(Record):
         return cls._with_memories(bytes(bare), memories, bare._writable)
 
 
+def copy_of(position: Any, writable: bool = False) -> Any:
+    """With the strategies' memories."""
+    copy = position._copied_from(position._address)
+    copy._writable = writable
+    return copy
+
+
+def bare_copy(position: Any) -> Any:
+    """Writable, and without the strategies' memories."""
+    return position._with_memories(bytes(position), b"", writable=True)
+
+
 @inline
 def memories_size(position: ViewHeader) -> int:
     return position._memory_size * position.players

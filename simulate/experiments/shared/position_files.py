@@ -1,4 +1,4 @@
-"""A POSITION as a whole: its table and rules, and what the seat sees."""
+"""The POSITION of a command, as a whole: its table and rules, and what the seat sees."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -9,7 +9,7 @@ from typing import Any
 from simulate.core.errors import InputError
 from simulate.core.game import GameSpec, Setup
 from simulate.core.parsing import whole_number
-from simulate.engine.positions import Positions, starting_at
+from simulate.engine.position_codec import PositionCodec, starting_at
 from simulate.engine.trace import Trace
 from simulate.experiments.shared.request import Request
 from simulate.kit.positions.forms import PositionError, refuse
@@ -73,7 +73,7 @@ def table_for(
     players: object,
     rules: Mapping[str, Any],
     sources: Sources,
-) -> Positions:
+) -> PositionCodec:
     """Takes the table and its rules out of `typed`. `players` and `rules` are the command's."""
     _require_same_game(game, typed)
     rules, own = _take_rules(game, typed) | dict(rules), pop_key(typed, "players")
@@ -81,14 +81,14 @@ def table_for(
     if len(set(counts)) > 1:
         refuse("players", f"it is {counts[0]}, but the command seats {counts[1]}.")
     if counts:
-        return Positions(set_up(game, counts[0], rules, sources))
+        return PositionCodec(set_up(game, counts[0], rules, sources))
     # No number of players is given, so take the first that fits the position's lists by seat.
     for count in (game.default_players, *game.players):
         with suppress(InputError):
-            positions = Positions(set_up(game, count, rules, sources))
-            positions.draft(positions.setup.start).take(typed)
-            return positions
-    return Positions(set_up(game, game.default_players, rules, sources))
+            codec = PositionCodec(set_up(game, count, rules, sources))
+            codec.draft(codec.setup.start).take(typed)
+            return codec
+    return PositionCodec(set_up(game, game.default_players, rules, sources))
 
 
 def at_position(request: Request, players: object, rules: Mapping[str, Any]) -> Setup:
@@ -98,34 +98,34 @@ def at_position(request: Request, players: object, rules: Mapping[str, Any]) -> 
     def read(content: bytes, trusted: bool) -> Setup:
         typed = read_toml(content, name)
         with blamed_on(name):
-            positions = table_for(request.game, typed, players, rules, request.sources)
-            position = positions.read(typed, trusted)
-        return starting_at(replace(positions.setup, named=request.game_text), position, name)
+            codec = table_for(request.game, typed, players, rules, request.sources)
+            position = codec.read(typed, trusted)
+        return starting_at(replace(codec.setup, named=request.game_text), position, name)
 
     try:
         return read(content, trusted=False)
     except InputError:
         if not request.sources.frozen:
             raise
-    return read(_migrated(content), trusted=True)
+    return read(_from_format1(content), trusted=True)
 
 
-def _migrated(content: bytes) -> bytes:
+def _from_format1(content: bytes) -> bytes:
     """A run folder of format 1 may hold a position in UTF-16, or with quotes that do not pair."""
     text = content.decode(json.detect_encoding(content), "replace")
     return text.translate(str.maketrans("“”„‘’", '"""\'\'')).encode()
 
 
-def typed_position(positions: Positions, state: Any) -> dict[str, Any]:
-    setup = positions.setup
+def typed_position(codec: PositionCodec, state: Any) -> dict[str, Any]:
+    setup = codec.setup
     rules = {_rules_key(setup.game): setup.given} if setup.given else {}
-    return {"players": setup.players, **rules, **positions.write(state)}
+    return {"players": setup.players, **rules, **codec.write(state)}
 
 
 def described_position(setup: Setup) -> dict[str, Any]:
     """For a summary: the position as it has been understood."""
     assert setup.usual
-    text = as_toml(typed_position(Positions(setup.usual), setup.start))
+    text = as_toml(typed_position(PositionCodec(setup.usual), setup.start))
     return {"position": text.rstrip(), "seat": setup.start.seat}
 
 
@@ -137,4 +137,4 @@ def state_before(trace: Trace, step: object) -> Any:
 
 def position_at(trace: Trace, step: object) -> dict[str, Any]:
     setup = trace.match.setup
-    return typed_position(Positions(setup.usual or setup), state_before(trace, step))
+    return typed_position(PositionCodec(setup.usual or setup), state_before(trace, step))

@@ -147,6 +147,9 @@ class Setup:
         """How many teams, or else players, there are."""
         return self.outcome.teams or self.players
 
+    def action_name(self, action: int) -> str:
+        return self.game.look.notation.action(self.layout, action)
+
 
 @dataclass(frozen=True)
 class GameRules:

@@ -65,18 +65,12 @@ def _recorder_entry(game: GameSpec) -> Callable[[int, int, int], int]:
     recorder_at, rng_at, table_at = reader(_RecorderParams), reader(Rng), reader(Table)
     view_at, page_at, tape_at = reader(game.view), reader(_Buffer, True), reader(Tape, True)
     observe, width = inputs_of(game).observe, inputs_of(game).observed
-    count_legal, nth_legal, to_dense = (
-        game.actions.count_legal,
-        game.actions.nth_legal,
-        observer_of(game).to_dense,
-    )
+    count_legal, nth_legal = game.actions.count_legal, game.actions.nth_legal
+    to_dense = observer_of(game).to_dense
 
     def ask_and_note(view_address: int, recorder_address: int, rng_address: int) -> int:
-        view, recorder, rng = (
-            view_at(view_address),
-            recorder_at(recorder_address),
-            rng_at(rng_address),
-        )
+        view, rng = view_at(view_address), rng_at(rng_address)
+        recorder = recorder_at(recorder_address)
         page = page_at(recorder.page)
         table, tape = table_at(page.table), tape_at(page.tape)
         if page.count == _PAGE_DECISIONS or tape.entry_count >= _PAGE_ENTRIES:

@@ -120,7 +120,7 @@ class KernelCall:
         elif self.table.action == NO_ACTION:
             what = "returned None instead of an action"
         else:
-            what = f"chose an illegal action: {self._action}"
+            what = f"chose an illegal action: {setup.action_name(self.table.action)}"
         legal = legal_names(setup, self.state)
         if len(legal) > _MOST_LEGAL_SHOWN:
             legal[_MOST_LEGAL_SHOWN:] = [f"and {len(legal) - _MOST_LEGAL_SHOWN:,} more"]
@@ -130,10 +130,6 @@ class KernelCall:
         )
         fault.position = position_text(setup, self.state)
         return fault
-
-    @property
-    def _action(self) -> str:
-        return self.setup.game.look.notation.action(self.setup.layout, self.table.action)
 
     def _in_rules(self, error: BaseException, rules: list[str]) -> Fault:
         """`rules` names the kit's functions that the error came through, the outermost first."""
@@ -145,7 +141,8 @@ class KernelCall:
         elif table.action == NO_ACTION:
             where = f"{self._place(table.step)}, in a world sampled from this position"
         elif rules[0].startswith("apply"):
-            where = f"{game.title} game {self._index}, step {table.step - 1}, on {self._action}"
+            action = self.setup.action_name(table.action)
+            where = f"{game.title} game {self._index}, step {table.step - 1}, on {action}"
         else:
             where = f"{game.title} game {self._index}, after {table.step:,} steps"
         frame = users_frame(error) or _likely_cause(game, error, rules[-1])

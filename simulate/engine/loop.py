@@ -55,14 +55,9 @@ class Output(Record):
 def play_loop(game: GameSpec) -> Callable[[int, int], int]:
     """The kernel `(table address, output address) -> DONE or ILLEGAL` for this game."""
     table_at, output_at = reader(Table, True), reader(Output, True)
-    notes_at, observe = (
-        _tally_reader(game, game.measures.statistics.notes),
-        game.measures.statistics.observe,
-    )
-    tally_at, tally_size = (
-        _tally_reader(game, game.measures.statistics.game_tally),
-        game.measures.statistics.game_tally.dtype.itemsize,
-    )
+    own = game.measures.statistics
+    notes_at, observe = _tally_reader(game, own.notes), own.observe
+    tally_at, tally_size = _tally_reader(game, own.game_tally), own.game_tally.dtype.itemsize
     (deal, start_game), play_on = dealer_for(game), stepper_of(game).play_on
     note_leaders, write_down = leader_noter(game), _result_writer(game)
 
@@ -117,12 +112,8 @@ def _measure_writer(measures: tuple[Measure, ...]) -> Callable[..., None]:
 
 
 def _result_writer(game: GameSpec) -> Callable[[Table, Output, Any, Any, int, int], None]:
-    score, winners_of, write_measures = (
-        game.rules.score,
-        game.rules.winners,
-        _measure_writer(game.measures.metrics),
-    )
-    write_game = _game_writer(game)
+    score, winners_of = game.rules.score, game.rules.winners
+    write_measures, write_game = _measure_writer(game.measures.metrics), _game_writer(game)
 
     def write_down(
         table: Table, output: Output, tally: Any, state: Any, rotation: int, index: int
@@ -149,16 +140,11 @@ def _plane(output: Output, table: Table) -> int:
 
 def _game_writer(game: GameSpec) -> Callable[[Table, Output, Any, Any, int, int, int], None]:
     """It calls none of an author's functions, so an edit to those does not compile it again."""
-    metrics, whole_win, winning_sides = (
-        game.measures.statistics,
-        game.whole_win,
-        game.rules.winning_sides,
-    )
-    seat_tally_at, seat_size = (
-        _tally_reader(game, metrics.seat_tally),
-        metrics.seat_tally.dtype.itemsize,
-    )
-    tally_game, tally_seat, column_value = metrics.tally_game, metrics.tally_seat, metrics.column
+    statistics, whole_win = game.measures.statistics, game.whole_win
+    seat_tally_at = _tally_reader(game, statistics.seat_tally)
+    seat_size = statistics.seat_tally.dtype.itemsize
+    tally_game, tally_seat = statistics.tally_game, statistics.tally_seat
+    column_value, winning_sides = statistics.column, game.rules.winning_sides
 
     def write_game(
         table: Table,

@@ -11,6 +11,7 @@ from simulate.engine.match import Match, Played
 
 
 def to_parquet(match: Match, played: Played) -> bytes:
+    measures = match.setup.game.measures
     _, rotations, seats, deals = played.planes.shape
     planes = played.planes.transpose(0, 3, 1, 2).reshape(len(played.planes), -1)
     games = np.arange(deals * rotations).repeat(seats) + played.first_deal * rotations
@@ -25,14 +26,10 @@ def to_parquet(match: Match, played: Played) -> bytes:
         "score": planes[loop.SEAT_SCORE],
         "win_share": planes[loop.SEAT_SHARE] / match.setup.game.whole_win,
         "turns": played.turns.T.ravel().repeat(seats).astype(turns_type),
-        **dict(
-            zip(match.setup.game.measures.statistics.columns, planes[loop.PLANES :], strict=True)
-        ),
+        **dict(zip(measures.statistics.columns, planes[loop.PLANES :], strict=True)),
         **{
             measure.name: values.transpose(2, 0, 1).ravel()
-            for measure, values in zip(
-                match.setup.game.measures.metrics, played.measured, strict=True
-            )
+            for measure, values in zip(measures.metrics, played.measured, strict=True)
         },
     }
     content = io.BytesIO()

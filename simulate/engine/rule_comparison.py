@@ -117,8 +117,7 @@ def _step_trials(setup: Setup, moves: list[tuple[Any, int]]) -> Iterator[Trial]:
     for (before, action), (after, _) in pairwise(moves):
 
         def trial(before: Any = before, action: int = action, after: Any = after) -> Any:
-            name = game.look.notation.action(setup.layout, action)
-            where = f"turn {before.turn}, seat {before.seat}, on {name}"
+            where = f"turn {before.turn}, seat {before.seat}, on {setup.action_name(action)}"
             return _same_change(setup, where, before, lambda s: game.rules.apply(s, action), after)
 
         yield trial

@@ -21,10 +21,8 @@ class Stepwise:
     def __init__(self, match: Match, deal: int, names: list[str]) -> None:
         self.trace, self._game = Trace(match, deal, 0, names=names), match.setup.game
         self._call = match.fresh_call()
-        self._table, self._state = (
-            self._call.table,
-            reader(self._game.state, True)(self._call.table.state),
-        )
+        self._table = self._call.table
+        self._state = reader(self._game.state, True)(self._table.state)
         deal_cards, start_game = dealer_for(self._game)
 
         def begin() -> bool:

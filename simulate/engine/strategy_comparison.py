@@ -49,7 +49,7 @@ def _answer(setup: Setup, policy: Policy, decision: Decision, *, as_python: bool
             action = policy(view, rng)
     except Exception as error:
         return _Answer(type(error), raised(error))
-    name = "None" if action == NO_ACTION else setup.game.look.notation.action(setup.layout, action)
+    name = "None" if action == NO_ACTION else setup.action_name(action)
     memories = (from_bytes(MEMORY_LAYOUTS[owner], data) for owner, data in own_memories(view))
     return _Answer(action, f"answers {name}", rng.key, tuple(memories))
 

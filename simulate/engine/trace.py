@@ -58,12 +58,12 @@ class Trace:
 
     def _moments(self) -> list[Moment]:
         """The opening, and one for each action. One that failed leaves the scene as it was."""
-        notation, layout = self.match.setup.game.look.notation, self.match.setup.layout
-        scenes = [notation.scene(layout, state) for state in self.states]
+        setup = self.match.setup
+        scenes = [setup.game.look.notation.scene(setup.layout, state) for state in self.states]
         moves = zip([*scenes[1:], scenes[-1]], self.states, self.actions, strict=False)
         return [
             Moment(scenes[0]),
-            *(Moment(after, s.seat, notation.action(layout, a), a) for after, s, a in moves),
+            *(Moment(after, s.seat, setup.action_name(a), a) for after, s, a in moves),
         ]
 
     def _seen(self, moments: list[Moment], seat: int | None) -> list[Moment]:
@@ -104,7 +104,7 @@ class Trace:
         setup, seat = self.match.setup, self._watcher(seat)
         if seat is None:
             notation = setup.game.look.notation
-            steps = self._steps([notation.action(setup.layout, a) for a in self.actions], seat)
+            steps = self._steps([setup.action_name(a) for a in self.actions], seat)
             opening = notation.scene if setup.usual else notation.deal
             return self._record(seat, deal=opening(setup.layout, self.states[0]), steps=steps)
         moments = self.moments(seat)

@@ -11,11 +11,9 @@ from simulate.core.parsing import as_text
 
 def legal_actions(setup: Setup, view: Any) -> dict[str, int]:
     """By name."""
-    game = setup.game
-    actions = (
-        game.actions.nth_legal(view, index) for index in range(game.actions.count_legal(view))
-    )
-    return {game.look.notation.action(setup.layout, action): action for action in actions}
+    space = setup.game.actions
+    actions = (space.nth_legal(view, index) for index in range(space.count_legal(view)))
+    return {setup.action_name(action): action for action in actions}
 
 
 def legal_names(setup: Setup, view: Any) -> list[str]:

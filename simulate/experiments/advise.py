@@ -225,7 +225,7 @@ class Advise(Experiment):
             low, high = self.setup.score_bounds if by_score else SHARE_BOUNDS
             mean = min(max(top["mean"] - sign * gap["mean"], low), high)
             levels[name] = clipped(mean, half_width, half_width, (low, high))
-        name = self.game.look.notation.action(self.setup.layout, self.moves[move])
+        name = self.setup.action_name(self.moves[move])
         return {"action": name, **levels, "games": int(pairs.worlds[move]), "dropped": is_dropped}
 
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
 from typing import Any, Unpack
 
 from simulate.core.errors import Fault, unknown
@@ -167,7 +166,7 @@ class Whatif(Experiment):
 
     def _sides(self, tallies: Tallies) -> list[str] | None:
         """Names for the two actions that an author's question compares, if any tell them apart."""
-        name = partial(self.game.look.notation.action, self.setup.layout)
+        name = self.setup.action_name
         counts = tallies["compared"].T if "compared" in tallies else ()
         sides = [_common_name([name(a) for a in side.nonzero()[0].tolist()]) for side in counts]
         return sides if len({*sides} - {""}) == 2 else None

@@ -36,9 +36,7 @@ class Observer:
 
 def action_names(setup: Setup) -> tuple[str, ...]:
     """By dense number."""
-    return tuple(
-        setup.game.look.notation.action(setup.layout, action) for action in setup.game.actions.every
-    )
+    return tuple(setup.action_name(action) for action in setup.game.actions.every)
 
 
 def entries_only(entries: int) -> Room:

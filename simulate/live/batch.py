@@ -92,12 +92,8 @@ def _writers(game: GameSpec) -> tuple[Callable[[Batch, int, Any], None], ...]:
     """For the end of a game, for the decision that it waits at, and for a seat that looks on."""
     observer, score, payoff = observer_of(game), game.rules.score, game.rules.payoff
     observe, to_dense, row_size = observer.write, observer.to_dense, 4 * len(observer.names)
-    count_legal, nth_legal, action_count = (
-        game.actions.count_legal,
-        game.actions.nth_legal,
-        len(game.actions.every),
-    )
-    resume = _resumer(game)
+    count_legal, nth_legal = game.actions.count_legal, game.actions.nth_legal
+    action_count, resume = len(game.actions.every), _resumer(game)
     publish, forbid_all = publisher(game.records), game.actions.forbid_all
 
     def mark_legal(legal: Row[bool], index: int, state: Any) -> None:
@@ -141,16 +137,9 @@ def _writers(game: GameSpec) -> tuple[Callable[[Batch, int, Any], None], ...]:
 @cache
 def batch_loop(game: GameSpec) -> Callable[[int, int], int]:
     """The kernel `(table address, batch address) -> DONE or ILLEGAL` for this game."""
-    table_at, batch_at, state_at = (
-        reader(Table, True),
-        reader(Batch, True),
-        reader(game.state, True),
-    )
-    (deal, start_game), step, is_legal = (
-        dealer_for(game),
-        stepper_of(game).step,
-        game.actions.is_legal,
-    )
+    table_at, batch_at = reader(Table, True), reader(Batch, True)
+    state_at, is_legal = reader(game.state, True), game.actions.is_legal
+    (deal, start_game), step = dealer_for(game), stepper_of(game).step
     write_result, write_decision, write_sight = _writers(game)
 
     def play_until_asked(table: Table, batch: Batch, state: Any, given: int) -> bool:

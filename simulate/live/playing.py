@@ -265,10 +265,7 @@ class LiveGame:
                 listener().notice(f"Warning: {warning['message']}")
 
     def _write(self) -> None:
-        setup = self.setup
-        moves = [
-            setup.game.look.notation.action(setup.layout, action) for action in self.trace.actions
-        ]
+        moves = [self.setup.action_name(action) for action in self.trace.actions]
         replaced = self._game.first_replaced
         self._games[-1] |= {"moves": moves, "over": self.over, "first_replaced": replaced}
         if self._saved:

@@ -170,6 +170,16 @@ def test_saved_code_with_data_still_finds_a_library_on_its_path(write, here, mon
     assert plays_as(11)
 
 
+def test_a_library_of_saved_code_is_run_in_the_real_folder(write, here, monkeypatch):
+    monkeypatch.setattr(sys, "path", sys.path[:])
+    write("TEXT = open('unsaved.txt').read()\n", "near/nearby.py", header="")
+    Path("unsaved.txt").write_text("real")
+    source = b"import sys\nsys.path.append('near')\nimport nearby\nTEXT = open('w.txt').read()"
+    module = Sources({"my.py": source, "w.txt": b"saved"}, data=["w.txt"]).load("my.py")
+    del sys.modules["nearby"]
+    assert (module.nearby.TEXT, module.TEXT) == ("real", "saved")
+
+
 @pytest.fixture
 def imported(write, here, monkeypatch):
     monkeypatch.syspath_prepend(here)

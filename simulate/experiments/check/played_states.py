@@ -173,7 +173,7 @@ class PlayedStates:
         deal = self.deals[index]
         if self.is_first[index]:
             return f"{self.game.title} deal {deal}, after the set-up"
-        action = self.game.look.notation.action(self.setup.layout, self.actions[index])
+        action = self.setup.action_name(self.actions[index])
         step = index - self.deals.index(deal) - 1
         return f"{self.game.title} game {deal}, step {step}, after {action}"
 

@@ -44,7 +44,7 @@ class Rows:
 
 def _name_of(setup: Setup, action: int) -> str:
     try:
-        return setup.game.look.notation.action(setup.layout, action)
+        return setup.action_name(action)
     except LookupError:  # such as a symbol that this board does not have
         return ""
 

@@ -30,13 +30,12 @@ class GameRecord:
     is_whole: bool = True  # or else only that seat's views are true
 
     def _decisions(self, codec: PositionCodec) -> list[dict[str, Any]]:
-        setup = codec.setup
         return [
             {
                 "step": step,
                 "seat": state.seat,
                 "turn": state.turn,
-                "action": setup.game.look.notation.action(setup.layout, action),
+                "action": codec.setup.action_name(action),
                 "position": codec.write(state),
             }
             for step, (state, action) in enumerate(

@@ -134,9 +134,7 @@ class Retracer:
         if not legal:
             return _Miss(1, f"it is not legal.{self._what_is_legal(world)}")
         action = self._chance.choice(legal)
-        named = Counter(
-            self._game.look.notation.action(self._setup.layout, action).split(" ", 1)[1:]
-        )
+        named = Counter(self._setup.action_name(action).split(" ", 1)[1:])
         for _ in range(_TRADES):
             after = copy_of(world, writable=True)
             try:
@@ -177,7 +175,7 @@ class Retracer:
         if after.seat != following.seat:
             return _Miss(7, f"seat {after.seat} moves next, and not seat {following.seat}.")
         verbs = {name.split()[0] for name in legal_actions(self._setup, after)}
-        name = self._game.look.notation.action(self._setup.layout, min(following.actions))
+        name = self._setup.action_name(min(following.actions))
         if len(following.actions) == 1 and name.split()[0] not in verbs:
             return _Miss(8, f"seat {after.seat} cannot {name} next.{self._what_is_legal(after)}")
         return None

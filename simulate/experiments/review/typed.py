@@ -104,9 +104,7 @@ class _Reader:
     def __init__(self, codec: PositionCodec, seat: int) -> None:
         self._codec, self._seat = codec, seat
         setup = codec.setup
-        self._names = {
-            setup.game.look.notation.action(setup.layout, a): a for a in setup.game.actions.every
-        }
+        self._names = {setup.action_name(a): a for a in setup.game.actions.every}
         self._by_spelling = {spelling(name): action for name, action in self._names.items()}
         self._cards = [cards for form in codec.forms for cards in form.cards]
         choices = (name for field in setup.layout.get("fields", ()) for name in _choices_in(field))

@@ -3,8 +3,7 @@
 from typing import Any
 
 from simulate import Strategy
-from strategies.search.flatmc import uniform_flatmc_player
-from strategies.search.uct import uct_player
+from strategies.search import generic_players
 from strategies.uniform import random_player
 
 SIMULATIONS = 500
@@ -12,8 +11,4 @@ SIMULATIONS = 500
 
 def players_for(game: Any) -> list[Strategy]:
     random = random_player(game)
-    return [
-        random,
-        uniform_flatmc_player(game, random, simulations=SIMULATIONS),
-        uct_player(game, random, simulations=SIMULATIONS),
-    ]
+    return [random, *generic_players(game, random, simulations=SIMULATIONS)]

@@ -14,9 +14,8 @@ from simulate.core.settings import Setting
 from simulate.kit.strategy import Strategy, ranged
 from simulate.learning.files import PlayerFile
 from simulate.learning.predictor import predictor_of
-from simulate.learning.search import searcher
-
-MAX_SIMULATIONS = 1_000_000
+from simulate.learning.search import learned_searcher
+from simulate.search.search import MAX_SIMULATIONS
 
 
 def _cannot_search(view: Any, scratch: Any, params: Any, rng: Rng) -> int:
@@ -28,7 +27,7 @@ def _function_for(game: GameSpec) -> Callable[[Any, Any, Rng], int]:
     new_scratch, choose, own_search = (
         predictor_of(game).new_scratch,
         predictor_of(game).choose,
-        searcher(game),
+        learned_searcher(game),
     )
 
     def search_in(played: GameSpec) -> Callable[[Any, Any, Any, Rng], int]:

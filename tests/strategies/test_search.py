@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 import simulate
@@ -6,7 +5,6 @@ from simulate import Rng, pompeji, pompom
 from simulate.games.pompeji.pieces import ask, put
 from simulate.games.pompom.rules import begin_turn
 from simulate.games.pompom.state import MARKET_CARD
-from strategies.search.race import Race, favourite, prior_for, thin_out
 from tests.games.suite import match_of, traces, view_bytes, writable_copy
 
 searchers = pytest.mark.parametrize("name", ["flatmc", "ismcts"])
@@ -75,22 +73,6 @@ def test_a_larger_budget_plays_better(name):
     budgets = [f"{name}:rollout=random,simulations={n}" for n in (400, 10)]
     result = simulate.run("pompom", budgets, games=100, seed=1)
     assert result["strategies"][0]["win_share"]["low"] > 0.5
-
-
-def test_the_race_keeps_the_habit_until_a_challenger_has_earned_its_place():
-    def race(worlds):
-        """Runner 1 wins 10% more often than the habit, and runner 2 wins 30% less often."""
-        leads = np.array([0, 0.1, -0.3]) * worlds
-        return Race(np.array([7, 8, 9]), leads, np.array([0, 0.4, 0.4]) * worlds)
-
-    late, early = prior_for(0.04, 10, 10), prior_for(0.04, 10, 60)
-    assert favourite(race(10), 3, 10, late) == 0
-    assert favourite(race(200), 3, 200, late) == 1
-    assert favourite(race(200), 3, 200, early) == 0
-    assert thin_out(race(2), 3, 2, late, 1000, 1.5) == 3
-    thinned = race(200)
-    assert thin_out(thinned, 3, 200, late, 1000, 1.5) == 2
-    assert list(thinned.actions[:2]) == [7, 8]
 
 
 @pytest.mark.parametrize(("game", "games"), [("pompom", 2000), ("pompeji", 400)])

@@ -1,0 +1,79 @@
+"""The search behind every player that looks ahead. They differ in evaluator and settings."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from simulate.core.rng import Rng
+from simulate.core.worlds import copy_world, sample_world, seeded_rng
+from simulate.search.evaluator import Evaluator
+from simulate.search.race import add_world, leader_of, result_variance, start_race, thin_out
+from simulate.search.tree import TreePolicy, new_tree, simulator
+
+MAX_SIMULATIONS = 1_000_000
+_FIRST_WORLDS = 8  # before any move is dropped
+
+NextWorld = Callable[[Any, Any, int, Rng, float], Any]
+
+
+class Settings(NamedTuple):
+    """What a user may set."""
+
+    simulations: int
+    inference: float  # as for `sample_world`
+    doubt: float  # how many standard deviations from the front a move may be, and stay
+    exploration: float  # PUCT's constant, in standard deviations of the results
+
+
+def fresh_world(view: Any, last: Any, worlds: int, rng: Rng, inference: float) -> Any:
+    """The world to try after so many others. Before the first, `last` is an unused sample."""
+    return sample_world(view, rng, inference) if worlds else last
+
+
+def searcher(
+    evaluator: Evaluator,
+    tree_policy: TreePolicy | None = None,
+    *,
+    patience: float = 0.0,
+    tolerance: float = 0.0,
+    least_deviation: float = 0.1,
+    next_world: NextWorld = fresh_world,
+) -> Callable[[Any, Any, Settings, Rng], int]:
+    """A function from the evaluator's context and a view to the move to play.
+
+    `patience` is the part of the budget that all moves share equally, `tolerance` a gain too small
+    to look for, and `least_deviation` how much results are taken to vary, however alike they are.
+    """
+    prior_of, simulate = evaluator.prior, simulator(evaluator, tree_policy)
+    has_tree = tree_policy is not None
+
+    def search(context: Any, view: Any, settings: Settings, rng: Rng) -> int:
+        # 1. The evaluator names the candidates. Each that runs needs a simulation at least.
+        prior, budget = prior_of(context, view, rng), settings.simulations
+        runners = min(len(prior.actions), budget)
+        if runners == 1:
+            return int(prior.actions[0])
+
+        race = start_race(prior, runners, least_deviation**2)
+        tree = new_tree(budget if has_tree else 0)
+        sampled = sample_world(view, rng, settings.inference)
+        next_look = max(_FIRST_WORLDS, int(patience * budget / runners))
+        while 1 < race.tally.runners <= budget:
+            # 2. Try every runner in the same world, with the same luck.
+            sampled = next_world(view, sampled, race.tally.worlds, rng, settings.inference)
+            luck, turns = rng.below(2**31), 0
+            c = settings.exploration * math.sqrt(result_variance(race))
+            for runner in range(race.tally.runners):
+                world, action = copy_world(sampled), int(prior.actions[runner])
+                race.results[runner] = simulate(context, world, action, tree, c, seeded_rng(luck))
+                turns = turns if runner else world.turn - view.turn
+            add_world(race, turns)
+            budget -= race.tally.runners
+
+            # 3. Drop those that are behind. Each look may drop a good move, so looks grow rarer.
+            if race.tally.worlds == next_look and budget >= race.tally.runners:
+                thin_out(race, budget, settings.doubt, tolerance)
+                next_look += max(_FIRST_WORLDS, next_look // 2)
+        return int(prior.actions[leader_of(race)])
+
+    return search

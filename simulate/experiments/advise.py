@@ -13,8 +13,9 @@ from simulate.engine.forks import play_out, trial_kernel
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
 from simulate.experiments.shared import judging
+from simulate.experiments.shared.command import flags, totals
 from simulate.experiments.shared.execution import execute
-from simulate.experiments.shared.experiment import Experiment, described, flags, totals
+from simulate.experiments.shared.experiment import Experiment, described
 from simulate.experiments.shared.outcomes import likely_bounds, score_interval
 from simulate.experiments.shared.request import GameName, Options, Place, Request, StrategyName
 from simulate.experiments.shared.result import Result

@@ -8,22 +8,17 @@ from simulate.core.errors import InputError
 from simulate.core.game import Tallies
 from simulate.core.parsing import real_number
 from simulate.engine import loop
-from simulate.engine.job import Chunk, Progress, Stage
+from simulate.engine.job import Chunk
 from simulate.engine.match import Match
-from simulate.experiments.shared.execution import execute
-from simulate.experiments.shared.experiment import Experiment, described, flags, lone_among, totals
-from simulate.experiments.shared.outcomes import likely_bounds
+from simulate.experiments.shared.command import flags, totals
+from simulate.experiments.shared.execution import carry_out
+from simulate.experiments.shared.experiment import Experiment, described, lone_among
+from simulate.experiments.shared.outcomes import gap_bounds, likely_bounds
 from simulate.experiments.shared.request import GameName, Options, Place, Request, StrategyName
 from simulate.experiments.shared.result import Result
 from simulate.kit.outcomes import MAX_SCORE
 from simulate.stats.intervals import Estimate, mean_and_variance, signed
-from simulate.stats.sequential import (
-    asymptotic_sequence,
-    confidence_sequence,
-    is_look,
-    next_look,
-    verdict,
-)
+from simulate.stats.sequential import asymptotic_sequence, confidence_sequence, verdict
 
 FIRST, SECOND, DIFFERENCE = range(3)
 
@@ -60,9 +55,7 @@ def compare(
         `difference` is the first's win share minus the second's.
     """
     own = {"strategies": [first, second], "field": field, "margin": margin, "alpha": alpha}
-    return execute(
-        Compare(Request.new("compare", game, options, position=position, **own)), options
-    )
+    return carry_out(Compare, game, options, **own, position=position)
 
 
 class Compare(Experiment):
@@ -72,8 +65,7 @@ class Compare(Experiment):
     def __init__(self, request: Request) -> None:
         super().__init__(request)
         self.rivals = first, second = self.players(self.arguments["strategies"])
-        field = self.arguments["field"]
-        self.field = None if field is None else self.roster.player(field)
+        self.field = self.optional_player("field")
         self.alpha = real_number("alpha", self.arguments["alpha"], 1e-9, 0.5)
         self.setup = self.set_up()
         self.seats, outcome = self.setup.players, self.setup.outcome
@@ -94,19 +86,11 @@ class Compare(Experiment):
         self.plan(self.seats * len(arms))
 
     def command_words(self) -> list[str]:
-        field = self.field.name if self.field else None
-        options = flags(field=field, margin=self.margin, alpha=self.alpha)
+        options = flags(field=self.field, margin=self.margin, alpha=self.alpha)
         return [rival.name for rival in self.rivals] + options
 
-    def stage(self, progress: Progress) -> Stage | None:
-        if progress.deals >= self.deals:
-            return None
-        if (
-            is_look(progress.deals)
-            and self._verdict(progress.deals, progress.tallies) != "undecided"
-        ):
-            return None
-        return Stage(min(next_look(progress.deals), self.deals))
+    def is_settled(self, deals: int, tallies: Tallies) -> bool:
+        return self._verdict(deals, tallies) != "undecided"
 
     def _verdict(self, deals: int, tallies: Tallies) -> str:
         outcome = self.setup.outcome
@@ -146,8 +130,7 @@ class Compare(Experiment):
         return {"mean": mean, "low": low, "high": high}
 
     def _score(self, which: int, deals: int, tallies: Tallies) -> Estimate:
-        low, high = self.setup.score_bounds
-        bounds = (low - high, high - low) if which == DIFFERENCE else (low, high)
+        bounds = gap_bounds(self.setup) if which == DIFFERENCE else self.setup.score_bounds
         moments = int(tallies["score"][which]), int(tallies["score_squares"][which]), deals
         likely = likely_bounds(*moments, self.seats, bounds)
         return asymptotic_sequence(*moments, scale=self.seats, alpha=self.alpha, bounds=likely)

@@ -14,7 +14,7 @@ from simulate.engine.recording import record_game
 from simulate.engine.trace import Trace
 from simulate.experiments.run import Run
 from simulate.experiments.shared import execution
-from simulate.experiments.shared.experiment import MAX_GAMES
+from simulate.experiments.shared.command import MAX_GAMES, Command
 from simulate.experiments.shared.request import (
     GameName,
     GameOptions,
@@ -23,6 +23,7 @@ from simulate.experiments.shared.request import (
     StrategyName,
     flattened,
 )
+from simulate.experiments.shared.result import LIVE_GAMES
 from simulate.experiments.shared.saved import rebuilt, require_same_play
 
 Index = int | str | range
@@ -52,23 +53,25 @@ def _ranges(indexes: Sequence[Index], games: int) -> list[range]:
 
 def opened_run(
     folder: Folder, command: str, indexes: Sequence[Index], only_one: bool = False
-) -> tuple[Run, Iterator[Trace]]:
+) -> tuple[Command, Iterator[Trace]]:
     manifest, progress = folder.read_manifest(), folder.read_progress()
-    if manifest["command"] != "run":
+    if (
+        manifest["command"] == LIVE_GAMES
+        or not execution.command_class(manifest["command"]).can_replay
+    ):
         raise InputError(
             f"{command} shows the games of a run, and this is a {manifest['command']}. "
             "`pomsim trace` shows one game of any line-up."
         )
     run = rebuilt(folder, manifest)
-    assert isinstance(run, Run)
-    finished = run.stage(progress) is None
-    ranges = _ranges(indexes, run.games_in(progress.deals if finished else run.deals))
+    match = run.matches[0]
+    ranges = _ranges(indexes, run.replayable_games(progress))
     if only_one and sum(map(len, ranges)) > 1:
         raise InputError("Give the index of one game, not several.")
     interruptibly(run.compile)
     require_same_play(run, manifest, progress, folder)
     chosen = (index for numbers in ranges for index in numbers)
-    return run, (record_game(run.match, *divmod(index, run.match.rotations)) for index in chosen)
+    return run, (record_game(match, *divmod(index, match.rotations)) for index in chosen)
 
 
 def replays(
@@ -120,7 +123,7 @@ def trace(
         `fault` says how.
     """
     execution.check_options(options, GameOptions)
-    own = {"seats": seats, "precision": None, "keep_games": False, "position": position}
+    own = {"seats": seats, "position": position}
     run = Run(Request.new("run", game, options, strategies=flattened(strategies), **own))
     deal = whole_number("deal", deal, 0, 2 * MAX_GAMES)
     rotation = whole_number("rotation", rotation, 0, run.setup.players - 1)

@@ -11,9 +11,10 @@ from simulate.core.game import Tallies
 from simulate.engine import loop
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
-from simulate.experiments.shared.execution import execute
-from simulate.experiments.shared.experiment import described, flags, totals
-from simulate.experiments.shared.outcomes import score_interval
+from simulate.experiments.shared.command import flags, totals
+from simulate.experiments.shared.execution import carry_out
+from simulate.experiments.shared.experiment import described
+from simulate.experiments.shared.outcomes import gap_bounds, score_interval
 from simulate.experiments.shared.precision import Precise
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName, flattened
 from simulate.experiments.shared.result import Result
@@ -47,9 +48,8 @@ def tournament(
     Raises:
         InputError: Among other bad input, a game in which nobody has a rival.
     """
-    own = {"gauntlet": bool(gauntlet), "precision": precision}
-    request = Request.new("tournament", game, options, strategies=flattened(strategies), **own)
-    return execute(Tournament(request), options)
+    own = {"strategies": flattened(strategies), "gauntlet": bool(gauntlet), "precision": precision}
+    return carry_out(Tournament, game, options, **own)
 
 
 class Tournament(Precise):
@@ -77,7 +77,6 @@ class Tournament(Precise):
         self.lineups = arrange(len(self.entrants), self.seats)
         seated = np.tile(self.lineups, setup.players // setup.sides).tolist()
         self.matches = [Match(setup, self.entrants, seated, self.seed, self.seats)]
-        self.look_multiple = len(self.lineups)
         self.read_precision(setup.outcome, most_games=10**11)
         self.plan(self.seats, multiple=len(self.lineups))
 
@@ -86,8 +85,8 @@ class Tournament(Precise):
         return self.setup.outcome.aim == "score"
 
     def command_words(self) -> list[str]:
-        words = [entrant.name for entrant in self.entrants] + flags(precision=self.precision)
-        return [*words, "--gauntlet"] if self.gauntlet else words
+        names = [entrant.name for entrant in self.entrants]
+        return names + flags(precision=self.precision, gauntlet=self.gauntlet)
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         played = self.matches[0].play(start, stop)
@@ -146,7 +145,6 @@ class Tournament(Precise):
         by, rows = "chips" if self._is_for_chips else "sums", []
         products = tallies["chip_products" if self._is_for_chips else "products"]
         unit = self.seats if self._is_for_chips else self.seats * self.game.whole_win
-        low, high = self.setup.score_bounds if self._is_for_chips else (0, 1)
         for rival in range(1, len(self.entrants)):
             total = squares = deals = 0
             for lineup in np.flatnonzero((self.lineups == rival).any(axis=1)):
@@ -160,7 +158,7 @@ class Tournament(Precise):
                 deals += int(dealt[lineup])
             scale = unit * (self.seats - 1)
             lead = (
-                score_interval(total, squares, deals, scale=scale, bounds=(low - high, high - low))
+                score_interval(total, squares, deals, scale=scale, bounds=gap_bounds(self.setup))
                 if self._is_for_chips
                 else difference_interval(total, squares, deals, scale=scale)
             )
@@ -170,9 +168,8 @@ class Tournament(Precise):
     def _score_leads(self, dealt: Any, tallies: Tallies) -> dict[Pair, Estimate]:
         if not self._is_for_chips:
             return {}
-        low, high = self.setup.score_bounds
         data = self.lineups, dealt, tallies["chips"], tallies["chip_products"], len(self.entrants)
-        interval = partial(score_interval, bounds=(low - high, high - low))
+        interval = partial(score_interval, bounds=gap_bounds(self.setup))
         return head_to_head(*data, units=1, interval=interval)
 
     def _pair_rows(self, pairs: dict[Pair, Estimate]) -> list[dict[str, Any]]:

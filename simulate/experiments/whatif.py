@@ -1,11 +1,11 @@
 """`whatif`: the causal value of one kind of decision, from forked games."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, Unpack
 
 from simulate.core.errors import Fault, unknown
-from simulate.core.game import Counts, Ratio, Tallies
+from simulate.core.game import Counts, Outcome, Ratio, Tallies
 from simulate.engine.cases import (
     CASES,
     SCORE,
@@ -17,8 +17,9 @@ from simulate.engine.cases import (
 )
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
-from simulate.experiments.shared.execution import execute
-from simulate.experiments.shared.experiment import Experiment, described, totals
+from simulate.experiments.shared.command import Command, totals
+from simulate.experiments.shared.execution import carry_out
+from simulate.experiments.shared.experiment import Experiment, described
 from simulate.experiments.shared.outcomes import estimated
 from simulate.experiments.shared.request import (
     GameName,
@@ -26,10 +27,11 @@ from simulate.experiments.shared.request import (
     Place,
     Request,
     StrategyName,
+    TableName,
     flattened,
+    listed_tables,
 )
 from simulate.experiments.shared.result import Result
-from simulate.experiments.shared.tables import TableName, listed_tables
 from simulate.stats.comparisons import FEWEST_CASES, crossing
 from simulate.stats.intervals import DIFFERENCE_BOUNDS, Estimate, signed
 
@@ -66,18 +68,18 @@ def whatif(
         "tables": listed_tables(tables),
         "position": position,
     }
-    return execute(experiment_of(Request.new("whatif", game, options, **own)), options)
-
-
-def experiment_of(request: Request) -> Experiment:
-    if not request.arguments.get("tables"):
-        return Whatif(request)
-    from simulate.experiments.studies.across import Across
-
-    return Across(request, Whatif)
+    return carry_out(Whatif, game, options, **own)
 
 
 class Whatif(Experiment):
+    @classmethod
+    def planned(cls, request: Request) -> Command:
+        if not request.arguments.get("tables"):
+            return cls(request)
+        from simulate.experiments.studies.across import Across
+
+        return Across(request, cls, _effects)
+
     def __init__(self, request: Request) -> None:
         super().__init__(request)
         self.name = str(self.arguments["question"]).strip().lower()
@@ -187,6 +189,12 @@ class Whatif(Experiment):
             lines[key].append((row[along], gain))
         find = _either_crossing if coordinates == [along] else crossing
         return [dict(key) | find(line, len(measured)) for key, line in lines.items()]
+
+
+def _effects(table: dict[str, Any], outcome: Outcome) -> Iterator[tuple[dict[str, Any], Any]]:
+    for row in table["pooled"] + table["cells"]:
+        place = {name: row.get(name) for name in table["coordinates"]}
+        yield place, row["score" if outcome.aim == "score" else "win_share"]
 
 
 def _common_name(names: list[str]) -> str:

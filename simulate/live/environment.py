@@ -19,8 +19,8 @@ from simulate.core.parsing import whole_number
 from simulate.engine.game_loops import game_loop
 from simulate.engine.pools import interruptibly
 from simulate.experiments.run import Run
+from simulate.experiments.shared.command import play_warnings
 from simulate.experiments.shared.execution import check_options
-from simulate.experiments.shared.experiment import play_warnings
 from simulate.experiments.shared.request import (
     MAX_SEED,
     GameName,

@@ -23,7 +23,7 @@ from simulate.experiments.review import review_of
 from simulate.experiments.review.records import GameRecord
 from simulate.experiments.seated import STAND_IN, Seated
 from simulate.experiments.shared import execution
-from simulate.experiments.shared.experiment import play_warnings
+from simulate.experiments.shared.command import play_warnings
 from simulate.experiments.shared.judging import quick_player
 from simulate.experiments.shared.position_files import typed_position
 from simulate.experiments.shared.request import (

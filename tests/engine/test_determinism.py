@@ -3,7 +3,7 @@ import json
 import pytest
 
 import simulate
-from simulate.experiments.shared import experiment
+from simulate.experiments.shared import command
 from tests.conftest import without_timing
 
 LINEUPS = {"pompom": ["greedy", "random", "patient"], "pompeji": ["greedy", "random", "gates"]}
@@ -14,7 +14,7 @@ pytestmark = pytest.mark.usefixtures("unfilmed")
 def test_workers_and_chunk_sizes_change_nothing(game, monkeypatch):
     summaries = []
     for threads, chunk in ((1, 2**16), (2, 333), (7, 50)):
-        monkeypatch.setattr(experiment, "_MOST_GAMES_A_CHUNK", chunk)
+        monkeypatch.setattr(command, "_MOST_GAMES_A_CHUNK", chunk)
         result = simulate.run(game, LINEUPS[game], games=1500, seed=5, threads=threads)
         summaries.append(without_timing(result.summary))
     assert summaries[0] == summaries[1] == summaries[2]

@@ -15,7 +15,7 @@ import pytest
 import simulate
 from simulate.core.listener import Listener, listening
 from simulate.engine import driver, folder
-from simulate.experiments.shared import experiment
+from simulate.experiments.shared import command
 from tests.conftest import COMMAND, without_timing
 
 pytestmark = pytest.mark.usefixtures("unfilmed")
@@ -49,7 +49,7 @@ class CtrlC(Listener):
 
 @pytest.fixture
 def small_chunks(monkeypatch):
-    monkeypatch.setattr(experiment, "_MOST_GAMES_A_CHUNK", 100)
+    monkeypatch.setattr(command, "_MOST_GAMES_A_CHUNK", 100)
     monkeypatch.setattr(driver, "SAVE_SECONDS", 0)
 
 

@@ -5,9 +5,8 @@ import pytest
 from scipy import stats
 
 import simulate
-from simulate.experiments.run import Run
-from simulate.experiments.shared import lead
-from simulate.experiments.shared.experiment import MAX_GAMES
+from simulate.experiments.run import Run, lead
+from simulate.experiments.shared.command import MAX_GAMES
 from simulate.experiments.shared.request import Request
 from tests.conftest import covers
 

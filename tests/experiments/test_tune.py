@@ -12,10 +12,10 @@ import pytest
 import simulate
 from simulate.core.listener import Listener, listening
 from simulate.engine.folder import Folder
-from simulate.experiments.shared import execution, experiment
+from simulate.experiments.shared import command, execution
 from simulate.experiments.shared.request import Request
-from simulate.experiments.shared.space import Range, nearest_untried
 from simulate.experiments.tune import Tune
+from simulate.experiments.tune.space import Range, nearest_untried
 from tests.conftest import without_timing
 from tests.engine.test_folder import FIXTURES, edit_manifest
 from tests.notices import Notices
@@ -42,7 +42,7 @@ class StopAt(Listener):
 
 @pytest.fixture
 def stop_at(monkeypatch):
-    monkeypatch.setattr(experiment, "_MOST_GAMES_A_CHUNK", 8)
+    monkeypatch.setattr(command, "_MOST_GAMES_A_CHUNK", 8)
 
     def stop_at(games, call):
         with listening(StopAt(games)), pytest.raises(simulate.Interrupted) as stop:

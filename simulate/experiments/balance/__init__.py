@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 from simulate.experiments.balance.experiment import Balance
-from simulate.experiments.shared.execution import execute
-from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
+from simulate.experiments.shared.execution import carry_out
+from simulate.experiments.shared.request import GameName, Options, StrategyName
 from simulate.experiments.shared.result import Result
 
 
@@ -42,7 +42,7 @@ def balance(
         "goals": [goals] if isinstance(goals, str) else goals,
         "train": train,
     }
-    return execute(Balance(Request.new("balance", game, options, **own)), options)
+    return carry_out(Balance, game, options, **own)
 
 
 __all__ = ["Balance", "balance"]

@@ -15,12 +15,13 @@ from simulate.experiments.balance.rows import goal_row, setting_row, tried_rows
 from simulate.experiments.balance.search import Measurement, Search, chosen_among
 from simulate.experiments.balance.space import Point, SearchSpace
 from simulate.experiments.shared.axes import MAX_SETTINGS
-from simulate.experiments.shared.experiment import flags
+from simulate.experiments.shared.command import flags
 from simulate.experiments.shared.request import Request
-from simulate.experiments.studies import learners, sizing
+from simulate.experiments.studies.context import StudyContext
+from simulate.experiments.studies.learners import SelfPlayStudy
 from simulate.experiments.studies.parts import PlayerRef
 from simulate.experiments.studies.self_play import SelfPlay
-from simulate.experiments.studies.study import Study, StudyContext
+from simulate.experiments.studies.steps import TrainingTask
 from simulate.loading.learned import PLAYER
 
 _FROM_NOTHING = 3  # times the games of an adaptation
@@ -29,18 +30,14 @@ _LEVEL_PARTS = 64, 16, 4  # the search's levels play these parts of the confirma
 _MOST_ROUNDS = 2
 
 
-class Balance(Study):
+class Balance(SelfPlayStudy):
+    fewest_training_games = 0
+
     def __init__(self, request: Request) -> None:
         super().__init__(request)
-        self.setup = setup = self.set_up()
-        named = self.arguments["strategy"]
-        self.given = learners.shipped_master(self) if named is None else self.roster.player(named)
-        self.train = learners.given_training(self, fewest=0)
         if self.train == 0 and not self.given:
             raise InputError("With --train 0 nobody learns, so name a STRATEGY.")
-        self._sized = None if self.arguments["games"] is None else self.games
-        seated = self.given or self.roster.player("random")
-        self.matches = [Match.of(setup, [seated] * setup.players, self.seed)]
+        setup = self.setup
         texts, measurer = self.arguments["goals"] or ["fair"], Measurer(self, setup)
         names = measurer.measure_names(with_statistics=any(map(names_a_table, texts)))
         self.goals = goals_of(texts, setup.outcome, names)
@@ -61,15 +58,12 @@ class Balance(Study):
         return self.matches if self.train == 0 else []
 
     def command_words(self) -> list[str]:
-        words = [] if self.arguments["strategy"] is None else [str(self.given)]
+        vary = []
         for key, given in self.arguments["vary"].items():
             values = join_commas(map(as_text, given)) if isinstance(given, list) else given
-            words += ["--vary", key if given in (None, "") else f"{key}={as_text(values)}"]
-        words += [word for goal in self.goals for word in ("--goal", goal.text)]
-        return words + flags(train=self.train)
-
-    def games_flag(self) -> int | None:
-        return self._sized
+            vary.append(key if given in (None, "") else f"{key}={as_text(values)}")
+        goals = [goal.text for goal in self.goals]
+        return super().command_words() + flags(vary=vary, goal=goals, train=self.train)
 
     def _adapted(
         self,
@@ -84,30 +78,25 @@ class Balance(Study):
         label = "adapted" if any(settings) else "learned"
         counts, seed = [self.setup.players], self.seed_for(Deals.LEARNING)
         tasks = [
-            learners.training_task(label, start, self.setup.given | own, counts, seed)
-            for own in settings
+            TrainingTask.of(label, start, self.setup.given | s, counts, seed) for s in settings
         ]
-        self.train = self.train or sizing.games_to_train(context, tasks[0], "adapting to a setting")
         doing = "Adapting to each finalist" if any(settings) else "Learning the game as it stands"
-        context.status = f"{doing}, in {times * self.train:,} games."
-        return context.train([learners.with_games(one, times * self.train) for one in tasks])
+        return self.trained(context, tasks, "adapting to a setting", doing, times)
 
     def _first_player(self, context: StudyContext) -> PlayerRef:
         """One that has adapted to the game as it stands, so that only the rules differ later."""
         if not self.given:
             return self._adapted(context, None, [{}], _FROM_NOTHING)[0]
-        if learners.is_trained_for(self.given, [self.setup]):
+        if self.knows_the_tables:
             return self.given.name
         times = 1 if self.given.strategy._is_learned else _FROM_NOTHING
         return self._adapted(context, self.given.name, [{}], times)[0]
 
     def _size(self, context: StudyContext, who: PlayerRef) -> int:
         """The games that the search is sized by. It stays if the confirmation is extended."""
-        if self._sized is None:
-            part = self._measurer.part(SelfPlay, who, {}, Deals.SEARCHING)
-            fitting = sizing.games_to_play(context, part, self.matches[0], "balance: confirming")
-            self._sized = min(max(fitting, _FEWEST_GAMES), _MOST_GAMES)
-        return int(context.run_locally("size", lambda: str(self._sized)))
+        part = self._measurer.part(SelfPlay, who, {}, Deals.SEARCHING)
+        games = self.sized(context, part, "balance: confirming", _FEWEST_GAMES, _MOST_GAMES)
+        return int(context.run_locally("size", lambda: str(games)))
 
     def _search(
         self, context: StudyContext, space: SearchSpace, who: PlayerRef, size: int
@@ -164,7 +153,7 @@ class Balance(Study):
         return {"met": met, "goals": goals, "before": before, "after": after}
 
     def run_steps(self, context: StudyContext) -> None:
-        context.summary["strategies"] = [learners.described_player(self, self.given)]
+        context.summary["strategies"] = self.described(self.given)
         first = self._first_player(context)
         size = self._size(context, first)
         context.status = "Searching."

@@ -11,9 +11,10 @@ from simulate.experiments.balance.goals import Goal, measures_of, usual_measures
 from simulate.experiments.balance.search import Measurement
 from simulate.experiments.balance.space import Point, SearchSpace
 from simulate.experiments.playtest.skill import Skill
+from simulate.experiments.studies.context import StudyContext
 from simulate.experiments.studies.parts import Part, PlayerRef, text_of
 from simulate.experiments.studies.self_play import SelfPlay
-from simulate.experiments.studies.study import Study, StudyContext
+from simulate.experiments.studies.study import Study
 from simulate.kit.measures import NO_TALLIES
 
 Changes = dict[str, Any]
@@ -50,7 +51,7 @@ class Measurer:
             measure.name.lower() for measure in game.measures.metrics
         ]
         if with_statistics and game.measures.statistics is not NO_TALLIES:
-            sample = self.study.built(
+            sample = self.study.parts.built(
                 self.part(SelfPlay, "random", {}, Deals.SEARCHING, detailed=True)
             )
             tallies = sample.chunk(0, _SAMPLE_GAMES, None).tallies
@@ -60,7 +61,7 @@ class Measurer:
     def refusal(self, changes: Changes) -> InputError | None:
         """Why these changes make no game, if they do not."""
         try:
-            self.study.built(self.part(SelfPlay, "random", changes, Deals.SEARCHING))
+            self.study.parts.built(self.part(SelfPlay, "random", changes, Deals.SEARCHING))
         except InputError as error:
             return error
         return None
@@ -78,10 +79,7 @@ class Measurer:
             # Only the confirmation can be extended. Any other size is a step of its own.
             more["size"] = None if is_final else count
             parts = [self.part(kind, who, changes, deals, **more) for who, changes in tables]
-            tallies = context.play(parts, count)
-            return [
-                context.read(part, count, own) for part, own in zip(parts, tallies, strict=True)
-            ]
+            return context.results_of_all(parts, count)
 
         measures = [goal.measure for goal in self.goals]
         needs_statistics = any("." in measure for measure in measures)

@@ -21,7 +21,8 @@ from simulate.experiments.check.findings import Finding, check_command, note, qu
 from simulate.experiments.check.played_states import PlayedStates
 from simulate.experiments.check.tables import Rules, Trial, options_text, tables_of, usual_setup
 from simulate.experiments.check.worlds import Worlds
-from simulate.experiments.shared.experiment import MAX_GAMES, described, versions
+from simulate.experiments.shared.command import MAX_GAMES, versions
+from simulate.experiments.shared.experiment import described
 from simulate.experiments.shared.request import Request
 from simulate.loading.catalog import strategies_in
 

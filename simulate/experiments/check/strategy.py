@@ -11,10 +11,11 @@ from simulate.engine import differences, strategy_comparison
 from simulate.engine.effort import MILLION, effort_of, round_figure, smaller_count
 from simulate.engine.global_state import changed_outside_memory
 from simulate.engine.pools import interruptibly
-from simulate.experiments.check.tables import Rules, Trial, options_text, tables_of, usual_setup
+from simulate.experiments.check.tables import Trial, options_text, tables_of, usual_setup
 from simulate.experiments.run import Run
+from simulate.experiments.shared.command import MAX_GAMES, versions
 from simulate.experiments.shared.execution import execute
-from simulate.experiments.shared.experiment import MAX_GAMES, described, versions
+from simulate.experiments.shared.experiment import described
 from simulate.experiments.shared.request import Request
 from simulate.experiments.shared.result import Result
 from simulate.loading.catalog import built_in
@@ -41,9 +42,6 @@ class StrategyCheck:
         self.seats = self.setup.players
         self.problems: dict[str, dict[str, Any]] = {}
         self.played = self.deals = 0
-
-    def _run(self, names: list[str], seats: int, rules: Rules, games: int) -> Run:
-        return Trial.of(self.request, names, seats, rules, games)
 
     def _among(self, others: str, seats: int) -> list[str]:
         """A line-up with the strategy in one seat, or in those of one team."""
@@ -81,7 +79,9 @@ class StrategyCheck:
         return not self.problems
 
     def _self_play(self, games: int) -> Run:
-        return self._run([self.player.name], self.seats, self.request.arguments["rules"], games)
+        return Trial.of(
+            self.request, [self.player.name], self.seats, self.request.arguments["rules"], games
+        )
 
     def _look_for_shared_state(self) -> None:
         match = self._self_play(1).match
@@ -125,7 +125,7 @@ class StrategyCheck:
     def _trials(self, games: int) -> Iterator[dict[str, Any]]:
         for seats, rules in self.tables:
             # Random rivals lead into positions that sensible play never reaches.
-            run = self._run(self._among("random", seats), seats, rules, games)
+            run = Trial.of(self.request, self._among("random", seats), seats, rules, games)
             first = self._play(run)
             again = self._play(run) if first else None
             repeats = False
@@ -148,7 +148,7 @@ class StrategyCheck:
     def _strength(self, games: int) -> Iterator[dict[str, Any]]:
         rules = self.request.arguments["rules"]
         for who, names in self._lineups():
-            if result := self._play(self._run(names, self.seats, rules, games)):
+            if result := self._play(Trial.of(self.request, names, self.seats, rules, games)):
                 own = result["strategies"][0]
                 yield who | {"games": result["games"]} | {k: own[k] for k in ("win_share", "score")}
 

@@ -19,9 +19,8 @@ class Trial(Run):
 
     @classmethod
     def of(cls, request: Request, names: list[str], seats: int, rules: Rules, games: int) -> Run:
-        arguments = request.arguments | {"strategies": names, "players": seats, "rules": rules}
-        arguments |= {"games": games, "seats": "rotate", "precision": None, "keep_games": False}
-        return cls(Request("run", arguments, request.sources, request.objects, request.live))
+        arguments = {"strategies": names, "players": seats, "rules": rules, "games": games}
+        return cls(request.derived("run", arguments))
 
     def recordings(self, tallies: Any) -> Any:
         return None

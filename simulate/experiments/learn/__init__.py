@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Unpack
 
-from simulate.experiments.learn.experiment import Learn
-from simulate.experiments.learn.length import CountedLearn
+from simulate.experiments.learn.experiment import CountedLearn, Learn
 from simulate.experiments.shared.execution import execute
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
 from simulate.experiments.shared.result import Result

@@ -2,6 +2,7 @@
 
 import gc
 import time
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import Any
@@ -9,8 +10,8 @@ from typing import Any
 from simulate.core.errors import Fault
 from simulate.core.game import Tallies
 from simulate.core.listener import listener
+from simulate.engine.effort import round_figure
 from simulate.engine.faults import stall_warnings
-from simulate.engine.folder import Folder
 from simulate.engine.job import Progress
 from simulate.engine.pools import interruptibly
 from simulate.experiments.learn.evaluation import (
@@ -20,8 +21,10 @@ from simulate.experiments.learn.evaluation import (
     is_slow,
     moments,
 )
-from simulate.experiments.learn.training import Training, TrainingConfig
-from simulate.experiments.shared.experiment import TOTALS
+from simulate.experiments.learn.plan import TrainingPlan
+from simulate.experiments.learn.training import Training
+from simulate.experiments.shared.command import TOTALS
+from simulate.experiments.shared.session import Session
 from simulate.learning.network import Weights
 from simulate.learning.player import player_of
 from simulate.loading.learned import PLAYER
@@ -38,21 +41,21 @@ _FEWEST_GAMES, _FEWEST_SLOW_GAMES, _MOST_GAMES = 400, 8, 40_000
 
 
 class LearnDriver:
-    """Takes the place of the engine's driver.
+    """Steps are too short to be chunks, so this takes the place of the session's stages.
 
-    `progress` is a copy that is made between steps, so Ctrl-C never leaves half a step in it.
+    The session's progress is a copy that is made between steps, so it never holds half a step.
     """
 
     def __init__(
-        self, config: TrainingConfig, threads: int, progress: Progress, folder: Folder
+        self, plan: TrainingPlan, name: str, baselines: Sequence[Player], session: Session
     ) -> None:
-        self.progress, self._config, self._folder = progress, config, folder
-        self._setup = config.setups[0]
-        self._training = Training(config, threads)
+        assert session.folder
+        self._plan, self._name, self._baselines = plan, name, baselines
+        self._session, self._folder, self._setup = session, session.folder, plan.setups[0]
+        progress, threads = session.progress, session.pool.workers
+        self._training = Training(plan, name, threads)
         self._trainer = self._training.trainer
-        self._evaluator = Evaluator(
-            self._setup, config.seed, threads, self._trainer.workers.together
-        )
+        self._evaluator = Evaluator(self._setup, plan.seed, threads, self._trainer.workers.together)
         self._evaluations = Evaluations.of(progress.tallies)
         self._earlier: Any = progress.tallies.get("earlier", self._trainer.model.weights.copy())
         if progress.deals:
@@ -65,10 +68,11 @@ class LearnDriver:
         with closing(self._trainer.workers):
             try:
                 while not (
-                    self._fraction_done() >= 1 and self._evaluations.is_final(self.progress.deals)
+                    self._fraction_done() >= 1
+                    and self._evaluations.is_final(self._session.progress.deals)
                 ):
                     self._show_progress()
-                    self.progress = interruptibly(self._round, self._warn_of_stalls)
+                    self._session.progress = interruptibly(self._round, self._warn_of_stalls)
                     if time.perf_counter() - saved_at > _SAVE_SECONDS:
                         self._save()
                         saved_at = time.perf_counter()
@@ -83,17 +87,16 @@ class LearnDriver:
 
     def _fraction_done(self) -> float:
         """How far the run has come, from 0 to 1."""
-        if self._config.deals:
-            return self._trainer.notes.deals / self._config.deals
-        assert self._config.seconds
-        return min((time.perf_counter() - self._origin) / self._config.seconds, 1)
+        if self._plan.minutes:
+            return min((time.perf_counter() - self._origin) / (60 * self._plan.minutes), 1)
+        return self._trainer.notes.deals / self._plan.deals
 
     def _show_progress(self) -> None:
-        config, games = self._config, self.progress.deals * self._config.games_per_deal
-        if config.deals:
-            listener().progress(games, config.deals * config.games_per_deal)
+        games = self._plan.games_in(self._session.progress.deals)
+        if not self._plan.minutes:
+            listener().progress(games, self._plan.planned_games)
         elif games:
-            listener().progress(games, int(float(f"{games / self._fraction_done():.2g}")))
+            listener().progress(games, round_figure(games / self._fraction_done()))
 
     def _warn_of_stalls(self) -> None:
         for key, text in stall_warnings().items():
@@ -122,55 +125,54 @@ class LearnDriver:
         return self._snapshot()
 
     def _snapshot(self) -> Progress:
-        old, trainer = self.progress, self._trainer
+        old, trainer = self._session.progress, self._trainer
         played = trainer.workers.totals()
         tallies: Tallies = {name: old.tallies.get(name, 0) + played[name] for name in TOTALS}
         tallies |= trainer.saved() | self._evaluations.saved() | {"earlier": self._earlier}
         new = replace(old, deals=trainer.notes.deals, tallies=tallies)
         if not old.deals:
-            reference = self._config.seated(self._config.untrained)[0].play(0, _REFERENCE_DEALS)
-            new = replace(new, reference_deals=_REFERENCE_DEALS, reference_digest=reference.digest)
+            digest = self._plan.matches[0].play(0, _REFERENCE_DEALS).digest
+            new = replace(new, reference_deals=_REFERENCE_DEALS, reference_digest=digest)
         return replace(new, play_seconds=time.perf_counter() - self._origin)
 
     def _save(self) -> None:
         self._write_player()
-        self._folder.save_progress(self.progress)
+        self._folder.save_progress(self._session.progress)
         # The players made for saving and measuring hold their weights in reference cycles. They
         # are few objects, so Python would leave them for hours.
         gc.collect()
 
     def _save_for_fault(self) -> None:
         """The command that repeats a fault needs the very weights that met it."""
-        self.progress = self._snapshot()
-        for name, weights in (
-            (PLAYER, self._trainer.model.weights),
-            (_EARLIER_FILE, self._earlier),
-        ):
-            self._folder.write(name, bytes(self._training.file(weights, self.progress.tallies)))
-        self._folder.save_progress(self.progress)
+        self._session.progress = self._snapshot()
+        for name, weights in {
+            PLAYER: self._trainer.model.weights,
+            _EARLIER_FILE: self._earlier,
+        }.items():
+            self._folder.write(
+                name, bytes(self._training.file(weights, self._session.progress.tallies))
+            )
+        self._folder.save_progress(self._session.progress)
 
     def _player(self, weights: Weights, within: str = "") -> Player:
-        game, name = self._setup.game, self._config.name + within
+        game, name = self._setup.game, self._name + within
         file = self._training.file(weights.copy(), self._trainer.saved())
         return Player(name, player_of(game, name, file), {}, game)
 
     def _write_player(self) -> None:
-        if self.progress.deals:
-            self._folder.write(PLAYER, self._training.finished_file(self.progress.tallies))
+        if self._session.progress.deals:
+            self._folder.write(PLAYER, self._training.finished_file(self._session.progress.tallies))
 
     def _evaluation_deals(self, share: float) -> int:
-        config = self._config
-        is_any_slow = any(map(is_slow, (config.untrained, *config.baselines)))
-        in_all = (
-            self._trainer.notes.deals * config.games_per_deal / max(self._fraction_done(), 0.01)
-        )
+        is_any_slow = any(map(is_slow, (self._plan.untrained, *self._baselines)))
+        in_all = self._plan.games_in(self._trainer.notes.deals) / max(self._fraction_done(), 0.01)
         fewest = _FEWEST_SLOW_GAMES if is_any_slow else min(_FEWEST_GAMES, in_all / 5)
         games = min(max(share * in_all, fewest), _MOST_GAMES)
         return max(int(games) // self._setup.players, 2)
 
     def _add_curve_point(self, deals: int) -> None:
         player, done = self._player(self._trainer.model.weights), self._trainer.notes.deals
-        rivals = self._config.baselines or [player]
+        rivals = self._baselines or [player]
         found = [moments(self._evaluator.results_by_deal(player, rival, deals)) for rival in rivals]
         self._evaluations.curve = [
             *(point for point in self._evaluations.curve if point[0] < done),
@@ -178,22 +180,17 @@ class LearnDriver:
         ]
 
     def _final_evaluation(self) -> None:
-        trainer, evaluations, deals = (
-            self._trainer,
-            self._evaluations,
-            self._evaluation_deals(_FINAL_SHARE),
-        )
+        trainer, evaluations = self._trainer, self._evaluations
+        deals = self._evaluation_deals(_FINAL_SHARE)
         self._add_curve_point(deals)
-        final, earlier = (
-            self._player(trainer.model.weights),
-            self._player(self._earlier, f"/{_EARLIER_FILE}"),
-        )
-        field = self._config.rivals[0] or (earlier if self._setup.outcome.competitive else None)
+        final = self._player(trainer.model.weights)
+        earlier = self._player(self._earlier, f"/{_EARLIER_FILE}")
+        field = self._plan.rivals[0] or (earlier if self._setup.outcome.competitive else None)
         now, then = (
             self._evaluator.results_by_deal(p, field or p, deals) for p in (final, earlier)
         )
         evaluations.gain = moments(now - then)
-        match = replace(self._training.matches[0], seed=fresh_seed(self._config.seed))
+        match = replace(self._training.matches[0], seed=fresh_seed(self._plan.seed))
         evaluations.calibration_games = deals * self._setup.players
         judged = trainer.judge(match, evaluations.calibration_games)
         evaluations.calibration = {

@@ -12,13 +12,12 @@ from numpy.typing import NDArray
 
 from simulate.core.game import Ratio, Setup, Tallies
 from simulate.core.rng import subkey
-from simulate.engine import loop
 from simulate.engine.match import Match
 from simulate.experiments.learn.actor_critic import BINS, TALLY_UNIT
 from simulate.experiments.shared.experiment import lone_among
-from simulate.experiments.shared.outcomes import estimated, score_interval
+from simulate.experiments.shared.outcomes import estimated, gain, lone_results, standing
 from simulate.loading.players import Player
-from simulate.stats.intervals import Estimate, difference_interval, share_interval
+from simulate.stats.intervals import Estimate
 
 Together = Callable[[Sequence[Callable[[], Any]]], list[Any]]
 Moments = list[list[int]]  # of the win share, and of the score: the sum, its squares, the deals
@@ -49,9 +48,7 @@ class Evaluator:
         match.policies  # noqa: B018 - built now, or the threads would race to build it
         cuts = np.linspace(0, deals, self.threads + 1).astype(int).tolist()
         parts = self.together([partial(match.play, *ends) for ends in pairwise(cuts)])
-        planes = [part.planes[[loop.SLOT_SHARE, loop.SLOT_SCORE], :, 0] for part in parts]
-        found: NDArray[np.int64] = np.concatenate(planes, axis=-1).sum(axis=1, dtype=np.int64)
-        return found
+        return np.concatenate([lone_results(part) for part in parts], axis=-1)
 
 
 def moments(by_deal: NDArray[np.int64]) -> Moments:
@@ -82,29 +79,19 @@ class Evaluations:
     def results(
         self, setup: Setup, rivals: Sequence[str | None], tables: int, deals: int
     ) -> dict[str, Any]:
-        scale, bounds = setup.game.whole_win * setup.players, setup.score_bounds
         curve = [
-            {
-                "games": done * tables,
-                "against": rival,
-                "win_share": share_interval(*shares, scale=scale),
-                "score": score_interval(*scores, scale=setup.players, bounds=bounds),
-            }
+            {"games": done * tables, "against": rival}
+            | standing(setup, shares, scores, setup.players)
             for done, by_rival in self.curve
             for rival, (shares, scores) in zip(rivals, by_rival, strict=True)
         ]
         found = {"curve": curve, "gain": None, "rising": None, "calibration": []}
         if not self.is_final(deals):
             return found
-        width = bounds[1] - bounds[0]
-        gain = {
-            "since_games": self.earlier_deals * tables,
-            "win_share": difference_interval(*self.gain[0], scale=scale),
-            "score": score_interval(*self.gain[1], scale=setup.players, bounds=(-width, width)),
-        }
+        gained = gain(setup, self.gain[0], self.gain[1], setup.players)
         return found | {
-            "gain": gain,
-            "rising": self._is_rising(setup, gain),
+            "gain": {"since_games": self.earlier_deals * tables, **gained},
+            "rising": self._is_rising(setup, gained),
             "calibration": self._bins(),
         }
 

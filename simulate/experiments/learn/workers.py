@@ -25,7 +25,7 @@ from simulate.engine.game_loops import game_loop
 from simulate.engine.match import Match
 from simulate.engine.pools import DaemonThreads
 from simulate.experiments.learn.actor_critic import Plan, Workspace, training_loop
-from simulate.experiments.shared.experiment import TOTALS
+from simulate.experiments.shared.command import TOTALS
 from simulate.learning.adam import Step, take_step
 from simulate.learning.files import shape_of
 from simulate.learning.gradients import whole_unit

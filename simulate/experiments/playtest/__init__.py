@@ -3,8 +3,8 @@
 from typing import Unpack
 
 from simulate.experiments.playtest.experiment import Playtest
-from simulate.experiments.shared.execution import execute
-from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
+from simulate.experiments.shared.execution import carry_out
+from simulate.experiments.shared.request import GameName, Options, StrategyName
 from simulate.experiments.shared.result import Result
 
 
@@ -28,8 +28,7 @@ def playtest(
     Returns:
         The result, with the verdict in `warnings`.
     """
-    request = Request.new("playtest", game, options, strategy=strategy, train=train)
-    return execute(Playtest(request), options)
+    return carry_out(Playtest, game, options, strategy=strategy, train=train)
 
 
 __all__ = ["Playtest", "playtest"]

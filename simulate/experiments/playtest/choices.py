@@ -12,7 +12,8 @@ from simulate.engine.job import Chunk
 from simulate.engine.match import Match
 from simulate.engine.table import GROUPS
 from simulate.experiments.playtest import surveying
-from simulate.experiments.shared.experiment import Experiment, totals
+from simulate.experiments.shared.command import totals
+from simulate.experiments.shared.experiment import Experiment
 from simulate.experiments.shared.outcomes import estimate, estimated
 from simulate.experiments.shared.request import Request
 from simulate.stats.comparisons import FEWEST_CASES

@@ -6,22 +6,21 @@ from dataclasses import replace
 from typing import Any
 
 from simulate.core.errors import GameError, InputError
-from simulate.core.game import Setup
-from simulate.engine.job import Progress
+from simulate.core.game import Setup, Tallies
 from simulate.engine.match import Match
 from simulate.experiments.check.game import GameCheck
 from simulate.experiments.playtest import verdict
 from simulate.experiments.playtest.choices import Choices, fork_plan
-from simulate.experiments.playtest.drama import Drama
-from simulate.experiments.playtest.habits import flawed_choices
+from simulate.experiments.playtest.flawed_actions import flawed_choices
 from simulate.experiments.playtest.skill import Skill
-from simulate.experiments.shared.experiment import flags
+from simulate.experiments.playtest.suspense import Suspense
+from simulate.experiments.shared.command import flags
 from simulate.experiments.shared.request import Request
-from simulate.experiments.studies import learners, sizing
-from simulate.experiments.studies.parts import Part, PlayerRef, Trained, text_of
+from simulate.experiments.studies.context import StudyContext
+from simulate.experiments.studies.learners import SelfPlayStudy
+from simulate.experiments.studies.parts import Part, PlayerRef, text_of
 from simulate.experiments.studies.self_play import SelfPlay
 from simulate.experiments.studies.steps import TrainingTask
-from simulate.experiments.studies.study import Study, StudyContext
 from simulate.learning.player import Learned
 from simulate.loading.learned import PLAYER
 
@@ -37,25 +36,16 @@ _OF_THE_USUAL_TABLE = (
     "statistics",
 )
 _TABLES = "seats", "metrics", "seat_metrics", "lengths", "length", "statistics"
-_TRAINING, _MEASURING, _COUNTING = range(3)  # each has deals of its own
+_TRAINING, _MEASURING, _FURTHER_LOOKS = range(3)  # each has deals of its own
 
 
-class Playtest(Study):
+class Playtest(SelfPlayStudy):
+    warnings_are_results = True
+
     def __init__(self, request: Request) -> None:
         super().__init__(request)
-        self.setups = self._tables()
-        named = self.arguments["strategy"]
-        self.given = learners.shipped_master(self) if named is None else self.roster.player(named)
-        self.train = learners.given_training(self)
-        self._sized = None if self.arguments["games"] is None else self.games
-        first = self.given or self.roster.player("random")
-        self.matches = [
-            Match.of(setup, [first] * setup.players, self.seed) for setup in self.setups
-        ]
-        self._learns = named is None and (
-            not self.given
-            or self.train is not None
-            or not learners.is_trained_for(self.given, self.setups)
+        self._learns = self.arguments["strategy"] is None and (
+            self.train is not None or not self.knows_the_tables
         )
 
     def _tables(self) -> list[Setup]:
@@ -77,59 +67,32 @@ class Playtest(Study):
         return [] if self._learns else self.matches
 
     def command_words(self) -> list[str]:
-        named = [] if self.arguments["strategy"] is None else [str(self.given)]
-        return named + flags(train=self.train)
-
-    def games_flag(self) -> int | None:
-        return self._sized
+        return super().command_words() + flags(train=self.train)
 
     def _check(self) -> str:
-        request = self.request.derived("check", {"games": None}, {})
+        request = self.request.derived("check", {"games": None})
         check = GameCheck(request, share=_CHECK_SHARE)
         found = check.summary()
         if stuck := next((p for p in found["problems"] if p["kind"] == "endless loop"), None):
             error = GameError()
             error.account = stuck["message"]
             raise error
-        as_played = (
-            b.finding for b in check.batches if b.match.setup.given == self.setups[0].given
-        )
+        as_played = (b.finding for b in check.batches if b.match.setup.given == self.setup.given)
         ends = not any(finding and finding.kind == "does not end" for finding in as_played)
         kept = {key: found[key] for key in ("passed", "problems", "notes", "actions")}
         return json.dumps(kept | {"random_games_end": ends})
-
-    def _trained(
-        self, context: StudyContext, task: TrainingTask, purpose: str, doing: str
-    ) -> tuple[TrainingTask, Trained]:
-        self.train = self.train or sizing.games_to_train(context, task, purpose)
-        context.status = f"{doing}, in {self.train:,} games."
-        task = learners.with_games(task, self.train)
-        return task, context.train([task])[0]
 
     def _training_task(self, label: str, setups: Sequence[Setup]) -> TrainingTask:
         """The usual table, at which most is measured, gets the most training."""
         counts = [setup.players for setup in setups]
         counts += counts[:1] * (len(counts) // 2)
         start = self.given.name if self.given else None
-        return learners.training_task(
-            label, start, self.setups[0].given, counts, self.seed_for(_TRAINING)
-        )
+        return TrainingTask.of(label, start, self.setup.given, counts, self.seed_for(_TRAINING))
 
     def _part(self, kind: Any, who: PlayerRef, games: float, **arguments: Any) -> Part:
-        usual: dict[str, Any] = {
-            "players": self.setups[0].players,
-            "seed": self.seed_for(_MEASURING),
-        }
+        usual: dict[str, Any] = {"players": self.setup.players, "seed": self.seed_for(_MEASURING)}
         usual |= {"strategies": [text_of(who)], "games": max(int(games), 1)}
         return Part(kind, usual | arguments, (who,))
-
-    def _size(self, context: StudyContext, who: PlayerRef) -> int:
-        """The games at the usual table. Every other step plays a part or a multiple of that."""
-        if self._sized is None:
-            part = self._part(SelfPlay, who, 1)
-            fitting = sizing.games_to_play(context, part, self.matches[0], "playtest: a table")
-            self._sized = min(max(fitting, _FEWEST_GAMES), _MOST_GAMES)
-        return self._sized
 
     def _measured(self, context: StudyContext, who: PlayerRef, games: float) -> dict[str, Any]:
         """At every table, and the skill at the usual one."""
@@ -151,11 +114,15 @@ class Playtest(Study):
         found = context.results(self._part(Skill, who, 1.5 * games))
         if found["skill"]["low"] > 0 or found["skill"]["high"] < verdict.LITTLE_SKILL:
             return found
-        return context.results(self._part(Skill, who, 15 * games, seed=self.seed_for(_COUNTING)))
+        return context.results(
+            self._part(Skill, who, 15 * games, seed=self.seed_for(_FURTHER_LOOKS))
+        )
 
     def _choices(self, context: StudyContext, who: PlayerRef, games: int) -> dict[str, Any]:
-        """A first look at the player's habits says where forks are best spent."""
-        first_look = self._part(Choices, who, min(games / 4, 2000), seed=self.seed_for(_COUNTING))
+        """A first look at what the player takes says where forks are best spent."""
+        first_look = self._part(
+            Choices, who, min(games / 4, 2000), seed=self.seed_for(_FURTHER_LOOKS)
+        )
         # It is kept, so that a playtest that is extended goes on with the same forks.
         counted = context.finish(first_look).tallies
         plan = context.run_locally(
@@ -169,34 +136,34 @@ class Playtest(Study):
         if self.given and isinstance(self.given.strategy, Learned):
             # If it has trained against weaker players, it overrates its own seat.
             context.status = f"{doing}."
-            return context.train([learners.with_games(task, games)])[0]
+            return context.train([task.with_games(games)])[0]
         watching = replace(task, only_watching=True)
-        return self._trained(context, watching, "playtest: adapting", doing)[1]
+        return self.trained(context, [watching], "playtest: adapting", doing)[0]
 
-    def _drama(self, context: StudyContext, who: PlayerRef, games: int) -> dict[str, Any]:
-        if self.setups[0].outcome.aim == "score":
+    def _suspense(self, context: StudyContext, who: PlayerRef, games: int) -> dict[str, Any]:
+        if self.setup.outcome.aim == "score":
             return {"drama": None, "course": []}
         judge = who if self._learns else self._judge(context, games)
         context.status = "Following the chances through each game."
-        part = self._part(Drama, who, games / 3, judge=text_of(judge))
+        part = self._part(Suspense, who, games / 3, judge=text_of(judge))
         return context.results(replace(part, players=(who, judge)))
 
     def _training(self, context: StudyContext, task: TrainingTask, games: int) -> dict[str, Any]:
         context.status = "Asking whether a less trained player would say the same."
-        halfway = context.halfway(task, "halfway")
+        assert self.train
+        halfway = context.player(task.with_games(self.train), "halfway", label="halfway")
         early = self._measured(context, halfway, games / 2) | context.results(
             self._part(Choices, halfway, games / 4)
         )
         return {
             "games": self.train,
             "start": self.given and self.given.name,
-            "unsettled": verdict.unsettled(early, context.summary, self.setups[0].outcome),
+            "unsettled": verdict.unsettled(early, context.summary, self.setup.outcome),
             "halfway": {key: early[key] for key in ("seat_gap", "skill", "turns")},
         }
 
     def run_steps(self, context: StudyContext) -> None:
-        unchanged = None if self._learns else self.given
-        context.summary["strategies"] = [learners.described_player(self, unchanged)]
+        context.summary["strategies"] = self.described(None if self._learns else self.given)
         context.status = "Checking the rules."
         context.summary["check"] = json.loads(context.run_locally("check", self._check))
         task = None
@@ -204,26 +171,24 @@ class Playtest(Study):
         if self._learns:
             purpose = "playtest: adapting" if self.given else "playtest: learning"
             doing = f"Adapting {self.given}" if self.given else "Learning to play"
-            task, who = self._trained(
-                context, self._training_task("learned", self.setups), purpose, doing
-            )
+            task = self._training_task("learned", self.setups)
+            (who,) = self.trained(context, [task], purpose, doing)
             context.files[PLAYER] = who.content
-        games = self._size(context, who)
+        # The games at the usual table. Every other step plays a part or a multiple of them.
+        usual = self._part(SelfPlay, who, 1)
+        games = self.sized(context, usual, "playtest: a table", _FEWEST_GAMES, _MOST_GAMES)
         context.status = "Measuring fairness and skill."
         context.summary |= self._measured(context, who, games)
         context.status = "Weighing the choices."
         context.summary |= self._choices(context, who, games)
-        context.summary |= self._drama(context, who, games)
+        context.summary |= self._suspense(context, who, games)
         context.summary["training"] = task and self._training(context, task, games)
-        outcome = self.setups[0].outcome
+        outcome = self.setup.outcome
         context.summary |= flawed_choices(context.summary, outcome)
         context.summary["warnings"] = verdict.flaws(
             context.summary, outcome, self.game.rules.max_steps
         )
 
-    def summary(self, progress: Progress, compile_seconds: float) -> dict[str, Any]:
-        """Its warnings are its verdict. Games of a player in training are no part of that."""
-        summary = super().summary(progress, compile_seconds)
-        of_players = [w for w in summary["warnings"] if w["kind"] != "does not end"]
-        found = self.results(progress.deals, progress.tallies).get("warnings", [])
-        return summary | {"warnings": of_players + found}
+    def _play_warnings(self, tallies: Tallies, games: int) -> list[dict[str, str]]:
+        """The verdict says whether games end, and leaves out those of a player in training."""
+        return [w for w in super()._play_warnings(tallies, games) if w["kind"] != "does not end"]

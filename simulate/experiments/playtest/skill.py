@@ -15,7 +15,8 @@ from simulate.engine import loop
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
 from simulate.experiments.shared import outcomes
-from simulate.experiments.shared.experiment import Experiment, lone_among, totals
+from simulate.experiments.shared.command import totals
+from simulate.experiments.shared.experiment import Experiment, lone_among
 from simulate.experiments.shared.request import Request
 from simulate.kit.moves import has_used_chance
 from simulate.kit.strategy import Strategy, ranged
@@ -61,9 +62,6 @@ class Skill(Experiment):
             self.matches.append(Match.of(setup, lineup, self.seed, "rotate"))
         self._rotations = self.matches[0].rotations
         self.plan(_LEVELS * self._rotations)
-
-    def command_words(self) -> list[str]:
-        return []
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         cuts = [start, *range(start + 1, min(stop, _WATCHED_DEALS + 1)), stop]

@@ -4,7 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from simulate.core.game import Outcome
-from simulate.experiments.playtest.habits import Found, flawed_choices, never_legal, rows_by_name
+from simulate.experiments.playtest.flawed_actions import (
+    Found,
+    flawed_choices,
+    never_legal,
+    rows_by_name,
+)
 from simulate.stats.bars import LITTLE_SKILL as LITTLE_SKILL
 from simulate.stats.bars import MANY_TIES, TOO_EASY, TOO_HARD, UNFAIR_GAP
 from simulate.stats.comparisons import clear_side

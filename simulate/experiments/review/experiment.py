@@ -26,7 +26,8 @@ from simulate.experiments.review import findings
 from simulate.experiments.review.findings import CONFIRM, MEASURE, PILOT, ROUNDS, SIFT, Decision
 from simulate.experiments.review.records import RECORD
 from simulate.experiments.shared import judging
-from simulate.experiments.shared.experiment import TOTALS, Experiment, described, flags, totals
+from simulate.experiments.shared.command import TOTALS, flags, totals
+from simulate.experiments.shared.experiment import Experiment, described
 from simulate.experiments.shared.request import Request
 
 _EFFORTS = 0, 12, 10, 28, 14  # by round, in millions; a saved review goes on by them too
@@ -44,7 +45,7 @@ class Round:
 class Review(Experiment):
     """Here a "deal" is one sampled world at each decision that the current round looks at."""
 
-    stops_early = True
+    stops_early, extended_by = True, ()
 
     def __init__(self, request: Request) -> None:
         super().__init__(request)

@@ -1,10 +1,13 @@
 """The values of a sweep's axis: lists such as `a,b`, and ranges such as `0..6` or `0..1:0.25`."""
 
+import math
 import re
+from collections.abc import Mapping
 from decimal import Decimal
+from itertools import product
 
 from simulate.core.errors import InputError
-from simulate.core.parsing import as_text, split_commas
+from simulate.core.parsing import as_text, join_commas, split_commas
 
 MAX_SETTINGS = 400
 _NUMBER = r"\s*([+-]?(?:\d+(?:\.\d+)?|\.\d+)(?:[eE][+-]?\d\d?)?)\s*"
@@ -44,3 +47,14 @@ def axis_values(name: str, given: object) -> list[str]:
 def require_small_grid(settings: int) -> None:
     if settings > MAX_SETTINGS:
         raise InputError(f"That makes {settings:,} settings, and the limit is {MAX_SETTINGS}.")
+
+
+def grid(axes: Mapping[str, list[str]], times: int = 1) -> list[dict[str, str]]:
+    """Every combination of the axes' values. Each is to be played so many `times`."""
+    require_small_grid(math.prod(map(len, axes.values())) * times)
+    return [dict(zip(axes, values, strict=True)) for values in product(*axes.values())]
+
+
+def axis_texts(axes: Mapping[str, list[str]]) -> list[str]:
+    """As --vary takes them."""
+    return [f"{key}={join_commas(values)}" for key, values in axes.items()]

@@ -1,6 +1,5 @@
-"""Carry an experiment out: compile, play, save, and summarise, whether new or resumed."""
+"""Carry a command out: compile, play, save, and summarise, whether new or resumed."""
 
-import shutil
 import time
 from collections.abc import Mapping
 from contextlib import ExitStack, closing
@@ -12,11 +11,12 @@ from simulate.core.errors import Fault, InputError, PomsimError, unknown
 from simulate.core.listener import listener
 from simulate.core.parsing import whole_number
 from simulate.engine.folder import RECORDINGS, SUMMARY, WORDS, Folder
-from simulate.engine.job import Chunk, Progress
+from simulate.engine.job import Progress
 from simulate.engine.pools import MAX_THREADS, Pool, ThreadPool, available_cores, interruptibly
-from simulate.experiments.shared.experiment import Experiment
-from simulate.experiments.shared.request import Options, Request
-from simulate.experiments.shared.result import WITH_RECORDINGS, Result, checked_words
+from simulate.experiments.shared.command import Command
+from simulate.experiments.shared.request import GameName, Options, Request
+from simulate.experiments.shared.result import LIVE_GAMES, Result, checked_words
+from simulate.experiments.shared.session import Session
 from simulate.loading.watch import is_repeating_a_script
 
 COMMANDS = (
@@ -32,7 +32,6 @@ COMMANDS = (
     "advise",
     "review",
 )
-_ROW_SAMPLE = 1000  # deals or kept decisions; a smaller Parquet file is mostly header
 
 
 class Interrupted(KeyboardInterrupt):
@@ -47,21 +46,21 @@ class Interrupted(KeyboardInterrupt):
         self.result = result
 
 
-def experiment_for(request: Request) -> Experiment:
-    if request.command == "play":
+def command_class(name: str) -> type[Command]:
+    """For a saved or a sent request. Each command's module has a class of the command's name."""
+    if name == LIVE_GAMES:
         raise InputError("This folder holds games of `play`. The same command goes on with them.")
-    if request.command not in COMMANDS:
-        raise unknown("command", request.command, COMMANDS)
-    module = import_module(f"simulate.experiments.{request.command}")
-    kind = getattr(module, "experiment_of", None) or getattr(module, request.command.title())
-    experiment: Experiment = kind(request)
-    return experiment
+    if name not in COMMANDS:
+        raise unknown("command", name, COMMANDS)
+    kind: type[Command] = getattr(import_module(f"simulate.experiments.{name}"), name.title())
+    return kind
 
 
-def _on_worker(packed: str) -> Experiment:
-    experiment = experiment_for(Request.unpack(packed))
-    experiment.compile()
-    return experiment
+def _on_worker(packed: str) -> Command:
+    request = Request.unpack(packed)
+    command = command_class(request.command).planned(request)
+    command.compile()
+    return command
 
 
 def check_options(options: Mapping[str, Any], allowed: Any = Options) -> None:
@@ -76,36 +75,43 @@ def check_options(options: Mapping[str, Any], allowed: Any = Options) -> None:
             )
 
 
-def open_pool(experiment: Experiment, options: Mapping[str, Any]) -> Pool:
+def open_pool(command: Command, options: Mapping[str, Any]) -> Pool:
     if options.get("cluster") is not None:
-        if experiment.request.command == "learn":
-            raise InputError("learn takes a step many times a second, so it cannot use a cluster.")
+        if command.why_no_cluster:
+            raise InputError(command.why_no_cluster)
         from simulate.engine.cluster import ClusterPool
 
-        return ClusterPool(options["cluster"], experiment, _on_worker, experiment.request.pack())
+        return ClusterPool(options["cluster"], command, _on_worker, command.request.pack())
     # Plain Python gains nothing from threads, and its prints and breakpoints would interleave.
-    threads = options.get("threads") or (available_cores() if experiment.is_compiled else 1)
-    return ThreadPool(experiment, whole_number("threads", threads, 1, MAX_THREADS))
+    threads = options.get("threads") or (available_cores() if command.is_compiled else 1)
+    return ThreadPool(command, whole_number("threads", threads, 1, MAX_THREADS))
 
 
-def timed_compile(experiment: Experiment) -> float:
+def timed_compile(command: Command) -> float:
     began = time.perf_counter()
-    interruptibly(experiment.compile)
-    experiment.warnings  # noqa: B018 - reading it shows them now, not after a long run
+    interruptibly(command.compile)
+    command.warnings  # noqa: B018 - reading it shows them now, not after a long run
     return time.perf_counter() - began
 
 
-def save_manifest(experiment: Experiment, folder: Folder) -> None:
+def save_manifest(command: Command, folder: Folder) -> None:
     code = {
-        "rules_version": experiment.game.version,
-        "fingerprints": experiment.fingerprints(),
-        "versions": experiment.versions(),
+        "rules_version": command.game.version,
+        "fingerprints": command.fingerprints(),
+        "versions": command.versions(),
     }
-    request = experiment.request
+    request = command.request
     folder.save_manifest(request.as_manifest() | code, request.sources.saved_files)
 
 
-def execute(experiment: Experiment, options: Mapping[str, Any]) -> Result:
+def carry_out(
+    kind: type[Command], game: GameName, options: Mapping[str, Any], **own: Any
+) -> Result:
+    """A new command of this kind. `own` has the arguments that only it takes."""
+    return execute(kind.planned(Request.new(kind.__name__.lower(), game, options, **own)), options)
+
+
+def execute(command: Command, options: Mapping[str, Any]) -> Result:
     check_options(options)
     if is_repeating_a_script():  # only the result is wanted, and this may be a worker
         options = {}
@@ -116,19 +122,19 @@ def execute(experiment: Experiment, options: Mapping[str, Any]) -> Result:
     if path:
         Folder(path).require_empty()
     if out or options.get("cluster") is not None:
-        experiment.request.gather_files()
+        command.request.gather_files()
     with ExitStack() as stack:
-        pool = stack.enter_context(closing(open_pool(experiment, options)))
-        compile_seconds, folder = timed_compile(experiment), None
+        pool = stack.enter_context(closing(open_pool(command, options)))
+        compile_seconds, folder = timed_compile(command), None
         if out:
-            folder = Folder.create(path, f"{experiment.request.command}-{experiment.game.name}")
+            folder = Folder.create(path, f"{command.request.command}-{command.game.name}")
             stack.enter_context(folder.locked())
             folder.require_empty()
-            save_manifest(experiment, folder)
+            save_manifest(command, folder)
             if words:
                 folder.write_json(WORDS, words)
         try:
-            result = play(experiment, pool, Progress(), folder, compile_seconds)
+            result = play(command, pool, Progress(), folder, compile_seconds)
         except Fault:
             # So that the same --out works once the strategy is mended.
             if folder and not folder.has_progress:
@@ -139,72 +145,42 @@ def execute(experiment: Experiment, options: Mapping[str, Any]) -> Result:
 
 
 def play(
-    experiment: Experiment,
-    pool: Pool,
-    progress: Progress,
-    folder: Folder | None,
-    compile_seconds: float,
+    command: Command, pool: Pool, progress: Progress, folder: Folder | None, compile_seconds: float
 ) -> Result:
-    keeper = _Keeper(experiment, folder)
-    driver = experiment.driver(pool, progress, folder, keeper.after_chunk)
-
-    def conclude(with_recordings: bool) -> Result:
-        if folder:
-            folder.save_progress(driver.progress)
-        summary = experiment.summary(driver.progress, compile_seconds)
-        for warning in summary["warnings"][len(experiment.warnings) :]:
-            if summary["command"] != "playtest":  # whose warnings are its result
-                listener().notice(f"Warning: {warning['message']}")
-        recordings = experiment.recordings(driver.progress.tallies) if with_recordings else None
-        if folder:
-            if summary["command"] in WITH_RECORDINGS:
-                folder.write_json(RECORDINGS, recordings)
-            for name, content in experiment.files(driver.progress).items():
-                folder.write(name, content)
-            folder.write_json(SUMMARY, summary, indent=1)
-        return Result(
-            summary, folder.path if folder else None, recordings, keeper.rows, keeper.decisions
-        )
-
+    session = Session(command, pool, progress, folder, command.after_chunk)
     try:
         try:
-            driver.run()
-            return conclude(with_recordings=True)
+            command.play(session)
+            return _concluded(command, session, compile_seconds, with_recordings=True)
         except KeyboardInterrupt:
-            raise Interrupted(conclude(with_recordings=False)) from None
+            partial = _concluded(command, session, compile_seconds, with_recordings=False)
+            raise Interrupted(partial) from None
+    except Fault as fault:
+        if not command.is_traceable:
+            fault.repeated_by(command.command_line())
+        raise
     except PomsimError as error:
-        if folder and not isinstance(error, Fault):
+        if folder:
             raise PomsimError(f"{error}\nSaved work is safe. {folder.how_to_resume}") from None
         raise
 
 
-class _Keeper:
-    """Shows progress, and looks after the rows of `--keep-games` and `--keep-decisions`."""
-
-    def __init__(self, experiment: Experiment, folder: Folder | None) -> None:
-        self._experiment, self._folder = experiment, folder
-        self._planned = None if experiment.stops_early else experiment.games_in(experiment.deals)
-        self._disk_checked = False
-        self.rows: list[bytes] = []
-        self.decisions: list[bytes] = []
-
-    def after_chunk(self, progress: Progress, chunk: Chunk | None) -> None:
-        listener().progress(self._experiment.played(progress)[0], self._planned)
-        if not (chunk and (chunk.rows or chunk.decisions)):
-            return
-        deals = chunk.stop - chunk.start
-        sample = chunk.tallies["decisions"][0] if chunk.decisions else deals
-        if not self._folder:
-            self.rows += filter(None, [chunk.rows])
-            self.decisions += filter(None, [chunk.decisions])
-        elif self._planned and not self._disk_checked and sample >= _ROW_SAMPLE:
-            self._disk_checked = True
-            size = len(chunk.rows or b"") + len(chunk.decisions or b"")
-            flag = "--keep-decisions" if chunk.decisions else "--keep-games"
-            needed = size / deals * (self._experiment.deals - progress.deals)
-            free = shutil.disk_usage(self._folder.path).free
-            if needed > 0.9 * free:
-                listener().notice(
-                    f"{flag} needs about {needed / 1e9:,.1f} GB, and the disk has "
-                    f"{free / 1e9:,.1f} GB free. Ctrl-C stops the run."
-                )
+def _concluded(
+    command: Command, session: Session, compile_seconds: float, with_recordings: bool
+) -> Result:
+    progress, folder = session.progress, session.folder
+    if folder:
+        folder.save_progress(progress)
+    summary = command.summary(progress, compile_seconds)
+    if not command.warnings_are_results:
+        for warning in summary["warnings"][len(command.warnings) :]:
+            listener().notice(f"Warning: {warning['message']}")
+    recordings = command.recordings(progress.tallies) if with_recordings else None
+    if not folder:
+        return Result(summary, None, recordings, *command.unsaved_rows())
+    if recordings or (folder.path / RECORDINGS).exists():
+        folder.write_json(RECORDINGS, recordings)
+    for name, content in command.files(progress).items():
+        folder.write(name, content)
+    folder.write_json(SUMMARY, summary, indent=1)
+    return Result(summary, folder.path, recordings)

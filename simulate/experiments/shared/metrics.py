@@ -64,16 +64,6 @@ def _by_strategy(cells: Any, played: Played, slots: Sequence[Sequence[int]]) -> 
     return np.stack([(cells * own).sum(axis=(1, 2)) for own in held], axis=1)
 
 
-def padded(tallies: Tallies, seats: int) -> Tallies:
-    """With room for so many seats or strategies, so that tables of several sizes can be stacked."""
-    return {
-        name: np.pad(tally, [(0, 0), (0, 0), (0, seats - tally.shape[2])])
-        if tally.ndim == 3
-        else tally
-        for name, tally in tallies.items()
-    }
-
-
 def _sizes(measure: Measure, values: Any) -> list[int]:
     """Flags for a value that is negative, 1, or neither 0 nor 1, and for the largest power of 2.
 

@@ -7,20 +7,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from simulate.core.game import Counts, Ratio, Setup, Tallies
+from simulate.core.game import Counts, Ratio, Setup, Tables, Tallies
 from simulate.engine import loop
 from simulate.engine.match import Played
+from simulate.experiments.shared.metrics import metric_rows, metric_tallies
 from simulate.stats.comparisons import FEWEST_CASES
 from simulate.stats.intervals import (
     ALPHA,
     SHARE_BOUNDS,
     Bounds,
     Estimate,
+    difference_interval,
+    jackknife,
     mean_interval,
     ratio_interval,
+    share_interval,
 )
 from simulate.stats.seat_gap import SeatWins
 
+Moments = Sequence[int]  # the sum over the deals, the sum of the squares, and the deals
 # Bounds this far apart are the kit's limits on scores and steps, and say nothing of the game.
 _MERE_LIMITS = 10_000
 
@@ -39,8 +44,8 @@ def margins(played: Played, setup: Setup) -> NDArray[np.int32]:
     return margin
 
 
-def per_deal(played: Played, slots: Sequence[Sequence[int]]) -> dict[str, NDArray[np.int32]]:
-    """Each deal's sums as [seat or strategy, deal]; `slots` lists each strategy's."""
+def _per_deal(played: Played, slots: Sequence[Sequence[int]]) -> dict[str, NDArray[np.int32]]:
+    """Each deal's sums as [seat or strategy, deal]."""
     planes = played.planes[: loop.SEAT_SLOT].sum(axis=1, dtype=np.int32)
 
     def by_strategy(plane: int) -> NDArray[np.int32]:
@@ -54,10 +59,14 @@ def per_deal(played: Played, slots: Sequence[Sequence[int]]) -> dict[str, NDArra
     }
 
 
-def game_tallies(played: Played, setup: Setup) -> Tallies:
-    """What describes the games as a whole, by group of deals."""
+def match_tallies(played: Played, slots: Sequence[Sequence[int]], squares: bool = False) -> Tallies:
+    """Of the games, seats, strategies and metrics, by group of deals. `slots` are by strategy.
+
+    With `squares`, a seat's or a strategy's sum in each deal is also squared.
+    """
+    setup, sums = played.match.setup, _per_deal(played, slots)
     scores, shares = played.planes[loop.SEAT_SCORE], played.planes[loop.SEAT_SHARE]
-    by_deal = {
+    by_deal: dict[str, Any] = {
         "deals": np.ones(played.turns.shape[1], np.int8),
         "turns": played.turns.sum(axis=0),
         "ties": (shares.max(axis=1) < setup.game.whole_win).sum(axis=0, dtype=np.int32),
@@ -65,8 +74,18 @@ def game_tallies(played: Played, setup: Setup) -> Tallies:
         "score": scores.sum(axis=(0, 1), dtype=np.int32),
         "score_squares": np.square(scores, dtype=np.int32).sum(axis=(0, 1), dtype=np.int64),
         "share_squares": np.square(shares, dtype=np.int32).sum(axis=(0, 1), dtype=np.int32),
+        **sums,
     }
-    return {name: played.by_group(values) for name, values in by_deal.items()}
+    if squares:
+        by_deal |= {f"{name}_squares": np.square(own, dtype=np.int64) for name, own in sums.items()}
+    tallies = {name: played.by_group(values) for name, values in by_deal.items()}
+    return tallies | metric_tallies(played, setup.game.measures.metrics, slots)
+
+
+def lone_results(played: Played) -> Counts:
+    """The first slot's win share and score, as [which, deal], summed over a deal's rotations."""
+    found: Counts = played.planes[[loop.SLOT_SHARE, loop.SLOT_SCORE], :, 0].sum(1, dtype=np.int64)
+    return found
 
 
 def game_ratios(tallies: Tallies, rotations: int, setup: Setup) -> dict[str, Ratio]:
@@ -85,23 +104,26 @@ def game_ratios(tallies: Tallies, rotations: int, setup: Setup) -> dict[str, Rat
     return ratios
 
 
+def standing_ratios(
+    tallies: Tallies, kind: str, index: int, games_a_deal: int, setup: Setup
+) -> dict[str, Ratio]:
+    """Of one "seat" or "strategy", which plays so many games in each deal."""
+    games = tallies["deals"] * games_a_deal
+    return {
+        "win_share": Ratio(tallies[f"{kind}_share"][:, index], games, scale=setup.game.whole_win),
+        "score": Ratio(tallies[f"{kind}_score"][:, index], games, setup.score_bounds),
+    }
+
+
 def team_ratios(tallies: Tallies, rotations: int, setup: Setup) -> list[dict[str, Ratio]]:
-    """A team's win share is that of each of its seats."""
-    games, teams = tallies["deals"] * rotations, setup.outcome.teams
-    seats = [slice(team, setup.players, teams) for team in range(teams)]
-    return [
-        {
-            "win_share": Ratio(
-                tallies["seat_share"][:, own.start], games, scale=setup.game.whole_win
-            ),
-            "score": Ratio(
-                tallies["seat_score"][:, own].sum(1),
-                games * setup.players // teams,
-                setup.score_bounds,
-            ),
-        }
-        for own in seats
-    ]
+    """A team's win share is that of each of its seats, and its score their mean."""
+    teams, rows = setup.outcome.teams, []
+    for team in range(teams):
+        scores = tallies["seat_score"][:, team : setup.players : teams]
+        games = tallies["deals"] * rotations * scores.shape[1]
+        score = Ratio(scores.sum(1), games, setup.score_bounds)
+        rows.append(standing_ratios(tallies, "seat", team, rotations, setup) | {"score": score})
+    return rows
 
 
 def team_head(team: int, setup: Setup) -> dict[str, Any]:
@@ -118,6 +140,13 @@ def spread(sums: NDArray[np.float64]) -> float:
     """The standard deviation of one player's score."""
     count, total, squares = map(float, sums)
     return math.sqrt(max(squares / count - (total / count) ** 2, 0))
+
+
+def overview(tallies: Tallies, rotations: int, setup: Setup, deals: int) -> dict[str, Any]:
+    """The estimates that describe the games as a whole."""
+    (low, high), columns = setup.score_bounds, spread_columns(tallies, rotations * setup.players)
+    score_spread = jackknife(spread, columns, bounds=(0, (high - low) / 2))
+    return estimated(game_ratios(tallies, rotations, setup), deals) | {"score_spread": score_spread}
 
 
 def _near(bounds: Bounds, constant: float, deals: int) -> Bounds:
@@ -140,6 +169,28 @@ def score_interval(
 ) -> Estimate:
     bounds = likely_bounds(total, squares, deals, scale, bounds)
     return mean_interval(total, squares, deals, scale=scale, bounds=bounds, alpha=alpha)
+
+
+def gap_bounds(setup: Setup) -> Bounds:
+    """Of the difference between two scores."""
+    low, high = setup.score_bounds
+    return low - high, high - low
+
+
+def standing(setup: Setup, shares: Moments, scores: Moments, games: int) -> dict[str, Estimate]:
+    """Of a player who has so many games in each deal."""
+    return {
+        "win_share": share_interval(*shares, scale=games * setup.game.whole_win),
+        "score": score_interval(*scores, scale=games, bounds=setup.score_bounds),
+    }
+
+
+def gain(setup: Setup, shares: Moments, scores: Moments, games: int) -> dict[str, Estimate]:
+    """As `standing`, for the difference between two players on the same deals."""
+    return {
+        "win_share": difference_interval(*shares, scale=games * setup.game.whole_win),
+        "score": score_interval(*scores, scale=games, bounds=gap_bounds(setup)),
+    }
 
 
 def estimate(ratio: Ratio, deals: int) -> Estimate | None:
@@ -172,3 +223,9 @@ def seat_wins(tallies: Tallies, rotations: int, setup: Setup) -> SeatWins:
     """Of each team, where there are teams."""
     by_side = tallies["seat_share"][:, : setup.sides]
     return SeatWins(by_side / (setup.game.whole_win * rotations), tallies["deals"])
+
+
+def metric_tables(tallies: Tallies, names: Sequence[str], setup: Setup, deals: int) -> Tables:
+    """`names` are those of the strategies that get rows of their own."""
+    tables = metric_rows(tallies, setup.game.measures.metrics, names, setup.players)
+    return {name: [estimated(row, deals) for row in rows] for name, rows in tables.items()}

@@ -40,6 +40,8 @@ GameName = str | os.PathLike[str] | ModuleType | kit.Game
 StrategyName = str | Strategy | tuple[str | Strategy, Mapping[str, Any]]
 # A position's file, its text, or its values as in a `simulate.Position`.
 Place = str | os.PathLike[str] | Mapping[str, Any]
+# For `tables`: "greedy", "expert@2", 2 for the first table's strategy, or (strategy, players).
+TableName = StrategyName | int | tuple[StrategyName, int]
 MAX_SEED = 2**63 - 1
 
 
@@ -106,6 +108,8 @@ class Request:
                 raise InputError(f"{name} must be a dict of names and values, not {given!r}.")
         if (position := own.pop("position", None)) is not None:
             own["position"] = self._position_file(position)
+        if "vary" in own:
+            own["vary"] = {key: self._axis(str(key), values) for key, values in own["vary"].items()}
         self.arguments = self._plain(arguments | own)
 
     def _position_file(self, position: Place) -> str:
@@ -130,7 +134,7 @@ class Request:
         return path
 
     def derived(
-        self, command: str, arguments: Mapping[str, Any], players: Mapping[str, Strategy]
+        self, command: str, arguments: Mapping[str, Any], players: Mapping[str, Strategy] = {}
     ) -> "Request":
         """Another command on the same game and files, which also knows these strategies."""
         objects, live = self.objects | dict.fromkeys(players), self.live | dict(players)
@@ -147,10 +151,8 @@ class Request:
         if found.name in game_names() and find_game(found.name) is found:
             return found.name
         label = f"the game {found.name}"
-        self.live[label], self.objects[label] = (
-            found.source.declaration,
-            origin_of(found.source.declaration),
-        )
+        declared = found.source.declaration
+        self.live[label], self.objects[label] = declared, origin_of(declared)
         return label
 
     @cached_property
@@ -184,7 +186,7 @@ class Request:
             separator = "," if ":" in head.rpartition("::")[2] else ":"
             return head + separator + join_assignments(texts) if texts else head
         if isinstance(value, Mapping):
-            return {str(name): self._entry(str(name), item) for name, item in value.items()}
+            return {str(name): self._plain(item) for name, item in value.items()}
         if isinstance(value, np.generic | np.ndarray):
             return value.tolist()
         if isinstance(value, list | tuple | range):
@@ -198,12 +200,11 @@ class Request:
             raise InputError(f"{name} needs @strategy({decorator_argument(self.game)}) above it.")
         raise InputError(f"Cannot use {value!r} as an argument of {self.command}.")
 
-    def _entry(self, key: str, value: Any) -> Any:
-        """A sweep's axis NAME.parameter may list arrays."""
-        is_axis = self.command == "sweep" and "." in key and isinstance(value, list | tuple)
-        if not is_axis:
-            return self._plain(value)
-        return [self._plain(v) if as_array(v) is None else self._parameter(v) for v in value]
+    def _axis(self, key: str, values: Any) -> Any:
+        """The values of NAME.parameter may be arrays."""
+        if "." not in key or not isinstance(values, list | tuple):
+            return values
+        return [value if as_array(value) is None else self._parameter(value) for value in values]
 
     def _parameter(self, value: Any) -> str:
         """An array becomes one of the run's files."""
@@ -292,3 +293,7 @@ def flattened(strategies: Sequence[Any]) -> list[Any]:
     only = strategies[0] if len(strategies) == 1 else None
     is_list = isinstance(only, list | tuple) and not _has_parameters(only)
     return list(strategies[0] if is_list else strategies)
+
+
+def listed_tables(tables: Any) -> list[Any]:
+    return list(tables) if isinstance(tables, list | tuple | range) else [tables]

@@ -28,7 +28,7 @@ _HEADLINE_TABLES = (
     "costliest",
     "accounts",
 )
-WITH_RECORDINGS = "run", "review"
+LIVE_GAMES = "play"  # the `command` of a manifest whose folder has moves in place of a result
 _IN_EVERY_SUMMARY = ("command", "game", "title", "players", "rules", "seed", "games", "deals")
 
 _LONGEST_WORDS = {"title": 200, "note": 20_000}
@@ -171,7 +171,8 @@ class Result:
             title += ", partial"
         if "verdict" in self.summary:
             title += f"; verdict: {self['verdict']}"
-        names = ["actions"] if self["command"] == "advise" else _HEADLINE_TABLES
+        names_best_action = {"best", "actions"} <= self.summary.keys()
+        names = ["actions"] if names_best_action else _HEADLINE_TABLES
         shown = [self.tables[name] for name in names if name in self.tables]
         return title, [t.drop(columns="description", errors="ignore") for t in shown if len(t)]
 
@@ -214,7 +215,7 @@ def load(folder: str | os.PathLike[str]) -> Result:
         InputError: The folder has no summary yet, is damaged, or holds games of `play`.
     """
     opened = Folder(Path(folder))
-    if opened.read_manifest()["command"] == "play":
+    if opened.read_manifest()["command"] == LIVE_GAMES:
         raise InputError(f"{opened.path} holds games of `play`, which `pomsim review` opens.")
     if not (opened.path / SUMMARY).exists():
         raise InputError(f"{opened.path / SUMMARY} is missing. {opened.how_to_resume}")
@@ -222,5 +223,5 @@ def load(folder: str | os.PathLike[str]) -> Result:
     with opened.reading(SUMMARY):
         for key in _IN_EVERY_SUMMARY:
             summary[key]  # if it is missing, `reading` reports a damaged file
-    films = opened.read_json(RECORDINGS) if summary["command"] in WITH_RECORDINGS else None
-    return Result(summary, opened.path, films)
+    recordings = opened.read_json(RECORDINGS) if (opened.path / RECORDINGS).exists() else None
+    return Result(summary, opened.path, recordings)

@@ -1,4 +1,4 @@
-"""An experiment rebuilt from its run folder, with the source that the folder saved."""
+"""A command rebuilt from its run folder, with the source that the folder saved."""
 
 from typing import Any
 
@@ -7,34 +7,28 @@ from simulate.core.listener import listener
 from simulate.engine.folder import MANIFEST, SUMMARY, Folder
 from simulate.engine.job import Progress
 from simulate.engine.pools import interruptibly
-from simulate.experiments.shared import execution
-from simulate.experiments.shared.experiment import Experiment
-from simulate.experiments.shared.request import (
-    Request,
-)
+from simulate.experiments.shared.command import Command
+from simulate.experiments.shared.execution import command_class
+from simulate.experiments.shared.request import Request
 
 
-def rebuilt(folder: Folder, manifest: dict[str, Any], **changes: Any) -> Experiment:
+def rebuilt(folder: Folder, manifest: dict[str, Any]) -> Command:
     folder.require_unedited(manifest)
-    manifest = manifest | {"arguments": manifest["arguments"] | changes}
     request = Request.from_manifest(manifest, folder.read_sources(manifest))
     with folder.reading(MANIFEST):
-        experiment = execution.experiment_for(request)
-    if not (manifest["checksum"] or changes or request.command == "run"):
-        _require_same_plan(experiment, folder)
+        command = command_class(request.command).planned(request)
+    if command.has_fixed_length and not manifest["checksum"]:
+        _require_same_plan(command, folder)
     if unsaved := request.sources.left_out:
         listener().notice(
             f"{folder.path} holds no copy of {', '.join(sorted(unsaved))}, so the run goes by "
             "what is on the disk now."
         )
-    return experiment
+    return command
 
 
-def _require_same_plan(experiment: Experiment, folder: Folder) -> None:
-    """Without a checksum, the same sums must at least give the summary's head again.
-
-    A run needs no such check: its first deals depend on all but its length, which may change.
-    """
+def _require_same_plan(command: Command, folder: Folder) -> None:
+    """Without a checksum, the same sums must at least give the summary's head again."""
     if not (folder.path / SUMMARY).exists():
         return
     summary, progress = folder.read_json(SUMMARY), folder.read_progress()
@@ -42,7 +36,7 @@ def _require_same_plan(experiment: Experiment, folder: Folder) -> None:
         if summary["deals"] != progress.deals:
             return
         then = summary["seed"], summary["games"], summary["partial"]
-    now = experiment.seed, experiment.games_in(progress.deals), experiment.is_partial(progress)
+    now = command.seed, command.played(progress)[0], command.is_partial(progress)
     if then != now:
         raise InputError(
             f"{folder.path / MANIFEST} has been edited: it does not agree with {SUMMARY}."
@@ -50,30 +44,28 @@ def _require_same_plan(experiment: Experiment, folder: Folder) -> None:
 
 
 def require_same_play(
-    experiment: Experiment, manifest: dict[str, Any], progress: Progress, folder: Folder
+    command: Command, manifest: dict[str, Any], progress: Progress, folder: Folder
 ) -> None:
     """Refuse to go on with a saved run if the code now plays other games.
 
-    An edit may be harmless. So edited code plays the run's *reference deals* again, and
-    passes if their digest is the saved one.
+    An edit may be harmless. So edited code plays the run's first deals again, and passes if their
+    digest is the saved one.
     """
     refusal = f"The games of {folder.path} cannot be played again"
     maker = f"It was made by pomsim {manifest['versions'].get('pomsim')}."
-    game = experiment.game
+    game = command.game
     if manifest["rules_version"] != game.version:
         raise InputError(f"{refusal}: the rules of {game.title} have changed since.\n{maker}")
-    now = experiment.fingerprints()
+    now = command.fingerprints()
     edited = [name for name, old in manifest["fingerprints"].items() if now.get(name) != old]
-    edited += sorted(experiment.request.sources.left_out)
+    edited += sorted(command.request.sources.left_out)
     if not manifest["checksum"]:
         edited.append(f"the arguments in {MANIFEST}")
     # Plain Python can depend on what no fingerprint covers, such as a file read during play.
-    if not progress.deals or (not edited and experiment.is_compiled):
+    if not progress.deals or (not edited and command.is_compiled):
         return
     try:
-        chunk = interruptibly(
-            lambda: experiment.chunk(0, progress.reference_deals, experiment.first_detail())
-        )
+        chunk = interruptibly(lambda: command.first_chunk(progress.reference_deals))
         alike = chunk.tallies["digest"][0] == progress.reference_digest
     except Fault:
         alike = False

@@ -1,72 +1,59 @@
-"""The players of a study: which one it starts from, and the tasks that train others."""
+"""What `playtest` and `balance` share: one player in every seat, given or learned."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
 from simulate.core.game import Setup
-from simulate.core.parsing import whole_number
-from simulate.experiments.learn.experiment import Learn
-from simulate.experiments.shared.experiment import MAX_GAMES, Experiment, described
+from simulate.engine.match import Match
+from simulate.experiments.shared.experiment import described
 from simulate.experiments.shared.fit import novelty
-from simulate.experiments.studies.parts import Part, PlayerRef, text_of
-from simulate.experiments.studies.steps import TrainingTask
+from simulate.experiments.shared.request import Request
+from simulate.experiments.studies import sizing
+from simulate.experiments.studies.context import StudyContext
+from simulate.experiments.studies.parts import Part
+from simulate.experiments.studies.study import Study
 from simulate.learning.player import Learned
 from simulate.loading.catalog import built_in
 from simulate.loading.players import Player
 
 
-class _Quiet(Learn):
-    """A `learn` that is never evaluated, and so needs no baselines."""
+class SelfPlayStudy(Study):
+    """It starts from `given`: the argument `strategy`, or else the game's learned master."""
 
-    def _baselines(self) -> list[Player]:
-        return []
+    def __init__(self, request: Request) -> None:
+        super().__init__(request)
+        self.setups = self._tables()
+        self.setup, self.given = self.setups[0], self.optional_player("strategy")
+        if not self.given and isinstance(built_in(self.game).get("master"), Learned):
+            self.given = self.roster.player("master")
+        seated = self.given or self.roster.player("random")
+        self.matches = [Match.of(s, [seated] * s.players, self.seed) for s in self.setups]
+        self._sized = None if self.arguments["games"] is None else self.games
 
+    def _tables(self) -> Sequence[Setup]:
+        """The usual one first."""
+        return [self.set_up()]
 
-def training_task(
-    label: str,
-    start: PlayerRef | None,
-    rules: Mapping[str, Any],
-    counts: Sequence[int],
-    seed: int,
-    games: int = 1,
-) -> TrainingTask:
-    """Self-play at these player counts. A count that is listed twice gets twice the games."""
-    arguments = {
-        "start": start and text_of(start),
-        "against": None,
-        "minutes": None,
-        "vary": {"players": list(counts)},
-        "players": None,
-        "rules": dict(rules),
-        "seed": seed,
-        "games": games,
-    }
-    return TrainingTask(Part(_Quiet, arguments, (start,) if start else ()), label)
+    @property
+    def knows_the_tables(self) -> bool:
+        """Whether the given player is a learned one, and was trained for all of them."""
+        player = self.given and self.given.strategy
+        return isinstance(player, Learned) and not any(novelty(s, player) for s in self.setups)
 
+    def sized(self, context: StudyContext, part: Part, purpose: str, fewest: int, most: int) -> int:
+        """--games, or else as many games of this part as fit the `purpose`."""
+        if self._sized is None:
+            fitting = sizing.games_to_play(context, part, self.matches[0], purpose)
+            self._sized = min(max(fitting, fewest), most)
+        return self._sized
 
-def with_games(task: TrainingTask, games: int) -> TrainingTask:
-    return replace(task, part=task.part.with_arguments(games=games))
+    def command_words(self) -> list[str]:
+        return [] if self.arguments["strategy"] is None else [str(self.given)]
 
+    def games_flag(self) -> int | None:
+        return self._sized
 
-def given_training(experiment: Experiment, fewest: int = 1) -> int | None:
-    """The number of --train."""
-    given = experiment.arguments["train"]
-    return None if given is None else whole_number("train", given, fewest, MAX_GAMES)
-
-
-def shipped_master(experiment: Experiment) -> Player | None:
-    is_learned = isinstance(built_in(experiment.game).get("master"), Learned)
-    return experiment.roster.player("master") if is_learned else None
-
-
-def described_player(experiment: Experiment, given: Player | None) -> dict[str, Any]:
-    """For a summary's `strategies`. Without a given one, it is the study's own."""
-    taught = f"Has taught itself {experiment.game.title}."
-    return described(given) if given else {"name": "learned", "description": taught}
-
-
-def is_trained_for(player: Player, setups: Sequence[Setup]) -> bool:
-    """Whether it is a learned player, and was trained for all of these."""
-    strategy = player.strategy
-    return isinstance(strategy, Learned) and not any(novelty(s, strategy) for s in setups)
+    def described(self, player: Player | None) -> list[dict[str, Any]]:
+        """A summary's `strategies`. None stands for the player that the study trains."""
+        learned = {"name": "learned", "description": f"Has taught itself {self.game.title}."}
+        return [described(player) if player else learned]

@@ -1,11 +1,13 @@
 """The parts of a study as plain data, so that a cluster's worker can carry any of them out."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+import threading
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from simulate.core.game import Tallies
 from simulate.experiments.shared.experiment import Experiment
 from simulate.experiments.shared.request import Request
 from simulate.learning.player import player_in
@@ -38,28 +40,60 @@ def text_of(who: PlayerRef) -> str:
 class Part:
     """An experiment within a study. `arguments` override the study's own."""
 
-    kind: Callable[[Request], Experiment]
+    kind: type[Experiment]
     arguments: Mapping[str, Any]
     players: tuple[PlayerRef, ...] = ()  # that the arguments may name
 
     @property
-    def _trained(self) -> list[Trained]:
+    def trained(self) -> list[Trained]:
         return [who for who in self.players if isinstance(who, Trained)]
 
     @cached_property
     def key(self) -> str:
         """The name under which its tallies are saved, whatever number of games it is to play.
 
-        The name of the class `kind` is hashed too, so renaming one makes saved studies start again.
+        The class counts by its name, or by its `saved_as` if it has been renamed since.
         """
         arguments = [item for item in self.arguments.items() if item[0] != "games"]
-        digests = [(who.label, who.digest) for who in self._trained]
-        return short_hash(repr((self.kind.__name__, arguments, digests)).encode())
+        digests = [(who.label, who.digest) for who in self.trained]
+        name = vars(self.kind).get("saved_as", self.kind.__name__)
+        return short_hash(repr((name, arguments, digests)).encode())
 
     def with_arguments(self, **arguments: Any) -> "Part":
         return replace(self, arguments={**self.arguments, **arguments})
 
-    def built(self, request: Request) -> Experiment:
-        game = request.game
-        players = {who.label: player_in(game, who.content, who.label) for who in self._trained}
-        return self.kind(request.derived(request.command, self.arguments, players))
+
+class Parts:
+    """A study's parts as experiments. Each is built and compiled once, whichever thread asks."""
+
+    def __init__(self, request: Request) -> None:
+        self._request, self._lock = request, threading.Lock()
+        self._built: dict[tuple[str, Any], Experiment] = {}
+        self._compiled: set[Experiment] = set()
+        self._results: dict[tuple[str, int], dict[str, Any]] = {}
+
+    def built(self, part: Part) -> Experiment:
+        key, request = (part.key, part.arguments.get("games")), self._request
+        with self._lock:
+            if key not in self._built:
+                players = {
+                    w.label: player_in(request.game, w.content, w.label) for w in part.trained
+                }
+                self._built[key] = part.kind(
+                    request.derived(request.command, part.arguments, players)
+                )
+            return self._built[key]
+
+    def compiled(self, part: Part) -> Experiment:
+        experiment = self.built(part)
+        with self._lock:
+            if experiment not in self._compiled:
+                experiment.compile()
+                self._compiled.add(experiment)
+        return experiment
+
+    def results(self, part: Part, deals: int, tallies: Tallies) -> dict[str, Any]:
+        """From the tallies of its first `deals` deals."""
+        if (part.key, deals) not in self._results:
+            self._results[part.key, deals] = self.built(part).results(deals, tallies)
+        return self._results[part.key, deals]

@@ -4,55 +4,35 @@ from typing import Any
 
 import numpy as np
 
-from simulate.core.game import Ratio, Tallies
+from simulate.core.game import Tallies
 from simulate.engine.job import Chunk
-from simulate.engine.match import Match
-from simulate.experiments.shared import metrics, outcomes, statistics
-from simulate.experiments.shared.experiment import Experiment, totals
-from simulate.experiments.shared.request import Request
-from simulate.stats.intervals import Estimate, jackknife
+from simulate.experiments.shared import outcomes, statistics
+from simulate.experiments.shared.command import totals
+from simulate.experiments.shared.experiment import OneMatch
+from simulate.stats.intervals import Estimate
 from simulate.stats.seat_gap import SeatWins, seat_gap
 
 MOST_TURNS = 5000  # longer games are counted with these
 _PERCENTILES = {"shortest_twentieth": 0.05, "median": 0.5, "longest_twentieth": 0.95}
 
 
-class SelfPlay(Experiment):
-    """With `detailed`, it also keeps the games' lengths and a game's own statistics."""
-
-    def __init__(self, request: Request) -> None:
-        super().__init__(request)
-        self.setup, lineup = self.seat(self.players(self.arguments["strategies"]))
-        self.matches = [Match.of(self.setup, lineup, self.seed, "rotate")]
-        self._is_detailed = self.arguments.get("detailed", False)
-        self.plan(1)
-
-    def command_words(self) -> list[str]:
-        return []
+class SelfPlay(OneMatch):
+    """With the argument `detailed`, it also keeps the games' lengths and their own statistics."""
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
-        match = self.matches[0]
-        played = match.play(start, stop, measures=True)
-        tallies = totals(played) | outcomes.game_tallies(played, self.setup)
-        tallies |= metrics.metric_tallies(played, self.game.measures.metrics, match.slots)
-        by_deal = outcomes.per_deal(played, match.slots)
-        tallies |= {name: played.by_group(by_deal[name]) for name in ("seat_share", "seat_score")}
-        if self._is_detailed:
+        played, slots = self.match.play(start, stop, measures=True), self.match.slots
+        tallies = totals(played) | outcomes.match_tallies(played, slots)
+        del tallies["strategy_share"], tallies["strategy_score"]  # there is only one
+        if self.arguments.get("detailed"):
             lengths = np.minimum(played.turns[0], MOST_TURNS)
             tallies["lengths"] = np.bincount(lengths, minlength=MOST_TURNS + 1)
-            tallies |= statistics.own_tallies(played, match.slots)
+            tallies |= statistics.own_tallies(played, slots)
         return Chunk(start, stop, tallies)
 
-    def _sides(self, tallies: Tallies, deals: int) -> list[dict[str, Any]]:
-        """The teams, or else the seats."""
-        setup, games = self.setup, tallies["deals"]
+    def _teams_or_seats(self, tallies: Tallies, deals: int) -> list[dict[str, Any]]:
+        setup = self.setup
         ratios = outcomes.team_ratios(tallies, 1, setup) or [
-            {
-                "win_share": Ratio(
-                    tallies["seat_share"][:, seat], games, scale=self.game.whole_win
-                ),
-                "score": Ratio(tallies["seat_score"][:, seat], games, setup.score_bounds),
-            }
+            outcomes.standing_ratios(tallies, "seat", seat, 1, setup)
             for seat in range(setup.players)
         ]
         return [{"seat": seat} | outcomes.estimated(row, deals) for seat, row in enumerate(ratios)]
@@ -71,26 +51,22 @@ class SelfPlay(Experiment):
         return {"length": marks, "lengths": rows}
 
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
-        setup, match = self.setup, self.matches[0]
-        low, high = setup.score_bounds
-        columns = outcomes.spread_columns(tallies, setup.players)
-        spread = jackknife(outcomes.spread, columns, bounds=(0, (high - low) / 2))
-        gap = seat_gap(outcomes.seat_wins(tallies, 1, setup))
-        by_score = setup.outcome.aim == "score" and setup.outcome.competitive
-        measured = metrics.metric_rows(tallies, self.game.measures.metrics, [], setup.players)
+        setup, overview = self.setup, outcomes.overview(tallies, 1, self.setup, deals)
+        gap = unevenness = seat_gap(outcomes.seat_wins(tallies, 1, setup))
+        if setup.outcome.aim == "score" and setup.outcome.competitive:
+            unevenness = self._score_gap(tallies, overview["score_spread"]["mean"])
+        measured = outcomes.metric_tables(tallies, [], setup, deals)
         found = {
             "players": setup.players,
             "games": deals,
             "unfinished": int(tallies["unfinished"][0]),
             "seat_gap": gap,
-            "unevenness": self._score_gap(tallies, spread["mean"]) if by_score else gap,
-            **outcomes.estimated(outcomes.game_ratios(tallies, 1, setup), deals),
-            "score_spread": spread,
-            "seats": self._sides(tallies, deals),
-            "metrics": [outcomes.estimated(row, deals) for row in measured["metrics"]],
-            "seat_metrics": [outcomes.estimated(row, deals) for row in measured["seat_metrics"]],
+            "unevenness": unevenness,
+            **overview,
+            "seats": self._teams_or_seats(tallies, deals),
+            **{name: measured[name] for name in ("metrics", "seat_metrics")},
         }
-        if not self._is_detailed:
+        if not self.arguments.get("detailed"):
             return found
-        own = statistics.own_tables(match, deals, tallies)
+        own = statistics.own_tables(self.match, deals, tallies)
         return found | self._lengths(tallies["lengths"]) | {"statistics": own}

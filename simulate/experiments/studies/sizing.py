@@ -6,16 +6,16 @@ that the study has trained. Training may round differently on another machine, a
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import cast
 
 from simulate.engine import effort
 from simulate.engine.match import Match
 from simulate.engine.pools import interruptibly
-from simulate.experiments.learn.experiment import Learn
-from simulate.experiments.learn.length import deal_effort
+from simulate.experiments.learn.plan import TrainingPlan
 from simulate.experiments.studies import timed_sizes
+from simulate.experiments.studies.context import StudyContext
 from simulate.experiments.studies.parts import Part
 from simulate.experiments.studies.steps import TrainingTask
-from simulate.experiments.studies.study import StudyContext
 
 # In millions, by purpose.
 EFFORTS = {
@@ -40,9 +40,8 @@ def _saved(context: StudyContext, name: str, purpose: str, game_effort: Callable
 
 def games_to_train(context: StudyContext, task: TrainingTask, purpose: str) -> int:
     def game_effort() -> float:
-        learn = context.build(task.part)
-        assert isinstance(learn, Learn)
-        return deal_effort(learn, task.imitated) / learn.games_per_deal
+        plan = cast(TrainingPlan, context.build(task.part))
+        return plan.deal_effort(task.imitation_share) / plan.games_per_deal
 
     timed = timed_sizes.games_to_train(context, task, purpose)
     return timed or _saved(context, "games to train", purpose, game_effort)

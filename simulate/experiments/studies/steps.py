@@ -1,26 +1,24 @@
 """The two kinds of step: playing a range of deals, and training players a slice further.
 
-The driver numbers all work in one row of *units*. A step's first unit is its `offset`, and what it
+The session numbers all work in one row of *units*. A step's first unit is its `offset`, and what it
 finds is filed among the tallies under its key.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
-from types import SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from simulate.core.game import Tallies
 from simulate.engine.job import Chunk
-from simulate.experiments.learn.experiment import Learn
-from simulate.experiments.learn.training import IMITATED, Training
-from simulate.experiments.shared.experiment import TOTALS, Experiment, totals
-from simulate.experiments.studies.parts import Part, short_hash
+from simulate.experiments.learn.plan import IMITATION_SHARE, TrainingPlan
+from simulate.experiments.learn.training import Training
+from simulate.experiments.shared.command import TOTALS
+from simulate.experiments.studies.parts import Part, Parts, PlayerRef, short_hash, text_of
 
-Build = Callable[[Part], Experiment]
 SLICES = 8  # of a training. It is saved, and can be stopped, between them
 
 
@@ -49,17 +47,17 @@ class Play:
     def key(self) -> str:
         return short_hash(repr(([part.key for part in self.parts], self.first_deal)).encode())
 
-    def carry_out(self, build: Build, start: int, stop: int) -> Chunk:
+    def carry_out(self, parts: Parts, start: int, stop: int) -> Chunk:
         first, deals = self.first_deal + start - self.offset, stop - start
         found: Tallies = with_prefix(_counts(done=deals), self.key)
-        sums, games = [], 0
+        found |= _counts(games=0, dealt=deals, **dict.fromkeys(TOTALS, 0))
         for number, part in enumerate(self.parts):
-            experiment = build(part)
+            experiment = parts.compiled(part)
             own = experiment.chunk(first, first + deals, None).tallies
             found |= with_prefix(own, f"{self.key}.{number}")
-            sums.append(SimpleNamespace(**{name: own[name][0] for name in TOTALS}))
-            games += experiment.games_in(deals)
-        return Chunk(start, stop, found | totals(*sums) | _counts(games=games, dealt=deals))
+            found |= {name: found[name] + own[name] for name in TOTALS}
+            found["games"] += experiment.games_in(deals)
+        return Chunk(start, stop, found)
 
 
 @dataclass(frozen=True)
@@ -73,10 +71,34 @@ class TrainingTask:
     label: str
     only_watching: bool = False
 
+    @classmethod
+    def of(
+        cls,
+        label: str,
+        start: PlayerRef | None,
+        rules: Mapping[str, Any],
+        counts: Sequence[int],
+        seed: int,
+    ) -> "TrainingTask":
+        """Self-play at these player counts. A count that is listed twice gets twice the games."""
+        arguments = {
+            "start": start and text_of(start),
+            "against": None,
+            "minutes": None,
+            "vary": {"players": list(counts)},
+            "players": None,
+            "rules": dict(rules),
+            "seed": seed,
+            "games": 1,
+        }
+        return cls(Part(TrainingPlan, arguments, (start,) if start else ()), label)
+
+    def with_games(self, games: int) -> "TrainingTask":
+        return replace(self, part=self.part.with_arguments(games=games))
+
     @property
-    def imitated(self) -> float:
-        """The part of it that is spent copying its start."""
-        return 1.0 if self.only_watching else IMITATED
+    def imitation_share(self) -> float:
+        return 1.0 if self.only_watching else IMITATION_SHARE
 
     @cached_property
     def key(self) -> str:
@@ -96,30 +118,29 @@ class Slice:
     threads: int  # for each
     offset: int = 0
 
-    def carry_out(self, build: Build, start: int, stop: int) -> Chunk:
-        chunk = Chunk(start, stop, {name: np.zeros(1, np.int64) for name in TOTALS})
+    def carry_out(self, parts: Parts, start: int, stop: int) -> Chunk:
+        chunk = Chunk(start, stop, _counts(**dict.fromkeys(TOTALS, 0)))
         for index in range(start - self.offset, stop - self.offset):
-            counted, kept = self._train(build, self.tasks[index], self.states[index])
+            counted, kept = self._train(parts, self.tasks[index], self.states[index])
             sums = {name: chunk.tallies.get(name, 0) + count for name, count in counted.items()}
             chunk = replace(chunk, tallies=chunk.tallies | sums, kept=chunk.kept | kept)
         return chunk
 
-    def _train(self, build: Build, task: TrainingTask, state: Tallies) -> tuple[Tallies, Tallies]:
-        learn = build(task.part)
-        assert isinstance(learn, Learn)
-        training = Training(replace(learn.config(task.label), imitated=task.imitated), self.threads)
+    def _train(self, parts: Parts, task: TrainingTask, state: Tallies) -> tuple[Tallies, Tallies]:
+        plan = cast(TrainingPlan, parts.compiled(task.part))
+        training = Training(plan, task.label, self.threads, task.imitation_share)
         trainer = training.trainer
         number = int(state["slices"][0]) + 1 if state else 1
         with closing(trainer.workers):
             if state:
                 trainer.restore(state)
             before = trainer.notes.deals
-            while trainer.notes.deals * SLICES < learn.deals * number:
-                training.step(trainer.notes.deals / learn.deals)
+            while trainer.notes.deals * SLICES < plan.deals * number:
+                training.step(trainer.notes.deals / plan.deals)
         deals, kept = trainer.notes.deals - before, trainer.saved()
         # A beginner's games that do not end say nothing of the rules.
         counted = trainer.workers.totals() | _counts(
-            games=learn.games_in(deals), dealt=deals, unfinished=0
+            games=plan.games_in(deals), dealt=deals, unfinished=0
         )
         if number in (SLICES // 2, SLICES):
             name = "player" if number == SLICES else "halfway"

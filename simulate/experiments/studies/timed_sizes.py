@@ -7,10 +7,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from simulate.engine.effort import round_figure
-from simulate.experiments.studies.learners import with_games
+from simulate.experiments.studies.context import StudyContext
 from simulate.experiments.studies.parts import Part
 from simulate.experiments.studies.steps import SLICES, Play, TrainingTask
-from simulate.experiments.studies.study import StudyContext
 
 _SECONDS = {
     "playtest: learning": 50,
@@ -34,7 +33,7 @@ def _fitted(microseconds_for: Callable[[int], int | None], purpose: str) -> int 
 
 def games_to_train(context: StudyContext, task: TrainingTask, purpose: str) -> int | None:
     def microseconds_for(games: int) -> int | None:
-        key = replace(with_games(task, games), label="trial").key
+        key = replace(task.with_games(games), label="trial").key
         is_finished = context.saved_count(f"{key}/slices") == SLICES
         return context.saved_count(f"{key}/microseconds") if is_finished else None
 

@@ -1,11 +1,13 @@
 """How a measure changes from one setting to another, where both played the same deals."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
 
-from simulate.core.game import Ratio, Tallies
+from simulate.core.game import Outcome, Ratio, Tallies
 from simulate.experiments.shared import outcomes
 from simulate.stats.comparisons import FEWEST_CASES
 from simulate.stats.intervals import SHARE_BOUNDS, Bounds, Estimate, jackknife, unchanged_interval
@@ -58,3 +60,24 @@ def difference(this: Ratio, first: Ratio, tallies: Tallies) -> Ratio | Estimate 
         scale=1,
         conditional=False,
     )
+
+
+def effects(table: dict[str, Any], outcome: Outcome) -> Iterator[tuple[dict[str, Any], Any]]:
+    """Each change that a sweep's results show, after the keys that say which it is."""
+    applies = {
+        "win_rate": True,
+        "seat_gap": outcome.aim == "win",
+        "score": outcome.scored,
+        "score_spread": outcome.scored,
+        "turns": True,
+        "tie_rate": outcome.aim == "win",
+        "margin": outcome.scored and outcome.aim == "win",
+    }
+    first, *others = table["settings"]
+    for measure, row in product(applies, others):
+        if applies[measure] and measure in row:
+            yield {"measure": measure, "setting": row["setting"]}, row[f"{measure}_difference"]
+    for row in table["metrics"]:
+        if row["setting"] != first["setting"] and row["value_cases"] >= FEWEST_CASES:
+            asked = {"measure": f"metric_{row['metric']}", "setting": row["setting"]}
+            yield asked, row["value_difference"]

@@ -6,30 +6,26 @@ import numpy as np
 
 from simulate.core.game import Ratio, Tallies
 from simulate.engine.job import Chunk
-from simulate.engine.match import Match
 from simulate.engine.table import GROUPS
 from simulate.experiments.playtest.win_chances import STAGES, UNIT, Tally, Watch, chances_kernel
-from simulate.experiments.shared.experiment import Experiment, totals
+from simulate.experiments.shared.command import totals
+from simulate.experiments.shared.experiment import OneMatch
 from simulate.experiments.shared.outcomes import estimated
 from simulate.experiments.shared.request import Request
 from simulate.learning.player import Learned
 from simulate.learning.predictor import predictor_of
 
 
-class Drama(Experiment):
+class Suspense(OneMatch):
     """Self-play, in which the learned player `judge` estimates each side's chance of winning."""
+
+    saved_as = "Drama"
 
     def __init__(self, request: Request) -> None:
         super().__init__(request)
-        self.setup, lineup = self.seat(self.players(self.arguments["strategies"]))
-        self.matches = [Match.of(self.setup, lineup, self.seed, "rotate")]
         judge = self.roster.player(self.arguments["judge"]).strategy
         assert isinstance(judge, Learned)
         self._weights = judge.parameters["_weights"].default.values
-        self.plan(1)
-
-    def command_words(self) -> list[str]:
-        return []
 
     def compile(self) -> None:
         super().compile()
@@ -46,7 +42,7 @@ class Drama(Experiment):
             together=together,
             tallies=tallies,
         )
-        table = self.matches[0].call_kernel(chances_kernel(self.game), watch).table
+        table = self.match.call_kernel(chances_kernel(self.game), watch).table
         return Chunk(start, stop, totals(table) | {name: tallies[name] for name in Tally._fields})
 
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Any
 import optuna
 from optuna import distributions
 
-from simulate.experiments.shared.space import Range
+from simulate.experiments.tune.space import Range
 
 
 class Sampler:

@@ -6,13 +6,15 @@ from typing import Any, Unpack
 import numpy as np
 
 from simulate.core.game import Counts, Tallies
-from simulate.core.settings import Setting
 from simulate.engine import loop
-from simulate.engine.job import Chunk
-from simulate.engine.match import Match, Played
-from simulate.experiments.shared import lead, metrics, outcomes, showcase, statistics
-from simulate.experiments.shared.execution import execute
-from simulate.experiments.shared.experiment import described, flags, totals
+from simulate.engine.job import Chunk, Progress
+from simulate.engine.match import Played
+from simulate.experiments.run import lead, showcase
+from simulate.experiments.run.kept import KeepsRows
+from simulate.experiments.shared import outcomes, statistics
+from simulate.experiments.shared.command import flags, totals
+from simulate.experiments.shared.execution import carry_out
+from simulate.experiments.shared.experiment import described
 from simulate.experiments.shared.precision import Precise
 from simulate.experiments.shared.request import (
     GameName,
@@ -23,10 +25,8 @@ from simulate.experiments.shared.request import (
     flattened,
 )
 from simulate.experiments.shared.result import Result
-from simulate.stats.intervals import Estimate, jackknife, share_interval
+from simulate.stats.intervals import Estimate
 from simulate.stats.seat_gap import seat_gap
-
-SEATS = Setting("seats", "rotate", choices=("rotate", "fixed"))
 
 
 def run(
@@ -80,82 +80,44 @@ def run(
         GameError: The rules raised an exception or left a seat with no legal action.
         Interrupted: Ctrl-C stopped the run. Its `result` holds the finished deals.
     """
-    own: dict[str, Any] = {
-        "seats": seats,
-        "precision": precision,
-        "keep_games": bool(keep_games),
-        "position": position,
-    }
-    if keep_decisions:
-        own["keep_decisions"] = True
-    request = Request.new("run", game, options, strategies=flattened(strategies), **own)
-    return execute(Run(request), options)
+    own = {"seats": seats, "precision": precision, "keep_games": bool(keep_games)}
+    own |= {"keep_decisions": True} if keep_decisions else {}
+    return carry_out(Run, game, options, strategies=flattened(strategies), **own, position=position)
 
 
-class Run(Precise):
+class Run(KeepsRows, Precise):
+    can_replay, has_fixed_length = True, False
+
     def __init__(self, request: Request) -> None:
         super().__init__(request)
-        self.given = self.players(self.arguments["strategies"])
-        self.setup, lineup = self.seat(self.given)
-        self.match = Match.of(self.setup, lineup, self.seed, SEATS.parse(self.arguments["seats"]))
-        self.matches, self.slots = [self.match], self.match.slots
+        self.slots = self.match.slots
         self.read_precision(self.setup.outcome, most_games=10**11)  # enough for the finest
-        self._keeps_decisions = self.arguments.get("keep_decisions", False)
         self.plan(self.match.rotations)
-
-    def compile(self) -> None:
-        super().compile()
-        if self._keeps_decisions:
-            from simulate.engine.decisions import recorder_kernel
-
-            recorder_kernel(self.setup.game)
-
-    @property
-    def chunk_limits(self) -> tuple[int, float]:
-        if not self._keeps_decisions:
-            return super().chunk_limits
-        from simulate.engine.decision_rows import chunk_limits
-
-        return chunk_limits(self.match)
 
     def command_words(self) -> list[str]:
         seats = None if self.match.shuffled else "fixed"
-        words = [player.name for player in self.given] + flags(
-            seats=seats, precision=self.precision
+        return super().command_words() + flags(
+            seats=seats,
+            precision=self.precision,
+            keep_games=self.keeps_games,
+            keep_decisions=self.keeps_decisions,
         )
-        kept = (rows for rows in ("games", "decisions") if self.arguments.get(f"keep_{rows}"))
-        return words + [f"--keep-{rows}" for rows in kept]
+
+    def replayable_games(self, progress: Progress) -> int:
+        """The games of an unfinished run can be shown before it has come to them."""
+        return self.games_in(self.deals if self.is_partial(progress) else progress.deals)
 
     def standings(self, deals: int, tallies: Tallies) -> list[dict[str, Estimate]]:
         return self._standings("strategy", deals, tallies) + self._standings("seat", deals, tallies)
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
-        keep = self.arguments["keep_games"]
         followed = lead.FOLLOWED_DEALS if self._has_leaders else 0
-        played, decisions = self._play(start, stop, columns=keep, follow_until=followed)
-        tallies = totals(played) | outcomes.game_tallies(played, self.setup)
+        played, rows, decisions = self.play_keeping(start, stop, follow_until=followed)
+        tallies = totals(played) | outcomes.match_tallies(played, self.slots, squares=True)
         tallies |= self._histograms(played) | statistics.own_tallies(played, self.slots)
         tallies |= lead.lead_tallies(played, self.slots, self.game.whole_win)
-        tallies |= metrics.metric_tallies(played, self.game.measures.metrics, self.slots)
-        for name, values in outcomes.per_deal(played, self.slots).items():
-            tallies[name] = played.by_group(values)
-            tallies[f"{name}_squares"] = played.by_group(np.square(values, dtype=np.int64))
         tallies["sample"] = showcase.sample_tally(played, self.match)
-        if not keep:
-            return Chunk(start, stop, tallies, decisions=decisions)
-        from simulate.engine.rows import to_parquet
-
-        return Chunk(start, stop, tallies, to_parquet(self.match, played), decisions=decisions)
-
-    def _play(self, start: int, stop: int, **wanted: Any) -> tuple[Played, bytes | None]:
-        """With the Parquet of the decisions, if they are kept."""
-        if not self._keeps_decisions:
-            return self.match.play(start, stop, measures=True, **wanted), None
-        from simulate.engine.decision_rows import to_parquet
-        from simulate.engine.decisions import play_noted
-
-        played, pages = play_noted(self.match, start, stop, measures=True, **wanted)
-        return played, to_parquet(self.match, played, pages)
+        return Chunk(start, stop, tallies, rows, decisions=decisions)
 
     @property
     def _is_for_one_winner(self) -> bool:
@@ -189,16 +151,10 @@ class Run(Precise):
             total, squares = (tallies[f"{kind}_{name}{power}"] for power in ("", "_squares"))
             return int(total[:, index].sum()), sum(squares[:, index].tolist()), deals
 
-        bounds, rotations = self.setup.score_bounds, self.match.rotations
         return [
-            {
-                "win_share": share_interval(
-                    *moments("share", i), scale=n * rotations * self.game.whole_win
-                ),
-                "score": outcomes.score_interval(
-                    *moments("score", i), scale=n * rotations, bounds=bounds
-                ),
-            }
+            outcomes.standing(
+                self.setup, moments("share", i), moments("score", i), n * self.match.rotations
+            )
             for i, n in enumerate(held)
         ]
 
@@ -216,13 +172,8 @@ class Run(Precise):
 
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
         seats, rotations = self.setup.players, self.match.rotations
-        low, high = self.setup.score_bounds
         names = [entrant.name for entrant in self.match.entrants]
-        overview = outcomes.estimated(outcomes.game_ratios(tallies, rotations, self.setup), deals)
-        columns = outcomes.spread_columns(tallies, rotations * seats)
-        overview["score_spread"] = jackknife(outcomes.spread, columns, bounds=(0, (high - low) / 2))
         strategies = self._standings("strategy", deals, tallies)
-        measured = metrics.metric_rows(tallies, self.game.measures.metrics, names, seats)
         whole_win = self.game.whole_win
         return {
             "rotations": rotations,
@@ -243,7 +194,7 @@ class Run(Precise):
                 for team, ratios in enumerate(outcomes.team_ratios(tallies, rotations, self.setup))
             ],
             "seat_gap": seat_gap(outcomes.seat_wins(tallies, rotations, self.setup)),
-            "overview": [overview],
+            "overview": [outcomes.overview(tallies, rotations, self.setup, deals)],
             "strategy_scores": self._distribution("strategy", names, tallies["strategy_scores"]),
             "seat_scores": self._distribution("seat", range(seats), tallies["seat_scores"]),
             **(
@@ -254,10 +205,7 @@ class Run(Precise):
             "variance": lead.variance_table(tallies, self.slots, rotations, whole_win)
             if self._is_for_one_winner
             else [],
-            **{
-                name: [outcomes.estimated(row, deals) for row in rows]
-                for name, rows in measured.items()
-            },
+            **outcomes.metric_tables(tallies, names, self.setup, deals),
             "statistics": statistics.own_tables(self.match, deals, tallies),
         }
 

@@ -1,9 +1,7 @@
 """`sweep`: the effect of rules, player counts or parameters, every setting on the same deals."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 from typing import Any, Unpack
 
 import numpy as np
@@ -11,24 +9,26 @@ import numpy as np
 from simulate.core.arrays import ArrayValue
 from simulate.core.errors import InputError, unknown
 from simulate.core.game import Ratio, Tallies
-from simulate.core.parsing import as_text, join_commas
+from simulate.core.parsing import as_text
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
-from simulate.experiments.shared import changes, metrics, outcomes
-from simulate.experiments.shared.axes import MAX_SETTINGS, axis_values, require_small_grid
-from simulate.experiments.shared.execution import execute
-from simulate.experiments.shared.experiment import (
-    MAX_GAMES,
-    Experiment,
-    described,
-    flags,
-    lone_among,
-    totals,
-)
+from simulate.experiments.shared import metrics, outcomes
+from simulate.experiments.shared.axes import MAX_SETTINGS, axis_texts, axis_values, grid
+from simulate.experiments.shared.command import MAX_GAMES, Command, flags, totals
+from simulate.experiments.shared.execution import carry_out
+from simulate.experiments.shared.experiment import described, lone_among
 from simulate.experiments.shared.precision import Precise
-from simulate.experiments.shared.request import GameName, Options, Request, StrategyName, flattened
+from simulate.experiments.shared.request import (
+    GameName,
+    Options,
+    Request,
+    StrategyName,
+    TableName,
+    flattened,
+    listed_tables,
+)
 from simulate.experiments.shared.result import Result
-from simulate.experiments.shared.tables import TableName, listed_tables
+from simulate.experiments.sweep import changes
 from simulate.loading.catalog import find_option, is_on_board
 from simulate.loading.players import Player
 from simulate.stats.intervals import jackknife, unchanged_interval
@@ -66,24 +66,9 @@ def sweep(
     Returns:
         The result, with a row for each setting in `settings`.
     """
-    own: dict[str, Any] = {
-        "vary": vary,
-        "precision": precision,
-        "adapt": bool(adapt),
-        "train": train,
-    }
-    own |= {"strategies": flattened(strategies), "tables": listed_tables(tables)}
-    return execute(experiment_of(Request.new("sweep", game, options, **own)), options)
-
-
-def experiment_of(request: Request) -> Experiment:
-    if request.arguments.get("train") is not None and not request.arguments["adapt"]:
-        raise InputError("--train goes with --adapt.")
-    if not (request.arguments.get("adapt") or request.arguments.get("tables")):
-        return Sweep(request)
-    from simulate.experiments.studies.sweeps import Sweeps
-
-    return Sweeps(request, Sweep)
+    own = {"vary": vary, "precision": precision, "adapt": bool(adapt), "train": train}
+    tabled = {"strategies": flattened(strategies), "tables": listed_tables(tables)}
+    return carry_out(Sweep, game, options, **own, **tabled)
 
 
 @dataclass(frozen=True)
@@ -94,6 +79,16 @@ class _Point:
 
 
 class Sweep(Precise):
+    @classmethod
+    def planned(cls, request: Request) -> Command:
+        if request.arguments.get("train") is not None and not request.arguments["adapt"]:
+            raise InputError("--train goes with --adapt.")
+        if not (request.arguments.get("adapt") or request.arguments.get("tables")):
+            return cls(request)
+        from simulate.experiments.sweep.adapting import Sweeps
+
+        return Sweeps(request, cls, changes.effects)
+
     def __init__(self, request: Request) -> None:
         super().__init__(request)
         self.given = self.players(self.arguments["strategies"])
@@ -102,11 +97,7 @@ class Sweep(Precise):
         self.axes = {self._axis(key): axis_values(key, values) for key, values in vary.items()}
         if len(self.axes) != len(vary) or not 1 <= len(vary) <= 2:
             raise InputError("Give --vary once or twice, for different things, as in penalty=0..6.")
-        require_small_grid(math.prod(map(len, self.axes.values())))
-        grid = (
-            dict(zip(self.axes, values, strict=True)) for values in product(*self.axes.values())
-        )
-        self.points = [self._point(values) for values in grid]
+        self.points = [self._point(values) for values in grid(self.axes)]
         if len({point.match.setup.outcome.competitive for point in self.points}) > 1:
             raise InputError("A game alone has another aim than one with rivals. Sweep them apart.")
         if len({repr(point.values) for point in self.points}) < len(self.points):
@@ -184,42 +175,30 @@ class Sweep(Precise):
         return _Point({key: values[key] for key in texts}, match, slots)
 
     def command_words(self) -> list[str]:
-        axes = (f"{key}={join_commas(values)}" for key, values in self.axes.items())
-        words = [player.name for player in self.given] + [w for a in axes for w in ("--vary", a)]
-        return words + flags(precision=self.precision)
+        names = [player.name for player in self.given]
+        return names + flags(vary=axis_texts(self.axes), precision=self.precision)
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         by_point, sums = [], []
         for point in self.points:
             played = point.match.play(start, stop, measures=True)
-            tallies = outcomes.game_tallies(played, point.match.setup)
-            for name, values in outcomes.per_deal(played, point.slots).items():
-                tallies[name] = np.pad(
-                    played.by_group(values), ((0, 0), (0, self.game.seat_room - len(values)))
-                )
-            measured = metrics.metric_tallies(played, self.game.measures.metrics, point.slots)
-            tallies |= metrics.padded(measured, self.game.seat_room)
-            by_point.append(tallies)
+            by_point.append(self._padded(outcomes.match_tallies(played, point.slots)))
             sums.append(totals(played))
         stacked = {name: np.array([tallies[name] for tallies in by_point]) for name in by_point[0]}
-        return Chunk(
-            start, stop, stacked | {name: np.sum([s[name] for s in sums], 0) for name in sums[0]}
-        )
+        summed = {name: np.sum([own[name] for own in sums], 0) for name in sums[0]}
+        return Chunk(start, stop, stacked | summed)
+
+    def _padded(self, tallies: Tallies) -> Tallies:
+        """With room for every seat or strategy, so that tables of several sizes can be stacked."""
+        for name, tally in tallies.items():
+            if name.startswith(("seat_", "strategy_")):
+                room = self.game.seat_room - tally.shape[-1]
+                tallies[name] = np.pad(tally, [(0, 0)] * (tally.ndim - 1) + [(0, room)])
+        return tallies
 
     def _measures(self, point: _Point, tallies: Tallies) -> dict[str, list[dict[str, Ratio]]]:
         setup, rotations = point.match.setup, point.match.rotations
         games, whole_win = tallies["deals"] * rotations, self.game.whole_win
-
-        def standing(kind: str, index: int, held: int) -> dict[str, Ratio]:
-            return {
-                "win_share": Ratio(
-                    tallies[f"{kind}_share"][:, index], games * held, scale=whole_win
-                ),
-                "score": Ratio(
-                    tallies[f"{kind}_score"][:, index], games * held, setup.score_bounds
-                ),
-            }
-
         parity = 1 / setup.sides
         surplus = tallies["seat_share"][:, 0] - games * (whole_win // setup.sides)
         advantage = Ratio(surplus, games, (-parity, 1 - parity), whole_win)
@@ -234,9 +213,13 @@ class Sweep(Precise):
                 for index, measure in enumerate(self.game.measures.metrics)
             ],
             "strategies": [
-                standing("strategy", i, len(held)) for i, held in enumerate(point.slots)
+                outcomes.standing_ratios(tallies, "strategy", i, rotations * len(held), setup)
+                for i, held in enumerate(point.slots)
             ],
-            "seats": [standing("seat", seat, 1) for seat in range(setup.players)],
+            "seats": [
+                outcomes.standing_ratios(tallies, "seat", seat, rotations, setup)
+                for seat in range(setup.players)
+            ],
         }
 
     def _spread(self, index: int, own: list[Tallies]) -> dict[str, Any]:

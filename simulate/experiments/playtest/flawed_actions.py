@@ -1,4 +1,4 @@
-"""Dead and dominant actions: the player's habits, where forks show that they pay."""
+"""Dead and dominant actions: those that a player never or always takes, and is right to."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,7 +7,7 @@ from simulate.core.game import Outcome
 from simulate.stats.comparisons import FEWEST_CASES, clear_side
 
 Found = Mapping[str, Any]
-# For each flaw: the habit, the estimate that has to bear it out, and on which side of 0.
+# For each flaw: how often the action is taken, the forks' estimate, and the sign that it must have.
 _EVIDENCE = {"dead": ("never", "instead", -1), "dominant": ("always", "over_others", 1)}
 
 
@@ -18,15 +18,15 @@ def rows_by_name(found: Found) -> dict[str, Found]:
 
 
 def _borne_out(found: Found, outcome: Outcome, flaw: str) -> list[str]:
-    rows, (habit, key, side) = rows_by_name(found), _EVIDENCE[flaw]
+    rows, (taken, key, sign) = rows_by_name(found), _EVIDENCE[flaw]
     among = sum(bool(row["habit"]) for row in rows.values())
-    side *= outcome.sign if outcome.aim == "score" else 1
+    sign *= outcome.sign if outcome.aim == "score" else 1
     names = [
         name
         for name, row in rows.items()
-        if row["habit"] == habit
+        if row["habit"] == taken
         and row[f"{key}_cases"] >= FEWEST_CASES
-        and clear_side(row[key], among=among) == side
+        and clear_side(row[key], among=among) == sign
     ]
     return [name for name in names if " " not in name or name.partition(" ")[0] not in names]
 

@@ -5,7 +5,7 @@ one on deals that no trial saw.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from importlib.metadata import version
 from math import prod
@@ -15,30 +15,24 @@ import numpy as np
 
 from simulate.core.errors import InputError
 from simulate.core.game import Tallies
+from simulate.core.listener import listener
 from simulate.core.parsing import whole_number
 from simulate.core.rng import subkey
 from simulate.core.rounding import divide_up
 from simulate.engine import loop
-from simulate.engine.driver import Driver
+from simulate.engine.folder import Folder
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
 from simulate.engine.pools import Pool
-from simulate.experiments.shared.execution import execute
-from simulate.experiments.shared.experiment import (
-    MAX_GAMES,
-    TOTALS,
-    Experiment,
-    described,
-    flags,
-    lone_among,
-    totals,
-)
-from simulate.experiments.shared.outcomes import score_interval
+from simulate.experiments.shared import outcomes
+from simulate.experiments.shared.command import MAX_GAMES, TOTALS, flags, totals
+from simulate.experiments.shared.execution import carry_out
+from simulate.experiments.shared.experiment import Experiment, described, lone_among
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
 from simulate.experiments.shared.result import Result
-from simulate.experiments.shared.space import Range, nearest_untried, ranges_of
+from simulate.experiments.shared.session import Session
+from simulate.experiments.tune.space import Range, nearest_untried, ranges_of
 from simulate.loading.players import Player
-from simulate.stats.intervals import difference_interval, share_interval
 
 MAX_TRIALS = 5000
 TUNED, START, GAIN = range(3)
@@ -72,15 +66,16 @@ def tune(
         The result. `best` is the winner as strategy text, and `parameters` has its values.
     """
     own = {"strategies": [strategy], "against": against, "ranges": ranges or {}, "trials": trials}
-    return execute(Tune(Request.new("tune", game, options, **own, repeats=0)), options)
+    return carry_out(Tune, game, options, **own, repeats=0)
 
 
 class Tune(Experiment):
+    extended_by = ("trials",)
+
     def __init__(self, request: Request) -> None:
         super().__init__(request)
         (self.start,) = self.players(self.arguments["strategies"])
-        others = self.arguments["against"]
-        self.against = None if others is None else self.roster.player(str(others))
+        self.against = self.optional_player("against")
         self.ranges = ranges_of(self.start, self.arguments["ranges"])
         self.first_setting = [r.first(self.start.values[name]) for name, r in self.ranges.items()]
         self.settings = prod(r.size for r in self.ranges.values())
@@ -122,13 +117,9 @@ class Tune(Experiment):
         return self.roster.changed(self.start, self._named(values))
 
     def command_words(self) -> list[str]:
-        words = [
-            self.start.name,
-            *flags(against=self.against and self.against.name, trials=self.asked),
-        ]
-        for name in map(self.start.strategy.parameter, self.arguments["ranges"]):
-            words += ["--range", f"{name.name}={self.ranges[name.name]}"]
-        return words
+        names = (self.start.strategy.parameter(key).name for key in self.arguments["ranges"])
+        ranges = [f"{name}={self.ranges[name]}" for name in names]
+        return [self.start.name, *flags(against=self.against, trials=self.asked, range=ranges)]
 
     def games_in(self, deals: int) -> int:
         # The last block is played twice: by the winner, and by the strategy as it was given.
@@ -163,7 +154,7 @@ class Tune(Experiment):
 
     @cached_property
     def _sampler(self) -> Any:
-        from simulate.experiments.shared.sampler import Sampler
+        from simulate.experiments.tune.sampler import Sampler
 
         return Sampler(self.ranges)
 
@@ -181,35 +172,54 @@ class Tune(Experiment):
         else:
             first += self.block
             arms = [arm.play(first, first + stop - start) for arm in (match, self.matches[0])]
-            for row, plane in zip(fresh, (loop.SLOT_SHARE, loop.SLOT_SCORE), strict=True):
-                tuned, given = (arm.planes[plane, :, 0].sum(axis=0, dtype=np.int64) for arm in arms)
+            for row, tuned, given in zip(fresh, *map(outcomes.lone_results, arms), strict=True):
                 by_deal = np.array([tuned, given, tuned - given])
                 row[:] = by_deal.sum(axis=1), np.square(by_deal).sum(axis=1)
         tallies: dict[str, Any] = {"values": values, "wins": wins, "fresh": fresh}
         return Chunk(start, stop, totals(*arms) | tallies)
 
-    def carried_over(self, saved: Progress, pool: Pool) -> Progress:
-        """The progress of this search, from that of one with another number of trials."""
+    def extension(self, progress: Progress, totals: Mapping[str, Any]) -> dict[str, Any]:
+        total = whole_number("trials", totals["trials"], 1, MAX_TRIALS)
+        begun = self._settings_begun(progress)
+        if total < len(begun):
+            raise InputError(
+                f"The tune has {len(begun):,} trials already; --trials is the new total."
+            )
+        if len(set(begun)) >= self.settings and total > len(begun):
+            listener().notice("Every setting in the ranges has been tried, so no trial is added.")
+        return {"trials": total, "repeats": len(begun) - len(set(begun))}
+
+    def require_resumable(self, progress: Progress, folder: Folder) -> None:
+        """Any progress can be carried over."""
+
+    def carried_over(self, saved: Progress, pool: Pool, made_by: Mapping[str, str]) -> Progress:
+        """It may be of another number of trials, also after a kill that followed a new manifest."""
+        then, now = made_by.get("optuna"), version("optuna")
+        if then not in (None, now) and len(self._settings_begun(saved)) < self.trials:
+            listener().notice(
+                f"This search began with Optuna {then} and goes on with {now}, so its trials may "
+                "differ from those of an unbroken one."
+            )
         if not saved.deals or len(saved.tallies["wins"]) == self.trials:
             return saved
         tallies = dict(saved.tallies)
         searched = min(saved.deals, len(tallies["wins"]) * self.block)
-        begun = len(self.settings_begun(saved))
+        begun = len(self._settings_begun(saved))
         if searched < saved.deals:
             # The winner may change, so its fresh games are played again and taken off the totals.
             first = self.trials * self.block
             again = Stage(first + saved.deals - searched, tallies["values"][-1].tolist())
-            driver = Driver(_OneStage(self, again), pool, Progress(first), None, lambda *_: None)
-            driver.run()
+            session = Session(self, pool, Progress(first))
+            session.play(again)
             for name in tallies.keys() & TOTALS:
-                tallies[name] = tallies[name] - driver.progress.tallies[name]
+                tallies[name] = tallies[name] - session.progress.tallies[name]
         tallies["fresh"] = np.zeros_like(tallies["fresh"])
         tallies["wins"] = np.pad(tallies["wins"][:begun], (0, self.trials - begun))
         more_rows = (0, self.trials + 1 - begun)
         tallies["values"] = np.pad(tallies["values"][:begun], (more_rows, (0, 0)))
         return replace(saved, deals=searched, tallies=tallies)
 
-    def settings_begun(self, saved: Progress) -> list[tuple[float, ...]]:
+    def _settings_begun(self, saved: Progress) -> list[tuple[float, ...]]:
         """One for each trial of which any deal has been played."""
         if not saved.deals:
             return []
@@ -225,29 +235,22 @@ class Tune(Experiment):
         values, wins = tallies["values"], tallies["wins"][:finished]
         best = self._player(values[wins.argmax()]) if finished else self.start
         shares, scores = ([(*m, fresh_deals) for m in rows.T.tolist()] for rows in tallies["fresh"])
-        scale, bounds = self.game.whole_win * seats, self.setup.score_bounds
         rows = [
             described(player)
-            | {
-                "role": role,
-                "win_share": share_interval(*shares[which], scale=scale),
-                "score": score_interval(*scores[which], scale=seats, bounds=bounds),
-            }
-            for which, role, player in ((TUNED, "tuned", best), (START, "given", self.start))
+            | {"role": role}
+            | outcomes.standing(self.setup, shares[n], scores[n], seats)
+            for n, role, player in ((TUNED, "tuned", best), (START, "given", self.start))
         ]
+        gain = outcomes.gain(self.setup, shares[GAIN], scores[GAIN], seats)
         plane, sign = self._aim
-        key, unit = (
-            ("search_score", sign * seats) if plane == loop.SLOT_SCORE else ("search_share", scale)
-        )
+        key, unit = ("score", sign) if plane == loop.SLOT_SCORE else ("share", self.game.whole_win)
         return {
             "best": best.name,
             "parameters": {name: best.values[name] for name in self.ranges},
             "against": self.against.name if self.against else None,
             "win_share": rows[TUNED]["win_share"],
-            "improvement": difference_interval(*shares[GAIN], scale=scale),
-            "score_improvement": score_interval(
-                *scores[GAIN], scale=seats, bounds=(bounds[0] - bounds[1], bounds[1] - bounds[0])
-            ),
+            "improvement": gain["win_share"],
+            "score_improvement": gain["score"],
             "fresh_games": fresh_deals * seats,
             "trial_games": self.block * seats,
             "ranges": {name: [r.low, r.high] for name, r in self.ranges.items()},
@@ -260,26 +263,8 @@ class Tune(Experiment):
                 {
                     "trial": n,
                     "values": self._named(values[n]),
-                    key: won / self.block / unit,
+                    f"search_{key}": won / self.block / (unit * seats),
                 }
                 for n, won in enumerate(wins.tolist())
             ],
         }
-
-
-@dataclass(frozen=True)
-class _OneStage:
-    """A job that plays just this stage of a search."""
-
-    tune: Tune
-    only: Stage
-
-    @property
-    def chunk_limits(self) -> tuple[int, float]:
-        return self.tune.chunk_limits
-
-    def stage(self, progress: Progress) -> Stage | None:
-        return self.only if progress.deals < self.only.stop else None
-
-    def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
-        return self.tune.chunk(start, stop, detail)

@@ -1,0 +1,127 @@
+"""A training as it was asked for, by `learn` or by a study."""
+
+from dataclasses import replace
+from itertools import product
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from simulate.core.errors import InputError
+from simulate.core.game import Setup, Tallies
+from simulate.core.parsing import real_number
+from simulate.core.rng import subkey
+from simulate.core.rounding import divide_up
+from simulate.engine import effort
+from simulate.engine.match import Match
+from simulate.experiments.learn.workers import kernels_of
+from simulate.experiments.shared.axes import axis_values, grid
+from simulate.experiments.shared.command import MAX_GAMES
+from simulate.experiments.shared.experiment import Experiment, lone_among
+from simulate.experiments.shared.request import Request
+from simulate.learning.files import About, PlayerFile
+from simulate.learning.player import player_of
+from simulate.loading.catalog import find_option
+from simulate.loading.players import Player
+
+IMITATION_SHARE = 0.1  # the part of a run that is spent copying a hand-written start
+DEFAULT_MINUTES, MAX_MINUTES = 2.0, 100_000  # the first is for a saved run that names no length
+ITSELF = "itself"
+
+
+class TrainingPlan(Experiment):
+    """What to train: at which tables, against whom, from what start and for how long."""
+
+    saved_as = "_Quiet"
+
+    def __init__(self, request: Request) -> None:
+        super().__init__(request)
+        arguments = self.arguments
+        if arguments["games"] is not None and arguments["minutes"] is not None:
+            raise InputError("Give --games or --minutes, not both.")
+        self.minutes = None
+        if arguments["games"] is None:
+            given = DEFAULT_MINUTES if arguments["minutes"] is None else arguments["minutes"]
+            self.minutes = real_number("minutes", given, 0.001, MAX_MINUTES)
+        self.start = self.optional_player("start")
+        self.rivals = self._rivals(arguments["against"])
+        self.fixed_rivals = list({r.name: r for r in self.rivals if r}.values())
+        self.axes = {self._axis(k): axis_values(k, v) for k, v in arguments["vary"].items()}
+        self.setups = self._tables()
+        if self.fixed_rivals and min(setup.players for setup in self.setups) == 1:
+            raise InputError("--against makes no sense for one player, who sits among nobody.")
+        self.games_per_deal = len(self.setups) * len(self.rivals)
+        self.deals = divide_up(MAX_GAMES if self.minutes else self.games, self.games_per_deal)
+        self.stops_early = self.minutes is not None
+        about = About.of(self.game)
+        blank = PlayerFile(about, np.zeros(about.shape.size, np.float32))
+        # Its network is empty, so it plays at random.
+        self.untrained = Player("random", player_of(self.game, "random", blank), {}, self.game)
+        self.matches = self.seated(self.untrained) + (self.seated(self.start) if self.start else [])
+
+    def _rivals(self, given: Any) -> list[Player | None]:
+        """None stands for the learner itself."""
+        texts = given if isinstance(given, list) else [ITSELF if given is None else given]
+        return [
+            None if str(text).strip().lower() == ITSELF else self.roster.player(str(text))
+            for text in texts or [ITSELF]
+        ]
+
+    def _axis(self, key: str) -> str:
+        name = find_option(self.game, key, "--vary key", also=["players"]).name
+        taken = [find_option(self.game, given).name for given in self.arguments["rules"]]
+        if name in taken or (name == "players" and self.arguments["players"] is not None):
+            raise InputError(f"{name} is given a value, and is given to --vary too.")
+        return name
+
+    def _tables(self) -> list[Setup]:
+        if len(self.axes) < len(self.arguments["vary"]):
+            raise InputError("--vary names the same thing twice.")
+        setups = [self.set_up(**values) for values in grid(self.axes, len(self.rivals))]
+        if len({setup.outcome for setup in setups}) > 1:
+            raise InputError("A game alone has another aim than one with rivals. Learn them apart.")
+        return setups
+
+    def seated(self, learner: Player) -> list[Match]:
+        """One match for each table and rival, with the learner as its first entrant."""
+        matches = []
+        for number, (setup, rival) in enumerate(product(self.setups, self.rivals)):
+            entrants = [learner, rival] if rival else [learner]
+            seed = subkey(self.seed, number) % 2**63 if number else self.seed
+            lineup = lone_among(setup, 0, len(entrants) - 1)
+            matches.append(Match(setup, entrants, [lineup], seed, rotations=1))
+        return matches
+
+    def compile(self) -> None:
+        super().compile()
+        kernels_of(self.game)
+
+    def deal_effort(self, imitation_share: float = IMITATION_SHARE) -> float:
+        """Of learning from one game at each table and against each rival."""
+        pilot = self.start or self.roster.player("random")
+        copied = 0.0 if not self.start or pilot.strategy._is_learned else imitation_share
+
+        def seat_effort(entrant: Player, length: float) -> float:
+            if entrant is not self.untrained:
+                return effort.player_effort(entrant, length)
+            return effort.learning_effort(self.game) + copied * effort.player_effort(pilot, length)
+
+        def game_effort(match: Match) -> float:
+            length = effort.game_length(replace(match, entrants=[pilot, *match.entrants[1:]]))
+            return length * fmean(seat_effort(entrant, length) for entrant in match.lineup(0))
+
+        return sum(map(game_effort, self.matches[: self.games_per_deal]))
+
+    @property
+    def rival_names(self) -> list[str]:
+        return [r.name if r else ITSELF for r in self.rivals] if self.fixed_rivals else []
+
+    def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
+        return {
+            "start": self.start and self.start.name,
+            "against": self.fixed_rivals[0].name if self.fixed_rivals else None,
+            "rivals": self.rival_names,
+            "minutes": self.minutes,
+            "settings": [{"players": table.players, "rules": table.given} for table in self.setups],
+            "trained_decisions": int(tallies.get("notes.decisions", 0)),
+        }

@@ -61,6 +61,7 @@ nav:
       - api.md
       - json.md
       - run-folder.md
+      - CHANGELOG.md
   - Behind it:
       - methods.md
       - references.md

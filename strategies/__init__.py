@@ -1,1 +1,1 @@
-"""The built-in strategies, written with the same API as your own."""
+"""The built-in strategies."""

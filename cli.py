@@ -11,7 +11,6 @@ import simulate
 from reports.play import commands as single_games
 from reports.terminal.arguments import (
     STRATEGY_EXAMPLES,
-    CommonOptions,
     Folder,
     Game,
     Games,
@@ -26,14 +25,12 @@ from reports.terminal.arguments import (
     Title,
     argument,
     option,
-    with_common,
 )
 from reports.terminal.groups import GroupedCommands
-from reports.terminal.presenting import present
+from reports.terminal.presenting import library_command
 from reports.terminal.process import run_and_exit
 from reports.terminal.progress import say
 from simulate.core.errors import InputError
-from simulate.core.parsing import assignments
 
 app = typer.Typer(
     help="Monte Carlo strategy analysis for the tabletop games Pom Pom and Pompeji, and for games "
@@ -66,11 +63,11 @@ def _global_options(
 
 
 @app.command()
-@with_common()
+@library_command()
 def run(
-    common: CommonOptions,
     game: Game,
     strategies: Lineup,
+    *,
     games: Games = None,
     precision: Precision = None,
     seats: Seats = "rotate",
@@ -83,37 +80,20 @@ def run(
     ] = False,
 ) -> None:
     """Play a batch, and write a summary and a report."""
-    kept = {"keep_games": keep_games, "keep_decisions": keep_decisions}
-    present(
-        common,
-        simulate.run,
-        game,
-        strategies,
-        games=games,
-        seats=seats,
-        precision=precision,
-        position=position,
-        **kept,
-    )
 
 
 @app.command()
-@with_common()
+@library_command()
 def compare(
-    common: CommonOptions,
     game: Game,
     first: Annotated[str, argument("A", f"A strategy, such as {STRATEGY_EXAMPLES}.")],
     second: Annotated[str, argument("B", "The other strategy.")],
+    *,
     field: Annotated[
         str | None, option("--field", "C", "Seat each alone among this strategy.")
     ] = None,
     margin: Annotated[
-        str,
-        option(
-            "--margin",
-            "SHARE",
-            "A smaller difference counts as equal.",
-        ),
+        str, option("--margin", "SHARE", "A smaller difference counts as equal.")
     ] = "1%",
     alpha: Annotated[str, option("--alpha", "P", "The chance of a wrong verdict.")] = "0.05",
     games: Annotated[
@@ -122,18 +102,16 @@ def compare(
     position: Position = None,
 ) -> None:
     """Is A better than B? Plays until it can say."""
-    options = {"field": field, "margin": margin, "alpha": alpha, "position": position}
-    present(common, simulate.compare, game, first, second, games=games, **options)
 
 
 @app.command()
-@with_common()
+@library_command()
 def tournament(
-    common: CommonOptions,
     game: Game,
     strategies: Annotated[
         list[str], argument("STRATEGY...", f"The entrants: {STRATEGY_EXAMPLES}.")
     ],
+    *,
     games: Games = None,
     precision: Precision = None,
     gauntlet: Annotated[
@@ -141,16 +119,14 @@ def tournament(
     ] = False,
 ) -> None:
     """Rank many strategies on the Elo scale."""
-    options = {"games": games, "precision": precision, "gauntlet": gauntlet}
-    present(common, simulate.tournament, game, strategies, **options)
 
 
 @app.command()
-@with_common()
+@library_command()
 def sweep(
-    common: CommonOptions,
     game: Game,
     strategies: Lineup,
+    *,
     vary: Annotated[
         list[str],
         option(
@@ -172,17 +148,14 @@ def sweep(
     tables: Tables = None,
 ) -> None:
     """Show the effect of rules, player counts or parameters."""
-    options = {"games": games, "precision": precision, "adapt": adapt, "train": train}
-    varied = assignments("--vary key", vary)
-    present(common, simulate.sweep, game, strategies, vary=varied, tables=tables or (), **options)
 
 
 @app.command()
-@with_common()
+@library_command()
 def tune(
-    common: CommonOptions,
     game: Game,
     strategy: Strategy,
+    *,
     against: Annotated[
         str | None, option("--against", "S", "The strategy in the other seats.")
     ] = None,
@@ -196,14 +169,11 @@ def tune(
     ] = None,
 ) -> None:
     """Find a strategy's best parameters."""
-    options = {"against": against, "ranges": assignments("range", ranges or ()), "trials": trials}
-    present(common, simulate.tune, game, strategy, games=games, **options)
 
 
 @app.command()
-@with_common()
+@library_command()
 def whatif(
-    common: CommonOptions,
     game: Game,
     question: Annotated[
         str,
@@ -213,20 +183,19 @@ def whatif(
         ),
     ],
     strategies: Lineup,
+    *,
     games: Games = None,
     tables: Tables = None,
     position: Position = None,
 ) -> None:
     """Measure what one kind of decision is worth."""
-    options = {"games": games, "tables": tables or (), "position": position}
-    present(common, simulate.whatif, game, question, strategies, **options)
 
 
 @app.command()
-@with_common("cluster")
+@library_command("cluster")
 def learn(
-    common: CommonOptions,
     game: Game,
+    *,
     start: Annotated[
         str | None, option("--from", "STRATEGY", "Begin from this player, learned or not.")
     ] = None,
@@ -245,26 +214,17 @@ def learn(
     ] = None,
 ) -> None:
     """Have a player teach itself the game. Its folder is then a STRATEGY."""
-    options = {"start": start, "against": against, "minutes": minutes}
-    present(
-        common,
-        simulate.learn,
-        game,
-        games=games,
-        vary=assignments("--vary key", vary or ()),
-        **options,
-    )
 
 
 _PLAYER = argument("[STRATEGY]", "Who plays.  [default: master, or a player that learns the game]")
 
 
 @app.command()
-@with_common()
+@library_command()
 def playtest(
-    common: CommonOptions,
     game: Game,
     strategy: Annotated[str | None, _PLAYER] = None,
+    *,
     games: Annotated[
         str | None,
         option("--games", "N", "At the usual table.  [default: by a count of decisions]"),
@@ -275,19 +235,23 @@ def playtest(
     ] = None,
 ) -> None:
     """Is my game fair, deep, and free of dead or dominant choices?"""
-    present(common, simulate.playtest, game, strategy, games=games, train=train)
 
 
 @app.command()
-@with_common()
+@library_command()
 def balance(
-    common: CommonOptions,
     game: Game,
+    strategy: Annotated[str | None, _PLAYER] = None,
+    *,
     vary: Annotated[
         list[str],
-        option("--vary", "K[=V,V]", "An option to change, such as start_points or penalty=0..6."),
+        option(
+            "--vary",
+            "K[=V,V]",
+            "An option to change, such as start_points or penalty=0..6.",
+            parser=lambda key: key if "=" in key else f"{key}=",
+        ),
     ],
-    strategy: Annotated[str | None, _PLAYER] = None,
     goals: Annotated[
         list[str] | None,
         option(
@@ -304,34 +268,30 @@ def balance(
     ] = None,
 ) -> None:
     """Find the smallest change of rules that meets your goals."""
-    varied = assignments("--vary key", (key if "=" in key else f"{key}=" for key in vary))
-    options = {"vary": varied, "goals": goals or "fair", "games": games, "train": train}
-    present(common, simulate.balance, game, strategy, **options)
 
 
 @app.command()
-@with_common("players", "out", "title", "note", "no_report")
+@library_command("players", "out", "title", "note", "no_report")
 def check(
-    common: CommonOptions,
     game: Game,
     strategy: Annotated[
         str | None,
         argument("[STRATEGY]", f"Such as {STRATEGY_EXAMPLES}.  [default: check the game]"),
     ] = None,
+    *,
     games: Annotated[
         str | None, option("--games", "N", "For each table.  [default: by a count of decisions]")
     ] = None,
     players: Annotated[str | None, option("--players", "N", "[default: every count]")] = None,
 ) -> None:
     """Is my game sound? Or my strategy, and how strong is it?"""
-    present(common, simulate.check, game, strategy, games=games, players=players)
 
 
 @app.command()
-@with_common("players", "seed", "rule", "out", "title", "note")
+@library_command("players", "seed", "rules", "out", "title", "note")
 def resume(
-    common: CommonOptions,
     folder: Folder,
+    *,
     games: Annotated[str | None, option("--games", "N", "Extend it to this many in all.")] = None,
     trials: Annotated[
         str | None, option("--trials", "N", "Extend a tune to this many trials in all.")
@@ -341,7 +301,6 @@ def resume(
     ] = None,
 ) -> None:
     """Finish an interrupted command, or extend a finished one."""
-    present(common, simulate.resume, folder, games=games, trials=trials, minutes=minutes)
 
 
 app.registered_commands += single_games.app.registered_commands

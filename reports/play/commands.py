@@ -11,26 +11,22 @@ import reports
 import simulate
 from reports.terminal.arguments import (
     STRATEGY_EXAMPLES,
-    CommonOptions,
     Folder,
     Game,
     Json,
     Lineup,
-    Players,
     Position,
-    Rules,
     Seat,
     Seats,
-    Seed,
     argument,
+    for_library,
     option,
     with_common,
 )
 from reports.terminal.output import print_games, running_games
-from reports.terminal.presenting import present
+from reports.terminal.presenting import library_command
 from reports.terminal.progress import say
 from simulate.core.errors import InputError
-from simulate.core.parsing import assignments
 
 if TYPE_CHECKING:
     from simulate.engine.trace import Trace
@@ -45,7 +41,6 @@ With = Annotated[
 @app.command()
 @with_common("cluster", "title", "note", "no_report")
 def play(
-    common: CommonOptions,
     game: Game,
     strategies: Annotated[
         list[str] | None,
@@ -57,15 +52,16 @@ def play(
     terminal: Annotated[bool, option("--terminal", None, "Play by typing.")] = False,
     port: Annotated[str | None, option("--port", "N", "For the page.  [default: 8765]")] = None,
     no_browser: Annotated[bool, option("--no-browser", None, "Only print the address.")] = False,
+    **common: Any,
 ) -> None:
     """Play against the strategies, in the browser or the terminal."""
     from simulate.experiments.shared.execution import check_options
 
-    options = common.for_library
+    as_json, options = common.pop("as_json"), for_library(common)
     workers = {"threads": options.pop("threads")}
     check_options(workers)
     with (
-        running_games(common.as_json),
+        running_games(as_json),
         simulate.play(game, strategies or [], seat=seat, **options) as live,
     ):
         if terminal:
@@ -75,16 +71,16 @@ def play(
         else:
             reports.serve(live, port=port, browser=not no_browser, **workers)
     say(f"Saved in {live.folder}. The same command goes on from here.")
-    if common.as_json:
+    if as_json:
         print(json.dumps(live.summary()))
 
 
 @app.command()
-@with_common()
+@library_command()
 def advise(
-    common: CommonOptions,
     game: Game,
     position: Annotated[str, argument("POSITION", "A TOML file of what the seat to move sees.")],
+    *,
     player: With = None,
     games: Annotated[
         str | None, option("--games", "N", "For each move.  [default: until the best is clear]")
@@ -96,17 +92,16 @@ def advise(
     """What is the best move here, and what does each other one lose?"""
     if games is not None and seconds is not None:
         raise InputError("Give --games or --seconds, not both.")
-    present(common, simulate.advise, game, position, player=player, games=games, seconds=seconds)
 
 
 @app.command()
-@with_common("players", "rule")
+@library_command("players", "rules")
 def review(
-    common: CommonOptions,
     record: Annotated[str, argument("RECORD", "A folder of play or of run, or a typed game.")],
     index: Annotated[
         str | None, argument("[INDEX]", "Which game of the folder.  [default: your last]")
     ] = None,
+    *,
     seat: Annotated[
         str | None, option("--seat", "N", "Judge this seat.  [default: yours, or else all]")
     ] = None,
@@ -116,7 +111,6 @@ def review(
     ] = None,
 ) -> None:
     """Where was this game won and lost?"""
-    present(common, simulate.review, record, index, seat=seat, player=player, games=games)
 
 
 def _print_position(folder: Path, indexes: list[str], step: str, as_json: bool) -> None:
@@ -168,6 +162,7 @@ def replay(
 
 
 @app.command()
+@with_common("threads", "cluster", "out", "title", "note", "no_report")
 def trace(
     game: Game,
     strategies: Lineup,
@@ -176,19 +171,11 @@ def trace(
     seats: Seats = "rotate",
     position: Position = None,
     seat: Seat = None,
-    players: Players = None,
-    seed: Seed = None,
-    rule: Rules = None,
-    as_json: Json = False,
+    **common: Any,
 ) -> None:
     """Play one game and show it move by move, with no run folder."""
-    options: dict[str, Any] = {
-        "deal": deal,
-        "rotation": rotation,
-        "seats": seats,
-        "players": players,
-    }
-    options |= {"position": position, "seed": seed, "rules": assignments("rule", rule or ())}
+    as_json, options = common.pop("as_json"), for_library(common)
+    options |= {"deal": deal, "rotation": rotation, "seats": seats, "position": position}
 
     def one_game() -> Iterator["Trace"]:
         # A generator, so that the game is played inside `print_games`, which shows progress and

@@ -2,8 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass, fields
-from functools import wraps
+from inspect import Parameter
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,13 +10,15 @@ import typer
 
 from simulate.core.parsing import assignments
 
+Command = Callable[..., None]
+
 
 def argument(metavar: str, help: str) -> Any:
     return typer.Argument(metavar=metavar, help=help, show_default=False)
 
 
-def option(name: str, metavar: str | None, help: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=help)
+def option(name: str, metavar: str | None, help: str, **more: Any) -> Any:
+    return typer.Option(name, metavar=metavar, help=help, **more)
 
 
 STRATEGY_EXAMPLES = "greedy, patient:sell_at=9 or my.py::name"
@@ -56,61 +57,43 @@ Tables = Annotated[
 ]
 Title = Annotated[str | None, option("--title", "TEXT", "Your own title for the report.")]
 Note = Annotated[str | None, option("--note", "TEXT", "Your own words, under the title.")]
+_COMMON = {
+    "players": Players,
+    "seed": Seed,
+    "rules": Rules,
+    "threads": Threads,
+    "cluster": Cluster,
+    "out": Out,
+    "title": Title,
+    "note": Note,
+    "no_report": NoReport,
+    "as_json": Json,
+}
+_ASSIGNMENTS = {"rules": "rule", "vary": "--vary key", "ranges": "range"}  # as a message calls one
 
 
-@dataclass(frozen=True)
-class CommonOptions:
-    """The options that commands which play games share. `left_out` names those a command lacks."""
+def with_common(*left_out: str) -> Callable[[Command], Command]:
+    """Show typer the common options, in place of a command's `**` parameter."""
 
-    players: Players = None
-    seed: Seed = None
-    rule: Rules = None
-    threads: Threads = None
-    cluster: Cluster = None
-    out: Out = None
-    title: Title = None
-    note: Note = None
-    no_report: NoReport = False
-    as_json: Json = False
-    left_out: tuple[str, ...] = ()
-
-    @property
-    def for_library(self) -> dict[str, Any]:
-        """The options as keyword arguments of the library's call."""
-        options = {
-            "players": self.players,
-            "seed": self.seed,
-            "rule": assignments("rule", self.rule or ()),
-            "threads": self.threads,
-            "cluster": self.cluster,
-            "out": True if self.out is None else self.out,  # True asks for a new folder
-            "title": self.title,
-            "note": self.note,
-        }
-        kept = {name: value for name, value in options.items() if name not in self.left_out}
-        if "rule" in kept:
-            kept["rules"] = kept.pop("rule")
-        return kept
-
-
-def with_common(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Show typer the fields of a command's first parameter, a `CommonOptions`, as its options."""
-    shared = [field for field in fields(CommonOptions) if field.name not in (*left_out, "left_out")]
-    by_keyword = inspect.Parameter.KEYWORD_ONLY
-
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        @wraps(command)
-        def with_options(**given: Any) -> None:
-            common = CommonOptions(**{f.name: given.pop(f.name) for f in shared}, left_out=left_out)
-            command(common, **given)
-
-        _, *own = inspect.signature(command).parameters.values()
-        own += [
-            inspect.Parameter(f.name, by_keyword, default=f.default, annotation=f.type)
-            for f in shared
-        ]
-        vars(with_options)["__signature__"] = inspect.Signature(own)
-        with_options.__annotations__ = {parameter.name: parameter.annotation for parameter in own}
-        return with_options
+    def decorate(command: Command) -> Command:
+        own = inspect.signature(command).parameters.values()
+        parameters = [one for one in own if one.kind != one.VAR_KEYWORD]
+        for name, kind in _COMMON.items():
+            if name not in left_out:
+                default = False if kind in (NoReport, Json) else None
+                parameters.append(
+                    Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=kind)
+                )
+        vars(command)["__signature__"] = inspect.Signature(parameters)
+        command.__annotations__ = {one.name: one.annotation for one in parameters}
+        return command
 
     return decorate
+
+
+def for_library(options: dict[str, Any]) -> dict[str, Any]:
+    """Each list of NAME=VALUE becomes a dict. Without --out, True asks for a new folder."""
+    read = {
+        n: assignments(what, options[n] or ()) for n, what in _ASSIGNMENTS.items() if n in options
+    }
+    return options | read | ({"out": True} if options.get("out", "") is None else {})

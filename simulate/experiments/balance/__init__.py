@@ -39,7 +39,7 @@ def balance(
     own = {
         "strategy": strategy,
         "vary": dict.fromkeys(names) if isinstance(names, list | tuple) else names,
-        "goals": [goals] if isinstance(goals, str) else goals,
+        "goals": [goals] if isinstance(goals, str) else goals or ["fair"],
         "train": train,
     }
     return carry_out(Balance, game, options, **own)

@@ -296,4 +296,5 @@ def flattened(strategies: Sequence[Any]) -> list[Any]:
 
 
 def listed_tables(tables: Any) -> list[Any]:
+    tables = () if tables is None else tables
     return list(tables) if isinstance(tables, list | tuple | range) else [tables]

@@ -20,17 +20,9 @@ from simulate.stats.seat_gap import gap_change_unpaired
 
 
 def upgraded(summary: Summary) -> dict[str, Any]:
-    filled = deepcopy(dict(summary))
-    if filled["command"] != "check":
-        filled = _defaults(filled) | filled
-    if filled["command"] == "run" and "seat_gap" not in filled:
-        _upgrade_run(filled)
-    if filled["command"] == "sweep" and "seat_gap" not in filled["settings"][0]:
-        _upgrade_sweep(filled)
-    if filled["command"] == "whatif":
-        _upgrade_whatif(filled)
-    if filled["command"] == "tune" and filled["trials"]:
-        filled.setdefault("start", filled["trials"][0]["values"])
+    filled = _defaults(summary) | deepcopy(dict(summary))
+    if upgrade := _UPGRADES.get(summary["command"]):
+        upgrade(filled)
     return filled
 
 
@@ -52,6 +44,8 @@ def _seat_gap(seats: list[Row]) -> Estimate:
 
 
 def _upgrade_run(summary: dict[str, Any]) -> None:
+    if "seat_gap" in summary:
+        return
     summary["seat_gap"] = _seat_gap(summary["seats"])
     followed = summary["followed_deals"] * summary["rotations"]
     for row in summary["leader"]:
@@ -62,6 +56,8 @@ def _upgrade_run(summary: dict[str, Any]) -> None:
 
 def _upgrade_sweep(summary: dict[str, Any]) -> None:
     first, *others = summary["settings"]
+    if "seat_gap" in first:
+        return
     for row in summary["settings"]:
         row["seat_gap"] = _seat_gap([s for s in summary["seats"] if s["values"] == row["values"]])
     for row in others:
@@ -76,3 +72,16 @@ def _upgrade_whatif(summary: dict[str, Any]) -> None:
             if row["win_share"]:
                 terms = [row["win_share_over_played"], negated(row["win_share"])]
                 row["reference_over_played"] = summed(terms)
+
+
+def _upgrade_tune(summary: dict[str, Any]) -> None:
+    if summary["trials"]:
+        summary.setdefault("start", summary["trials"][0]["values"])
+
+
+_UPGRADES = {
+    "run": _upgrade_run,
+    "sweep": _upgrade_sweep,
+    "whatif": _upgrade_whatif,
+    "tune": _upgrade_tune,
+}

@@ -52,75 +52,45 @@ class Story:
 
 def table_sizes(summary: Summary) -> list[int]:
     """Each number of players that was played, rising."""
-    if summary["command"] == "learn":
-        return sorted({table["players"] for table in summary["settings"]})
-    if tables := summary.get("fairness") or summary.get("by_table"):
-        return sorted({size for table in tables for size in _player_counts(table)})
-    if summary.get("checked") == "game" and summary["checks"]:
-        return sorted({row["players"] for row in summary["checks"]})
-    return sorted(_player_counts(summary))
+    tried = summary["checks"] if summary.get("checked") == "game" else None
+    tables = summary.get("fairness") or summary.get("by_table") or tried or [summary]
+    return sorted({row["players"] for table in tables for row in table.get("settings", [table])})
 
 
-def _player_counts(summary: Summary) -> list[int]:
-    """The counts that a sweep varies, or else the one count that was played."""
-    counts: list[int] = summary.get("axes", {}).get("players", [summary["players"]])
-    return counts
+def in_every_seat(summary: Summary, who: str) -> str:
+    return f"{who} in every seat" if table_sizes(summary)[-1] > 1 else who
 
 
-def scope(summary: Summary) -> str:
-    """What was played, in one line."""
-    sizes = table_sizes(summary)
-    games = f"{counted(summary['games'], 'game')} on {counted(summary['deals'], 'deal')}"
-    if summary["command"] in ("advise", "review"):
-        games = f"judged by {counted(summary['games'], 'play-out')}"
-    return f"{players_in_words(sizes)}, {games}, seed {summary['seed']}"
+def one_player_in_words(summary: Summary) -> str:
+    """Who played, where that is one player, which the command may have trained."""
+    name = summary["strategies"][0]["name"]
+    return f"With {in_every_seat(summary, 'a learned player' if name == 'learned' else name)}"
 
 
-def played_by(summary: Summary) -> str:
-    """Who played, how many sat at the table, and for how long."""
-    command, sizes = summary["command"], table_sizes(summary)
-    players = players_in_words(sizes)
-    every_seat = " in every seat" if sizes[-1] > 1 else ""
-    if command == "learn":
-        start = summary["start"] or "nothing"
-        way = "by itself"
-        if summary["rivals"]:
-            beside = "against" if summary["outcome"]["competitive"] else "beside"
-            way = f"{beside} {listed(dict.fromkeys(summary['rivals']))}"
-        return f"Learned from {start}, playing {way} with {players}"
+def line_up_in_words(summary: Summary, who: str = "") -> str:
+    """Who played, how many sat at the table, and for how long. `who` replaces the names."""
     if "by_table" in summary:
         tables = listed(table["table"] for table in summary["by_table"])
         return f"At the tables {tables}{', each adapted' if 'adapted' in summary else ''}"
-
-    seats_held = {row["name"]: row.get("seats_held", 1) for row in summary["strategies"]}
-    names = list(seats_held)
-    if command in ("advise", "review"):
-        return f"With {names[0]} playing on{every_seat}"
-    if command in ("playtest", "balance"):
-        player = "a learned player" if names == ["learned"] else names[0]
-        return f"With {player}{every_seat}"
-
-    if command in ("compare", "tune") and not summary["outcome"]["competitive"]:
-        alternatives = names if command == "compare" else names[-1:]
-        who = f"{listed(alternatives, 'or')}{every_seat}"
-    elif len(names) > _MOST_NAMED:
-        who = f"{len(names)} strategies"
-    elif len(names) == 1:
-        who = f"{names[0]}{every_seat}"
-    else:
-        who = listed(
-            f"{name} ({seats} seats)" if seats > 1 and len(sizes) == 1 else name
-            for name, seats in seats_held.items()
-        )
+    who = who or _names(summary)
     if "adapted" in summary:
         games = counted(summary["adapted"]["games"], "game")
         return f"With {who}, after adapting to each setting for {games}"
-    if field := summary.get("field"):
-        who = f"{listed(names, 'or')} among {field}"
-    if against := summary.get("against"):
-        who = f"{summary['strategies'][-1]['name']} among {against}"
+    players = players_in_words(table_sizes(summary))
     start = " from one position" if "position" in summary else ""
     return f"With {who}, in {counted(summary['games'], 'game')} of {players}{start}"
+
+
+def _names(summary: Summary) -> str:
+    seats_held = {row["name"]: row.get("seats_held", 1) for row in summary["strategies"]}
+    if len(seats_held) > _MOST_NAMED:
+        return f"{len(seats_held)} strategies"
+    if len(seats_held) == 1:
+        return in_every_seat(summary, *seats_held)
+    return listed(
+        f"{name} ({seats} seats)" if seats > 1 and len(table_sizes(summary)) == 1 else name
+        for name, seats in seats_held.items()
+    )
 
 
 def interval_note(summary: Summary) -> str:

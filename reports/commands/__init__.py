@@ -1,12 +1,41 @@
-"""One module a command, whose `build_story(summary)` gives its story."""
+"""One module a command, whose `build_story(summary)` gives its story.
+
+A module may also offer any of these, and shared code asks for them through `offered`:
+
+- `played_by(summary)`: who played, in place of the usual words for a line-up.
+- `for_viewer(summary)` and `VIEWER_CAPTION`: notes on the one game that it is about.
+- `answer_label(summary, answer)`, `EFFECT` and `effect_title(summary)`: the words for `--table`.
+- `COUNTS_PLAY_OUTS`, `COMPARES_STRATEGIES`: true if its `games` are play-outs, or if its
+  `strategies` have results that two versions can set side by side.
+- `WHY_NO_PAGE`: a sentence, if it has no report.
+"""
 
 from dataclasses import replace
 from importlib import import_module
+from types import ModuleType
+from typing import Any
 
 from reports.claims import without_scarce
 from reports.commands.across import across_tables
 from reports.format1 import upgraded
-from reports.story import Story, Summary, played_by
+from reports.story import Story, Summary, line_up_in_words, table_sizes
+from reports.wording import counted, players_in_words
+
+
+def offered(summary: Summary, name: str, default: Any = None) -> Any:
+    return getattr(_module_of(summary), name, default)
+
+
+def _module_of(summary: Summary) -> ModuleType:
+    return import_module(f"{__name__}.{summary['command']}")
+
+
+def scope(summary: Summary) -> str:
+    """What was played, in one line."""
+    games = f"{counted(summary['games'], 'game')} on {counted(summary['deals'], 'deal')}"
+    if offered(summary, "COUNTS_PLAY_OUTS"):
+        games = f"judged by {counted(summary['games'], 'play-out')}"
+    return f"{players_in_words(table_sizes(summary))}, {games}, seed {summary['seed']}"
 
 
 def story_of(summary: Summary) -> Story:
@@ -21,12 +50,10 @@ def story_of(summary: Summary) -> Story:
         stopped = "It was stopped before its last step, so there is nothing to report yet."
         return Story([stopped], topic=f"an unfinished {summary['command']}")
     summary = without_scarce(upgraded(summary))
-    command = import_module(f"{__name__}.{summary['command']}")
-    story: Story
-    if "by_table" in summary:
-        story = across_tables(summary, command.build_story)
-    else:
-        story = command.build_story(summary)
+    command = _module_of(summary)
+    story = (
+        across_tables(summary, command) if "by_table" in summary else command.build_story(summary)
+    )
     if "smaller_count" in summary:
         story.findings.append(summary["smaller_count"])
     if "adapted" in summary:
@@ -40,7 +67,7 @@ def story_of(summary: Summary) -> Story:
         )
     if "strategies" not in summary:
         return story
-    who = played_by(summary)
+    who = offered(summary, "played_by", line_up_in_words)(summary)
     sections = [
         replace(
             section,

@@ -1,15 +1,15 @@
 """A `whatif` or a `sweep` at several tables: which answers hold at all, and which reverse."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from types import ModuleType
 
 from reports.aims import aim_of
 from reports.charts import FILLED_DOTS, NO_DIFFERENCE, Intervals, Mark
-from reports.commands.sweep.measures import game_measures
 from reports.palette import colours_for
 from reports.story import Section, Story, Summary
 from reports.tables import OWN_UNIT, TOO_FEW, Column, Row, Table
-from reports.units import Unit, with_unit
+from reports.units import with_unit
 from reports.wording import capitalised, counted, listed
 
 _VERDICTS = "reverses", "holds", "partly shown", "unclear"
@@ -24,28 +24,15 @@ def _coordinates(row: Row) -> dict[str, object]:
     return {key: value for key, value in row.items() if key not in _VERDICT_KEYS}
 
 
-def _label(summary: Summary, answer: Row) -> tuple[str, Unit]:
-    if summary["command"] == "whatif":
-        words = (
-            f"{key.replace('_', ' ')} {value}"
-            for key, value in _coordinates(answer).items()
-            if value is not None
-        )
-        return ", ".join(words), aim_of(summary).change
-    measure = next((m for m in game_measures(summary) if m.key == answer["measure"]), None)
-    if measure:
-        return f"{measure.phrase} at {answer['setting']}", measure.change
-    return f"{answer['measure'].replace('_', ' ')} at {answer['setting']}", aim_of(summary).change
-
-
-def _rows(summary: Summary) -> list[Row]:
+def _rows(summary: Summary, command: ModuleType) -> list[Row]:
     """Each answer with its effect at each table, the reversals first."""
     names, rows = [table["table"] for table in summary["by_table"]], []
     keys = list(_coordinates(summary["answers"][0])) if summary["answers"] else []
     effects = {(row["table"], *(row[key] for key in keys)): row for row in summary["effects"]}
     for answer in summary["answers"]:
-        label, unit = _label(summary, answer)
-        row = {**answer, "label": label, OWN_UNIT: unit, "answer": answer}
+        label, unit = command.answer_label(summary, _coordinates(answer))
+        subject = f"{command.EFFECT} {label}"
+        row = {**answer, "label": label, "subject": subject, OWN_UNIT: unit, "answer": answer}
         for number, name in enumerate(names):
             found = effects.get((name, *(answer[key] for key in keys)))
             row[f"table_{number}"] = {**found["effect"], "side": found["side"]} if found else None
@@ -65,13 +52,8 @@ def _sentence(summary: Summary, row: Row) -> str:
         for n, name in enumerate(names)
         if (found := row[f"table_{n}"])
     ]
-    subject = (
-        f"The effect for {row['label']}"
-        if summary["command"] == "whatif"
-        else f"The change in {row['label']}"
-    )
     verb = "reverses" if row["verdict"] == "reverses" else "holds at every table"
-    return f"{subject} {verb}: {listed(figures)}."
+    return f"{row['subject']} {verb}: {listed(figures)}."
 
 
 def _count_with_verb(count: int, singular: str, plural: str) -> str:
@@ -104,8 +86,8 @@ def _findings(summary: Summary, rows: Sequence[Row]) -> list[str]:
     ]
 
 
-def _overview(summary: Summary) -> Story:
-    rows, names = _rows(summary), [table["table"] for table in summary["by_table"]]
+def _overview(summary: Summary, command: ModuleType) -> Story:
+    rows, names = _rows(summary, command), [table["table"] for table in summary["by_table"]]
     colours, unit = colours_for(names), aim_of(summary).change
     columns = [Column("label", "Answer", names_measure=True), Column("verdict", "Verdict")]
     columns += [Column(f"table_{n}", name, unit, TOO_FEW) for n, name in enumerate(names)]
@@ -120,11 +102,7 @@ def _overview(summary: Summary) -> Story:
         )
         for number, row in enumerate(rows[:_MOST_DRAWN], 1)
     ]
-    change = (
-        "change from the first setting"
-        if summary["command"] == "sweep"
-        else f"change in the {aim_of(summary).change_title}"
-    )
+    change = command.effect_title(summary)
     caption = (
         f"Each figure is a {change}. A table is named by its strategy and, after @, its number of "
         f"players. An answer holds if it is clear and of one sign at every table. {FILLED_DOTS}"
@@ -137,11 +115,11 @@ def _overview(summary: Summary) -> Story:
     )
 
 
-def across_tables(summary: Summary, build_story: Callable[[Summary], Story]) -> Story:
-    """An overview, and then each table's own sections. `build_story` is for a single table."""
-    story = _overview(summary)
+def across_tables(summary: Summary, command: ModuleType) -> Story:
+    """An overview, and then each table's own sections. `command` is its module here."""
+    story = _overview(summary, command)
     for number, table in enumerate(summary["by_table"], 1):
-        of_table, name = build_story({**summary, **table}), table["table"]
+        of_table, name = command.build_story({**summary, **table}), table["table"]
         story.page_findings.append(f"At {name}: {of_table.findings[0]}")
         story.sections += [
             replace(

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from reports.aims import Aim, aim_of
 from reports.charts import Intervals, Mark
-from reports.story import Section, Story, Summary
+from reports.story import Section, Story, Summary, in_every_seat
 from reports.tables import Column, Table
 from reports.units import COUNT, Unit
 from reports.wording import counted, listed
 from simulate.stats.intervals import Estimate
 
+COUNTS_PLAY_OUTS = True
 _MOST_DRAWN, _MOST_NAMED = 30, 4
 
 
@@ -71,6 +72,10 @@ def _why_it_stopped(summary: Summary, aim: Aim) -> list[str]:
         "games": f"Each move was played on {counted(best['games'], 'time')}.",
     }
     return [doubt, reasons[summary["stopped"]]]
+
+
+def played_by(summary: Summary) -> str:
+    return in_every_seat(summary, f"With {summary['strategies'][0]['name']} playing on")
 
 
 def build_story(summary: Summary) -> Story:

@@ -8,11 +8,13 @@ from reports.charts import Intervals, Mark, Reference
 from reports.games import game_hook
 from reports.palette import SLATES, STRATEGY_COLOURS
 from reports.side_by_side import side_by_side
-from reports.story import Section, Story, Summary
+from reports.story import Section, Story, Summary, one_player_in_words
 from reports.tables import MEASURE, OWN_UNIT, Column, Row, Table
 from reports.units import AMOUNT, COUNT, FINE_AMOUNT, SHARE, SHARE_GAP, Unit, metric_unit, with_unit
 from reports.wording import capitalised, counted, heading, listed
 from simulate.core.parsing import as_text
+
+played_by = one_player_in_words
 
 
 class _Measure(NamedTuple):

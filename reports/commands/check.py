@@ -5,6 +5,7 @@ from reports.tables import SCORE, WIN_SHARE, Column, Table
 from reports.units import COUNT, SHARE
 from reports.wording import counted, listed
 
+WHY_NO_PAGE = "A check has no report: its summary says all that it found."
 _GAMES = Column("games", "Games", COUNT)
 
 

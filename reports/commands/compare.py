@@ -4,10 +4,12 @@ from reports.aims import Aim, aim_of
 from reports.charts import NO_DIFFERENCE, Intervals, Mark, Reference
 from reports.claims import side
 from reports.palette import strategy_colours
-from reports.story import Section, Story, Summary
+from reports.story import Section, Story, Summary, in_every_seat, line_up_in_words
 from reports.tables import NAME, Column, Table
 from reports.units import CHANGE, SHARE_CHANGE
-from reports.wording import counted
+from reports.wording import counted, listed
+
+COMPARES_STRATEGIES = True
 
 
 def _deciding_key(aim: Aim) -> str:
@@ -103,6 +105,14 @@ def _difference(summary: Summary, aim: Aim) -> Section:
         [gap],
         [Table("difference", f"Difference: {contrast}", columns, [summary])],
     )
+
+
+def played_by(summary: Summary) -> str:
+    either = listed(dict.fromkeys(row["name"] for row in summary["strategies"]), "or")
+    if summary["field"]:
+        return line_up_in_words(summary, f"{either} among {summary['field']}")
+    has_rivals = summary["outcome"]["competitive"]
+    return line_up_in_words(summary, "" if has_rivals else in_every_seat(summary, either))
 
 
 def build_story(summary: Summary) -> Story:

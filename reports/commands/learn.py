@@ -4,10 +4,10 @@ from reports.aims import Aim, aim_of
 from reports.charts import Curves, Series
 from reports.claims import side
 from reports.palette import NEUTRAL, colours_for, strategy_colours
-from reports.story import Section, Story, Summary
+from reports.story import Section, Story, Summary, table_sizes
 from reports.tables import Column, Table
 from reports.units import COUNT, SHARE, SHARE_GAP
-from reports.wording import counted
+from reports.wording import counted, listed, players_in_words
 from simulate.core.shell import command_text, quoted
 
 _WELL_CALIBRATED = 0.03  # the mean gap between its estimates and its results
@@ -117,6 +117,14 @@ def _calibration(summary: Summary, aim: Aim) -> Story:
         [Table("calibration", "Estimates and results", columns, rows)],
     )
     return Story([finding], [section])
+
+
+def played_by(summary: Summary) -> str:
+    way, players = "by itself", players_in_words(table_sizes(summary))
+    if summary["rivals"]:
+        beside = "against" if summary["outcome"]["competitive"] else "beside"
+        way = f"{beside} {listed(dict.fromkeys(summary['rivals']))}"
+    return f"Learned from {summary['start'] or 'nothing'}, playing {way} with {players}"
 
 
 def build_story(summary: Summary) -> Story:

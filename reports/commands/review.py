@@ -5,11 +5,17 @@ from typing import Any
 
 from reports.aims import Aim, aim_of
 from reports.commands.advise import loss_heading, loss_unit, value_in_words, weak_player_caveat
+from reports.commands.advise import played_by as played_by
 from reports.story import Section, Story, Summary
 from reports.tables import Column, Row, Table
 from reports.wording import counted
 from simulate.stats.intervals import Estimate
 
+COUNTS_PLAY_OUTS = True
+VIEWER_CAPTION = (
+    "Each point of a line comes from games played on from one decision, with only what its seat "
+    "knew. Click the chart to go to a step. A ! marks a costly move."
+)
 _YOU = "you"
 
 

@@ -14,6 +14,7 @@ from reports.units import COUNT, FINE_AMOUNT, RATING, with_unit
 from reports.wording import counted, listed
 from simulate.stats.intervals import Estimate
 
+COMPARES_STRATEGIES = True
 _HOPELESS_GAP = 800  # Elo points, or odds of 100 to 1. Further behind is drawn off the scale.
 _LONGEST_MATRIX_NAME = 12
 _RANK = Column("rank", "#")

@@ -7,7 +7,7 @@ from reports.aims import Aim, aim_of
 from reports.charts import Intervals, Mark, Scatter
 from reports.claims import side
 from reports.palette import NEUTRAL, strategy_colours
-from reports.story import Section, Story, Summary
+from reports.story import Section, Story, Summary, in_every_seat, line_up_in_words
 from reports.tables import NAME, Column, Row, Table
 from reports.units import SHARE
 from reports.wording import counted
@@ -150,6 +150,12 @@ def _search(summary: Summary, aim: Aim) -> Story:
         findings.append("No trial beat the starting values.")
     best = summary["full_names"].get(summary["best"], summary["best"])
     return Story(findings, sections, [ranges], [("To play it, use", quoted(best))])
+
+
+def played_by(summary: Summary) -> str:
+    given, against = summary["strategies"][-1]["name"], summary["against"]
+    who = f"{given} among {against}" if against else in_every_seat(summary, given)
+    return line_up_in_words(summary, who)
 
 
 def build_story(summary: Summary) -> Story:

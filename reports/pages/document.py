@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from reports.commands import story_of
+from reports.commands import offered, scope, story_of
 from reports.commands.versions import LABELS, versions
 from reports.drawing import as_svg, draw
 from reports.names import presentable
@@ -15,7 +15,7 @@ from reports.pages.filters import csv_link, typeset, with_code
 from reports.pages.layout import column_groups_for_print, placed
 from reports.pages.replay import replay_section
 from reports.palette import strategy_colours
-from reports.story import PARTIAL, Story, Summary, interval_note, scope
+from reports.story import PARTIAL, Story, Summary, interval_note
 from reports.templating import TEMPLATES
 from reports.wording import visible
 from simulate.core.errors import InputError, PomsimError
@@ -215,8 +215,8 @@ def figures(result: "Result") -> dict[str, Figure]:
 
 
 def _read(result: "Result") -> tuple[Summary, Story]:
-    if result.summary["command"] == "check":
-        raise InputError("A check has no report: its summary says all that it found.")
+    if refusal := offered(result.summary, "WHY_NO_PAGE"):
+        raise InputError(refusal)
     summary = presentable(result.summary)
     return summary, story_of(summary)
 

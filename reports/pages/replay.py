@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from reports.commands.review import for_viewer
+from reports.commands import offered
 from reports.format1 import upgraded
 from reports.names import renamed
 from reports.palette import STRATEGY_COLOURS, strategy_colours
@@ -11,11 +11,6 @@ from reports.viewer.markup import viewer_html
 from reports.wording import counted, listed
 from simulate.core.game import Outcome
 
-_REVIEW_CAPTION = (
-    "Each point of a line comes from games played on from one decision, with only what its seat "
-    "knew. Click the chart to go to a step. A ! marks a costly move."
-)
-
 
 def replay_section(summary: Summary, recordings: dict[str, Any] | None) -> dict[str, Any] | None:
     """The template's values for the viewer, or None if there is no recorded game to show."""
@@ -23,10 +18,11 @@ def replay_section(summary: Summary, recordings: dict[str, Any] | None) -> dict[
         return None
     short = {name: label for label, name in summary["full_names"].items()}
     games, colours = renamed(recordings["games"], short), strategy_colours(summary)
-    if summary["command"] == "review":
+    if for_viewer := offered(summary, "for_viewer"):
         reviewed = [games[0] | {"review": for_viewer(summary), "colours": STRATEGY_COLOURS}]
         viewer = viewer_html(summary["family"], summary["layout"], reviewed)
-        return {"viewer": viewer, "title": "The game", "caption": _REVIEW_CAPTION, "is_first": True}
+        caption = offered(summary, "VIEWER_CAPTION")
+        return {"viewer": viewer, "title": "The game", "caption": caption, "is_first": True}
     viewer = viewer_html(upgraded(summary)["family"], summary["layout"], games, colours)
     caption = _how_chosen(games, recordings["sample"])
     return {"viewer": viewer, "title": "Watch a game", "caption": caption, "is_first": False}

@@ -9,9 +9,9 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from reports.commands import story_of
+from reports.commands import scope, story_of
 from reports.names import presentable
-from reports.story import PARTIAL, Summary, interval_note, scope
+from reports.story import PARTIAL, Summary, interval_note
 from reports.tables import Column, Table
 from reports.wording import counted
 

@@ -7,10 +7,11 @@ from reports.commands.playtest.skill import skill
 from reports.commands.playtest.suspense import suspense
 from reports.commands.run.metrics import metrics
 from reports.games import game_hook
-from reports.story import Story, Summary, table_sizes
+from reports.story import Story, Summary, one_player_in_words, table_sizes
 from reports.wording import counted, listed, players_in_words
 from simulate.stats.bars import LITTLE_SKILL
 
+played_by = one_player_in_words
 FLAWS = {
     "fault in the rules": "a fault in its rules",
     "does not end": "games that do not end",

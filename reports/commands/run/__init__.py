@@ -1,5 +1,7 @@
 """`run`: who won, from which seat, and how the games went."""
 
+from functools import partial
+
 from reports.aims import aim_of
 from reports.commands.run.lead import visible_lead
 from reports.commands.run.metrics import metrics
@@ -12,11 +14,13 @@ from reports.story import Story, Summary
 from reports.wording import counted, listed
 from simulate.stats.intervals import FEWEST_UNITS
 
+COMPARES_STRATEGIES = True
 _LONGEST_TOPIC = 40
 
 
 def build_story(summary: Summary) -> Story:
-    parts = (strategies, seats, precision, metrics, scores, visible_lead, variance)
+    reached = partial(precision, has_one_figure=not aim_of(summary).has_rivals)
+    parts = (strategies, seats, reached, metrics, scores, visible_lead, variance)
     opening = Story(topic=_topic(summary))
     story = sum((part(summary) for part in parts), opening)
     if "position" not in summary:

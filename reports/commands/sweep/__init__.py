@@ -24,8 +24,10 @@ from reports.palette import strategy_colours
 from reports.precision import precision
 from reports.story import Section, Story, Summary
 from reports.tables import NAME, Column, Row, Table, seat_column
+from reports.units import Unit
 from reports.wording import listed
 
+EFFECT = "The change in"
 _FIRST_SIDE = {SEAT_GAP: FIRST_SEAT, TEAM_GAP: FIRST_TEAM}
 
 
@@ -90,6 +92,17 @@ def _tables(summary: Summary, measure: Measure) -> list[Table]:
     if measure is SCORE and strategy_rows and aim_of(summary).has_winner:
         tables.append(table(summary, "strategy_scores", SCORE, strategy_rows, NAME))
     return tables
+
+
+def answer_label(summary: Summary, answer: Row) -> tuple[str, Unit]:
+    measure = next((m for m in game_measures(summary) if m.key == answer["measure"]), None)
+    if measure:
+        return f"{measure.phrase} at {answer['setting']}", measure.change
+    return f"{answer['measure'].replace('_', ' ')} at {answer['setting']}", aim_of(summary).change
+
+
+def effect_title(summary: Summary) -> str:
+    return "change from the first setting"
 
 
 def build_story(summary: Summary) -> Story:

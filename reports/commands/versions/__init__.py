@@ -60,7 +60,7 @@ def _untried(before: Summary, after: Summary) -> list[str]:
     """What the second result cannot show to be mended, because it did not look."""
     tried, flaws = table_sizes(after), []
     untried = [size for size in table_sizes(before) if size not in tried]
-    for flaw in before["warnings"] if before["command"] == "playtest" else []:
+    for flaw in before["warnings"] if "fairness" in before else []:
         # An older playtest does not list where it found a flaw, so it may be at any table.
         where = [size for size in flaw.get("players", untried) if size in untried]
         if flaw["kind"] in _AT_THE_USUAL_TABLE:

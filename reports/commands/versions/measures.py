@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from reports.aims import aim_of
 from reports.claims import judged
+from reports.commands import offered
 from reports.commands.playtest.suspense import has_drama
 from reports.story import Summary, table_sizes
 from reports.tables import OWN_UNIT, Row
@@ -69,18 +70,17 @@ def _of_a_playtest(summary: Summary) -> Iterator[_Figure]:
 
 
 def _figures(summary: Summary) -> Iterator[_Figure]:
-    aim, command = aim_of(summary), summary["command"]
-    if command == "playtest":
+    aim = aim_of(summary)
+    if "fairness" in summary:
         yield from _of_a_playtest(summary)
-    if command == "balance":
-        found = summary["after"]
+    if found := summary.get("after"):
         skill = _Figure("Skill", FINE_AMOUNT, found["skill"])
         for figure in (*_of_a_table(summary, found), skill, *_metrics(found)):
             yield figure._replace(is_trained=bool(summary["adapted_games"]))
-    if command == "run":
+    if "overview" in summary:
         yield from _of_a_table(summary, {**summary, **summary["overview"][0]})
         yield from _metrics(summary)
-    if command in ("run", "tournament", "compare") and len(summary["strategies"]) > 1:
+    if offered(summary, "COMPARES_STRATEGIES") and len(summary["strategies"]) > 1:
         for row in summary["strategies"]:
             yield _Figure(f"{aim.title} of {row['name']}", aim.unit, row[aim.key])
 

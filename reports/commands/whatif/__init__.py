@@ -6,6 +6,10 @@ from reports.commands.whatif.actions import actions
 from reports.commands.whatif.questions import any_question
 from reports.games import game_story
 from reports.story import Story, Summary
+from reports.tables import Row
+from reports.units import Unit
+
+EFFECT = "The effect for"
 
 
 def _judged(summary: Summary) -> Summary:
@@ -14,6 +18,15 @@ def _judged(summary: Summary) -> Summary:
     keys = ("win_share", "score", "win_share_over_played", "reference_over_played")
     tables = {name: judged(summary[name], *keys, among=among) for name in ("pooled", "cells")}
     return {**summary, **tables, "comparisons": among}
+
+
+def answer_label(summary: Summary, answer: Row) -> tuple[str, Unit]:
+    words = (f"{k.replace('_', ' ')} {value}" for k, value in answer.items() if value is not None)
+    return ", ".join(words), aim_of(summary).change
+
+
+def effect_title(summary: Summary) -> str:
+    return f"change in the {aim_of(summary).change_title}"
 
 
 def build_story(summary: Summary) -> Story:

@@ -51,7 +51,7 @@ def small(monkeypatch, brief_check, drawn):
             drawn[chart.name] = as_svg(chart)
         return drawn[chart.name]
 
-    monkeypatch.setattr("simulate.experiments.playtest.experiment._CHECK_SHARE", 0.01)
+    monkeypatch.setattr("simulate.experiments.playtest._CHECK_SHARE", 0.01)
     monkeypatch.setattr("simulate.experiments.balance.search._MOST_SETTINGS", 6)
     monkeypatch.setattr(Request, "new", new_and_small)
     monkeypatch.setattr(Binding, "policy", policy_of_little_search)

@@ -5,7 +5,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from simulate.core.errors import Fault, InputError
+from simulate.core.errors import InputError
 from simulate.core.game import Tallies
 from simulate.core.parsing import real_number
 from simulate.engine.effort import MILLION, effort_of
@@ -74,6 +74,7 @@ class Advise(Experiment):
     """Here a "deal" is a sampled world, in which every move that is still racing is played out."""
 
     default_games = 10**9
+    is_traceable = False
 
     def __init__(self, request: Request) -> None:
         super().__init__(request)
@@ -174,10 +175,7 @@ class Advise(Experiment):
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         racing, count = sorted(detail), len(self.moves)
-        try:
-            endings = play_out(self.match, [self.moves[move] for move in racing], start, stop)
-        except Fault as fault:
-            raise fault.repeated_by(self.command_line()) from None
+        endings = play_out(self.match, [self.moves[move] for move in racing], start, stop)
         seat, tallies = self.setup.start.seat, totals(endings.table)
         by_move = {"worlds": np.array(stop - start)}
         for name, results in (("share", endings.shares), ("score", endings.scores)):

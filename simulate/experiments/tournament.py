@@ -1,13 +1,13 @@
 """`tournament`: rank many strategies over balanced tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
 
 from simulate.core.errors import InputError
-from simulate.core.game import Tallies
+from simulate.core.game import Counts, Tallies
 from simulate.engine import loop
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
@@ -23,6 +23,7 @@ from simulate.stats.lineups import balanced_lineups, gauntlet_lineups
 from simulate.stats.ratings import Pair, find_circles, fit_ratings, head_to_head
 
 MAX_ENTRANTS = 64
+_WINS, _CHIPS = ("sums", "products"), ("chips", "chip_products")  # the names of tallies
 
 
 def tournament(
@@ -93,40 +94,49 @@ class Tournament(Precise):
         shares = played.planes[loop.SLOT_SHARE, :, : self.seats]
         winners = (shares > 0).sum(axis=1)
         ties = [(winners == size).sum(axis=0) for size in range(1, self.seats + 1)]
-        # Pad to whole rounds, in each of which every line-up has one deal.
-        count = len(self.lineups)
-        padding = (0, 0), (start % count, -stop % count)
-        vectors = np.pad(np.vstack([shares.sum(axis=0, dtype=np.int64), *ties]), padding)
-        rounds = vectors.reshape(2 * self.seats, vectors.shape[1] // count, count)
-        sums = {"sums": rounds.sum(axis=1).T, "products": np.einsum("irl,jrl->lij", rounds, rounds)}
+        vectors = np.vstack([shares.sum(axis=0, dtype=np.int64), *ties])
+        tallies = totals(played) | dict(zip(_WINS, self._by_lineup(vectors, start), strict=True))
         if self._is_for_chips:
-            by_deal = played.planes[loop.SLOT_SCORE].sum(axis=0, dtype=np.int64)
-            chips = np.pad(by_deal, padding).reshape(self.seats, rounds.shape[1], count)
-            sums |= {
-                "chips": chips.sum(axis=1).T,
-                "chip_products": np.einsum("irl,jrl->lij", chips, chips),
-            }
-        return Chunk(start, stop, totals(played) | sums)
+            chips = played.planes[loop.SLOT_SCORE].sum(axis=0, dtype=np.int64)
+            tallies.update(zip(_CHIPS, self._by_lineup(chips, start), strict=True))
+        return Chunk(start, stop, tallies)
 
-    def _moments(self, entrant: int, dealt: Any, sums: Any, products: Any) -> tuple[int, int, int]:
-        """For each seat held, times a whole win, over the deals in which the entrant sat."""
+    def _by_lineup(self, by_deal: Counts, start: int) -> tuple[Counts, Counts]:
+        """Each line-up's sums of the rows, and of their products."""
+        count, stop = len(self.lineups), start + by_deal.shape[1]
+        # Pad to whole rounds, in each of which every line-up has one deal.
+        padded = np.pad(by_deal, ((0, 0), (start % count, -stop % count)))
+        rounds = padded.reshape(len(padded), padded.shape[1] // count, count)
+        return rounds.sum(axis=1).T, np.einsum("irl,jrl->lij", rounds, rounds)
+
+    def _moments(
+        self, entrant: int, weights_of: Callable[[Any], Any], dealt: Any, sums: Any, products: Any
+    ) -> tuple[int, int, int]:
+        """Of a weighted sum over the slots, in the deals in which the entrant sat.
+
+        `weights_of` is told which slots it holds. Python's integers keep the squares exact.
+        """
         total = squares = deals = 0
         for lineup in np.flatnonzero((self.lineups == entrant).any(axis=1)):
-            own = np.flatnonzero(self.lineups[lineup] == entrant)
-            weight = self.game.whole_win // len(own)
-            total += weight * int(sums[lineup, own].sum())
-            squares += weight**2 * int(products[lineup][np.ix_(own, own)].sum())
+            weights, slots = weights_of(self.lineups[lineup] == entrant).astype(object), self.seats
+            total += weights @ sums[lineup, :slots].astype(object)
+            squares += weights @ products[lineup, :slots, :slots].astype(object) @ weights
             deals += int(dealt[lineup])
         return total, squares, deals
 
     def _standing(self, entrant: int, dealt: Any, tallies: Tallies) -> dict[str, Estimate]:
         whole_win = self.game.whole_win
-        shares = self._moments(entrant, dealt, tallies["sums"], tallies["products"])
-        found = {"win_share": share_interval(*shares, scale=whole_win**2 * self.seats)}
+
+        def for_each_seat(names: Sequence[str]) -> tuple[int, int, int]:
+            sums = (tallies[name] for name in names)
+            return self._moments(entrant, lambda own: own * (whole_win // own.sum()), dealt, *sums)
+
+        found = {
+            "win_share": share_interval(*for_each_seat(_WINS), scale=whole_win**2 * self.seats)
+        }
         if self._is_for_chips:
-            chips = self._moments(entrant, dealt, tallies["chips"], tallies["chip_products"])
             found["score"] = score_interval(
-                *chips, scale=whole_win * self.seats, bounds=self.setup.score_bounds
+                *for_each_seat(_CHIPS), scale=whole_win * self.seats, bounds=self.setup.score_bounds
             )
         return found
 
@@ -140,30 +150,19 @@ class Tournament(Precise):
         dealt = self._dealt(deals)
         return [self._standing(index, dealt, tallies) for index in range(len(self.entrants))]
 
-    def _duels(self, dealt: Any, tallies: Tallies) -> list[dict[str, Any]]:
-        """The first entrant's lead over each rival, in a gauntlet."""
-        by, rows = "chips" if self._is_for_chips else "sums", []
-        products = tallies["chip_products" if self._is_for_chips else "products"]
-        unit = self.seats if self._is_for_chips else self.seats * self.game.whole_win
-        for rival in range(1, len(self.entrants)):
-            total = squares = deals = 0
-            for lineup in np.flatnonzero((self.lineups == rival).any(axis=1)):
-                is_first = self.lineups[lineup] == 0
-                # In whole numbers: the mean of the first's seats, less that of the rival's.
-                weights = np.where(is_first, (~is_first).sum(), -is_first.sum()).astype(object)
-                total += weights @ tallies[by][lineup, : self.seats].astype(object)
-                squares += (
-                    weights @ products[lineup, : self.seats, : self.seats].astype(object) @ weights
-                )
-                deals += int(dealt[lineup])
-            scale = unit * (self.seats - 1)
-            lead = (
-                score_interval(total, squares, deals, scale=scale, bounds=gap_bounds(self.setup))
-                if self._is_for_chips
-                else difference_interval(total, squares, deals, scale=scale)
-            )
-            rows.append({"rival": self.entrants[rival].name, "lead": lead})
-        return rows
+    def _duel(self, rival: int, dealt: Any, tallies: Tallies) -> dict[str, Any]:
+        """The first entrant's lead over a rival, in a gauntlet."""
+        sums = (tallies[name] for name in (_CHIPS if self._is_for_chips else _WINS))
+        # In whole numbers: the mean of the first's seats, less that of the rival's.
+        moments = self._moments(
+            rival, lambda own: np.where(own, -(~own).sum(), own.sum()), dealt, *sums
+        )
+        scale = self.seats * (self.seats - 1)
+        if self._is_for_chips:
+            lead = score_interval(*moments, scale=scale, bounds=gap_bounds(self.setup))
+        else:
+            lead = difference_interval(*moments, scale=scale * self.game.whole_win)
+        return {"rival": self.entrants[rival].name, "lead": lead}
 
     def _score_leads(self, dealt: Any, tallies: Tallies) -> dict[Pair, Estimate]:
         if not self._is_for_chips:
@@ -194,7 +193,9 @@ class Tournament(Precise):
             "lineups": len(self.lineups),
             "precision": self.precision_row(deals, tallies),
             "challenger": names[0] if self.gauntlet else None,
-            "gauntlet": self._duels(dealt, tallies) if self.gauntlet else [],
+            "gauntlet": [
+                self._duel(n, dealt, tallies) for n in range(1, len(names)) if self.gauntlet
+            ],
             "strategies": [
                 described(self.entrants[index])
                 | {

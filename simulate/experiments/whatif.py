@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, Unpack
 
-from simulate.core.errors import Fault, unknown
+from simulate.core.errors import unknown
 from simulate.core.game import Counts, Outcome, Ratio, Tallies
 from simulate.engine.cases import (
     CASES,
@@ -16,10 +16,9 @@ from simulate.engine.cases import (
     question_kernel,
 )
 from simulate.engine.job import Chunk
-from simulate.engine.match import Match
 from simulate.experiments.shared.command import Command, totals
 from simulate.experiments.shared.execution import carry_out
-from simulate.experiments.shared.experiment import Experiment, described
+from simulate.experiments.shared.experiment import OneMatch, described
 from simulate.experiments.shared.outcomes import estimated
 from simulate.experiments.shared.request import (
     GameName,
@@ -71,7 +70,9 @@ def whatif(
     return carry_out(Whatif, game, options, **own)
 
 
-class Whatif(Experiment):
+class Whatif(OneMatch):
+    is_traceable = False  # it may fail in a fork, which tracing the game would never reach
+
     @classmethod
     def planned(cls, request: Request) -> Command:
         if not request.arguments.get("tables"):
@@ -90,25 +91,17 @@ class Whatif(Experiment):
         self.question = self.game.measures.questions[self.name]
         if self.arguments["games"] is None:
             self.games = self.question.default_games
-        self.given = self.players(self.arguments["strategies"])
-        self.setup, lineup = self.seat(self.given)
-        self.match = Match.of(self.setup, lineup, self.seed, "rotate")
-        self.matches = [self.match]
-        self.plan(self.match.rotations)
+            self.plan(self.match.rotations)
 
     def command_words(self) -> list[str]:
-        return [self.name, *(player.name for player in self.given)]
+        return [self.name, *super().command_words()]
 
     def compile(self) -> None:
         self.match.compile(batches=False)
         question_kernel(self.setup.game, self.question)
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
-        try:
-            tallies, table = play_cases(self.match, self.question, start, stop)
-        except Fault as fault:
-            # It may have failed in a fork, which tracing the game would never reach.
-            raise fault.repeated_by(self.command_line()) from None
+        tallies, table = play_cases(self.match, self.question, start, stop)
         return Chunk(start, stop, totals(table) | tallies)
 
     def _label(self, cell: int) -> dict[str, Any]:
@@ -158,7 +151,7 @@ class Whatif(Experiment):
             "coordinates": coordinates,
             "fewest_cases": FEWEST_CASES,
             "strategies": [
-                described(entrant) | {"seats_held": len(held)}
+                described(entrant, held)
                 for entrant, held in zip(self.match.entrants, self.match.slots, strict=True)
             ],
             "cells": cells,

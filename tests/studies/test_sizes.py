@@ -58,7 +58,7 @@ COMMANDS = {
 @pytest.fixture
 def little(monkeypatch, unfilmed):
     monkeypatch.setattr(sizing, "EFFORTS", dict.fromkeys(sizing.EFFORTS, 0.02))
-    smaller = {"learn.experiment.DEFAULT_EFFORT": 20_000, "advise.EFFORT": 2000}
+    smaller = {"learn.DEFAULT_EFFORT": 20_000, "advise.EFFORT": 2000}
     smaller |= {"check.strategy._EFFORT": 1000, "check.strategy._COMPARING": 0.1}
     smaller["review.experiment._EFFORTS"] = 0, 0.05, 0.05, 0.1, 0.05
     for look in ("PLAYING", "RECORDING", "COMPARING", "SAMPLING"):

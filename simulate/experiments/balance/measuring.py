@@ -1,20 +1,18 @@
 """Playing a setting for `balance`, and measuring what its goals need."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
 from simulate.core.errors import InputError
-from simulate.core.game import Setup
-from simulate.experiments.balance.goals import Goal, measures_of, usual_measures
+from simulate.experiments.balance.goals import goals_of, measures_of, names_a_table, usual_measures
 from simulate.experiments.balance.search import Measurement
 from simulate.experiments.balance.space import Point, SearchSpace
 from simulate.experiments.playtest.skill import Skill
 from simulate.experiments.studies.context import StudyContext
+from simulate.experiments.studies.learners import SelfPlayStudy
 from simulate.experiments.studies.parts import Part, PlayerRef, text_of
 from simulate.experiments.studies.self_play import SelfPlay
-from simulate.experiments.studies.study import Study
 from simulate.kit.measures import NO_TALLIES
 
 Changes = dict[str, Any]
@@ -28,11 +26,10 @@ class Deals(IntEnum):
     LEARNING, SEARCHING, CHOOSING, CONFIRMING = range(4)
 
 
-@dataclass(frozen=True)
 class Measurer:
-    study: Study
-    setup: Setup  # of the game as it stands
-    goals: Sequence[Goal] = ()
+    def __init__(self, study: SelfPlayStudy, goals: Sequence[str]) -> None:
+        self.study, self.setup = study, study.setup
+        self.goals = goals_of(goals, self.setup.outcome, self._measure_names(goals))
 
     def part(self, kind: Any, who: PlayerRef, changes: Changes, deals: Deals, **more: Any) -> Part:
         arguments = {
@@ -44,13 +41,11 @@ class Measurer:
         }
         return Part(kind, arguments | more, (who,))
 
-    def measure_names(self, with_statistics: bool) -> list[str]:
+    def _measure_names(self, goals: Sequence[str]) -> list[str]:
         """The rows of a game's own statistics are known only from play."""
-        game, outcome = self.setup.game, self.setup.outcome
-        names = usual_measures(outcome) + [
-            measure.name.lower() for measure in game.measures.metrics
-        ]
-        if with_statistics and game.measures.statistics is not NO_TALLIES:
+        kept, outcome = self.setup.game.measures, self.setup.outcome
+        names = usual_measures(outcome) + [measure.name.lower() for measure in kept.metrics]
+        if any(map(names_a_table, goals)) and kept.statistics is not NO_TALLIES:
             sample = self.study.parts.built(
                 self.part(SelfPlay, "random", {}, Deals.SEARCHING, detailed=True)
             )
@@ -107,6 +102,7 @@ class Measurer:
         """Measure each point with its player. Points that make no game are left out."""
         points = [point for point in players if not self.refusal(space.changes(point))]
         tables = [(players[point], space.changes(point)) for point in points]
+        results = self.results(context, tables, deals, games)
         return [
             Measurement(
                 point,
@@ -116,7 +112,5 @@ class Measurer:
                 self._by_seat(found),
                 self.goals,
             )
-            for point, found in zip(
-                points, self.results(context, tables, deals, games), strict=True
-            )
+            for point, found in zip(points, results, strict=True)
         ]

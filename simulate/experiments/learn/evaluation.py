@@ -1,27 +1,20 @@
-"""Measuring a learner on deals that it never trains on."""
+"""What has been measured of a learner, on deals that it never trains on."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
-from functools import partial
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from simulate.core.game import Ratio, Setup, Tallies
-from simulate.core.rng import subkey
-from simulate.engine.match import Match
 from simulate.experiments.learn.actor_critic import BINS, TALLY_UNIT
-from simulate.experiments.shared.experiment import lone_among
-from simulate.experiments.shared.outcomes import estimated, gain, lone_results, standing
+from simulate.experiments.shared.outcomes import estimated, gain, standing
 from simulate.loading.players import Player
 from simulate.stats.intervals import Estimate
 
-Together = Callable[[Sequence[Callable[[], Any]]], list[Any]]
 Moments = list[list[int]]  # of the win share, and of the score: the sum, its squares, the deals
-_FRESH = -1  # labels the seed of the evaluations' deals
 # A gain below this share of the wins, or of the spread of the scores, counts as none.
 _SMALL_GAIN = 0.01
 
@@ -29,26 +22,6 @@ _SMALL_GAIN = 0.01
 def is_slow(player: Player) -> bool:
     searches = any(part.values.get("simulations") for part in player.parts())
     return searches or not all(part.binding.is_compiled for part in player.parts())
-
-
-def fresh_seed(seed: int) -> int:
-    return subkey(seed, _FRESH) % 2**63
-
-
-@dataclass(frozen=True)
-class Evaluator:
-    setup: Setup
-    seed: int
-    threads: int
-    together: Together
-
-    def results_by_deal(self, player: Player, others: Player, deals: int) -> NDArray[np.int64]:
-        """As [win share or score, deal], summed over the seats that it holds alone in turn."""
-        match = Match.of(self.setup, lone_among(self.setup, player, others), fresh_seed(self.seed))
-        match.policies  # noqa: B018 - built now, or the threads would race to build it
-        cuts = np.linspace(0, deals, self.threads + 1).astype(int).tolist()
-        parts = self.together([partial(match.play, *ends) for ends in pairwise(cuts)])
-        return np.concatenate([lone_results(part) for part in parts], axis=-1)
 
 
 def moments(by_deal: NDArray[np.int64]) -> Moments:

@@ -26,12 +26,12 @@ _LEAST_SIZE = 0.02
 _MOST_ENTROPY_BOOST = 100
 _WHITENED = "first", "traits", "second"  # the largest first, so that the threads finish together
 _PLAIN_STEPS = 20  # before whitening, to show which rows are the busiest
-_WITHERED = 0.2  # a unit whose weights are so small beside the upper quartile's has fallen idle
+_DORMANT = 0.2  # a unit whose weights are so small beside the upper quartile's has fallen idle
 
 
 @dataclass
 class RunningStats:
-    """Running statistics of the training. Each field is saved as the tally "notes.NAME"."""
+    """Running statistics of the training."""
 
     deals: int = 0  # of each table
     decisions: int = 0  # decisions learned from
@@ -39,12 +39,16 @@ class RunningStats:
     has_luck: bool = False
     centre: float = 0.0  # this and the next standardise the points, here and in the player's file
     unit: float = 1.0
-    spur: float = 1.0  # what the entropy bonus is multiplied by, to keep up the variety
+    entropy_boost: float = 1.0  # multiplies the entropy bonus, to keep up the variety
     # Moving averages:
     decisions_a_deal: float = 0.0  # at all tables together
     win_square: float = 0.0  # this and the next are of the advantages
     point_square: float = 0.0
     variety: float = 0.0  # how often a second draw would have chosen otherwise
+
+
+def _saved_name(stat: str) -> str:
+    return "notes.spur" if stat == "entropy_boost" else f"notes.{stat}"
 
 
 class Trainer:
@@ -53,7 +57,7 @@ class Trainer:
     ) -> None:
         self._setup, self._seed, self._start = setup, seed, start
         self._has_fixed_rival, self._shape = has_fixed_rival, shape_of(inputs_of(setup.game))
-        self.model, self.notes = Model.empty(self._shape), RunningStats()
+        self.model, self.stats = Model.empty(self._shape), RunningStats()
         self._whitenings: dict[str, Whitening] = {}
         self.workers = WorkerGroup(setup.game, self.model, threads)
         plan, outcome = self.workers.plan, setup.outcome
@@ -64,20 +68,20 @@ class Trainer:
         plan.point_weight = schedule.POINT_WEIGHT if outcome.scored else 0.0
         if start:
             self.model.weights[:] = start.weights_for(setup.game)
-            self.notes.centre, self.notes.unit = start.about.centre, start.about.unit
+            self.stats.centre, self.stats.unit = start.about.centre, start.about.unit
 
     def saved(self) -> Tallies:
-        notes = {f"notes.{name}": np.array(value) for name, value in vars(self.notes).items()}
+        stats = {_saved_name(name): np.array(value) for name, value in vars(self.stats).items()}
         arrays = vars(self.model) | {
             f"whitening.{matrix}.{name}": values
             for matrix, whitening in self._whitenings.items()
             for name, values in vars(whitening).items()
         }
-        return notes | {name: values.copy() for name, values in arrays.items()}
+        return stats | {name: values.copy() for name, values in arrays.items()}
 
     def restore(self, saved: Tallies) -> None:
-        for name in vars(self.notes):
-            setattr(self.notes, name, saved[f"notes.{name}"].item())
+        for name in vars(self.stats):
+            setattr(self.stats, name, saved[_saved_name(name)].item())
         for name, values in vars(self.model).items():
             values[:] = saved[name]
         for matrix in _WHITENED:
@@ -88,7 +92,7 @@ class Trainer:
 
     @property
     def exploration(self) -> schedule.Exploration:
-        return schedule.exploration_of(self._setup, self.notes.has_luck, self._has_fixed_rival)
+        return schedule.exploration_of(self._setup, self.stats.has_luck, self._has_fixed_rival)
 
     @property
     def _experience(self) -> float:
@@ -97,36 +101,36 @@ class Trainer:
         Some of a learned start's count too, or the first steps would be large enough to undo it.
         """
         inherited = self._start.about.decisions if self._start else 0
-        return self.notes.decisions + schedule.INHERITED * inherited
+        return self.stats.decisions + schedule.INHERITED * inherited
 
     @property
     def batch_deals(self) -> int:
-        if not self.notes.deals:
+        if not self.stats.deals:
             return _FIRST_DEALS
         return max(
-            round(schedule.batch_decisions(self._experience) / self.notes.decisions_a_deal), 1
+            round(schedule.batch_decisions(self._experience) / self.stats.decisions_a_deal), 1
         )
 
     def step(self, matches: Sequence[Match], deals: int, fraction: float, imitating: bool) -> None:
         """`fraction` says how far the run has come, from 0 to 1."""
-        notes, model, is_first = self.notes, self.model, not self.notes.deals
+        stats, model, is_first = self.stats, self.model, not self.stats.deals
         maturity = 0.5 + fraction / 2 if self._start else fraction  # a learned start explores less
         self._plan(maturity, imitating)
-        self.workers.expect(deals * notes.decisions_a_deal)
-        tally = self.workers.play(matches, notes.deals, deals)
-        self._update_notes(tally, deals, maturity, imitating)
+        self.workers.expect(deals * stats.decisions_a_deal)
+        tally = self.workers.play(matches, stats.deals, deals)
+        self._update_stats(tally, deals, maturity, imitating)
         if is_first:
             self._begin(tally)
         else:
             self._improve(schedule.rate_at(fraction, self._experience, bool(self._start)))
         if is_first or imitating:
             model.magnet[:] = model.weights
-        elif self.exploration.pull and notes.practised % schedule.MAGNET_STEPS == 0:
+        elif self.exploration.pull and stats.practised % schedule.MAGNET_STEPS == 0:
             model.magnet[:] += schedule.MAGNET_RATE * (model.weights - model.magnet)
 
     def _improve(self, rate: float) -> None:
         is_large = schedule.batch_decisions(self._experience) >= schedule.WHITENED_BATCH
-        if is_large and self.notes.practised > _PLAIN_STEPS and not self._whitenings:
+        if is_large and self.stats.practised > _PLAIN_STEPS and not self._whitenings:
             squares = self._shape.matrices(self.model.squares)
             self._whitenings = {n: Whitening.of_busiest_rows(squares[n]) for n in _WHITENED}
         if self._whitenings:
@@ -146,34 +150,36 @@ class Trainer:
 
     def _plan(self, maturity: float, imitating: bool) -> None:
         """Advantages are scaled to a usual size of 1, whatever the game's own units."""
-        plan, notes = self.workers.plan, self.notes
+        plan, stats = self.workers.plan, self.stats
         on_points = schedule.share_of_points(self._setup, maturity)
-        win_size, point_size = math.sqrt(notes.win_square), math.sqrt(notes.point_square)
+        win_size, point_size = math.sqrt(stats.win_square), math.sqrt(stats.point_square)
         per_win = (1 - on_points) / max(win_size, _LEAST_SIZE)
         per_point = on_points / max(point_size, _LEAST_SIZE)
         whole = max(per_win * win_size + per_point * point_size, 0.05)
         plan.per_win, plan.per_point = per_win / whole, per_point / whole
-        plan.entropy = schedule.entropy_at(self.exploration, maturity) * notes.spur
+        plan.entropy = schedule.entropy_at(self.exploration, maturity) * stats.entropy_boost
         plan.pull = 0.0 if imitating else self.exploration.pull
-        plan.imitating, plan.centre, plan.unit = imitating, notes.centre, notes.unit
+        plan.imitating, plan.centre, plan.unit = imitating, stats.centre, stats.unit
 
-    def _update_notes(self, tally: Tallies, deals: int, maturity: float, imitating: bool) -> None:
-        notes, decisions = self.notes, int(tally["decisions"])
-        recent, choices = 0.1 if notes.deals else 1.0, max(int(tally["choices"]), 1) * TALLY_UNIT
-        notes.deals, notes.decisions = notes.deals + deals, notes.decisions + decisions
-        notes.has_luck |= bool(tally["lucky_games"])
-        notes.decisions_a_deal += recent * (max(decisions, 1) / deals - notes.decisions_a_deal)
-        notes.win_square += recent * (int(tally["win_squares"]) / choices - notes.win_square)
-        notes.point_square += recent * (int(tally["point_squares"]) / choices - notes.point_square)
-        notes.variety += recent * (int(tally["variety"]) / choices - notes.variety)
+    def _update_stats(self, tally: Tallies, deals: int, maturity: float, imitating: bool) -> None:
+        stats, decisions = self.stats, int(tally["decisions"])
+        recent, choices = 0.1 if stats.deals else 1.0, max(int(tally["choices"]), 1) * TALLY_UNIT
+        stats.deals, stats.decisions = stats.deals + deals, stats.decisions + decisions
+        stats.has_luck |= bool(tally["lucky_games"])
+        stats.decisions_a_deal += recent * (max(decisions, 1) / deals - stats.decisions_a_deal)
+        stats.win_square += recent * (int(tally["win_squares"]) / choices - stats.win_square)
+        stats.point_square += recent * (int(tally["point_squares"]) / choices - stats.point_square)
+        stats.variety += recent * (int(tally["variety"]) / choices - stats.variety)
         if not imitating:
-            notes.practised += 1
-            lacking = schedule.variety_at(self.exploration, maturity) - notes.variety
-            notes.spur = min(max(notes.spur * math.exp(0.2 * lacking), 1.0), _MOST_ENTROPY_BOOST)
+            stats.practised += 1
+            lacking = schedule.variety_at(self.exploration, maturity) - stats.variety
+            stats.entropy_boost = min(
+                max(stats.entropy_boost * math.exp(0.2 * lacking), 1.0), _MOST_ENTROPY_BOOST
+            )
 
     def _begin(self, tally: Tallies) -> None:
         """The first batch only measures: how the points are spread, and how large each input is."""
-        notes, was_used = self.notes, self.workers.peaks.max(axis=0) > 0
+        stats, was_used = self.stats, self.workers.peaks.max(axis=0) > 0
         self.workers.step(0.0, schedule.DAMPING)
         self.model.means[:] = self.model.squares[:] = 0
         fresh = self._fresh_weights(was_used)
@@ -182,9 +188,9 @@ class Trainer:
             return
         results = int(tally["results"])
         mean, square = int(tally["points"]) / results, int(tally["points_squared"]) / results
-        notes.centre = mean / POINT_PARTS
-        notes.unit = max(math.sqrt(max(square - mean**2, 0)) / POINT_PARTS, 1.0)
-        notes.win_square, notes.point_square = 0.1, 1.0
+        stats.centre = mean / POINT_PARTS
+        stats.unit = max(math.sqrt(max(square - mean**2, 0)) / POINT_PARTS, 1.0)
+        stats.win_square, stats.point_square = 0.1, 1.0
         for name, matrix in self._shape.matrices(self.model.weights).items():
             matrix[:] = fresh[name]
 
@@ -205,6 +211,6 @@ class Trainer:
         """
         matrices = self._shape.matrices(self.model.weights)
         sizes = matrices["first"].std(axis=0)
-        is_idle = sizes < _WITHERED * np.quantile(sizes, 0.75)
+        is_idle = sizes < _DORMANT * np.quantile(sizes, 0.75)
         matrices["first"][:, is_idle] = fresh[:, is_idle]
         matrices["second"][:WIDE][is_idle] = 0

@@ -32,9 +32,9 @@ class Training:
     def step(self, fraction: float) -> None:
         """`fraction` says how far the run has come, from 0 to 1."""
         trainer, planned = self.trainer, None if self._plan.minutes else self._plan.deals
-        done = trainer.notes.deals
+        done = trainer.stats.deals
         deals = min(trainer.batch_deals, planned - done) if planned else trainer.batch_deals
-        if self._copying and fraction < self._imitation_share and not trainer.notes.practised:
+        if self._copying and fraction < self._imitation_share and not trainer.stats.practised:
             trainer.step(self._copying, deals, fraction, imitating=True)
         else:
             trainer.step(self.matches if done else self._at_first, deals, fraction, imitating=False)

@@ -9,11 +9,10 @@ import numpy as np
 from simulate.core.game import Counts, Ratio, Setup, Tallies
 from simulate.engine.forks import run_forks
 from simulate.engine.job import Chunk
-from simulate.engine.match import Match
 from simulate.engine.table import GROUPS
 from simulate.experiments.playtest import surveying
 from simulate.experiments.shared.command import totals
-from simulate.experiments.shared.experiment import Experiment
+from simulate.experiments.shared.experiment import OneMatch
 from simulate.experiments.shared.outcomes import estimate, estimated
 from simulate.experiments.shared.request import Request
 from simulate.stats.comparisons import FEWEST_CASES
@@ -80,19 +79,13 @@ def fork_plan(counted: Tallies, games: int, play_outs: int) -> dict[str, Any]:
     }
 
 
-class Choices(Experiment):
+class Choices(OneMatch):
     """With the arguments of a `fork_plan` it forks its games, and otherwise it only counts."""
 
     def __init__(self, request: Request) -> None:
         super().__init__(request)
-        self.setup, lineup = self.seat(self.players(self.arguments["strategies"]))
-        self.matches = [Match.of(self.setup, lineup, self.seed, "rotate")]
         self.rows = Rows.of(self.setup)
         self._rates = np.array(self.arguments.get("rates", np.zeros((len(self.rows.names), 2))))
-        self.plan(1)
-
-    def command_words(self) -> list[str]:
-        return []
 
     def compile(self) -> None:
         super().compile()

@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from simulate.core.errors import Fault
 from simulate.core.game import Tallies
 from simulate.core.rng import Rng, subkey
 from simulate.core.shell import command_text
@@ -46,6 +45,7 @@ class Review(Experiment):
     """Here a "deal" is one sampled world at each decision that the current round looks at."""
 
     stops_early, extended_by = True, ()
+    is_traceable = False
 
     def __init__(self, request: Request) -> None:
         super().__init__(request)
@@ -182,11 +182,8 @@ class Review(Experiment):
         tallies["worlds"][detail.number] = stop - start
         for index, moves in detail.moves.items():
             match, actions = self._starts[index], [*self.decisions[index].legal.values()]
-            try:
-                tried = [move if move == OWN_CHOICE else actions[move] for move in moves]
-                endings = play_out(match, tried, start, stop)
-            except Fault as fault:
-                raise fault.repeated_by(self.command_line()) from None
+            tried = [move if move == OWN_CHOICE else actions[move] for move in moves]
+            endings = play_out(match, tried, start, stop)
             if detail.number == PILOT:
                 worlds = stop - start
                 tallies["pilot"][:, index] = endings.table.decisions, len(moves) * worlds, worlds

@@ -180,7 +180,7 @@ class Run(KeepsRows, Precise):
             "fixed_seats": not self.match.shuffled,
             "precision": self.precision_row(deals, tallies),
             "strategies": [
-                described(entrant) | {"seats_held": len(held)} | row
+                described(entrant, held) | row
                 for entrant, held, row in zip(
                     self.match.entrants, self.slots, strategies, strict=True
                 )
@@ -189,10 +189,9 @@ class Run(KeepsRows, Precise):
                 {"seat": seat} | row
                 for seat, row in enumerate(self._standings("seat", deals, tallies))
             ],
-            "teams": [
-                outcomes.team_head(team, self.setup) | outcomes.estimated(ratios, deals)
-                for team, ratios in enumerate(outcomes.team_ratios(tallies, rotations, self.setup))
-            ],
+            "teams": outcomes.all_estimated(
+                outcomes.team_rows(tallies, rotations, self.setup), deals
+            ),
             "seat_gap": seat_gap(outcomes.seat_wins(tallies, rotations, self.setup)),
             "overview": [outcomes.overview(tallies, rotations, self.setup, deals)],
             "strategy_scores": self._distribution("strategy", names, tallies["strategy_scores"]),

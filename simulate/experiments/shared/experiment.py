@@ -1,5 +1,6 @@
 """The usual kind of command: it plays deals from 0 on, and adds up their tallies."""
 
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from simulate.core.errors import InputError
@@ -104,5 +105,7 @@ def lone_among(setup: Setup, lone: T, others: T) -> list[T]:
     return [others if slot % setup.sides else lone for slot in range(setup.players)]
 
 
-def described(player: Player) -> dict[str, Any]:
-    return {"name": player.name, "description": player.strategy.description}
+def described(player: Player, slots: Sequence[int] = ()) -> dict[str, Any]:
+    """What leads its row in a summary's `strategies`."""
+    held = {"seats_held": len(slots)} if slots else {}
+    return {"name": player.name, "description": player.strategy.description} | held

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from simulate.core.errors import GameError
-from simulate.core.game import Measure, Ratio, Tallies
+from simulate.core.game import Measure, Ratio, Tables, Tallies
 from simulate.engine import loop
 from simulate.engine.match import Played
 
@@ -78,9 +78,7 @@ def _sizes(measure: Measure, values: Any) -> list[int]:
     return [*map(int, flags), *(int(size == power) for size in range(_SIZES))]
 
 
-def metric_ratio(
-    tallies: Tallies, index: int, kind: str = "seat", which: Any = slice(None)
-) -> Ratio:
+def _ratio(tallies: Tallies, index: int, kind: str = "seat", which: Any = slice(None)) -> Ratio:
     """A metric's mean: over all seats, or for one seat or one strategy."""
     negative, ones, not_flags, *powers = tallies["metric_sizes"][index].tolist()
     reach = 2.0 ** max((power for power, met in enumerate(powers) if met), default=0)
@@ -92,42 +90,30 @@ def metric_ratio(
     return Ratio(sums, cases, bounds, UNITS, conditional=True)
 
 
-def whole_game_ratio(tallies: Tallies, index: int, measure: Measure) -> Ratio:
-    """A metric of the game has the same value at every seat, and counts once."""
-    return (
-        metric_ratio(tallies, index) if measure.by_seat else metric_ratio(tallies, index, which=0)
-    )
-
-
-def metric_head(tallies: Tallies, index: int, measure: Measure) -> dict[str, Any]:
-    is_share = metric_ratio(tallies, index).bounds is None
-    # Older runs did not note it.
-    is_flag = is_share and "metric_flags" in tallies and bool(tallies["metric_flags"][index])
-    kind = {"by_seat": measure.by_seat, "is_share": is_share, "is_flag": is_flag}
-    return {"metric": measure.name, "description": measure.description} | kind
+def whole_game_rows(tallies: Tallies, measures: Sequence[Measure]) -> list[dict[str, Any]]:
+    """With ratios still to be estimated, as in `metric_rows`."""
+    rows = []
+    for index, measure in enumerate(measures):
+        # A metric of the game has the same value at every seat, and counts once.
+        ratio = _ratio(tallies, index, which=slice(None) if measure.by_seat else 0)
+        is_share = ratio.bounds is None
+        # Older runs did not note it.
+        is_flag = is_share and "metric_flags" in tallies and bool(tallies["metric_flags"][index])
+        kind = {"by_seat": measure.by_seat, "is_share": is_share, "is_flag": is_flag}
+        head = {"metric": measure.name, "description": measure.description}
+        rows.append(head | kind | {"value": ratio})
+    return rows
 
 
 def metric_rows(
     tallies: Tallies, measures: Sequence[Measure], names: Sequence[str], seats: int
-) -> dict[str, list[dict[str, Any]]]:
-    """With ratios still to be estimated."""
-    tables: dict[str, list[dict[str, Any]]] = {
-        "metrics": [],
-        "strategy_metrics": [],
-        "seat_metrics": [],
-    }
-    for index, measure in enumerate(measures):
-        ratio = whole_game_ratio(tallies, index, measure)
-        tables["metrics"].append(metric_head(tallies, index, measure) | {"value": ratio})
-        if not measure.by_seat:
-            continue
-        for kind, labels in (("strategy", names), ("seat", range(seats))):
-            tables[f"{kind}_metrics"] += [
-                {
-                    "metric": measure.name,
-                    kind: label,
-                    "value": metric_ratio(tallies, index, kind, place),
-                }
-                for place, label in enumerate(labels)
-            ]
+) -> Tables:
+    tables = {"metrics": whole_game_rows(tallies, measures)}
+    for kind, labels in (("strategy", names), ("seat", range(seats))):
+        tables[f"{kind}_metrics"] = [
+            {"metric": measure.name, kind: label, "value": _ratio(tallies, index, kind, place)}
+            for index, measure in enumerate(measures)
+            if measure.by_seat
+            for place, label in enumerate(labels)
+        ]
     return tables

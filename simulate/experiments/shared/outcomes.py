@@ -1,7 +1,7 @@
 """Tallies of who won and by how much, for any game, and the estimates made from them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -115,19 +115,23 @@ def standing_ratios(
     }
 
 
-def team_ratios(tallies: Tallies, rotations: int, setup: Setup) -> list[dict[str, Ratio]]:
+def seat_rows(tallies: Tallies, rotations: int, setup: Setup) -> list[dict[str, Any]]:
+    return [
+        {"seat": seat} | standing_ratios(tallies, "seat", seat, rotations, setup)
+        for seat in range(setup.players)
+    ]
+
+
+def team_rows(tallies: Tallies, rotations: int, setup: Setup) -> list[dict[str, Any]]:
     """A team's win share is that of each of its seats, and its score their mean."""
-    teams, rows = setup.outcome.teams, []
-    for team in range(teams):
-        scores = tallies["seat_score"][:, team : setup.players : teams]
-        games = tallies["deals"] * rotations * scores.shape[1]
-        score = Ratio(scores.sum(1), games, setup.score_bounds)
-        rows.append(standing_ratios(tallies, "seat", team, rotations, setup) | {"score": score})
+    rows = []
+    for team in range(setup.outcome.teams):
+        seats = list(range(team, setup.players, setup.outcome.teams))
+        games = tallies["deals"] * rotations * len(seats)
+        score = Ratio(tallies["seat_score"][:, seats].sum(1), games, setup.score_bounds)
+        of_a_seat = standing_ratios(tallies, "seat", team, rotations, setup)
+        rows.append({"team": team, "seats": seats, **of_a_seat, "score": score})
     return rows
-
-
-def team_head(team: int, setup: Setup) -> dict[str, Any]:
-    return {"team": team, "seats": list(range(team, setup.players, setup.outcome.teams))}
 
 
 def spread_columns(tallies: Tallies, seat_games_per_deal: int) -> Counts:
@@ -219,6 +223,10 @@ def estimated(row: dict[str, Any], deals: int) -> dict[str, Any]:
     return found
 
 
+def all_estimated(rows: Iterable[dict[str, Any]], deals: int) -> list[dict[str, Any]]:
+    return [estimated(row, deals) for row in rows]
+
+
 def seat_wins(tallies: Tallies, rotations: int, setup: Setup) -> SeatWins:
     """Of each team, where there are teams."""
     by_side = tallies["seat_share"][:, : setup.sides]
@@ -228,4 +236,4 @@ def seat_wins(tallies: Tallies, rotations: int, setup: Setup) -> SeatWins:
 def metric_tables(tallies: Tallies, names: Sequence[str], setup: Setup, deals: int) -> Tables:
     """`names` are those of the strategies that get rows of their own."""
     tables = metric_rows(tallies, setup.game.measures.metrics, names, setup.players)
-    return {name: [estimated(row, deals) for row in rows] for name, rows in tables.items()}
+    return {name: all_estimated(rows, deals) for name, rows in tables.items()}

@@ -30,11 +30,10 @@ class SelfPlay(OneMatch):
         return Chunk(start, stop, tallies)
 
     def _teams_or_seats(self, tallies: Tallies, deals: int) -> list[dict[str, Any]]:
-        setup = self.setup
-        ratios = outcomes.team_ratios(tallies, 1, setup) or [
-            outcomes.standing_ratios(tallies, "seat", seat, 1, setup)
-            for seat in range(setup.players)
-        ]
+        rows = outcomes.team_rows(tallies, 1, self.setup) or outcomes.seat_rows(
+            tallies, 1, self.setup
+        )
+        ratios = ({key: row[key] for key in ("win_share", "score")} for row in rows)
         return [{"seat": seat} | outcomes.estimated(row, deals) for seat, row in enumerate(ratios)]
 
     def _score_gap(self, tallies: Tallies, spread: float) -> Estimate:

@@ -134,10 +134,10 @@ class Slice:
         with closing(trainer.workers):
             if state:
                 trainer.restore(state)
-            before = trainer.notes.deals
-            while trainer.notes.deals * SLICES < plan.deals * number:
-                training.step(trainer.notes.deals / plan.deals)
-        deals, kept = trainer.notes.deals - before, trainer.saved()
+            before = trainer.stats.deals
+            while trainer.stats.deals * SLICES < plan.deals * number:
+                training.step(trainer.stats.deals / plan.deals)
+        deals, kept = trainer.stats.deals - before, trainer.saved()
         # A beginner's games that do not end say nothing of the rules.
         counted = trainer.workers.totals() | _counts(
             games=plan.games_in(deals), dealt=deals, unfinished=0

@@ -8,13 +8,13 @@ import numpy as np
 
 from simulate.core.arrays import ArrayValue
 from simulate.core.errors import InputError, unknown
-from simulate.core.game import Ratio, Tallies
+from simulate.core.game import Ratio, Tables, Tallies
 from simulate.core.parsing import as_text
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
 from simulate.experiments.shared import metrics, outcomes
 from simulate.experiments.shared.axes import MAX_SETTINGS, axis_texts, axis_values, grid
-from simulate.experiments.shared.command import MAX_GAMES, Command, flags, totals
+from simulate.experiments.shared.command import MAX_GAMES, TOTALS, Command, flags, totals
 from simulate.experiments.shared.execution import carry_out
 from simulate.experiments.shared.experiment import described, lone_among
 from simulate.experiments.shared.precision import Precise
@@ -31,8 +31,6 @@ from simulate.experiments.shared.result import Result
 from simulate.experiments.sweep import changes
 from simulate.loading.catalog import find_option, is_on_board
 from simulate.loading.players import Player
-from simulate.stats.intervals import jackknife, unchanged_interval
-from simulate.stats.seat_gap import seat_gap, seat_gap_change
 
 
 def sweep(
@@ -179,14 +177,13 @@ class Sweep(Precise):
         return names + flags(vary=axis_texts(self.axes), precision=self.precision)
 
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
-        by_point, sums = [], []
+        by_point, sums = [], dict.fromkeys(TOTALS, np.zeros(1, np.int64))
         for point in self.points:
             played = point.match.play(start, stop, measures=True)
             by_point.append(self._padded(outcomes.match_tallies(played, point.slots)))
-            sums.append(totals(played))
+            sums = {name: sums[name] + total for name, total in totals(played).items()}
         stacked = {name: np.array([tallies[name] for tallies in by_point]) for name in by_point[0]}
-        summed = {name: np.sum([own[name] for own in sums], 0) for name in sums[0]}
-        return Chunk(start, stop, stacked | summed)
+        return Chunk(start, stop, stacked | sums)
 
     def _padded(self, tallies: Tallies) -> Tallies:
         """With room for every seat or strategy, so that tables of several sizes can be stacked."""
@@ -196,76 +193,28 @@ class Sweep(Precise):
                 tallies[name] = np.pad(tally, [(0, 0)] * (tally.ndim - 1) + [(0, room)])
         return tallies
 
-    def _measures(self, point: _Point, tallies: Tallies) -> dict[str, list[dict[str, Ratio]]]:
+    def _rows(self, point: _Point, tallies: Tallies, deals: int) -> Tables:
+        """The setting's rows in each table, with ratios that are still to be estimated."""
         setup, rotations = point.match.setup, point.match.rotations
-        games, whole_win = tallies["deals"] * rotations, self.game.whole_win
-        parity = 1 / setup.sides
-        surplus = tallies["seat_share"][:, 0] - games * (whole_win // setup.sides)
-        advantage = Ratio(surplus, games, (-parity, 1 - parity), whole_win)
-        overall = outcomes.game_ratios(tallies, rotations, setup)
-        return {
-            "settings": [
-                {"seat_advantage": advantage} | overall if setup.outcome.competitive else overall
-            ],
-            "teams": outcomes.team_ratios(tallies, rotations, setup),
-            "metrics": [
-                {"value": metrics.whole_game_ratio(tallies, index, measure)}
-                for index, measure in enumerate(self.game.measures.metrics)
-            ],
-            "strategies": [
-                outcomes.standing_ratios(tallies, "strategy", i, rotations * len(held), setup)
-                for i, held in enumerate(point.slots)
-            ],
-            "seats": [
-                outcomes.standing_ratios(tallies, "seat", seat, rotations, setup)
-                for seat in range(setup.players)
-            ],
-        }
-
-    def _spread(self, index: int, own: list[Tallies]) -> dict[str, Any]:
-        first, this = (
-            outcomes.spread_columns(
-                own[i], self.matches[i].rotations * self.matches[i].setup.players
+        overall: dict[str, Any] = {"players": setup.players, "games": deals * rotations}
+        if setup.outcome.competitive:
+            games, whole_win, parity = (
+                tallies["deals"] * rotations,
+                self.game.whole_win,
+                1 / setup.sides,
             )
-            for i in (0, index)
-        )
-        widest = max(np.ptp(self.matches[i].setup.score_bounds) for i in (0, index)) / 2
-        level, difference = jackknife(outcomes.spread, this, bounds=(0, widest)), None
-        if index and changes.is_unchanged(this - first, own[0]):
-            difference = unchanged_interval(level, int(own[0]["deals"].sum()))
-        elif index:
-            difference = jackknife(
-                lambda sums: outcomes.spread(sums[:3]) - outcomes.spread(sums[3:]),
-                np.hstack([this, first]),
-                bounds=(-widest, widest),
-            )
-        return {"score_spread": level, "score_spread_difference": difference}
-
-    def _seat_gap(self, index: int, own: list[Tallies]) -> dict[str, Any]:
-        first, this = (
-            outcomes.seat_wins(own[i], self.matches[i].rotations, self.matches[i].setup)
-            for i in (0, index)
-        )
-        difference = seat_gap_change(first, this) if index else None
-        return {"seat_gap": seat_gap(this), "seat_gap_difference": difference}
-
-    def _labels(
-        self, point: _Point, tallies: Tallies, deals: int
-    ) -> dict[str, list[dict[str, Any]]]:
-        """What leads each row of `_measures`."""
-        setup = point.match.setup
+            surplus = tallies["seat_share"][:, 0] - games * (whole_win // setup.sides)
+            overall["seat_advantage"] = Ratio(surplus, games, (-parity, 1 - parity), whole_win)
         return {
-            "settings": [{"players": setup.players, "games": deals * point.match.rotations}],
+            "settings": [overall | outcomes.game_ratios(tallies, rotations, setup)],
+            "teams": outcomes.team_rows(tallies, rotations, setup),
+            "metrics": metrics.whole_game_rows(tallies, self.game.measures.metrics),
             "strategies": [
-                described(player) | {"seats_held": len(held)}
-                for player, held in zip(self.named, point.slots, strict=True)
+                described(self.named[index], held)
+                | outcomes.standing_ratios(tallies, "strategy", index, rotations * len(held), setup)
+                for index, held in enumerate(point.slots)
             ],
-            "teams": [outcomes.team_head(team, setup) for team in range(self.game.teams)],
-            "metrics": [
-                metrics.metric_head(tallies, index, measure)
-                for index, measure in enumerate(self.game.measures.metrics)
-            ],
-            "seats": [{"seat": seat} for seat in range(setup.players)],
+            "seats": outcomes.seat_rows(tallies, rotations, setup),
         }
 
     def _by_point(self, tallies: Tallies) -> list[Tallies]:
@@ -279,28 +228,20 @@ class Sweep(Precise):
 
     def standings(self, deals: int, tallies: Tallies) -> Iterator[dict[str, Any]]:
         for point, own in zip(self.points, self._by_point(tallies), strict=True):
-            measures = self._measures(point, own)
-            rows = measures["strategies"] + measures["seats"]
-            yield from (outcomes.estimated(row, deals) for row in rows)
+            rows = self._rows(point, own, deals)
+            yield from outcomes.all_estimated(rows["strategies"] + rows["seats"], deals)
 
     def results(self, deals: int, tallies: Tallies) -> dict[str, Any]:
         own = self._by_point(tallies)
-        measures = [self._measures(*pair) for pair in zip(self.points, own, strict=True)]
-        tables: dict[str, list[dict[str, Any]]] = {name: [] for name in measures[0]}
+        first = self._rows(self.points[0], own[0], deals)
+        tables: Tables = {name: [] for name in first}
         for index, point in enumerate(self.points):
-            labels = self._labels(point, own[index], deals)
             label = ", ".join(f"{key}={as_text(value)}" for key, value in point.values.items())
-            for name, rows in measures[index].items():
-                for place, row in enumerate(rows):
-                    firsts = measures[0][name][place : place + 1] if index else []
-                    differences = {
-                        f"{key}_difference": changes.difference(ratio, firsts[0][key], own[0])
-                        if firsts
-                        else None
-                        for key, ratio in row.items()
-                    }
-                    head = {"setting": label, "values": point.values} | labels[name][place]
-                    tables[name].append(head | outcomes.estimated(row | differences, deals))
-            tables["settings"][-1] |= self._spread(index, own) | self._seat_gap(index, own)
+            for name, rows in self._rows(point, own[index], deals).items():
+                compared = changes.with_differences(rows, first[name] if index else [], own[0])
+                head = {"setting": label, "values": point.values}
+                tables[name] += [head | row for row in outcomes.all_estimated(compared, deals)]
+            both = [(own[i], self.matches[i]) for i in dict.fromkeys((0, index))]
+            tables["settings"][-1] |= changes.score_spread(both) | changes.seat_gaps(both)
         axes = {key: list(dict.fromkeys(p.values[key] for p in self.points)) for key in self.axes}
         return {"axes": axes, "precision": self.precision_row(deals, tallies), **tables}

@@ -51,7 +51,7 @@ def _seats(found: Found, outcome: Outcome) -> Iterator[Flaw]:
     unfair = _above(found["fairness"], "unevenness", UNFAIR_GAP) if outcome.competitive else []
     if not unfair:
         return
-    players, side = unfair[0]["players"], "team" if outcome.teams else "seat"
+    players, noun = unfair[0]["players"], "team" if outcome.teams else "seat"
     key = "score" if outcome.aim == "score" else "win_share"
     sign = outcome.sign if key == "score" else 1
     rows = [row for row in found["seats"] if row["players"] == players]
@@ -63,8 +63,8 @@ def _seats(found: Found, outcome: Outcome) -> Iterator[Flaw]:
     where = f"with {players}, " if len(unfair) > 1 else ""
     yield _flaw(
         "unfair seats",
-        f"{_at(unfair)}, the {side}s are unfair: {where}{side} {best['seat']} {verb} {high} and "
-        f"{side} {worst['seat']} {low}.",
+        f"{_at(unfair)}, the {noun}s are unfair: {where}{noun} {best['seat']} {verb} {high} and "
+        f"{noun} {worst['seat']} {low}.",
         unfair,
     )
 

@@ -12,7 +12,7 @@ from simulate.search.tree import TreePolicy
 _LAST_TURN_PRECISION = 1 / 0.12**2  # on the last turn, moves differ by some 0.12 of a win
 _WIN_DEVIATION = 0.5  # of an even chance of a win
 
-_flat_search = searcher(ROLLOUTS, patience=1.0)
+_flat_search = searcher(ROLLOUTS, proves=False, patience=1.0)
 # A good rollout policy is seldom wrong, so the tree leaves it only on much evidence.
 _guided_search = searcher(
     ROLLOUTS,

@@ -164,6 +164,7 @@ class GameRules:
     winners: Callable[[Any], int]  # the set of seats that win, or would if the game ended now
     share: Callable[[Any, int], float]  # a seat's part of the win
     payoff: Callable[[Any, int], float]  # what a seat plays for
+    seeks_score: Callable[[Any], bool]  # whether that is its score, rather than its share
     standing: Callable[[Any, int], int] | None  # the highest leads
     winning_sides: Callable[[int], int]  # among how many a set of winning seats splits the win
     max_turns: int

@@ -42,6 +42,7 @@ class Verdicts:
     winning_sides: Callable[[int], int]
     share: BySeat
     payoff: BySeat
+    seeks_score: Callable[[Any], bool]
     standing: BySeat
 
 
@@ -156,7 +157,7 @@ def verdicts_of(judging: Judging) -> Verdicts:
     standing_of = hooks.standing or zero
     # Partners all have their side's share, so only the first seat of each side counts.
     first_seats = 1 if judging.outcome == "cooperative" else 2 ** (teams or MAX_SEATS) - 1
-    seeks_score = not hooks.won and judging.outcome in ("chips", "cooperative")
+    always_seeks_score = not hooks.won and judging.outcome in ("chips", "cooperative")
     seeks_score_alone = not hooks.won
 
     @inline
@@ -167,8 +168,12 @@ def verdicts_of(judging: Judging) -> Verdicts:
         seats = winners(state)
         return 1 / winning_sides(seats) if has(seats, seat) else 0.0
 
+    @inline
+    def seeks_score(state: Any) -> bool:
+        return always_seeks_score or (seeks_score_alone and state.players == 1)
+
     def payoff(state: Any, seat: int) -> float:
-        if seeks_score or (seeks_score_alone and state.players == 1):
+        if seeks_score(state):
             return float(sign * score(state, seat))
         return share(state, seat)
 
@@ -177,4 +182,4 @@ def verdicts_of(judging: Judging) -> Verdicts:
     def standing(state: Any, seat: int) -> int:
         return sign * _whole(standing_of(state, seat))
 
-    return Verdicts(score, winners, winning_sides, share, payoff, standing)
+    return Verdicts(score, winners, winning_sides, share, payoff, seeks_score, standing)

@@ -157,6 +157,7 @@ def _rules(game: Game, moves: Moves) -> GameRules:
         winners=verdicts.winners,
         share=verdicts.share,
         payoff=verdicts.payoff,
+        seeks_score=verdicts.seeks_score,
         standing=verdicts.standing if game.hooks.standing else None,
         winning_sides=verdicts.winning_sides,
         max_turns=game.max_turns or game.max_steps + 1,

@@ -25,7 +25,7 @@ _MOST_CANDIDATES = 6
 _LEAST_LOGIT = -12.0
 _LOGIT_WORLDS = 100.0  # a logit tells about as much as so many worlds
 _DOUBT = 2.5
-_TOLERANCE = 0.004  # of a win
+_TOLERANCE = 0.005  # of a win
 _BURN_IN = 3  # guesses that are thrown away, as they are still too like the first
 
 

@@ -1,1 +1,1 @@
-"""Looking ahead in sampled worlds: a race of moves, a tree below it, and their evaluator."""
+"""Looking ahead in sampled worlds: a race of moves, a tree below it, an evaluator, and proofs."""

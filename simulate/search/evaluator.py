@@ -11,7 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulate.core.rng import Rng
-from simulate.core.worlds import count_legal, is_legal, nth_legal, payoff, play_out
+from simulate.core.worlds import count_legal, is_legal, nth_legal, payoff, play_out, win_share
+
+_STEP_COST = 1e-10  # so little that it only breaks ties
 
 
 class Prior(NamedTuple):
@@ -69,7 +71,10 @@ def _play_out(rollouts: Rollouts, world: Any, seat: int, rng: Rng) -> None:
 
 
 def _payoff(rollouts: Rollouts, world: Any, seat: int) -> float:
-    return float(payoff(world, seat))
+    """Between equal results, a loss is better later and any other sooner."""
+    result, steps = float(payoff(world, seat)), int(world._steps)  # not all games count those
+    is_loss = steps > 0 and result == 0 and win_share(world, seat) == 0
+    return result + (_STEP_COST if is_loss else -_STEP_COST) * steps
 
 
 ROLLOUTS = Evaluator(_prior, _choose, _play_out, _payoff)

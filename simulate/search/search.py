@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from simulate.core.rng import Rng
 from simulate.core.worlds import copy_world, sample_world, seeded_rng
 from simulate.search.evaluator import Evaluator
+from simulate.search.pruning import pruned, unpruned
 from simulate.search.race import add_world, leader_of, result_variance, start_race, thin_out
 from simulate.search.tree import TreePolicy, new_tree, simulator
 
@@ -34,6 +35,7 @@ def searcher(
     evaluator: Evaluator,
     tree_policy: TreePolicy | None = None,
     *,
+    proves: bool = True,
     patience: float = 0.0,
     tolerance: float = 0.0,
     least_deviation: float = 0.1,
@@ -45,12 +47,13 @@ def searcher(
     to look for, and `least_deviation` how much results are taken to vary, however alike they are.
     """
     prior_of, simulate = evaluator.prior, simulator(evaluator, tree_policy)
-    has_tree = tree_policy is not None
+    prune, has_tree = pruned if proves else unpruned, tree_policy is not None
 
     def search(context: Any, view: Any, settings: Settings, rng: Rng) -> int:
-        # 1. The evaluator names the candidates. Each that runs needs a simulation at least.
+        # 1. The evaluator names the candidates, and a proof overrules it.
         prior, budget = prior_of(context, view, rng), settings.simulations
-        runners = min(len(prior.actions), budget)
+        prior = prune(view, prior, budget, rng)
+        runners = min(len(prior.actions), budget)  # each needs a simulation at least
         if runners == 1:
             return int(prior.actions[0])
 

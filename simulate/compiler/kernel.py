@@ -13,7 +13,7 @@ from numba.core.runtime import rtsys
 from simulate.compiler import cache as store
 from simulate.compiler import tracebacks
 from simulate.compiler.convention import Kernel, machine_kernel, require_known_convention
-from simulate.compiler.reach import Reach
+from simulate.compiler.reach import Reach, apart_kernel
 from simulate.core.listener import listener
 
 _loaded: dict[str, Kernel] = {}
@@ -31,6 +31,8 @@ def load_kernel(entry: Any, reached: Reach) -> Kernel:
         tracebacks.know(reached.functions)
         if key not in _loaded:
             rtsys.initialize(cpu_target.target_context)
+            for other in map(apart_kernel, reached.apart):
+                binding.add_symbol(other.symbol, load_kernel(other.entry, other.reached).address)
             result = _restore(key) or _compile(entry, reached, key)
             address = result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
             _loaded[key] = machine_kernel(result.entry_point, address)

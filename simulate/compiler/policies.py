@@ -12,8 +12,8 @@ from numba.np.numpy_support import from_dtype
 from simulate.compiler.convention import ADDRESSES
 from simulate.compiler.functions import lower_call, template_of
 from simulate.compiler.lowerings import BYTES, I64, Lowering, lowers, reject
-from simulate.compiler.reach import Linked
-from simulate.compiler.references import address_in, require, store
+from simulate.compiler.reach import Linked, apart_kernel
+from simulate.compiler.references import RecordReference, address_in, load, require, store
 from simulate.compiler.tracebacks import emit_failure
 from simulate.core.game import game_of
 from simulate.core.header import ViewHeader
@@ -33,16 +33,18 @@ def _by_game(resolve: Any, position: Any, *others: Any) -> Lowering:
 def _emit_call(context: Any, builder: Any, entry: Any, view: Any, params: Any, rng: Any) -> Any:
     """Call the strategy at the address `entry`, pass on what it raises, and give its action."""
     view, rng = (builder.ptrtoint(address_in(builder, value), I64) for value in (view, rng))
-    convention = context.call_conv
-    callee = builder.inttoptr(
-        entry, convention.get_function_type(types.int64, ADDRESSES).as_pointer()
-    )
-    status, action = convention.call_function(
-        builder, callee, types.int64, ADDRESSES, [view, params, rng]
-    )
+    shape = context.call_conv.get_function_type(types.int64, ADDRESSES)
+    callee = builder.inttoptr(entry, shape.as_pointer())
+    return _passing_errors_on(context, builder, callee, [view, params, rng])
+
+
+def _passing_errors_on(context: Any, builder: Any, callee: Any, values: list[Any]) -> Any:
+    """Call another kernel, which takes and gives ints."""
+    convention, arguments = context.call_conv, (types.int64,) * len(values)
+    status, result = convention.call_function(builder, callee, types.int64, arguments, values)
     with cgutils.if_unlikely(builder, cgutils.is_not_null(builder, status.code)):
         convention.return_status_propagate(builder, status)
-    return action
+    return result
 
 
 def _unpack(builder: Any, policy: Any) -> list[Any]:
@@ -63,6 +65,33 @@ def _decide(policy: Any, view: Any, rng: Any) -> Lowering:
 
     _require_view_and_rng(view, rng)
     return types.int64(policy, view, rng), emit
+
+
+@lowers("apart")
+def _apart(function: Any, *given: Any) -> Lowering:
+    arguments = (types.int64,) * len(given)
+
+    def emit(context: Any, builder: Any, values: Any) -> Any:
+        shape = context.call_conv.get_function_type(types.int64, arguments)
+        callee = cgutils.get_or_insert_function(
+            builder.module, shape, apart_kernel(function).symbol
+        )
+        return _passing_errors_on(context, builder, callee, values)
+
+    return types.int64(*arguments), emit
+
+
+@lowers("needs knowledge")
+def _needs_knowledge(policy: Any) -> Lowering | None:
+    def emit(context: Any, builder: Any, values: Any) -> Any:
+        if not isinstance(policy, RecordReference):
+            return cgutils.true_bit
+        kind, offset = Policy._fields["needs_knowledge"]
+        return cgutils.is_not_null(
+            builder, load(context, builder, policy, values[0], kind, I64(offset))
+        )
+
+    return types.boolean(policy), emit
 
 
 class _Delegate(types.Function):
@@ -106,7 +135,8 @@ def _delegate(strategy: Any, view: Any, rng: Any, *overrides: Any) -> Lowering:
         source, (kind, offset) = overrides[index], record._fields[settings[index].name]
         if isinstance(source, _Delegate):
             address = _default_policy(builder, source.strategy, view)
-            cgutils.raw_memcpy(builder, builder.gep(params, [I64(offset)]), address, I64(16), 1)
+            size = I64(Policy.dtype.itemsize)
+            cgutils.raw_memcpy(builder, builder.gep(params, [I64(offset)]), address, size, 1)
             return
         if settings[index].low is not None:
             number = context.cast(builder, value, source, types.float64)

@@ -40,6 +40,7 @@ class Reach:
     game: GameSpec | None = None
     functions: list[FunctionType] = field(default_factory=list)
     linked: list[Linked] = field(default_factory=list)
+    apart: list[FunctionType] = field(default_factory=list)  # those that are kernels of their own
     fingerprint: str = ""
 
 
@@ -65,6 +66,24 @@ def reach(
     description = repr(list(walk.describe(roots))).encode()
     walk.found.fingerprint = hashlib.sha256(_compiler_source() + description).hexdigest()[:32]
     return walk.found
+
+
+@dataclass(frozen=True)
+class Apart:
+    """A function that is marked `apart`, as a kernel."""
+
+    entry: FunctionType
+    reached: Reach
+
+    @property
+    def symbol(self) -> str:
+        return f"pomsim_{self.reached.fingerprint}"
+
+
+@cache
+def apart_kernel(function: FunctionType) -> Apart:
+    unmarked = FunctionType(function.__code__, function.__globals__)
+    return Apart(unmarked, reach(unmarked))
 
 
 class _Walk:
@@ -122,6 +141,10 @@ class _Walk:
         self.found.functions.append(function)
         if mark := marks.get("primitive"):
             yield mark.name
+            if mark.name == "apart":
+                self.found.apart.append(function)
+                yield apart_kernel(function).symbol
+                return
             if mark.name == "by game":
                 yield from self.describe(self.game and mark.details[0](self.game))
                 return
@@ -145,7 +168,7 @@ class _Walk:
             yield from self.describe(kind.target)
             return
         if isinstance(kind, Repeated):
-            yield kind.length, kind.counted
+            yield kind.length, kind.counted, kind.spare
             yield from self.describe(kind.item)
         else:
             yield kind.dtype.itemsize, kind._checked, kind._alias_group, sorted(kind._fixed)

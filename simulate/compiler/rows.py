@@ -21,7 +21,7 @@ from simulate.compiler.references import (
 )
 from simulate.compiler.tracebacks import emit_failure
 from simulate.core.kinds import INT16, Repeated
-from simulate.core.records import ARRAY_AND_NUMBER, UNLIKE_ARRAYS
+from simulate.core.records import ARRAY_AND_NUMBER, ARRAYS_OF_ZONES, UNLIKE_ARRAYS
 
 _WHOLE = types.Integer | types.Boolean
 
@@ -188,6 +188,8 @@ def _exchange(first: Any, second: Any) -> Lowering:
 
     if not (isinstance(second, RowReference) and first.kind == second.kind):
         raise reject(UNLIKE_ARRAYS)
+    if first.kind.refusal:
+        raise reject(ARRAYS_OF_ZONES)
     if not (first.writable and second.writable):
         raise reject_write()
     return types.none(first, second), emit

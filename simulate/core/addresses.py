@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from numpy.typing import NDArray
 
-from simulate.core.kinds import INT16, Kind, Repeated
+from simulate.core.kinds import INT16, INT32, INT64, Kind, Repeated, Scalar
 from simulate.core.marks import primitive
 from simulate.core.records import Memory, Record, Row, allocate, memory_at
 
@@ -31,6 +31,20 @@ def row_reader(kind: Repeated) -> Callable[[int], Any]:
         return memory_at(kind, address, None, writable=True)
 
     return at
+
+
+def _numbers_reader(kind: Scalar) -> Callable[[int], Any]:
+    """As `row_reader`, but Python checks nothing either, which makes it thirty times as quick."""
+    unbounded = kind.cell * 2**26
+
+    @primitive("read at", Repeated(kind, 0), True, False)
+    def at(address: int) -> Any:
+        return unbounded.from_address(address)
+
+    return at
+
+
+shorts_at, ints_at, longs_at = map(_numbers_reader, (INT16, INT32, INT64))
 
 
 def allocator(kind: type[R]) -> Callable[[int], R]:

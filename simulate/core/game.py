@@ -75,6 +75,8 @@ class Moment:
     mover: int | None = None
     action: str = ""
     number: int = -1  # of the action
+    state: Any = None  # that the scene is of
+    was_sealed: bool = False  # whether the seats were choosing at once
 
 
 @dataclass(frozen=True)
@@ -181,6 +183,10 @@ class Knowledge:
 
     deal_unseen: Sample  # fills in a state that has only its view
     unsampled: tuple[str, ...] = ()  # concealed fields that it could not fill in
+    sampled: frozenset[str] = frozenset()  # the fields that the author's `sample` sets
+    tells_places: bool = False  # whether the rules ever tell of the sort of a single card
+    # Whether it keeps track of what the seats know, and its own functions can do without that.
+    can_be_spared: bool = False
     # Gives a function that changes a sampled world a little, towards what the rivals' moves
     # suggest. A learned player's search goes from guess to guess with it.
     guess_improver: Callable[[], Sample] | None = None

@@ -8,6 +8,7 @@ import ctypes
 from typing import Any, ClassVar, Self
 
 from simulate.core.addresses import address_of, copy_bytes, copy_into
+from simulate.core.kinds import INT32
 from simulate.core.marks import inline
 from simulate.core.records import Record, allocate
 
@@ -25,6 +26,8 @@ class ViewHeader(Record):
     _unfinished: bool  # it was stopped at its limit of steps
     _replaced: bool  # a choice that a variant forbids was replaced by a legal one
     _dealt: bool  # by the rules, not by hand, so that compiled code can trust every field
+    # The offset of the journal in which zones note their moves, or 0 while none is kept.
+    _journal: int = INT32  # type: ignore[assignment]
 
     @classmethod
     def _with_memories(cls, content: bytes, memories: bytes, writable: bool = False) -> Self:

@@ -72,6 +72,7 @@ class Repeated:
     length: int  # 0: as long as the memory behind a pointer, unchecked
     counted: bool = False  # `length` is only its room: a 16-bit count lies before the items
     methods: type[Any] | None = None  # a subclass of Row
+    spare: int = 0  # further items after its room, which no index reaches
 
     @cached_property
     def start(self) -> int:
@@ -80,7 +81,7 @@ class Repeated:
 
     @cached_property
     def dtype(self) -> np.dtype[Any]:
-        items = np.dtype((self.item.dtype.base, (self.length, *self.item.dtype.shape)))
+        items = np.dtype((self.item.dtype.base, (self.length + self.spare, *self.item.dtype.shape)))
         return np.dtype([("size", INT16.dtype), ("items", items)], True) if self.counted else items
 
     @property

@@ -40,6 +40,11 @@ def rarely(function: F) -> F:
     return function
 
 
+def apart(function: F) -> F:
+    """Compile this function of ints once, for all kernels to call, instead of into each of them."""
+    return primitive("apart", function)(function)
+
+
 def rule(function: F) -> F:
     """An exception that passes through this function is the game's fault, never a strategy's."""
     vars(function)["rule"] = True

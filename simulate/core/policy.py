@@ -24,6 +24,7 @@ class Policy(Record):
 
     entry: int
     parameters: int
+    needs_knowledge: int  # whether it reads what its seat knows, or samples worlds from that
 
     def __call__(self, view: ViewHeader, rng: Rng) -> int:
         return _decide(self, view, rng)
@@ -40,6 +41,7 @@ class Callee:
     as_python: Decide
     is_users: bool = False
     memory_size: int = 0  # for itself, and all that it may hand a decision to
+    needs_knowledge: bool = True
 
 
 _callees: WeakValueDictionary[tuple[int, int], Callee] = WeakValueDictionary()
@@ -48,6 +50,7 @@ _this_thread = threading.local()
 
 def make_policy(callee: Callee) -> Policy:
     policy = Policy(entry=callee.entry, parameters=callee.parameters._address)
+    policy.needs_knowledge = callee.needs_knowledge
     _callees[policy.entry, policy.parameters] = callee
     policy._owner, policy._writable = (policy._owner, callee), False
     return policy
@@ -67,6 +70,12 @@ def users_code_as_python() -> Iterator[None]:
         yield
     finally:
         _this_thread.as_python = False
+
+
+@primitive("needs knowledge")
+def needs_knowledge(policy: Any) -> bool:
+    """Of a policy, or of a strategy or a function in its place, of which that is assumed."""
+    return bool(getattr(policy, "needs_knowledge", True))
 
 
 @primitive("decide")

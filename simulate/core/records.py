@@ -40,6 +40,7 @@ T = TypeVar("T")
 _set_slot = object.__setattr__
 READ_ONLY = "the view and the parameters are read-only"
 ARRAY_AND_NUMBER = "this compares a whole array with a number; pick one item, as in `array[seat]`"
+ARRAYS_OF_ZONES = "these are several zones; swap them one by one"
 UNLIKE_ARRAYS = "only arrays that are declared alike can be swapped"
 
 
@@ -233,6 +234,8 @@ class Row(Memory, Generic[T]):
 def _exchange(first: Row[Any], second: Row[Any]) -> None:
     if not (isinstance(second, Row) and first._kind == second._kind):
         raise TypeError(UNLIKE_ARRAYS)
+    if first._kind.refusal:
+        raise TypeError(ARRAYS_OF_ZONES)
     if not (first._writable and second._writable):
         raise ReadOnlyError
     kept = bytes(first)
@@ -384,7 +387,11 @@ class Group(Constant):
 
 
 def missing_message(kind: Any, name: str) -> str:
-    known = (n for n in (*getattr(kind, "_fields", ()), *methods_of(kind)) if not n.startswith("_"))
+    known = (
+        n
+        for n in (*getattr(kind, "_fields", ()), *methods_of(kind))
+        if not n.startswith(("_", "note"))
+    )
     hint = getattr(kind, "_hints", {}).get(name) or suggestion(name, known)
     return f"{name_of(kind)} has no {name!r}. {hint}"
 

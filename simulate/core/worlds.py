@@ -15,6 +15,7 @@ from simulate.core.game import GameSpec, game_of
 from simulate.core.header import copy_position, memories_size
 from simulate.core.marks import F, inline, primitive
 from simulate.core.memories import clear_memories, copy_own_memories
+from simulate.core.policy import needs_knowledge
 from simulate.core.rng import Rng, start_stream, subkey
 from simulate.core.stepping import stepper_of, unwatched
 
@@ -36,6 +37,17 @@ def _ask_policy(context: tuple[Any, Rng], state: Any) -> int:
     return action
 
 
+@inline
+def _spare_following(world: Any, policy: Any) -> None:
+    """If nobody is to read what the seats know, it need not be kept up."""
+    world._is_followed = world._is_followed and needs_knowledge(policy)
+
+
+@inline
+def _follow_as_before(world: Any, policy: Any) -> None:
+    pass
+
+
 @cache
 def _functions_of(game: GameSpec) -> dict[str, Callable[..., Any]]:
     new_state = allocator(game.state)
@@ -48,6 +60,8 @@ def _functions_of(game: GameSpec) -> dict[str, Callable[..., Any]]:
         game.rules.payoff,
     )
     step, play_on = stepper_of(game).step, stepper_of(game).play_on
+
+    spare_following = _spare_following if game.knowledge.can_be_spared else _follow_as_before
 
     def sample_world(view: Any, rng: Rng, inference: float = 0.0) -> Any:
         world = new_state(memories_size(view))
@@ -68,6 +82,7 @@ def _functions_of(game: GameSpec) -> dict[str, Callable[..., Any]]:
             raise ValueError(_ILLEGAL)
 
     def play_out(world: Any, policy: Any, rng: Rng) -> None:
+        spare_following(unlocked(world), policy)
         if not play_on(unlocked(world), _ask_policy, unwatched, (policy, _borrowed(rng))):
             raise ValueError(_ILLEGAL)
 
@@ -94,7 +109,7 @@ def _by_game(declared: F) -> F:
             raise InputError(
                 f"Search cannot play {game.title}, as it has no way to guess "
                 f"{', '.join(game.knowledge.unsampled)}. "
-                "Write a function under @game.sample that does."
+                "Set that under @game.sample."
             )
         return _functions_of(game)[declared.__name__]
 

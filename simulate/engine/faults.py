@@ -28,6 +28,7 @@ from simulate.loading.players import Player
 
 STALL_SECONDS = 5
 _MOST_LEGAL_SHOWN = 120
+_IMAGINED = "This happened in an imagined world, which may be one that cannot really occur."
 running_calls: set["KernelCall"] = set()  # in this process
 
 
@@ -140,11 +141,14 @@ class KernelCall:
             where = f"{self._place(table.step)}, in the features for a learner"
         elif table.action == NO_ACTION:
             where = f"{self._place(table.step)}, in a world sampled from this position"
+            where += f"\n{_IMAGINED} A strategy was looking ahead, and the game is as shown below."
         elif rules[0].startswith("apply"):
             action = self.setup.action_name(table.action)
             where = f"{game.title} game {self._index}, step {table.step - 1}, on {action}"
         else:
             where = f"{game.title} game {self._index}, after {table.step:,} steps"
+        if self.setup.usual and _IMAGINED not in where:
+            where += f"\n{_IMAGINED} The unseen part of your position was filled in at random."
         frame = users_frame(error) or _likely_cause(game, error, rules[-1])
         source = linecache.getline(frame.file, frame.line).strip()
         fault = GameError()

@@ -164,12 +164,18 @@ class Match:
         policies: Sequence[Policy] | None = None,
     ) -> KernelCall:
         """Run a kernel of (table, output) at a fresh table, and raise if a strategy fails."""
-        call = self.fresh_call(policies)
+        call = self.fresh_call(policies, may_spare=not self.setup.usual)
         call.run(kernel.call, output)
         return call
 
-    def fresh_call(self, policies: Sequence[Policy] | None = None) -> KernelCall:
+    def fresh_call(
+        self, policies: Sequence[Policy] | None = None, may_spare: bool = False
+    ) -> KernelCall:
+        """With `may_spare`, what the seats know is followed only if a strategy reads it."""
         start, dealt, state = (self.new_state() for _ in range(3))
+        is_needed = any(policy.needs_knowledge for policy in policies or self.policies)
+        if self.setup.game.knowledge.can_be_spared and may_spare and not is_needed:
+            start._writable, start._is_followed = True, False
         table, notes = self.table(policies), self.setup.game.measures.statistics.notes()
         table.start, table.dealt, table.state = start._address, dealt._address, state._address
         table.notes = notes._address

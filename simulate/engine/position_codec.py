@@ -23,6 +23,8 @@ from simulate.kit.hooks import derive_nothing
 from simulate.kit.measures import NO_TALLIES
 from simulate.kit.positions.declared import DeclaredForm
 from simulate.kit.positions.forms import Draft, Form, PositionError, refuse
+from simulate.kit.positions.known import KEYS, KnownCards
+from simulate.kit.positions.values import spelling
 from simulate.kit.views import publisher
 
 INFERENCE = 1.0  # as search has it: rivals have kept what a sensible player keeps
@@ -33,7 +35,7 @@ def require_sampled(game: GameSpec) -> None:
     if game.knowledge.unsampled:
         raise InputError(
             f"A position of {game.title} cannot be played on, as there is no way to guess "
-            f"{', '.join(game.knowledge.unsampled)}. Write a function under @game.sample that does."
+            f"{', '.join(game.knowledge.unsampled)}. Set that under @game.sample."
         )
 
 
@@ -73,9 +75,13 @@ class PositionCodec:
         self.setup, self.game = setup, setup.game
         records, own = self.game.records, self.game.look.form
         self.forms: list[Form] = [own(setup)] if own else []
-        self.forms.append(DeclaredForm(setup, records, records.readable, is_whole=not own))
+        declared = DeclaredForm(setup, records, records.readable, is_whole=not own)
+        self.forms.append(declared)
         self.entries = {entry.name: entry for form in self.forms for entry in form.entries}
         self._derive, self._publish = self.game.rules.derive, publisher(records)
+        self._known = (
+            KnownCards(records, setup.players, lambda: declared.openings) if records.decks else None
+        )
 
     @cached_property
     def _is_strict(self) -> bool:
@@ -112,7 +118,10 @@ class PositionCodec:
     ) -> Draft:
         draft = self.draft(self.setup.start)
         draft.watcher, draft.is_strict = watcher, self._is_strict and not trusted
-        draft.take(typed)
+        keys = {key: spelling(key) for key in typed if self._known and key not in self.entries}
+        known = {name: typed[key] for key in keys for name in KEYS if spelling(name) == keys[key]}
+        stated = set(map(spelling, known))
+        draft.take({key: value for key, value in typed.items() if keys.get(key) not in stated})
         for form in self.forms:
             form.inspect(draft)
         draft.fill_in()
@@ -121,6 +130,8 @@ class PositionCodec:
         self._follow_authors_rules(draft)
         if draft.is_strict:
             _require_possible(draft)
+        if self._known:
+            self._known.read({"known": []} | known if trusted else known, draft.view, draft.owner)
         return draft
 
     def read(self, typed: Mapping[str, Any], trusted: bool = False) -> Any:
@@ -169,7 +180,9 @@ class PositionCodec:
         draft = self.draft(state)
         entries = (e for e in self.entries.values() if draft.is_worth_writing(e))
         names = sorted((e.name for e in entries), key=lambda name: name != "seat")
-        return {name: draft.shown(name) for name in names if not self._is_derived(name, state)}
+        seen = {name: draft.shown(name) for name in names if not self._is_derived(name, state)}
+        known = self._known.write(draft.view, draft.owner) if self._known else {}
+        return seen | {"_" * (key in self.entries) + key: value for key, value in known.items()}
 
     def _is_derived(self, name: str, state: Any) -> bool:
         """Whether the author's function restores an entry that has been set back to its start."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from simulate.core.addresses import copy_into, reader
+from simulate.core.addresses import address_of, copy_bytes, copy_into, reader
 from simulate.core.game import GameSpec
 from simulate.core.header import MAX_SEATS
 from simulate.core.kinds import INT64, Repeated, array, pointer
@@ -84,21 +84,36 @@ def take_seats(table: Table, rotation: int) -> None:
         )
 
 
+def _copier(game: GameSpec) -> Callable[[Any, Any], None]:
+    """A game that is not followed leaves the seats' ledgers behind."""
+    size = game.records.unfollowed_size
+
+    @inline
+    def copy_state(target: Any, source: Any) -> None:
+        if source._is_followed:
+            copy_into(target, source)
+        else:
+            copy_bytes(address_of(target), address_of(source), size)
+
+    return copy_state if game.records.decks else copy_into
+
+
 @cache
 def dealer_for(game: GameSpec) -> tuple[Callable[[Table, int], None], Callable[[Table, int], Any]]:
     """`deal(table, number)`, and `start_game(table, rotation)`, which gives the state to play."""
     state_at, deal_cards = reader(game.state, True), game.rules.deal
+    copy_state = _copier(game)
 
     def deal(table: Table, number: int) -> None:
         begin_deal(table, number)
-        copy_into(state_at(table.dealt), state_at(table.start))
+        copy_state(state_at(table.dealt), state_at(table.start))
         deal_cards(state_at(table.dealt), table.chance)
 
     @inline
     def start_game(table: Table, rotation: int) -> Any:
         take_seats(table, rotation)
         state = state_at(table.state)
-        copy_into(state, state_at(table.dealt))
+        copy_state(state, state_at(table.dealt))
         clear_memories(state)
         return state
 

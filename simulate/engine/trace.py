@@ -60,11 +60,12 @@ class Trace:
         """The opening, and one for each action. One that failed leaves the scene as it was."""
         setup = self.match.setup
         scenes = [setup.game.look.notation.scene(setup.layout, state) for state in self.states]
-        moves = zip([*scenes[1:], scenes[-1]], self.states, self.actions, strict=False)
-        return [
-            Moment(scenes[0]),
-            *(Moment(after, s.seat, setup.action_name(a), a) for after, s, a in moves),
-        ]
+        moments = [Moment(scenes[0], state=self.states[0])]
+        for step, (before, action) in enumerate(zip(self.states, self.actions, strict=False)):
+            after = min(step + 1, len(scenes) - 1)
+            move = before.seat, setup.action_name(action), action
+            moments.append(Moment(scenes[after], *move, self.states[after], before.together))
+        return moments
 
     def _seen(self, moments: list[Moment], seat: int | None) -> list[Moment]:
         setup = self.match.setup

@@ -17,7 +17,18 @@ from simulate.core.worlds import (
 from simulate.kit.actions import Actions, action
 from simulate.kit.cards import Cards
 from simulate.kit.features import Features, feature
-from simulate.kit.fields import array, choice, grid, hidden, number, option, per_seat, private, zone
+from simulate.kit.fields import (
+    array,
+    blind,
+    choice,
+    grid,
+    hidden,
+    number,
+    option,
+    per_seat,
+    private,
+    zone,
+)
 from simulate.kit.game import Game, Variant
 from simulate.kit.names import EMPTY, SEATS, Names
 from simulate.kit.observations import from_dense, observe, to_dense
@@ -35,6 +46,7 @@ __all__ = [
     "Variant",
     "action",
     "array",
+    "blind",
     "choice",
     "copy_world",
     "count_legal",

@@ -1,16 +1,17 @@
 """What a game's state is made of: numbers, flags, choices and zones, alone or in arrays."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from simulate.core.errors import InputError
+from simulate.core.header import MAX_SEATS
 from simulate.core.kinds import BOOL, FLOAT, INT64, Kind, Pointer, Repeated, Scalar, integer
 from simulate.core.settings import SeatSetting, Setting
 from simulate.kit.cards import Cards
 from simulate.kit.names import EMPTY, Names, names_of
 
-Visibility = Literal["public", "private", "hidden"]
+Visibility = Literal["public", "private", "hidden", "blind"]
 MAX_CELLS = 10_000
 
 
@@ -52,6 +53,12 @@ class Field:
     setting: Setting | None = None  # for an option
     mine: str | None = None  # a private field's name in the view, if not its own
 
+    def is_seen_by(self, seat: int, seats: tuple[int, ...]) -> bool:
+        """Of the part that has these seats among its indexes. A seat beyond all is everybody."""
+        if self.visibility in ("public", "hidden"):
+            return self.visibility == "public"
+        return seat < MAX_SEATS and (seat == seats[0]) == (self.visibility == "private")
+
     def parts(self) -> Iterator[Shape]:
         """Its shape, and each that lies within it."""
         shape = self.shape
@@ -65,6 +72,18 @@ class Field:
         """The kind of zone that it is, or is an array of."""
         *_, innermost = self.parts()
         return innermost if isinstance(innermost, CardZone) else None
+
+
+def full_sets(fields: Mapping[str, Field], cards: Cards, players: int) -> int:
+    """How many of each copy there are: one for each zone that starts full, and at least one."""
+    sets = 0
+    for declared in fields.values():
+        if declared.zone == CardZone(cards, full=True):
+            zones = 1
+            for shape in declared.parts():
+                zones *= (shape.length or players) if isinstance(shape, Array) else 1
+            sets += zones
+    return max(sets, 1)
 
 
 _PLAIN: dict[Any, Scalar] = {int: INT64, bool: BOOL, float: FLOAT}
@@ -126,7 +145,7 @@ def zone(cards: Cards, *, full: bool = False) -> Any:
 def per_seat(*item: Any, start: int | None = None) -> Any:
     """One for each seat, as in `per_seat(0, 100)`, `per_seat(bool)` or `per_seat(zone(CARDS))`."""
     inner = _item("per_seat", item, start)
-    if inner.visibility == "private":
+    if inner.visibility in ("private", "blind"):
         return inner
     setting = inner.setting and SeatSetting(**vars(inner.setting))
     return replace(inner, shape=Array(inner.shape, None), setting=setting)
@@ -138,7 +157,7 @@ def array(length: int | Names, *item: Any, start: int | None = None) -> Any:
     size, names = (len(length), length) if isinstance(length, Names) else (length, None)
     if type(size) is not int or not 1 <= size <= MAX_CELLS:
         raise InputError(f"The length of an array is from 1 to {MAX_CELLS:,}, not {size!r}.")
-    if inner.setting or inner.visibility == "private":
+    if inner.setting or inner.visibility in ("private", "blind"):
         raise InputError(
             "An array cannot hold an option or a private field; put private outermost."
         )
@@ -157,18 +176,25 @@ def _concealed(where: str, declared: Any) -> Field:
         raise InputError(f"An option cannot be {where}: everybody knows the rules.")
     if found.visibility not in ("public", where):
         raise InputError(
-            "A field is private or hidden, not both. For one that each seat has, and that nobody "
-            "sees, write hidden(per_seat(...)); for one that its owner sees, private(...)."
+            f"A field is {where} or {found.visibility}, not both. For one that each seat has, "
+            "and that nobody sees, write hidden(per_seat(...)); "
+            "for one that its owner sees, private(...)."
         )
     return found
 
 
 def private(field: Any, *, mine: str | None = None) -> Any:
     """One for each seat, which only that seat sees: `state.hand[seat]`, but `view.hand`."""
-    found = _concealed("private", field)
-    is_by_seat = isinstance(found.shape, Array) and found.shape.length is None
-    shape = found.shape if is_by_seat else Array(found.shape, None)
-    return Field(shape, "private", mine=mine)
+    return Field(_by_seat(_concealed("private", field).shape), "private", mine=mine)
+
+
+def blind(field: Any) -> Any:
+    """One for each seat, which all but that seat see. In `view.hand[seat]` its own is blank."""
+    return Field(_by_seat(_concealed("blind", field).shape), "blind")
+
+
+def _by_seat(shape: Shape) -> Shape:
+    return shape if isinstance(shape, Array) and shape.length is None else Array(shape, None)
 
 
 def hidden(field: Any) -> Any:

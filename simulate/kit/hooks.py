@@ -79,4 +79,6 @@ def with_arguments(function: Any, role: str, expected: tuple[str, ...]) -> Hook:
     def without_third(state: Any, chosen: Any, unused: Any) -> Any:
         return function(state, chosen)
 
-    return without_second if taken == 1 else without_third
+    wrapper = without_second if taken == 1 else without_third
+    vars(wrapper)["written"] = function
+    return wrapper

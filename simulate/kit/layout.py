@@ -8,12 +8,15 @@ from simulate.core.errors import InputError
 from simulate.core.header import MAX_SEATS, ViewHeader
 from simulate.core.kinds import BOOL, INT16, INT64, Kind, Repeated, Scalar
 from simulate.core.records import record_class
-from simulate.kit.cards import MAX_CARDS, Cards, copies_of
+from simulate.kit.cards import MAX_CARDS, copies_of
 from simulate.kit.chance import Chance
-from simulate.kit.fields import Array, CardZone, Field, Number, RawField, Shape
+from simulate.kit.fields import Array, CardZone, Field, Number, RawField, Shape, full_sets
+from simulate.kit.ledgers import decks
+from simulate.kit.ledgers.journal import TAG_SIZE, note_secret_branch, tag_for
+from simulate.kit.ledgers.noting import Zone
 from simulate.kit.names import EMPTY
 from simulate.kit.state import State
-from simulate.kit.zones import Grid, Zone
+from simulate.kit.zones import Grid
 
 MAX_STATE_BYTES = 1_000_000
 _ACTION = Scalar("i2", (EMPTY, 2**15 - 1))
@@ -37,18 +40,6 @@ class Place:
     offset: int
     indexes: tuple[int, ...]  # in the arrays that hold it, from the outermost
     seats: tuple[int, ...]  # those of the indexes that are seats
-
-
-def full_sets(fields: Mapping[str, Field], cards: Cards, players: int) -> int:
-    """How many of each copy there are: one for each zone that starts full, and at least one."""
-    sets = 0
-    for declared in fields.values():
-        if declared.zone == CardZone(cards, full=True):
-            zones = 1
-            for shape in declared.parts():
-                zones *= (shape.length or players) if isinstance(shape, Array) else 1
-            sets += zones
-    return max(sets, 1)
 
 
 class Records:
@@ -78,15 +69,21 @@ class Records:
         self._kinds |= {name: self.kind_of(field.shape) for name, field in self.own.items()}
         _require_room(sum(map(_size_of, self._kinds.values())))
         seen = {} if base else dict(_EVERY_VIEW)
-        seen |= {n: k for n, k in mask.items() if not (base and base.view._fields[n][0] == k)}
+        self.decks = decks.decks_of(self.fields, seats)
+        knowledge = decks.view_fields(self.decks)
+        usual = {name: kind for name, (kind, _) in base.view._fields.items()} if base else {}
+        seen |= {n: kind for n, kind in {**mask, **knowledge}.items() if usual.get(n) != kind}
         for name, field in self.own.items():
             seen |= self._seen(name, field)
         options = frozenset(self.options)
+        self.readers = decks.view_methods(self.decks, self.fields, seats)
+        methods = {"end_turn": State.end_turn, "note_secret_branch": note_secret_branch}
+        methods |= self.readers
         self.view: type[Any] = record_class(
             "View",
             base.view if base else ViewHeader,
             _widest_first(seen),
-            **{"end_turn": State.end_turn, **declared._methods},
+            **(methods | declared._methods),
             _checked=checked,
             _fixed=options | {"players"} if checked else options,
             _hints=self._hints("hidden", "It is hidden, so the view does not have it."),
@@ -96,11 +93,13 @@ class Records:
         self.state: type[Any] = record_class(
             "State",
             self.view,
-            _widest_first(_EVERY_STATE | unseen),
+            _widest_first(_EVERY_STATE | unseen) | decks.state_fields(self.decks, seats),
             _dropped=sizes,
             _hints={size: f"Write len(state.{size.removesuffix('_size')})." for size in sizes},
         )
-        _require_room(self.state.dtype.itemsize)
+        tail = self.state._fields.get("_ledgers")
+        self.unfollowed_size: int = tail[1] if tail else self.state.dtype.itemsize
+        _require_room(self.unfollowed_size - sum(map(_size_of, knowledge.values())))
 
     def kind_of(self, shape: Shape) -> Kind:
         if isinstance(shape, Number | RawField):
@@ -112,7 +111,8 @@ class Records:
         room = sum(copies_of(shape.cards)) * full_sets(self.fields, shape.cards, self.seats)
         if room > 8 * MAX_CARDS:
             raise InputError(f"The full zones hold {room:,} cards; the limit is {8 * MAX_CARDS:,}.")
-        return Repeated(Scalar("i2", (0, len(shape.cards) - 1)), room, counted=True, methods=Zone)
+        card = Scalar("i2", (0, len(shape.cards) - 1))
+        return Repeated(card, room, counted=True, methods=Zone, spare=TAG_SIZE)
 
     def _seen(self, name: str, field: Field) -> dict[str, Kind]:
         """What the view has of a field."""
@@ -122,6 +122,8 @@ class Records:
         if field.visibility == "private":
             assert isinstance(field.shape, Array)
             seen[field.mine or name] = self.kind_of(field.shape.item)
+        elif field.visibility == "blind":
+            seen[name] = self._kinds[name]
         if field.zone:
             if f"{name}_size" in self.fields:
                 raise InputError(f"The view has {name}_size by itself. Leave your field out.")
@@ -168,10 +170,23 @@ class Records:
             sizes = [item for place in sizes for item in self.items(place)]
         return [(place, size.offset) for place, size in zip(zones, sizes, strict=True)]
 
+    def tags(self) -> list[tuple[int, int]]:
+        """The offset and the value of each 16-bit number by which a zone finds its journal."""
+        found: list[tuple[int, int]] = []
+        for number, deck in enumerate(self.decks):
+            for name, first in deck.first_zones.items():
+                for zone, (place, _) in enumerate(self.zones(name), first):
+                    start = place.offset + self.kind_of(place.shape).dtype.itemsize - 2 * TAG_SIZE
+                    tag = enumerate(tag_for(place.offset, number, zone))
+                    found += [(start + 2 * index, value) for index, value in tag]
+        return found
+
     def seat_counts(self) -> list[int]:
         """The offsets of all that must hold the number of players: each array by seat's length."""
         arrays = [(f.shape, self.state._fields[name][1]) for name, f in self.fields.items()]
         for name, field in self.fields.items():
+            if field.visibility == "blind":
+                arrays.append((field.shape, self.view._fields[name][1]))
             if field.zone and field.visibility != "public":
                 arrays.append((sizes_of(field.shape), self.view._fields[f"{name}_size"][1]))
         places = (place for shape, offset in arrays for place in self.places(shape, offset))

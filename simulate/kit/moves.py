@@ -1,7 +1,7 @@
 """From an author's set-up, legal and apply to the state machine that the engine steps."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from simulate.core.addresses import alias, inside
@@ -11,7 +11,8 @@ from simulate.core.marks import inline, rule
 from simulate.core.rng import Rng, start_stream, subkey
 from simulate.kit import views
 from simulate.kit.chance import Chance
-from simulate.kit.hooks import Hooks, leave_as_it_is
+from simulate.kit.hooks import Hook, Hooks, leave_as_it_is
+from simulate.kit.knowledge.tracker import Tracker
 from simulate.kit.layout import Records
 from simulate.kit.names import EMPTY
 from simulate.kit.spaces import ActionSpace, allow_class
@@ -176,9 +177,33 @@ def _nothing_more(state: Any, rng: Rng, inference: float) -> None:
     rng.random()  # so that the next world has other dice, even in a game that hides nothing
 
 
+def _followed(rule: Hook | None, tracker: Tracker) -> Hook | None:
+    """`apply` or `reveal`, after which each seat knows what it has seen happen."""
+    if not rule:
+        return None
+    begin_step, end_step = tracker.begin_step, tracker.end_step
+
+    @inline
+    def followed(state: Any, chosen: Any, chance: Chance) -> None:
+        mover = state.seat
+        begin_step(state)
+        rule(state, chosen, chance)
+        end_step(state, mover)
+
+    return followed
+
+
 def moves_of(
-    records: Records, space: ActionSpace, hooks: Hooks, limit: int, own_sampler: Any = None
+    records: Records,
+    space: ActionSpace,
+    hooks: Hooks,
+    limit: int,
+    tracker: Tracker,
+    own_sampler: Any = None,
 ) -> Moves:
+    if records.decks:
+        apply_followed, reveal = _followed(hooks.apply, tracker), _followed(hooks.reveal, tracker)
+        hooks = replace(hooks, apply=apply_followed, reveal=reveal)
     ask = _asker(records, space, hooks)
     begin, apply, reseal = (
         _together(hooks, ask, limit, space)
@@ -186,7 +211,8 @@ def moves_of(
         else _in_turn(hooks, ask, limit, not records.view._checked)
     )
     set_up, head_start, sample = hooks.setup, hooks.head_start or _no_head_start, hooks.sample
-    restore, deal_cards = views.restorer(records), views.card_dealer(records)
+    restore, deal_cards = views.restorer(records), tracker.deal_unseen
+    begin_game, begin_step, end_step = tracker.begin_game, tracker.begin_step, tracker.end_step
     is_legal = space.is_legal
     new_dice = _new_dice if records.view._checked else leave_as_it_is  # trusted rules roll none
     deal_own = own_sampler or _nothing_more
@@ -194,9 +220,12 @@ def moves_of(
     @rule
     def deal(state: Any, rng: Rng) -> None:
         new_dice(state, rng)
+        begin_game(state)
+        begin_step(state)
         set_up(state, _as_chance(rng, 0))
         for seat in range(state.players):
             head_start(state, seat, state._half_points[seat] >> 1)
+        end_step(state, EMPTY)
         begin(state)
 
     @rule
@@ -204,7 +233,7 @@ def moves_of(
         chance = _as_chance(rng, 0)
         restore(state)
         deal_own(state, rng, inference)
-        deal_cards(state, chance)
+        deal_cards(state, rng)
         sample(state, chance)
         reseal(state, chance)
         new_dice(state, rng)

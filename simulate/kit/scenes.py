@@ -1,17 +1,21 @@
 """A game in words and JSON, from its fields alone."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from simulate.core.game import HIDDEN, Layout, Moment, Notation
 from simulate.kit.cards import Cards, descriptions_of
-from simulate.kit.fields import Array, CardZone, Field, Number, RawField, Shape
+from simulate.kit.fields import Array, CardZone, Number, RawField, Shape
+from simulate.kit.knowledge.wording import known_to
+from simulate.kit.layout import Records
 from simulate.kit.names import EMPTY, SEATS, names_of
+from simulate.kit.secrecy.findings import Argument
 from simulate.kit.spaces import ActionSpace
 
 Scene = dict[str, Any]
+KNOWN = "_known"  # the part of a scene that has what a seat knows of the zones that it cannot see
 
 
 def shown_value(shape: Shape, value: Any) -> Any:
@@ -37,11 +41,11 @@ def _masked(shape: Shape, value: Any) -> Any:
 class Scenes:
     """Shows some fields. In a scene each stands under its name, after `prefix`."""
 
-    def __init__(self, fields: Mapping[str, Field], prefix: str = "") -> None:
-        self.prefix = prefix
+    def __init__(self, records: Records, prefix: str = "") -> None:
+        self.records, self.prefix = records, prefix
         self.fields = {
             name: field
-            for name, field in fields.items()
+            for name, field in records.readable.items()
             if not field.setting and not any(isinstance(part, RawField) for part in field.parts())
         }
 
@@ -81,14 +85,25 @@ class Scenes:
         values = ((name, field.shape, getattr(state, name)) for name, field in self.fields.items())
         return {self.prefix + name: shown_value(shape, value) for name, shape, value in values}
 
-    def seen_by(self, scene: Scene, seat: int) -> Scene:
+    @property
+    def unknowing(self) -> Scene:
+        """A seat's scene has a part for what it knows, so the whole one has it too."""
+        return {KNOWN: {}} if self.records.decks else {}
+
+    def seen_by(self, scene: Scene, state: Any, seat: int) -> Scene:
         seen = dict(scene)
         for name, field in self.fields.items():
             key = self.prefix + name
-            if field.visibility != "public":
+            if field.visibility == "hidden":
                 seen[key] = _masked(field.shape, scene[key])
-            if field.visibility == "private":
-                seen[key][seat] = scene[key][seat]
+            elif field.visibility != "public":
+                masked = _masked(field.shape, scene[key])
+                seen[key] = [
+                    part if field.is_seen_by(seat, (owner,)) else masked[owner]
+                    for owner, part in enumerate(scene[key])
+                ]
+        if self.records.decks:
+            seen[KNOWN] = known_to(self.records, state, seat)
         return seen
 
     def narrate(self, before: Scene | None, after: Scene) -> list[str]:
@@ -98,26 +113,11 @@ class Scenes:
             key = self.prefix + name
             was = _NOT_YET if before is None else before[key]
             lines += _told(name, field.shape, was, after[key])
+        earlier = (before or {}).get(KNOWN, {})
+        for zone, known in after.get(KNOWN, {}).items():
+            if known != earlier.get(zone) and len({*known["has"]}) <= _MOST_CARDS_TOLD:
+                lines.append(f"{known['zone']} is known to have {known['text']}")
         return lines
-
-    def shows_card(self, scene: Scene, cards: Any, name: str) -> bool:
-        """Whether a seat's scene has this card in sight."""
-
-        def holds(value: Any) -> bool:
-            return any(map(holds, value)) if isinstance(value, list) else value == name
-
-        for key, field in self.fields.items():
-            *_, item = field.parts()
-            is_of_cards = cards is getattr(item, "cards", None) or cards is getattr(
-                item, "names", 0
-            )
-            if is_of_cards and holds(scene[self.prefix + key]):
-                return True
-        return False
-
-    def conceals(self, cards: Any) -> bool:
-        concealed = (field.zone for field in self.fields.values() if field.visibility != "public")
-        return any(zone and zone.cards is cards for zone in concealed)
 
 
 _NOT_YET: Any = object()
@@ -164,37 +164,37 @@ def _told(label: str, shape: Shape, was: Any, now: Any) -> Iterator[str]:
         yield f"{label}: {_text(now)}"
 
 
-def notation_of(fields: Mapping[str, Field], space: ActionSpace) -> Notation:
-    scenes = Scenes(fields)
+def notation_of(records: Records, space: ActionSpace, secret: frozenset[Argument]) -> Notation:
+    """`secret` has the arguments of actions that rivals do not learn."""
+    scenes = Scenes(records)
 
     def scene(_: Layout, state: Any) -> Scene:
         sealed = state.together and any(action != EMPTY for action in state._sealed)
         head = {"seat": state.seat, "over": state.over, "together": state.together}
-        return head | {"_sealed": sealed, "_unfinished": state._unfinished} | scenes.scene(state)
+        head |= {"_sealed": sealed, "_unfinished": state._unfinished}
+        return head | scenes.unknowing | scenes.scene(state)
 
     def narrate(_: Layout, before: Scene | None, after: Scene) -> list[str]:
         has_ended = after["over"] and not after["_unfinished"]
         return scenes.narrate(before, after) + (["The game ends"] if has_ended else [])
 
     def seen_by(layout: Layout, moment: Moment, seat: int) -> Moment:
-        seen = replace(moment, scene=scenes.seen_by(moment.scene, seat))
+        seen = replace(moment, scene=scenes.seen_by(moment.scene, moment.state, seat))
         if moment.mover in (None, seat):
             return seen
-        return replace(seen, action=_seen_action(scenes, space, seen))
+        return replace(seen, action=_seen_action(space, secret, seen))
 
     return Notation(space.name, lambda _, state: scenes.scene(state), scene, narrate, seen_by)
 
 
-def _seen_action(scenes: Scenes, space: ActionSpace, moment: Moment) -> str:
-    """A rival's action: not at all while it is sealed, and no card that stays out of sight."""
+def _seen_action(space: ActionSpace, secret: frozenset[Argument], moment: Moment) -> str:
+    """A rival's action. A choice made under seal shows only in what comes of it."""
     stretch = space.stretch_of(moment.number)
-    if moment.scene["_sealed"] or not stretch:
+    if moment.was_sealed or not stretch:
         return HIDDEN
-    words = [stretch.name]
-    for values, word in stretch.arguments(moment.number):
-        is_unseen = scenes.conceals(values) and not scenes.shows_card(moment.scene, values, word)
-        words.append(HIDDEN if stretch.declared.secret or is_unseen else word)
-    return " ".join(words)
+    arguments = zip(stretch.declared.arguments, stretch.arguments(moment.number), strict=True)
+    words = (HIDDEN if (stretch.name, name) in secret else word for name, (_, word) in arguments)
+    return " ".join([stretch.name, *words])
 
 
 def with_fields(base: Notation, scenes: Scenes) -> Notation:
@@ -202,11 +202,13 @@ def with_fields(base: Notation, scenes: Scenes) -> Notation:
 
     def seen_by(layout: Layout, moment: Moment, seat: int) -> Moment:
         seen = base.seen_by(layout, moment, seat)
-        return replace(seen, scene=scenes.seen_by(moment.scene | seen.scene, seat))
+        return replace(seen, scene=scenes.seen_by(moment.scene | seen.scene, moment.state, seat))
 
     return replace(
         base,
-        scene=lambda layout, state: base.scene(layout, state) | scenes.scene(state),
+        scene=lambda layout, state: (
+            base.scene(layout, state) | scenes.unknowing | scenes.scene(state)
+        ),
         narrate=lambda layout, was, now: base.narrate(layout, was, now) + scenes.narrate(was, now),
         seen_by=seen_by,
     )

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from simulate.compiler.reach import reach
 from simulate.core.errors import InputError
 from simulate.core.game import (
     GameRules,
@@ -22,9 +23,13 @@ from simulate.core.game import (
 from simulate.core.origins import is_shipped
 from simulate.kit import questions, scenes, views
 from simulate.kit.hooks import ARGUMENTS
+from simulate.kit.knowledge.readers import reads_knowledge
+from simulate.kit.knowledge.tracker import tracker_of
 from simulate.kit.moves import Moves, moves_of
 from simulate.kit.outcomes import MAX_SCORE, Judging, verdicts_of
 from simulate.kit.proofreading import Declarations, proofread
+from simulate.kit.secrecy.findings import Secrecy
+from simulate.kit.secrecy.reading import secrecy_of
 from simulate.kit.starts import START_POINTS, start_state
 
 if TYPE_CHECKING:
@@ -35,9 +40,11 @@ _VARIANT_PREFIX = "+"  # keeps a variant's fields apart from the parts of its ba
 
 def spec_for(game: Game) -> GameSpec:
     _require_rules(game)
+    secrecy = secrecy_of(game.records, game.space.stretches, game.hooks)
     _proofread(game)
     own_sampler = game.knowledge.deal_unseen if game.knowledge else None
-    moves = moves_of(game.records, game.space, game.hooks, game.max_steps, own_sampler)
+    tracker = tracker_of(game.records, secrecy)
+    moves = moves_of(game.records, game.space, game.hooks, game.max_steps, tracker, own_sampler)
     options = {**game.own_options.settings, **game.records.options}
     if not game.hooks.won and game.outcome in ("highest", "lowest") and game.players[-1] > 1:
         options[START_POINTS.name] = START_POINTS
@@ -56,9 +63,9 @@ def spec_for(game: Game) -> GameSpec:
         records=game.records,
         actions=game.space,
         rules=_rules(game, moves),
-        knowledge=_knowledge(game, moves),
+        knowledge=_knowledge(game, moves, secrecy),
         measures=_measures(game, moves),
-        look=_look(game),
+        look=_look(game, secrecy),
         learning=game.learning,
         source=_source(game),
     )
@@ -166,13 +173,18 @@ def _rules(game: Game, moves: Moves) -> GameRules:
     )
 
 
-def _knowledge(game: Game, moves: Moves) -> Knowledge:
+def _knowledge(game: Game, moves: Moves, secrecy: Secrecy) -> Knowledge:
     if game.knowledge and not game.parent:
         return replace(game.knowledge, deal_unseen=moves.deal_unseen)
     # A variant may conceal more than its base, so it has no use for the base's `guess_improver`.
-    inherited = game.parent.knowledge.unsampled if game.parent else ()
-    unsampled = () if "sample" in game.written else (*inherited, *views.unsampled(game.records))
-    return Knowledge(moves.deal_unseen, unsampled)
+    secrets = views.secret_numbers(game.records)
+    sampled = frozenset(game.records.fields if secrecy.sampled is None else secrecy.sampled)
+    unsampled = tuple(name for name in secrets if name not in sampled)
+    own: tuple[Any, ...] = tuple(vars(game.hooks).values())
+    own += (*(metric.written for metric in game.metrics), *(f for f, _ in game.questions.values()))
+    is_read = game.records.decks and reads_knowledge(game.records, reach(own, into_libraries=False))
+    can_be_spared = bool(game.records.decks and not is_read)
+    return Knowledge(moves.deal_unseen, unsampled, sampled, secrecy.tells_places, can_be_spared)
 
 
 def _measures(game: Game, moves: Moves) -> Measures:
@@ -184,12 +196,12 @@ def _measures(game: Game, moves: Moves) -> Measures:
 
 
 def _scenes(game: Game) -> scenes.Scenes:
-    return scenes.Scenes(game.records.readable, _VARIANT_PREFIX if game.look else "")
+    return scenes.Scenes(game.records, _VARIANT_PREFIX if game.look else "")
 
 
-def _look(game: Game) -> Look:
+def _look(game: Game, secrecy: Secrecy) -> Look:
     if not game.look:
-        return Look(scenes.notation_of(game.records.fields, game.space))
+        return Look(scenes.notation_of(game.records, game.space, secrecy.secret_arguments))
     if not game.parent:
         return game.look
     return replace(game.look, notation=scenes.with_fields(game.look.notation, _scenes(game)))

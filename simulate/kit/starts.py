@@ -41,6 +41,10 @@ def start_state(records: Records, players: int, options: Mapping[str, Any], **va
     state = records.state(**{"players": players, "turn": 1, "_dealt": True} | values)
     for offset in records.seat_counts():
         state._write(INT16, offset, players)
+    for offset, tag in records.tags():
+        state._write(INT16, offset, tag)
+    if records.decks:
+        state._is_followed = True
     for name, declared in records.fields.items():
         kind, offset = records.state._fields[name]
         if isinstance(declared.setting, SeatSetting):

@@ -26,6 +26,7 @@ from simulate.core.records import Constant, Record, record_class
 from simulate.core.rng import Rng
 from simulate.core.settings import Setting, find_setting
 from simulate.kit import entry_points
+from simulate.kit.knowledge.readers import reads_knowledge
 from simulate.kit.memories import declare_memory
 from simulate.kit.proofreading import Declarations, proofread
 
@@ -240,6 +241,20 @@ class Binding:
         """The number that labels its memory."""
         return int(self.fingerprint[:15], 16) + 1
 
+    @cached_property
+    def _called_by_name(self) -> set["Binding"]:
+        return set[Binding]().union(*(other.reachable_with_defaults for other in self.delegates))
+
+    @cached_property
+    def _reads_knowledge(self) -> bool:
+        """A user's plain Python can get at it in ways that its code does not show."""
+        is_open_ended = self.is_users and not self.strategy.compiled
+        return (
+            self.strategy._is_learned
+            or is_open_ended
+            or reads_knowledge(self.game.records, self.reach)
+        )
+
     def policy(self, values: Mapping[str, Any]) -> Policy:
         strategy = self.strategy
         stored = {
@@ -253,8 +268,10 @@ class Binding:
         params = strategy._params(**stored)
         params._owner = params._owner, inner
         size = self._memory_size + sum(callee.memory_size for callee in inner)
+        own = (other._reads_knowledge for other in (self, *self._called_by_name))
+        needs = any(own) or any(callee.needs_knowledge for callee in inner)
         calls = self._kernel.address, self._kernel.call, self._as_python
-        return make_policy(Callee(self.game.view, params, *calls, self.is_users, size))
+        return make_policy(Callee(self.game.view, params, *calls, self.is_users, size, needs))
 
     def _stored(self, setting: Setting, value: Any) -> Any:
         if isinstance(value, Strategy):

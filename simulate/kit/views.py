@@ -1,43 +1,60 @@
 """Keeping the view true to the state, and making a whole state from a view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
-from simulate.core.addresses import ByteCopy, copier, inside
-from simulate.core.failures import failing
+from simulate.core.addresses import ByteCopy, address_of, clear_bytes, copier, shorts_at
 from simulate.core.kinds import INT16, Repeated
 from simulate.core.marks import inline
-from simulate.core.records import Record
-from simulate.kit.cards import Cards, copies_of
-from simulate.kit.chance import Chance
-from simulate.kit.layout import Records, full_sets
-
-_NOBODY, _EVERYBODY = -1, -2  # who sees a zone, if not one seat
-_OFFSET, _SIZE_OFFSET, _VIEWER = range(3)  # the columns of a table of zones
-_too_few = failing(
-    ValueError, "the unseen zones hold {0} cards, but only {1} are unseen: some were duplicated"
-)
+from simulate.kit.fields import Array, CardZone, Field
+from simulate.kit.layout import Records
+from simulate.kit.ledgers.journal import TAG_SIZE
 
 
-class _Count(Record):
-    value: int = INT16  # type: ignore[assignment]
+def _stretches(records: Records, field: Field) -> Iterator[tuple[int, int]]:
+    """The offset and size of the bytes in one seat's part. A zone's tag belongs to its place."""
+    assert isinstance(field.shape, Array)
+    if not field.zone:
+        yield 0, records.kind_of(field.shape.item).dtype.itemsize
+        return
+    for place in records.places(field.shape.item, 0):
+        if isinstance(place.shape, CardZone):
+            yield place.offset, records.kind_of(place.shape).dtype.itemsize - 2 * TAG_SIZE
+        elif isinstance(place.shape, Array) and place.shape.length is None:
+            yield place.offset, INT16.dtype.itemsize
 
 
-_count_at = inside(_Count)
+def _parts(records: Records, visibility: str) -> Iterator[tuple[int, int, int, int]]:
+    """Of each such field: a stretch's offset in the view and in seat 0's part, size and stride."""
+    for name, field in records.fields.items():
+        if field.visibility == visibility:
+            kind, offset = records.state._fields[name]
+            assert isinstance(kind, Repeated)
+            seen = records.view._fields[field.mine or name][1]
+            seen += kind.start if visibility == "blind" else 0
+            for start, size in _stretches(records, field):
+                yield seen + start, offset + kind.start + start, size, kind.item.dtype.itemsize
 
 
 def _own_fields(records: Records) -> list[ByteCopy]:
     """From the deciding seat's part of each private field, to its place in the view."""
-    moves = []
-    for name, field in records.fields.items():
-        if field.visibility == "private":
-            kind, offset = records.state._fields[name]
-            assert isinstance(kind, Repeated)
-            size, target = kind.item.dtype.itemsize, records.view._fields[field.mine or name][1]
-            moves.append(ByteCopy(target, offset + kind.start, size, source_stride=size))
-    return moves
+    parts = _parts(records, "private")
+    return [ByteCopy(seen, held, size, source_stride=stride) for seen, held, size, stride in parts]
+
+
+def _blind_fields(records: Records) -> list[ByteCopy]:
+    """From every seat's part of each blind field, to its place in the view."""
+    return [
+        ByteCopy(seen + seat * stride, held + seat * stride, size)
+        for seen, held, size, stride in _parts(records, "blind")
+        for seat in range(records.seats)
+    ]
+
+
+def _backwards(moves: list[ByteCopy]) -> tuple[ByteCopy, ...]:
+    return tuple(ByteCopy(m.source, m.target, m.size, m.source_stride) for m in moves)
 
 
 def publisher(records: Records) -> Callable[[Any, int], None]:
@@ -49,86 +66,54 @@ def publisher(records: Records) -> Callable[[Any, int], None]:
         for place, size in records.zones(name)
         if size is not None
     ]
-    return copier((*_own_fields(records), *sizes))
+    publish: Callable[[Any, int], None] = copier(
+        (*_own_fields(records), *_blind_fields(records), *sizes)
+    )
+    for seen, _, size, stride in _parts(records, "blind"):
+        publish = _blanking(publish, seen, size, stride)
+    return _with_ledgers(publish, records) if records.decks else publish
+
+
+def _blanking(publish: Any, offset: int, size: int, stride: int) -> Callable[[Any, int], None]:
+    @inline
+    def blank_own_part(state: Any, seat: int) -> None:
+        publish(state, seat)
+        clear_bytes(address_of(state) + offset + seat * stride, size)
+
+    return blank_own_part
+
+
+def _with_ledgers(publish: Any, records: Records) -> Callable[[Any, int], None]:
+    (kind, own), (_, by_seat) = (records.state._fields[name] for name in ("_known", "_ledgers"))
+    size = kind.dtype.itemsize
+    copy_ledgers = copier((ByteCopy(own, by_seat, size, source_stride=size),))
+
+    @inline
+    def publish_with_ledgers(state: Any, seat: int) -> None:
+        publish(state, seat)
+        if state._is_followed:
+            copy_ledgers(state, seat)
+
+    return publish_with_ledgers
 
 
 def restorer(records: Records) -> Callable[[Any], None]:
-    """A function that puts back what the seat knows, in a state that has only its view."""
-    own = (ByteCopy(m.source, m.target, m.size, target_stride=m.size) for m in _own_fields(records))
-    copy_own, counts = copier(tuple(own)), np.array(records.seat_counts())
+    """A function that puts back what the seat sees, in a state that has only its view."""
+    copy_back = copier(_backwards([*_own_fields(records), *_blind_fields(records)]))
+    counts, tags = np.array(records.seat_counts()), np.array([*records.tags()], np.int64)
+    tags = tags.reshape(-1, 2)
 
     def restore(state: Any) -> None:
+        copy_back(state, state.seat)
         for offset in counts:
-            _count_at(state, offset).value = state.players
-        copy_own(state, state.seat)
+            shorts_at(address_of(state) + int(offset))[0] = state.players
+        for index in range(len(tags)):
+            shorts_at(address_of(state) + int(tags[index, 0]))[0] = tags[index, 1]
 
     return restore
 
 
-def card_dealer(records: Records) -> Callable[[Any, Chance], None]:
-    """A function that fills each zone that the deciding seat cannot see from the unseen cards."""
-    unseen = (f.zone for f in records.fields.values() if f.visibility != "public")
-    deal: Callable[[Any, Chance], None] = _deal_nothing
-    for cards in dict.fromkeys(zone.cards for zone in unseen if zone):
-        deal = _in_turn(deal, _dealer_of(records, cards))
-    return deal
-
-
-@inline
-def _deal_nothing(state: Any, chance: Chance) -> None:
-    pass
-
-
-def _in_turn(first: Any, second: Any) -> Callable[[Any, Chance], None]:
-    @inline
-    def both(state: Any, chance: Chance) -> None:
-        first(state, chance)
-        second(state, chance)
-
-    return both
-
-
-def _dealer_of(records: Records, cards: Cards) -> Callable[[Any, Chance], None]:
-    rows = []
-    for name, field in records.fields.items():
-        if field.zone and field.zone.cards is cards:
-            shape = field.zone
-            for place, size in records.zones(name):
-                viewer = {"public": _EVERYBODY, "hidden": _NOBODY}.get(field.visibility)
-                rows.append((place.offset, size or 0, place.seats[0] if viewer is None else viewer))
-    zones, zone_at, copies = (
-        np.array(rows),
-        inside(records.kind_of(shape)),
-        np.array(copies_of(cards)),
-    )
-    sets = np.array([full_sets(records.fields, cards, n) for n in range(records.seats + 1)])
-
-    def deal(state: Any, chance: Chance) -> None:
-        left, needed = copies * sets[state.players], 0
-        for index in range(len(zones)):
-            if zones[index, _VIEWER] in (_EVERYBODY, state.seat):
-                for card in zone_at(state, zones[index, _OFFSET]):
-                    left[card] -= 1
-            else:
-                needed += _count_at(state, zones[index, _SIZE_OFFSET]).value
-        pool, size = np.empty(copies.sum() * sets[state.players], np.int16), 0
-        for card in range(len(left)):
-            for _ in range(left[card]):
-                pool[size] = card
-                size += 1
-        if needed > size:
-            _too_few(needed, size)
-        for index in range(len(zones)):
-            if zones[index, _VIEWER] not in (_EVERYBODY, state.seat):
-                for _ in range(_count_at(state, zones[index, _SIZE_OFFSET]).value):
-                    drawn = chance.below(size)
-                    size -= 1
-                    zone_at(state, zones[index, _OFFSET]).add(pool[drawn])
-                    pool[drawn] = pool[size]
-
-    return deal
-
-
-def unsampled(records: Records) -> list[str]:
-    """This game's own concealed fields that the kit cannot guess, as they are not cards."""
-    return [name for name, f in records.own.items() if f.visibility != "public" and not f.zone]
+def secret_numbers(records: Records) -> list[str]:
+    """The fields that a seat may not see, and that the kit cannot guess, as they are not cards."""
+    concealed = ("hidden", "blind", "private") if records.seats > 1 else ("hidden", "blind")
+    return [n for n, f in records.readable.items() if f.visibility in concealed and not f.zone]

@@ -53,7 +53,7 @@ def _close_gap_among_few(zone: Any, index: int) -> None:
     _close_gap(zone, index)
 
 
-class Zone(Row[int]):
+class Pile(Row[int]):
     """Cards in order, from the bottom one at index 0 to the top. `len`, `for` and `in` work."""
 
     __slots__ = ()
@@ -113,17 +113,17 @@ class Zone(Row[int]):
             self[place] = self[place - 1]
         self[index] = card
 
-    def move(self, card: int, to: "Zone") -> None:
+    def move(self, card: int, to: "Pile") -> None:
         """Take one copy of a card out, and put it on top of another zone."""
         self.remove(card)
         to.add(card)
 
-    def deal(self, to: "Zone", cards: int = 1) -> None:
+    def deal(self, to: "Pile", cards: int = 1) -> None:
         """Move the top card to another zone, so many times."""
         for _ in range(cards):
             to.add(self.draw())
 
-    def move_all(self, to: "Zone") -> None:
+    def move_all(self, to: "Pile") -> None:
         """Put all of the cards on top of another zone, in the same order."""
         size = len(self)
         for place in range(size):
@@ -131,7 +131,7 @@ class Zone(Row[int]):
         for _ in range(size):
             self.draw()
 
-    def swap(self, other: "Zone") -> None:  # type: ignore[override]
+    def swap(self, other: "Pile") -> None:  # type: ignore[override]
         """Exchange all of the cards with those of another zone, in the same order."""
         mine = [self.draw() for _ in range(len(self))]
         theirs = [other.draw() for _ in range(len(other))]

@@ -90,7 +90,7 @@ class InputLayout:
         """All that the view has of these fields."""
         for name, declared in fields.items():
             seen: dict[str, Shape] = {}
-            if declared.visibility == "public":
+            if declared.visibility in ("public", "blind"):
                 seen[name] = declared.shape
             elif isinstance(declared.shape, Array) and declared.visibility == "private":
                 seen[declared.mine or name] = declared.shape.item

@@ -21,6 +21,7 @@ from simulate.kit.features import Offer
 from simulate.kit.names import SEATS
 from simulate.learning.encoding import InputField, read
 from simulate.learning.input_layout import InputLayout
+from simulate.learning.known_inputs import known_inputs
 from simulate.learning.tape import (
     MAX_OFFERED,
     NO_RUN,
@@ -164,6 +165,7 @@ def inputs_of(game: GameSpec) -> Inputs:
     offer_position = _asking(learning.features, readings.names, SeePosition, TrustPosition)
     observed, plain_count = len(readings.names), len(readings.rows)
     readings.add_lines(fields)
+    note_known, known_entries = known_inputs(game, readings.names)
     actions = [
         game.actions.name({}, a) if game.actions.stretches else str(a) for a in game.actions.every
     ]
@@ -175,7 +177,8 @@ def inputs_of(game: GameSpec) -> Inputs:
             f"the limit is {MAX_INPUTS:,}. Narrower ranges and fewer zones give fewer."
         )
     offered = MAX_OFFERED if learning.features or learning.action_features else 0
-    entries = readings.most_entries + 2 * offered + sum(map(len, by_action)) + WIDE + 4
+    entries = readings.most_entries + known_entries + 2 * offered
+    entries += sum(map(len, by_action)) + WIDE + 4
     runs = len(actions) + (offered if learning.action_features else 0)
     room = Room(entries, runs, len(actions), 1, game.actions.size)
     table, line_count = _table(InputField, bytes(readings)), len(readings.rows) - plain_count
@@ -212,6 +215,7 @@ def inputs_of(game: GameSpec) -> Inputs:
         if line_count:
             rows = _readings_at(address_of(table) + lines_offset)
             read(tape, rows, line_count, address_of(view), view.seat, view.players)
+        note_known(tape, position)
         return decision
 
     return Inputs(

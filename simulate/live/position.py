@@ -244,7 +244,7 @@ class Position(Mapping[str, Any]):
     def _picture(self) -> list[str]:
         setup = self._codec.setup
         notation = setup.game.look.notation
-        moment = Moment(notation.scene(setup.layout, self._world))
+        moment = Moment(notation.scene(setup.layout, self._world), state=self._world)
         return notation.narrate(
             setup.layout, None, notation.seen_by(setup.layout, moment, self.seat).scene
         )

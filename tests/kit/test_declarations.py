@@ -86,7 +86,7 @@ def state_with(**fields):
         (lambda: Cards([{"cost": "3"}]).cost, "numbers as text"),
         (lambda: kit.private(hidden(int)), "private or hidden, not both"),
         (lambda: kit.private(kit.array(2, hidden(int))), "private or hidden, not both"),
-        (lambda: hidden(kit.private(int)), "private or hidden, not both"),
+        (lambda: hidden(kit.private(int)), "hidden or private, not both"),
         (lambda: kit.per_seat(zone(Cards(["a"])), start=3), "only numbers and flags take a start"),
         (lambda: action(card=[1, 2]), r"needs range\(low, high\)"),
         (

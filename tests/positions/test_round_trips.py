@@ -59,6 +59,7 @@ def left_over(family, view):
 def fields_of(positions, state):
     view = positions.draft(state).view
     past = {"_steps", "recent"}  # a position tells how things stand, and not how that came about
+    past |= {"_known", "_known_to_all"}  # see tests/kit/test_knowledge.py
     skipped = left_over(positions.game.look.pages, view) | past
     found = {name: repr(getattr(view, name)) for name in view._fields if name not in skipped}
     if positions.game.look.pages == "pompeji":

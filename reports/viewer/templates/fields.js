@@ -1,6 +1,6 @@
 // A game's fields, drawn from their shapes in the layout (see simulate/kit/scenes.py).
 
-const VARIANT_PREFIX = "+"; // as in simulate/kit/contracts.py
+const VARIANT_PREFIX = "+"; // as in simulate/kit/specs.py
 
 const isList = (shape) => "item" in shape;
 const isSmall = (shape) => !isList(shape) && shape.type !== "zone" && shape.type !== "card";
@@ -13,8 +13,9 @@ function pieceOf(recording, seat) {
     seatToken(recording, seat, seat));
 }
 
-// Draws the values of one field. Each function takes a shape, its value, and the value a step ago.
-function painterFor(layout, recording, field) {
+// Draws the values of one field. Each function takes a shape, its value, the value a step ago, and
+// the indexes that lead to it. `known` is what the seat knows of zones, by their names and indexes.
+function painterFor(layout, recording, field, known) {
   const isConcealed = field.visibility !== "public";
   const deckOf = (shape) => new Map(layout.cards[shape.cards].map((card) => [card.name, card]));
 
@@ -29,30 +30,34 @@ function painterFor(layout, recording, field) {
     return signed(Number.isInteger(value) ? value : Number(value.toPrecision(4)));
   }
 
-  function board(shape, lines, earlier) {
+  function board(shape, lines, earlier, path) {
     const { item } = shape.item;
     const isWide = !isSmall(item) || lines.flat().some((value) => value !== HIDDEN && String(value ?? "").length > SHORT_TEXT && item.type !== "flag");
     const place = (row, column) => ({ "data-row": shape.labels?.[row] ?? row, "data-column": shape.item.labels?.[column] ?? column });
-    const square = (value, was, where) => (isSmall(item)
+    const square = (value, was, where, cell) => (isSmall(item)
       ? html("td", { class: differs(value, was) && "fields-fresh", ...where }, small(item, value, true))
-      : html("td", where, value === null ? "" : any(item, value, was)));
+      : html("td", where, value === null ? "" : any(item, value, was, [...path, ...cell])));
     return html("div", { class: "fields-scroll" }, html("table", { class: classes("fields-board", isWide && "fields-roomy") },
       html("tr", {}, html("th", {}), lines[0].map((_, column) => html("th", {}, shape.item.labels?.[column] ?? column))),
       lines.map((line, row) => html("tr", {}, html("th", {}, shape.labels?.[row] ?? row),
-        line.map((value, column) => square(value, earlier[row][column], place(row, column)))))));
+        line.map((value, column) => square(value, earlier[row][column], place(row, column), [row, column]))))));
   }
 
-  function list(shape, items, earlier) {
+  function list(shape, items, earlier, path) {
     const label = (index) => shape.labels?.[index] ?? (shape.type === "per_seat" ? `seat ${index}` : index);
     return html("div", { class: classes("fields-list", isSmall(shape.item) && "fields-counters") }, items.map((item, index) =>
-      html("div", tinted(isSmall(shape.item) && colourNamed(label(index))), html("small", {}, label(index)), any(shape.item, item, earlier[index]))));
+      html("div", tinted(isSmall(shape.item) && colourNamed(label(index))), html("small", {}, label(index)), any(shape.item, item, earlier[index], [...path, index]))));
   }
 
-  function any(shape, value, was) {
-    if (shape.type === "zone") return zoneOf(deckOf(shape), value, was, isConcealed);
+  function any(shape, value, was, path) {
+    if (shape.type === "zone") {
+      const remembered = known[[field.name, ...path].join(" ")];
+      const zone = zoneOf(deckOf(shape), value, was, isConcealed);
+      return remembered ? [zone, html("p", { class: "fields-known" }, `Known to have ${remembered.text}`)] : zone;
+    }
     if (shape.type === "card" && value !== null) return zoneOf(deckOf(shape), [value], [was], isConcealed);
-    if (shape.type === "grid") return board(shape, value, was);
-    if (isList(shape)) return list(shape, value, was);
+    if (shape.type === "grid") return board(shape, value, was, path);
+    if (isList(shape)) return list(shape, value, was, path);
     const changed = differs(value, was);
     const step = changed && shape.type === "number" && typeof value === "number" && typeof was === "number" && Number((value - was).toPrecision(4));
     return html("span", {},
@@ -68,7 +73,7 @@ function fieldGroup(layout, fields, { recording, scene, before = scene }, seat) 
   const own = (value) => (seat === undefined ? value : value[seat]);
   const shapeOf = (field) => (seat === undefined ? field : field.item);
   const drawn = (field) => {
-    const value = painterFor(layout, recording, field)(shapeOf(field), own(scene[field.key]), own(before[field.key]));
+    const value = painterFor(layout, recording, field, scene._known ?? {})(shapeOf(field), own(scene[field.key]), own(before[field.key]), seat === undefined ? [] : [seat]);
     const note = field.visibility === "public" ? "" : ` (${field.visibility})`;
     const node = fact(field.key, wordsOf(field.name) + note, value);
     node.classList.toggle("fields-block", !isSmall(shapeOf(field)));

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from simulate.experiments.check.findings import Finding
 from simulate.experiments.check.played_states import Cell, PlayedStates, Rows
 from simulate.kit.cards import Cards, copies_of
-from simulate.kit.fields import CardZone
-from simulate.kit.layout import full_sets
+from simulate.kit.fields import CardZone, full_sets
 from simulate.kit.names import names_of
 
 _IF_LOST = (

@@ -18,6 +18,7 @@ from simulate.engine.rule_comparison import compare_rules
 from simulate.experiments.check import census, leaks, playing
 from simulate.experiments.check.actions import LegalActions
 from simulate.experiments.check.findings import Finding, check_command, note, quoting
+from simulate.experiments.check.likeness import Likeness
 from simulate.experiments.check.played_states import PlayedStates
 from simulate.experiments.check.tables import Rules, Trial, options_text, tables_of, usual_setup
 from simulate.experiments.check.worlds import Worlds
@@ -91,17 +92,17 @@ class GameCheck:
         batch = playing.Batch(match, self.games or _DEFAULT_GAMES, effort)
         self.batches.append(batch)
         findings = [batch.finding] if batch.finding else []
-        findings += self._inspect(match, share, is_sound=not findings)
+        findings += self._inspect(match, share, not findings, is_usual=table == self.usual)
         seats, rules = table
         for finding in findings:
             heading = f"With {seats} player{'s' if seats > 1 else ''}"
             heading += f" and {options_text(rules)}:" if rules else ":"
             self._add(replace(finding, message=f"{heading}\n{finding.message}"))
         row = {"players": seats, "options": options_text(rules), "games": batch.games}
-        self.checks.append(row | {"passed": not findings})
+        self.checks.append(row | {"passed": not any(found.fails for found in findings)})
         listener().progress(sum(batch.games for batch in self.batches), None)
 
-    def _inspect(self, match: Match, share: float, is_sound: bool) -> list[Finding]:
+    def _inspect(self, match: Match, share: float, is_sound: bool, is_usual: bool) -> list[Finding]:
         """Record some games, and test every position of them.
 
         Sampled worlds are tested only if the real games are sound, or they would repeat the same
@@ -117,6 +118,9 @@ class GameCheck:
             wrong += self._differences(match, _COMPARING * share)
         if is_sound and not wrong:
             wrong += Worlds(positions).findings(_SAMPLING * share)
+        is_sampled = not self.game.knowledge.unsampled and positions.has_secrets
+        if is_sound and is_sampled and is_usual and not wrong:
+            wrong += Likeness(positions).findings(self.recorded_games)
         return [*wrong, *leaks.open_decks(positions), *leaks.revealing_numbers(positions)]
 
     def _differences(self, match: Match, effort: float) -> Iterator[Finding]:
@@ -159,7 +163,7 @@ class GameCheck:
                 "no search",
                 f"flatmc and ismcts cannot play, as they have no way to guess "
                 f"{', '.join(self.game.knowledge.unsampled)}. "
-                "Write a function under @game.sample that does.",
+                "Set that under @game.sample.",
             )
         has_steps = any(batch.decisions > batch.games for batch in self.batches)
         if has_steps and not any(batch.has_turns for batch in self.batches):

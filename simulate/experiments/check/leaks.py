@@ -72,7 +72,9 @@ class _Secret:
 def _secrets(positions: PlayedStates) -> Iterator[_Secret]:
     def is_concealed(cell: Cell) -> bool:
         has_others = positions.setup.players > 1
-        return cell.visibility == "hidden" or (cell.visibility == "private" and has_others)
+        return cell.visibility in ("hidden", "blind") or (
+            cell.visibility == "private" and has_others
+        )
 
     for census in censuses(positions):
         yield from _top_cards(positions, census, list(filter(is_concealed, census.zones)))

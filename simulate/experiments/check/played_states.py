@@ -27,12 +27,12 @@ from simulate.experiments.check.findings import (
     quoting,
     trace_command,
 )
-from simulate.kit.fields import Array, CardZone, Number
+from simulate.kit.fields import Array, CardZone, Field, Number
 from simulate.kit.layout import Place
 
 Rows = NDArray[np.uint8]  # [position, byte]
 SET_UP = -1  # in place of the action that led to a position
-_MOST_BYTES = 30_000_000
+_MOST_BYTES = 60_000_000
 
 
 def as_rows(*states: Any) -> Rows:
@@ -52,8 +52,15 @@ class Cell:
 
     name: str  # as the rules write it
     place: Place
-    visibility: str
+    field: Field
     kind: Any
+
+    @property
+    def visibility(self) -> str:
+        return self.field.visibility
+
+    def is_seen_by(self, seat: int) -> bool:
+        return self.field.is_seen_by(seat, self.place.seats)
 
     def values(self, rows: Rows) -> NDArray[Any]:
         """The number in each position, or the zone's size."""
@@ -86,7 +93,7 @@ def cells_of(setup: Setup, shape: type[Number | CardZone]) -> list[Cell]:
         Cell(
             name + "".join(f"[{index}]" for index in place.indexes),
             place,
-            field.visibility,
+            field,
             records.kind_of(place.shape),
         )
         for name, field in records.fields.items()
@@ -144,6 +151,10 @@ class PlayedStates:
     @cached_property
     def numbers(self) -> list[Cell]:
         return cells_of(self.setup, Number)
+
+    @property
+    def has_secrets(self) -> bool:
+        return any(cell.visibility != "public" for cell in (*self.zones, *self.numbers))
 
     def field(self, name: str) -> NDArray[Any]:
         """A number that every game has, by position."""

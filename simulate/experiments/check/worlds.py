@@ -28,8 +28,9 @@ _PLAY_OUT_EVERY, _PLAY_OUT_STEPS = 4, 400
 _STEPS_A_LOOK = 5  # a look at a world counts as so many steps of the rules
 _PATIENCE_SECONDS = 5.0  # for one look; beyond it the rules are stuck
 _ADVICE = (
-    "Search deals the unseen cards at random, and then calls the function under @game.sample. That "
-    "must set each other concealed field to a value that fits the view, and leave the view alone."
+    "Search deals the unseen cards by what is known, and then calls the function under "
+    "@game.sample. That must set each other concealed field to a value that fits the view, and "
+    "leave the view alone."
 )
 
 
@@ -74,8 +75,7 @@ class Worlds:
         return None
 
     def _unseen(self, cells: list[Cell], seat: int) -> list[Cell]:
-        concealed = (cell for cell in cells if cell.visibility != "public")
-        return [c for c in concealed if c.visibility == "hidden" or c.place.seats[0] != seat]
+        return [cell for cell in cells if not cell.is_seen_by(seat)]
 
     def _permuted(self, index: int) -> Finding | None:
         """Shuffle the unseen cards among their places, and take unseen numbers from elsewhere."""

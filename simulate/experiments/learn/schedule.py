@@ -37,7 +37,9 @@ _WITHOUT_LUCK = Exploration(entropy=(0.05, 0.01), pull=0.3, variety=(0.4, 0.2), 
 def is_open(setup: Setup) -> bool:
     """Whether all seats always know the same."""
     game = setup.game
-    has_secrets = any(field.visibility == "private" for field in game.records.fields.values())
+    has_secrets = any(
+        field.visibility in ("private", "blind") for field in game.records.fields.values()
+    )
     return setup.players == 1 or not (has_secrets or "reveal" in game.source.functions)
 
 

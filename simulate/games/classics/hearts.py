@@ -109,6 +109,8 @@ def apply(state, action):
         return
     card = Do.play.card(action)
     state.hand[state.seat].move(card, state.trick)
+    led = CARDS.suit[state.trick[0]]
+    state.hand[state.seat].lacks(CARDS.suit, led, when=CARDS.suit[card] != led)
     state.broken |= CARDS.points[card] > 0
     if len(state.trick) == 4:
         take_trick(state)

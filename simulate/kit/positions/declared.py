@@ -10,8 +10,8 @@ from simulate.core.game import Setup
 from simulate.core.header import bare_copy
 from simulate.core.rng import Rng
 from simulate.kit.cards import Cards, copies_of
-from simulate.kit.fields import Array, CardZone, Field, Number, RawField, Shape
-from simulate.kit.layout import Records, full_sets, sizes_of
+from simulate.kit.fields import Array, CardZone, Field, Number, RawField, Shape, full_sets
+from simulate.kit.layout import Records, sizes_of
 from simulate.kit.names import SEATS, names_of
 from simulate.kit.positions import values
 from simulate.kit.positions.forms import Draft, Entry, Form, refuse
@@ -87,7 +87,7 @@ class DeclaredForm(Form):
         return Counter({card: sets * copies for card, copies in enumerate(copies_of(cards))})
 
     @cached_property
-    def _openings(self) -> list[Any]:
+    def openings(self) -> list[Any]:
         states = [bare_copy(self._setup.start) for _ in range(_OPENINGS)]
         for number, state in enumerate(states):
             self._setup.game.rules.deal(state, Rng(number))
@@ -96,9 +96,9 @@ class DeclaredForm(Form):
     def _set_ups(self, name: str, draft: Draft) -> list[Any]:
         """An entry's plain value in each of some openings, as the draft's seat sees them."""
         publish, view = publisher(self._records), self._setup.game.view
-        for state in self._openings:
+        for state in self.openings:
             publish(state, draft.owner)
-        seen = (view._at(state._address, state) for state in self._openings)
+        seen = (view._at(state._address, state) for state in self.openings)
         return [draft.entries[name].value.plain(getattr(each, name)) for each in seen]
 
     def _as_set_up(self, name: str, draft: Draft) -> Any:
@@ -109,7 +109,7 @@ class DeclaredForm(Form):
 
     def _first_turn(self, draft: Draft) -> int:
         """The seat's first, if turns go round."""
-        opening = self._openings[0]
+        opening = self.openings[0]
         later = 0 if draft.view.together else (draft.view.seat - opening.seat) % opening.players
         return int(opening.turn + later)
 
@@ -151,14 +151,16 @@ class DeclaredForm(Form):
         for name, field in self._fields.items():
             if field.zone and field.zone.cards is cards and field.visibility == "hidden":
                 yield from _zones_in(getattr(state, name), field.shape)
-            elif field.zone and field.zone.cards is cards and field.visibility == "private":
-                others = (part for at, part in enumerate(getattr(state, name)) if at != seat)
-                yield from (z for part in others for z in _zones_in(part, _as_seen(name, field)[1]))
+            elif field.zone and field.zone.cards is cards and field.visibility != "public":
+                assert isinstance(field.shape, Array)
+                for owner, part in enumerate(getattr(state, name)):
+                    if not field.is_seen_by(seat, (owner,)):
+                        yield from _zones_in(part, field.shape.item)
 
 
 def _as_seen(name: str, field: Field) -> tuple[str, Shape]:
     """The name and the shape that the view has of a field that is not hidden."""
-    if field.visibility == "public":
+    if field.visibility != "private":
         return name, field.shape
     assert isinstance(field.shape, Array)
     return field.mine or name, field.shape.item

@@ -12,7 +12,7 @@ from simulate.core.game import Setup
 from simulate.core.parsing import as_text
 from simulate.core.records import Row
 from simulate.kit.positions.values import Value, Vocabulary, spelling
-from simulate.kit.zones import Zone
+from simulate.kit.zones import Pile
 
 
 class PositionError(InputError):
@@ -153,7 +153,7 @@ def _text(shown: Any) -> str:
 
 
 def _store(row: Any, plain: list[Any]) -> None:
-    if isinstance(row, Zone):
+    if isinstance(row, Pile):
         while len(row):
             row.draw()
         for card in plain:

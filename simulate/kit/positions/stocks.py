@@ -50,10 +50,11 @@ class Stock:
         self._as_set_up, self._at_first = as_set_up, at_first
         public = {name: f for name, f in fields.items() if f.visibility == "public"}
         self._private = {name: f for name, f in fields.items() if f.visibility == "private"}
+        self._blind = {name: f for name, f in fields.items() if f.visibility == "blind"}
         self._hidden = [f"{name}_size" for name, f in fields.items() if f.visibility == "hidden"]
-        self._sizes = [*self._hidden, *(f"{name}_size" for name in self._private)]
+        self._sizes = [*self._hidden, *(f"{name}_size" for name in self._private | self._blind)]
         # How many arrays lie round the zones of each entry that names cards.
-        self._visible = {name: _depth(f) for name, f in public.items()} | {
+        self._visible = {name: _depth(f) for name, f in (public | self._blind).items()} | {
             f.mine or name: _depth(f) - 1 for name, f in self._private.items()
         }
         self._by_seat = [name for name, f in public.items() if _is_by_seat(f) and _depth(f) == 1]
@@ -81,6 +82,12 @@ class Stock:
             own, sizes = field.mine or name, draft[f"{name}_size"]
             sizes[draft.owner] = _sizes(draft[own], self._visible[own])
             draft.require(f"{name}_size", sizes, own)
+        for name in self._blind:
+            sizes = _sizes(draft[name], self._visible[name])
+            if _total(sizes[draft.owner]):
+                refuse(name, f"seat {draft.owner} cannot see its own, so leave that empty.")
+            sizes[draft.owner] = draft[f"{name}_size"][draft.owner]
+            draft.require(f"{name}_size", sizes, name)
         in_play = self._count(self._at_first)
         for remedy in (self._adjust_deck, self._share_among_rivals, self._fill_the_one_left_out):
             if missing := in_play - self._count(draft.__getitem__):
@@ -123,7 +130,7 @@ class Stock:
 
     def _count(self, plain_of: Callable[[str], Any]) -> int:
         """All the cards that lie in some zone."""
-        own = {field.mine or name for name, field in self._private.items()}
+        own = {field.mine or name for name, field in (self._private | self._blind).items()}
         public = (self._cards(name, plain_of(name)) for name in self._visible if name not in own)
         return sum(cards.total() for cards in public) + _total(list(map(plain_of, self._sizes)))
 

@@ -12,8 +12,8 @@ from typing import Any
 from simulate.core.errors import InputError
 from simulate.kit.proofreading.findings import Findings
 from simulate.kit.proofreading.reader import Reading
-from simulate.kit.proofreading.source import source_of
 from simulate.kit.proofreading.values import Declarations
+from simulate.kit.rewriting import source_of
 
 __all__ = ["Declarations", "proofread"]
 

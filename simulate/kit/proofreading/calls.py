@@ -25,7 +25,7 @@ from simulate.kit.proofreading.values import (
 
 # The arguments of a zone's methods.
 _ZONE_METHODS = {
-    **dict.fromkeys(("add", "index", "remove"), ("card",)),
+    **dict.fromkeys(("add", "index", "remove", "show_card", "lacks_card"), ("card",)),
     **dict.fromkeys(("deal", "move_all"), ("to",)),
     **dict.fromkeys(("top", "draw", "pop"), ()),
     "insert": ("index", "card"),
@@ -57,13 +57,15 @@ class Call:
             return PLAIN
         if name == "fill":
             self._put(first, item_of(array.item) if array.is_grid else array.item)
+        if name in ("lacks", "tell") and len(self._terms) > 1 and first:
+            self._put(self._terms[1], item_of(first.value))
         if name == "has":
             return FLAG
         if not (array.is_zone and name in _ZONE_METHODS):
             return None
         given = self._by_name(*_ZONE_METHODS[name])
         self._put(given.get("card"), array.item)
-        if other := given.get("to") or given.get("other"):
+        if other := name in TAKING_OUT and (given.get("to") or given.get("other")):
             self._checks.same_cards(array, other)
         return array.item if name in ("top", "draw", "pop") else PLAIN if name == "index" else None
 

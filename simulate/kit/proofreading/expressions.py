@@ -1,7 +1,6 @@
 """The value of each expression in a function, from what is known of its variables."""
 
 import ast
-import builtins
 from abc import ABC, abstractmethod
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -36,6 +35,7 @@ from simulate.kit.proofreading.values import (
     member,
     named,
 )
+from simulate.kit.rewriting import outer_value
 
 Variables = dict[str, Value]
 
@@ -104,18 +104,9 @@ class Expressions(ABC):
         return known(node.value)
 
     def of_Name(self, node: ast.Name) -> Value:
-        code = self.function.__code__
         if node.id in self.variables:
             return self._still_there(Term(node, self.variables[node.id])).value
-        if node.id in code.co_freevars:
-            cell = (self.function.__closure__ or ())[code.co_freevars.index(node.id)]
-            with suppress(ValueError):  # it has no value yet
-                return known(cell.cell_contents)
-        elif node.id not in (*code.co_varnames, *code.co_cellvars):
-            for names in self.function.__globals__, vars(builtins):
-                if node.id in names:
-                    return known(names[node.id])
-        return None
+        return next(map(known, outer_value(self.function, node.id)), None)
 
     def of_NamedExpr(self, node: ast.NamedExpr) -> Value:
         self.variables[node.target.id] = self.value(node.value)

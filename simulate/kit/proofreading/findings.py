@@ -8,10 +8,8 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
-from simulate.compiler.reach import written_code
 from simulate.kit.names import Names
-from simulate.kit.proofreading.corrections import as_written
-from simulate.kit.proofreading.source import Correction, corrected_code
+from simulate.kit.rewriting import Correction, correct_function, corrections_of, key_of
 
 _TWO_MEANINGS = (
     "this means different things in different calls of the function. For a word, write its name, "
@@ -40,7 +38,7 @@ class Findings:
     def __init__(self) -> None:
         self.slips: dict[tuple[str, int], str] = {}
         self.is_muted = False
-        self._corrections: dict[FunctionType, dict[ast.AST, Correction]] = {}
+        self._corrections: dict[FunctionType, dict[Any, Correction]] = {}
         self._words: dict[FunctionType, set[str]] = {}
 
     @contextmanager
@@ -59,9 +57,8 @@ class Findings:
     def correct(self, function: FunctionType, node: ast.AST, *correction: Any) -> None:
         if self.is_muted:
             return
-        # They are kept with the function, as two games or strategies may share it.
-        made = self._corrections[function] = vars(function).setdefault("corrections", {})
-        if made.setdefault(node, correction) != correction:
+        made = self._corrections.setdefault(function, dict(corrections_of(function)))
+        if made.setdefault((key_of(node), "meaning"), correction) != correction:
             self.refuse(function, node, _TWO_MEANINGS)
 
     def watch(self, function: FunctionType, text: str) -> None:
@@ -69,16 +66,11 @@ class Findings:
         self._words.setdefault(function, set()).add(text)
 
     def correct_functions(self) -> None:
-        for function in {**self._corrections, **self._words}:
-            corrections = self._corrections.get(function, {})
-            changes = {
-                node: made for node, made in corrections.items() if made[0] is not as_written
-            }
-            code = corrected_code(function, changes) if changes else written_code(function)
-            if words := self._words.get(function):
-                code = _watching(code, words)
+        for function, corrections in self._corrections.items():
+            correct_function(function, corrections)
+        for function, words in self._words.items():
             vars(function).setdefault("written_code", function.__code__)
-            function.__code__ = code
+            function.__code__ = _watching(function.__code__, words)
 
     def account(self) -> str:
         lines = []

@@ -17,7 +17,6 @@ from simulate.kit.proofreading.calls import TAKING_OUT, Call
 from simulate.kit.proofreading.checks import Checks, Term
 from simulate.kit.proofreading.expressions import Effects, Expressions
 from simulate.kit.proofreading.findings import Findings
-from simulate.kit.proofreading.source import Definition, source_of
 from simulate.kit.proofreading.values import (
     NOTHING,
     Array,
@@ -32,6 +31,7 @@ from simulate.kit.proofreading.values import (
     either,
     item_of,
 )
+from simulate.kit.rewriting import Definition, source_of
 
 _MOST_READINGS = 50  # of one function, each with other arguments
 

@@ -223,6 +223,6 @@ class Declarations:
                 shapes[field.mine or name] = field.shape.item
             if field.zone and field.visibility != "public":
                 shapes[f"{name}_size"] = sizes_of(field.shape)
-            if role == "state" or field.visibility == "public":
+            if role == "state" or field.visibility in ("public", "blind"):
                 shapes[name] = field.shape
         return shapes

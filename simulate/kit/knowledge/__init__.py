@@ -1,0 +1,1 @@
+"""The ledgers of one game: keeping them, and putting them into words."""

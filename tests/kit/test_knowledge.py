@@ -1,0 +1,593 @@
+"""What a seat knows of the unseen cards: all that it has seen, nothing more, and never a guess."""
+
+import json
+import textwrap
+from collections import Counter, defaultdict
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import simulate
+from simulate import InputError, Rng, kit
+from simulate.core.addresses import address_of
+from simulate.core.game import Moment
+from simulate.core.header import bare_copy
+from simulate.engine.position_codec import PositionCodec
+from simulate.kit.ledgers import ledger as book
+from simulate.kit.ledgers import sight
+from simulate.kit.positions.text import as_toml, read_toml
+from simulate.kit.views import publisher
+from simulate.learning.inputs import inputs_of
+from simulate.loading.catalog import find_game, set_up
+from simulate.loading.sources import Sources
+from tests.conftest import ROOT
+
+HEADER = "from simulate.kit import *\nfrom simulate import strategy\n"
+LANTERNS, MASQUERADE = (
+    str(ROOT / "examples" / f"{name}.py") for name in ("lanterns", "masquerade")
+)
+MARKET = str(ROOT / "tests" / "kit" / "games" / "market.py")
+
+
+def table(game, players=None):
+    spec = find_game(game)
+    return set_up(spec, players or spec.default_players, {}, Sources())
+
+
+def random_game(setup, seed, steps=10_000):
+    """Each state, with the action that led to it."""
+    game, state, chance, action = setup.game, bare_copy(setup.start), Random(seed), None
+    game.rules.deal(state, Rng(seed))
+    for _ in range(steps):
+        yield bare_copy(state), action
+        if state.over:
+            return
+        action = game.actions.nth_legal(state, chance.randrange(game.actions.count_legal(state)))
+        game.rules.apply(state, action)
+
+
+def zones_of(game, state, deck):
+    places = (place for name in deck.first_zones for place, _ in game.records.zones(name))
+    return [list(state._read(game.records.kind_of(p.shape), p.offset)) for p in places]
+
+
+def fits(ledger, zones):
+    """Whether these cards can fill the ledger's places: a search for a way to label them."""
+    starts, labels, first = (
+        book.starts_of(ledger),
+        book.labels_of(ledger),
+        book.first_copies_of(ledger),
+    )
+    kinds = book.shorts_at(ledger)[book.KINDS]
+    left = Counter(
+        (-book.pools_of(ledger)[copy], card)
+        for card in range(kinds)
+        for copy in range(first[card], first[card + 1])
+    )
+    slots = []
+    for zone, cards in enumerate(zones, 1):
+        if len(cards) != book.size_of_zone(ledger, zone):
+            return False
+        mixed = range(starts[zone], starts[zone] + book.mixed_of(ledger)[zone])
+        slots += [(c, mixed if n < len(mixed) else [starts[zone] + n]) for n, c in enumerate(cards)]
+    slots.sort(key=lambda slot: len(slot[1]))
+    used = set()
+
+    def fill(done):
+        if done == len(slots):
+            return True
+        card, places = slots[done]
+        free = [p for p in places if p not in used and not book.is_ruled_out(ledger, p, card)]
+        for label, place in sorted({labels[p]: p for p in free}.items(), reverse=True):
+            if label == card or (label < 0 and left[label, card] > 0):
+                used.add(place)
+                left[label, card] -= 1
+                if fill(done + 1):
+                    return True
+                used.remove(place)
+                left[label, card] += 1
+        return False
+
+    return fill(0)
+
+
+@pytest.fixture
+def never_lost(monkeypatch):
+    def lose_track(ledger):
+        raise AssertionError("a ledger has lost track")
+
+    monkeypatch.setattr(book, "lose_track", lose_track)
+
+
+def assert_sound(setup, state, seed):
+    game = setup.game
+    for deck in game.records.decks:
+        ledgers = [*list(state._ledgers)[: state.players], state._known_to_all]
+        for ledger in ledgers:
+            assert fits(address_of(ledger) + deck.offset, zones_of(game, state, deck))
+    if not state.over and not game.knowledge.unsampled:
+        world = kit.sample_world(state, Rng(seed))
+        size = game.view.dtype.itemsize
+        assert bytes(world)[:size] == bytes(state)[:size]
+        for deck in game.records.decks:
+            assert fits(address_of(state._known) + deck.offset, zones_of(game, world, deck))
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "games"),
+    [("hearts", 4, 3), (LANTERNS, 3, 5), (MASQUERADE, 4, 30), (MARKET, 3, 2), ("goofspiel", 2, 2)],
+    ids=lambda value: Path(str(value)).stem,
+)
+def test_the_true_position_is_always_possible_and_can_be_typed(
+    game, players, games, never_lost, monkeypatch
+):
+    monkeypatch.setattr("simulate.engine.position_codec._TRIAL_GAMES", 0)
+    setup = table(game, players)
+    codec = PositionCodec(setup)
+    for seed in range(games):
+        for step, (state, _) in enumerate(random_game(setup, seed)):
+            assert_sound(setup, state, step)
+            if step % 3 == 0 and not state.over:
+                written = codec.write(state)
+                read = codec.read(read_toml(as_toml(written).encode(), "test"))
+                assert codec.write(read) == written or game == MARKET  # whose order is left out
+                for deck in setup.game.records.decks:
+                    zones = zones_of(setup.game, state, deck)
+                    assert fits(address_of(read._known) + deck.offset, zones), written
+
+
+TRICK = """
+CARDS = Cards(range(4))
+
+class Table(State):
+    box = zone(CARDS, full=True)
+    left = hidden(zone(CARDS))
+    right = hidden(zone(CARDS))
+    cups = hidden(array(2, zone(CARDS)))
+    hand = private(zone(CARDS))
+    spare = zone(CARDS)
+    coin = hidden(number(0, 1))
+
+class Do(Actions):
+    go = action()
+    pick = action(card=CARDS)
+
+game = Game("trick", Table, Do, compiled=False)
+
+def pass_on(source, target):
+    source.deal(target)
+
+def maybe_swap(state):
+    if state.coin:
+        return
+    state.left.swap(state.right)
+
+@game.setup
+def setup(state, chance):
+    state.coin = chance.below(2)
+    state.box.deal(state.left, 2)
+
+@game.sample
+def sample(state, chance):
+    state.coin = chance.below(2)
+
+@game.legal
+def legal(view, allow):
+    allow(Do.go)
+    allow.each(Do.pick, view.hand)
+
+@game.apply
+def apply(state, action, chance):
+    if state.turn == 1:
+FIRST
+    elif action in Do.pick:
+        state.hand[state.seat].move(Do.pick.card(action), state.left)
+    elif state.left:
+        state.left.deal(state.hand[state.seat])
+    state.over = state.turn == 4
+    state.end_turn()
+
+@game.score
+def score(state, seat):
+    return len(state.hand[seat])
+"""
+SLEIGHTS = [
+    "state.right.add(state.box.pop(chance.below(2))); state.box.deal(state.left)",
+    "state.box.deal(state.right, 2)\nif state.coin:\n    state.left.swap(state.right)",
+    "state.box.deal(state.right, 2); maybe_swap(state)",
+    "pass_on(state.box, state.cups[state.coin]); pass_on(state.box, state.cups[1 - state.coin])",
+    "if state.coin:\n    chance.shuffle(state.left)",
+    "if state.coin:\n    state.left.sort()",
+    "if state.coin:\n    state.left.insert(0, state.left.draw())",
+    "state.left.insert(chance.below(3), state.box.draw())",
+    "state.left.deal(state.right, chance.below(3)); state.left.move_all(state.cups[0])\n"
+    "state.right.move_all(state.cups[0]); state.cups[0].move_all(state.left)",
+    "chance.shuffle(state.box); state.box.deal(state.left); state.box.deal(state.right)",
+    "state.box.move(state.coin, state.left); state.box.deal(state.right)",
+    "if state.coin:\n    state.box.move(0, state.left); state.box.move(1, state.right)\n"
+    "else:\n    state.box.move(1, state.left); state.box.move(0, state.right)",
+    "state.box.draw(); state.box.draw()\nif state.coin:\n    state.left.add(0)\n"
+    "if not state.coin:\n    state.left.add(1)",
+    "state.left[0], state.left[1] = state.left[state.coin], state.left[1 - state.coin]",
+    "cards = [state.left.draw(), state.left.draw()]; chance.shuffle(cards)\n"
+    "for card in cards:\n    state.left.add(card)",
+    "(state.left if state.coin else state.right).add(state.box.draw())\n"
+    "(state.right if len(state.left) == 3 else state.left).add(state.box.draw())",
+    "state.coin and state.left.insert(0, state.left.draw())",
+    "for _ in range(2):\n    if chance.below(2):\n        break\n"
+    "    state.left.insert(0, state.left.draw())",
+    "chance.shuffle(state.left); state.left.deal(state.spare); state.spare.deal(state.right)",
+    "import random\nrandom.Random(state.coin + 4).shuffle(state.left)",
+    "state.box.deal(state.right, 2)\n"
+    "(lambda: None, lambda: state.left.swap(state.right))[state.coin]()",
+]
+
+
+def trick(write, code):
+    return write(TRICK.replace("FIRST", textwrap.indent(code, " " * 8)), "trick.py", HEADER)
+
+
+def histories(setup, games):
+    """For each seat and moment: what it has seen, and what it is told and can read."""
+    game, notation = setup.game, setup.game.look.notation
+    publish = publisher(game.records)
+    for seed in range(games):
+        seen, before = defaultdict(list), None
+        for state, action in random_game(setup, seed):
+            assert_sound(setup, state, seed)
+            scene = notation.scene(setup.layout, state)
+            move = (before.seat, setup.action_name(action), action) if before else (None, "", -1)
+            moment = Moment(scene, *move, state, bool(before and before.together))
+            for seat in range(setup.players):
+                told = notation.seen_by(setup.layout, moment, seat)
+                own = action if before and before.seat == seat else None
+                seen[seat].append((own, {k: v for k, v in told.scene.items() if k != "_known"}))
+                view = bare_copy(state)
+                publish(view, seat)
+                known = (
+                    (bytes(view._known), bytes(view._known_to_all)) if game.records.decks else ()
+                )
+                kind = told.action.split()[:1] if own is None else []
+                yield (
+                    json.dumps([seat, kind, seen[seat]]),
+                    (told.action, json.dumps(told.scene), known),
+                )
+                seen[seat].append(kind)
+            before = state
+
+
+def assert_alike_histories_give_the_same_bytes(setup, games):
+    found = defaultdict(list)
+    for history, told in histories(setup, games):
+        found[history].append(told)
+    assert max(map(len, found.values())) > 3
+    for history, versions in found.items():
+        assert len(set(versions)) == 1, history
+
+
+@pytest.mark.parametrize("code", SLEIGHTS, ids=range(len(SLEIGHTS)))
+def test_a_move_that_hangs_on_a_secret_gives_nothing_away(write, code):
+    assert_alike_histories_give_the_same_bytes(table(trick(write, code)), 24)
+
+
+SEALED = """
+CARDS = Cards({"sword": 3, "shield": 3})
+
+class Table(State):
+    deck = hidden(zone(CARDS, full=True))
+    hand = private(zone(CARDS))
+    laid = private(zone(CARDS))
+    vault = private(number(0, 9))
+
+class Do(Actions):
+    lay = action(card=CARDS)
+    store = action(coins=range(2))
+
+game = Game("sealed", Table, Do, compiled=False)
+
+@game.setup
+def setup(state, chance):
+    chance.shuffle(state.deck)
+    for hand in state.hand:
+        state.deck.deal(hand, 2)
+
+@game.legal
+def legal(view, allow):
+    if view.together:
+        allow.all(Do.store)
+    else:
+        allow.each(Do.lay, view.hand)
+
+@game.apply
+def apply(state, action):
+    state.hand[state.seat].move(Do.lay.card(action), state.laid[state.seat])
+    state.together = state.seat == 1
+    state.end_turn()
+
+@game.reveal
+def reveal(state, actions):
+    for seat in range(2):
+        state.vault[seat] += Do.store.coins(actions[seat])
+    state.over = True
+
+@game.score
+def score(state, seat):
+    return state.vault[seat]
+"""
+
+
+def test_a_replay_shows_no_card_laid_face_down_and_no_sealed_choice(write):
+    game = write(SEALED, "sealed.py", HEADER)
+    assert_alike_histories_give_the_same_bytes(table(game), 150)
+    steps = simulate.trace(game, "random", seed=1).as_json(seat=0)["steps"]
+    assert [step["action"] for step in steps][1::2] == ["lay hidden", "hidden"]
+
+
+def test_a_secret_that_sample_leaves_unset_is_refused_by_name(write):
+    game = write(
+        SEALED + "\n@game.sample\ndef sample(state, chance):\n    pass\n", "half.py", HEADER
+    )
+    with pytest.raises(InputError, match="no way to guess vault"):
+        simulate.run(game, "ismcts", games=1)
+
+
+def after_first_move(write, code):
+    return [state for state, _ in random_game(table(trick(write, code)), 0, steps=2)][-1]
+
+
+@pytest.mark.parametrize(
+    ("code", "left", "top"),
+    [
+        ("pass", [2, 3], 2),
+        ("chance.shuffle(state.left)", [2, 3], None),
+        ("chance.shuffle(state.left); state.box.deal(state.left)", [1, 2, 3], 1),
+        ("state.left.add(state.box.draw())", [1, 2, 3], 1),
+        ("state.left.add(0); state.box.remove(0)", [0, 2, 3], 0),
+        ("state.left.add(state.box[0]); state.box[0] = state.left.pop(0)", None, None),
+        ("state.spare.add(state.box[0]); state.box[0] = state.left.draw()", [3], 3),
+        ("chance.shuffle(state.left); state.left.deal(state.right)", [], None),
+        (
+            "chance.shuffle(state.left); state.left.deal(state.right); state.right.show()",
+            "one",
+            "one",
+        ),
+        ("chance.shuffle(state.left); state.left.show(1, top=1)", [2, 3], "one"),
+        ("chance.shuffle(state.left); state.left.show(0, top=1)", [2, 3], None),
+    ],
+)
+def test_what_has_been_seen_is_known(write, code, left, top):
+    state = after_first_move(write, code)
+    assert_sound(table("trick.py"), state, 0)
+    if left is not None:
+        assert list(state.left_known()) == (sorted(state.left) if left == "one" else left)
+        chances = state.left_chances(len(state.left) - 1)
+        assert (chances.argmax() if chances.max() == 1 else None) == (
+            state.left.top() if top == "one" else top
+        )
+
+
+def test_a_deck_builders_own_cards_are_known_and_a_rivals_are_pooled(never_lost):
+    setup = table(MARKET, 3)
+    for state, _ in random_game(setup, 3):
+        seat = state.seat
+        assert list(state.deck_known(seat)) == sorted(state.deck[seat])
+        world = kit.sample_world(state, Rng(1)) if not state.over else state
+        for rival in range(3):
+            owned = ([*s.deck[rival], *s.hand[rival], *s.discard[rival]] for s in (state, world))
+            assert Counter(next(owned)) == Counter(next(owned))
+
+
+def test_no_world_of_hearts_breaks_a_void_or_forgets_a_passed_card(never_lost):
+    from simulate.games.classics.hearts import CARDS, Do
+
+    setup, tried = table("hearts"), 0
+    for seed in range(4):
+        voids, passed, before = defaultdict(set), defaultdict(set), None
+        for state, action in random_game(setup, seed):
+            if before and action in Do.pass_:
+                passed[before.seat].add(Do.pass_.card(action))
+            elif before and before.trick:
+                led = CARDS.suit[before.trick[0]]
+                voids[before.seat] |= {led} - {CARDS.suit[Do.play.card(action)]}
+            before = state
+            if state.over or state.passing:
+                continue
+            world = kit.sample_world(state, Rng(tried))
+            for seat, hand in enumerate(world.hand):
+                assert not voids[seat] & {CARDS.suit[card] for card in hand}
+                assert passed[state.seat] & {*state.hand[seat]} <= {*hand}
+            tried += any(voids[seat] for seat in range(4) if seat != state.seat)
+    assert tried > 100
+
+
+def test_dealing_within_limits_makes_each_fitting_deal_as_likely(write):
+    code = """
+        state.box.move_all(state.left); chance.shuffle(state.left)
+        state.left.deal(state.right); state.left.deal(state.cups[0]); state.left.deal(state.cups[1])
+        state.right.lacks(CARDS.value, 0, when=0 not in state.right)
+        for card in (0, 1):
+            if card not in state.cups[0]:
+                state.cups[0].lacks_card(card)
+    """
+    setup = table(trick(write, textwrap.dedent(code)))
+    states = ([*random_game(setup, seed, steps=2)][-1][0] for seed in range(50))
+    state = next(s for s in states if s.right[0] != 0 and s.cups[0][0] > 1)
+    worlds = (kit.sample_world(state, Rng(key)) for key in range(800))
+    counts = Counter((w.left[0], w.right[0], w.cups[0][0], w.cups[1][0]) for w in worlds)
+    assert len(counts) == 2 * 2 * 2
+    assert sum((count - 100) ** 2 / 100 for count in counts.values()) < 24  # chi-squared, 7 degrees
+
+
+def test_a_hint_and_a_peek_are_known_to_those_who_got_them(never_lost):
+    setup = table(LANTERNS, 2)
+    lanterns, state = setup.game.source.module, next(random_game(setup, 1))[0]
+    assert (list(state.hand[1]), len(setup.game.view._at(address_of(state)).hand[0])) != ([], 0)
+    colour = lanterns["CARDS"].colour[state.hand[1][0]]
+    setup.game.rules.apply(state, lanterns["Do"].tell_colour(1, colour))
+    for place, card in enumerate(state.hand[1]):
+        possible = {lanterns["CARDS"].colour[c] for c in state.hand_chances(1, place).nonzero()[0]}
+        assert possible == (
+            {colour} if lanterns["CARDS"].colour[card] == colour else {*range(5)} - {colour}
+        )
+    setup, peeks = table(MASQUERADE, 3), 0
+    for seed in range(40):
+        before = None
+        for state, action in random_game(setup, seed):
+            if before and setup.action_name(action).startswith(("use spy", "use dancer")):
+                rival, view = int(setup.action_name(action)[-1]), bare_copy(state)
+                publisher(setup.game.records)(view, before.seat)
+                assert state.hand[rival][0] in view.hand_known(rival)
+                peeks += 1
+            before = state
+    assert peeks > 15
+
+
+def test_a_typed_position_says_what_is_known():
+    hand = ["2C", "3C", "4C", "5C", "6C", "7C", "8C", "9C", "TC", "JC", "QC", "KC", "AC"]
+    typed = {"seat": 0, "hand": hand, "passing": "none"}
+    known = [{"zone": "hand 1", "has": ["QS"], "lacks": "hearts"}]
+    codec = PositionCodec(table("hearts"))
+    position = codec.read(typed | {"known": known})
+    for key in range(20):
+        held = setup_names(codec, kit.sample_world(position, Rng(key)))
+        assert "QS" in held
+        assert not any(name.endswith("H") for name in held)
+    for wrong, problem in [
+        ({"zone": "hand 1", "has": ["2C"]}, "no further 2C is out of sight"),
+        ({"zone": "hnad 1"}, "Did you mean 'hand 1'"),
+        (
+            {"zone": "hand 1", "lacks": "hearts, spades, diamonds"},
+            "no deal of the unseen cards fits",
+        ),
+    ]:
+        with pytest.raises(InputError, match=f"known: .*{problem}"):
+            codec.read(typed | {"known": [wrong]})
+
+
+def setup_names(codec, world):
+    return codec.game.look.notation.scene(codec.setup.layout, world)["hand"][1]
+
+
+def test_a_position_may_not_leave_out_what_its_players_would_know():
+    setup = table(MARKET)
+    codec, states = PositionCodec(setup), [state for state, _ in random_game(setup, 0, steps=12)]
+    opening, later = (
+        {k: v for k, v in codec.write(s).items() if "known" not in k} for s in states[::11]
+    )
+    assert list(codec.read(opening).deck_known(0)) == sorted(states[0].deck[0])
+    with pytest.raises(InputError, match="known: it is missing"):
+        codec.read(later)
+
+
+def test_the_learner_gets_it_as_inputs():
+    names = inputs_of(find_game(LANTERNS)).position
+    assert {"hand[+0][4] may be red-1", "deck is known to have red-1"} <= {*names}
+
+
+OWN_DECKS = """
+CARDS = Cards([{"name": "one", "value": 1, "copies": 8}, {"name": "nine", "value": 9, "copies": 2}])
+
+class Table(State):
+    supply = zone(CARDS, full=True)
+    deck = hidden(per_seat(zone(CARDS)))
+    offer = zone(CARDS)
+    hand = private(zone(CARDS))
+    prize = hidden(number(0, 9))
+    points: int
+
+class Do(Actions):
+    keep, draw = action(), action()
+    guess = action(card=CARDS)
+
+game = Game("own_decks", Table, Do, compiled=COMPILED)
+
+@game.setup
+def setup(state, chance):
+    while state.supply:
+        state.supply.deal(state.deck[0 if state.supply.top() == "nine" else 1])
+    for deck in state.deck:
+        chance.shuffle(deck)
+    state.prize = 5 + chance.below(5)
+
+@game.sample
+def sample(state, chance):
+    SAMPLE
+
+@game.legal
+def legal(view, allow):
+    allow(Do.keep)
+    allow(Do.draw)
+
+@game.apply
+def apply(state, action):
+    state.points = CARDS.value[state.deck[0].top()] if action == Do.draw else 6
+    FAULT
+    state.over = True
+
+@game.score
+def score(state, seat):
+    return 6 if seat else state.points
+
+@strategy(game)
+def counter(view, params, rng):
+    return Do.draw if sum(CARDS.value[card] for card in view.deck_known(0)) == 18 else Do.keep
+"""
+
+
+def own_decks(write, compiled=False, sample="state.prize = 5 + chance.below(5)", fault="pass"):
+    text = OWN_DECKS.replace("COMPILED", str(compiled)).replace("SAMPLE", sample)
+    return write(text.replace("FAULT", fault), "own_decks.py", HEADER)
+
+
+@pytest.mark.parametrize("player", ["ismcts", "counter"])
+def test_compiled_strategies_use_it(write, player):
+    result = simulate.run(own_decks(write, compiled=True), player, games=50, seed=1)
+    assert (result["seats"][0]["win_share"]["mean"], result["warnings"]) == (1, [])
+
+
+def test_a_run_that_has_no_use_for_it_is_not_followed(write, monkeypatch, unfilmed):
+    monkeypatch.setattr(sight, "begin", lambda *_: pytest.fail("it was followed"))
+    assert simulate.run(own_decks(write), "random", games=5)["games"] == 5
+
+
+def test_a_fault_in_an_imagined_world_says_so(write):
+    game = own_decks(write, sample="state.prize = 0", fault="state.points //= state.prize")
+    with pytest.raises(simulate.GameError, match="This happened in an imagined world"):
+        simulate.run(game, "ismcts", games=1)
+
+
+@pytest.mark.parametrize(
+    ("sample", "field"),
+    [
+        ("state.prize = chance.below(10)", "prize"),
+        ("state.prize = 5 + chance.below(5); state.deck[0].move_all(state.deck[1]); "
+         "chance.shuffle(state.deck[1]); state.deck[1].deal(state.deck[0], 2)", "deck"),
+        ("state.prize = 5 + chance.below(5)", None),
+    ],
+)  # fmt: skip
+def test_check_names_the_field_that_sample_gets_wrong(write, sample, field):
+    report = simulate.check(own_decks(write, sample=sample), games=120, seed=1)
+    found = [
+        problem["message"] for problem in report["problems"] if problem["kind"] == "wrong sample"
+    ]
+    assert [f"get {field} wrong" in message for message in found] == ([True] if field else [])
+
+
+def test_check_notices_a_card_that_was_taken_face_up_and_forgotten(write):
+    code = """
+        state.left.move_all(state.box); chance.shuffle(state.box); state.box.deal(state.right, 3)
+    """
+    game = trick(write, textwrap.dedent(code))
+    text = Path(game).read_text().replace("elif state.left:", "elif state.box:")
+    text = text.replace("state.left.deal(state.hand[state.seat])", "TAKE")
+    for take, notes in [
+        ("state.box.deal(state.left)", 0),
+        ("eval('state.box.deal(state.left)', {'state': state})", 1),
+    ]:
+        Path(game).write_text(text.replace("TAKE", take))
+        report = simulate.check(game, games=120, seed=1)
+        forgotten = [
+            note["message"] for note in report["notes"] if note["kind"] == "search forgets"
+        ]
+        assert sum("get left wrong" in message for message in forgotten) == notes

@@ -75,6 +75,11 @@ def memories_size(position: ViewHeader) -> int:
 def copy_position(target: ViewHeader, source: ViewHeader) -> None:
     """With every seat's memories. The target must have room for them."""
     copy_into(target, source)
+    copy_memories(target, source)
+
+
+@inline
+def copy_memories(target: ViewHeader, source: ViewHeader) -> None:
     size = memories_size(source)
     if size:
         copy_bytes(address_of(target) - size, address_of(source) - size, size)

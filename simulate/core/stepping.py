@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from simulate.core.addresses import address_of, copy_bytes, copy_into
 from simulate.core.game import GameSpec
 from simulate.core.marks import inline
 
@@ -28,6 +29,20 @@ class Stepper:
 @inline
 def unwatched(context: Any, state: Any, action: int) -> bool:
     return True
+
+
+def state_copier(game: GameSpec) -> Callable[[Any, Any], None]:
+    """A game that is not followed leaves the seats' ledgers behind."""
+    size = game.records.unfollowed_size
+
+    @inline
+    def copy_state(target: Any, source: Any) -> None:
+        if source._is_followed:
+            copy_into(target, source)
+        else:
+            copy_bytes(address_of(target), address_of(source), size)
+
+    return copy_state if game.records.decks else copy_into
 
 
 @cache

@@ -12,12 +12,12 @@ from typing import Any, cast
 from simulate.core.addresses import alias, allocator, clear, copy_into
 from simulate.core.errors import InputError
 from simulate.core.game import GameSpec, game_of
-from simulate.core.header import copy_position, memories_size
+from simulate.core.header import copy_memories, memories_size
 from simulate.core.marks import F, inline, primitive
 from simulate.core.memories import clear_memories, copy_own_memories
 from simulate.core.policy import needs_knowledge
 from simulate.core.rng import Rng, start_stream, subkey
-from simulate.core.stepping import stepper_of, unwatched
+from simulate.core.stepping import state_copier, stepper_of, unwatched
 
 _new_rng = allocator(Rng)
 # A reference without numba's reference counting, which would double the cost of each step.
@@ -61,6 +61,7 @@ def _functions_of(game: GameSpec) -> dict[str, Callable[..., Any]]:
     )
     step, play_on = stepper_of(game).step, stepper_of(game).play_on
 
+    copy_state = state_copier(game)
     spare_following = _spare_following if game.knowledge.can_be_spared else _follow_as_before
 
     def sample_world(view: Any, rng: Rng, inference: float = 0.0) -> Any:
@@ -74,8 +75,12 @@ def _functions_of(game: GameSpec) -> dict[str, Callable[..., Any]]:
 
     def copy_world(world: Any) -> Any:
         copy = new_state(memories_size(world))
-        copy_position(unlocked(copy), as_world(world))
+        copy_state(unlocked(copy), as_world(world))
+        copy_memories(copy, world)
         return copy
+
+    def prepare_for(world: Any, policy: Any) -> None:
+        spare_following(unlocked(world), policy)
 
     def play(world: Any, action: int) -> None:
         if not step(unlocked(world), _given_action, unwatched, action):
@@ -92,7 +97,7 @@ def _functions_of(game: GameSpec) -> dict[str, Callable[..., Any]]:
     def payoff(world: Any, seat: int) -> float:
         return payoff_of(as_world(world), seat)
 
-    own = sample_world, copy_world, play, play_out, win_share, payoff
+    own = sample_world, copy_world, prepare_for, play, play_out, win_share, payoff
     return {function.__name__: function for function in own} | {
         "count_legal": game.actions.count_legal,
         "nth_legal": game.actions.nth_legal,
@@ -144,6 +149,11 @@ def sample_world(view: Any, rng: Rng, inference: float = 0.0) -> Any:
 @_by_game
 def copy_world(world: Any) -> Any:
     """A copy to play on, which leaves the original as it is."""
+
+
+@_by_game
+def prepare_for(world: Any, policy: Any) -> Any:
+    """Say that only this policy will play on in a world, which may make that quicker."""
 
 
 @_by_game

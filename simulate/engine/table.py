@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from simulate.core.addresses import address_of, copy_bytes, copy_into, reader
+from simulate.core.addresses import reader
 from simulate.core.game import GameSpec
 from simulate.core.header import MAX_SEATS
 from simulate.core.kinds import INT64, Repeated, array, pointer
@@ -13,6 +13,7 @@ from simulate.core.memories import clear_memories
 from simulate.core.policy import NO_ACTION, Policy
 from simulate.core.records import Record, Row
 from simulate.core.rng import Rng, shuffle, start_stream, subkey, wrapping_add
+from simulate.core.stepping import state_copier
 
 GROUPS = 32  # tallies are kept by deal number modulo this, for intervals over deals
 
@@ -84,25 +85,11 @@ def take_seats(table: Table, rotation: int) -> None:
         )
 
 
-def _copier(game: GameSpec) -> Callable[[Any, Any], None]:
-    """A game that is not followed leaves the seats' ledgers behind."""
-    size = game.records.unfollowed_size
-
-    @inline
-    def copy_state(target: Any, source: Any) -> None:
-        if source._is_followed:
-            copy_into(target, source)
-        else:
-            copy_bytes(address_of(target), address_of(source), size)
-
-    return copy_state if game.records.decks else copy_into
-
-
 @cache
 def dealer_for(game: GameSpec) -> tuple[Callable[[Table, int], None], Callable[[Table, int], Any]]:
     """`deal(table, number)`, and `start_game(table, rotation)`, which gives the state to play."""
     state_at, deal_cards = reader(game.state, True), game.rules.deal
-    copy_state = _copier(game)
+    copy_state = state_copier(game)
 
     def deal(table: Table, number: int) -> None:
         begin_deal(table, number)

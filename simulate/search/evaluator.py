@@ -11,7 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulate.core.rng import Rng
-from simulate.core.worlds import count_legal, is_legal, nth_legal, payoff, play_out, win_share
+from simulate.core.worlds import (
+    count_legal,
+    is_legal,
+    nth_legal,
+    payoff,
+    play_out,
+    prepare_for,
+    win_share,
+)
 
 _STEP_COST = 1e-10  # so little that it only breaks ties
 
@@ -26,6 +34,10 @@ class Prior(NamedTuple):
     horizon: float  # so many turns before that, a lead is expected to be half as large
 
 
+def _as_it_is(context: Any, world: Any) -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Evaluator:
     """Each function first takes a context, which is whatever this kind of evaluator needs."""
@@ -34,6 +46,7 @@ class Evaluator:
     choose: Callable[[Any, Any, Rng], int]  # (context, world, rng): the move that it would play
     play_on: Callable[[Any, Any, int, Rng], None]  # (context, world, seat, rng): until it can judge
     value: Callable[[Any, Any, int], float]  # (context, world, seat), after `play_on`
+    prepare: Callable[[Any, Any], None] = _as_it_is  # (context, world), as it has been sampled
 
 
 class Rollouts(NamedTuple):
@@ -77,4 +90,8 @@ def _payoff(rollouts: Rollouts, world: Any, seat: int) -> float:
     return result + (_STEP_COST if is_loss else -_STEP_COST) * steps
 
 
-ROLLOUTS = Evaluator(_prior, _choose, _play_out, _payoff)
+def _prepare(rollouts: Rollouts, world: Any) -> None:
+    prepare_for(world, rollouts.policy)
+
+
+ROLLOUTS = Evaluator(_prior, _choose, _play_out, _payoff, _prepare)

@@ -47,6 +47,7 @@ def searcher(
     to look for, and `least_deviation` how much results are taken to vary, however alike they are.
     """
     prior_of, simulate = evaluator.prior, simulator(evaluator, tree_policy)
+    prepare = evaluator.prepare
     prune, has_tree = pruned if proves else unpruned, tree_policy is not None
 
     def search(context: Any, view: Any, settings: Settings, rng: Rng) -> int:
@@ -64,6 +65,7 @@ def searcher(
         while 1 < race.tally.runners <= budget:
             # 2. Try every runner in the same world, with the same luck.
             sampled = next_world(view, sampled, race.tally.worlds, rng, settings.inference)
+            prepare(context, sampled)
             luck, turns = rng.below(2**31), 0
             c = settings.exploration * math.sqrt(result_variance(race))
             for runner in range(race.tally.runners):

@@ -83,7 +83,10 @@ class Trainer:
         for name in vars(self.stats):
             setattr(self.stats, name, saved[_saved_name(name)].item())
         for name, values in vars(self.model).items():
-            values[:] = saved[name]
+            # An older run may lack the last inputs, whose rows then stay as they start.
+            end = self._shape.inputs if name == "scales" else self._shape.starts[1]
+            first = end - (len(values) - len(saved[name]))
+            values[:first], values[end:] = saved[name][:first], saved[name][first:]
         for matrix in _WHITENED:
             keys = [f"whitening.{matrix}.{field.name}" for field in fields(Whitening)]
             if keys[0] in saved:

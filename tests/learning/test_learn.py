@@ -20,6 +20,8 @@ from simulate.games.classics import pig
 from simulate.learning.files import shape_of
 from simulate.learning.inputs import inputs_of
 from simulate.learning.player import Learned
+from simulate.learning.tape import WIDE
+from simulate.loading.catalog import find_game
 from tests.conftest import covers, without_timing
 from tests.kit.games import flood
 from tests.learning import games
@@ -121,6 +123,21 @@ def test_it_learns_the_reply_to_a_fixed_player():
     result = simulate.learn("pig", against="hold_at:total=2", games=2000, seed=1)
     assert {row["against"] for row in result["curve"]} == {"hold_at:total=2"}
     assert share("pig", result["player"], "hold_at:total=2")["low"] > 0.85
+
+
+def test_a_training_saved_before_its_game_had_the_last_inputs_resumes(smart, here):
+    shape, lacking = shape_of(inputs_of(find_game("pig"))), 3
+    with np.load(here / smart / "tallies.npz") as file:
+        saved = dict(file)
+    for name, values in saved.items():
+        if values.shape == (shape.size,):
+            end = shape.starts[1]
+            saved[name] = np.delete(values, slice(end - lacking * WIDE, end))
+        elif values.shape == (sum(shape.rows),):
+            saved[name] = np.delete(values, slice(shape.inputs - lacking, shape.inputs))
+    np.savez(here / smart / "tallies.npz", **saved)
+    longer = simulate.resume(smart, games=7000)
+    assert (longer["games"], len(weights(longer))) == (7000, shape.size)
 
 
 def test_a_folder_and_its_file_are_one_player_which_a_run_saves(smart, here):

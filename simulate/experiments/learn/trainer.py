@@ -15,6 +15,7 @@ from simulate.experiments.learn.actor_critic import POINT_PARTS, TALLY_UNIT
 from simulate.experiments.learn.workers import Model, WorkerGroup
 from simulate.learning.files import PlayerFile, shape_of
 from simulate.learning.inputs import inputs_of
+from simulate.learning.network import Weights
 from simulate.learning.tape import WIDE
 from simulate.learning.whitening import Whitening
 
@@ -83,15 +84,24 @@ class Trainer:
         for name in vars(self.stats):
             setattr(self.stats, name, saved[_saved_name(name)].item())
         for name, values in vars(self.model).items():
-            # An older run may lack the last inputs, whose rows then stay as they start.
-            end = self._shape.inputs if name == "scales" else self._shape.starts[1]
-            first = end - (len(values) - len(saved[name]))
-            values[:first], values[end:] = saved[name][:first], saved[name][first:]
+            self._copy_rows(saved[name], values)
         for matrix in _WHITENED:
             keys = [f"whitening.{matrix}.{field.name}" for field in fields(Whitening)]
             if keys[0] in saved:
                 arrays: list[Any] = [saved[key].copy() for key in keys]
                 self._whitenings[matrix] = Whitening(*arrays)
+
+    def widened(self, saved: Weights) -> Weights:
+        """Saved weights in today's shape. An input that they lack has no effect."""
+        return self._copy_rows(saved, np.zeros(self._shape.size, np.float32))
+
+    def _copy_rows(self, saved: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
+        """A run from an earlier release may lack the last inputs, whose rows are left alone."""
+        by_weight = len(values) == self._shape.size
+        end = self._shape.starts[1] if by_weight else self._shape.inputs
+        shared = end - (len(values) - len(saved))
+        values[:shared], values[end:] = saved[:shared], saved[shared:]
+        return values
 
     @property
     def exploration(self) -> schedule.Exploration:

@@ -52,7 +52,7 @@ class Training:
             unit=float(saved["notes.unit"]),
             seeks_points=self._setup.outcome.aim == "score",
         )
-        return PlayerFile(about, weights)
+        return PlayerFile(about, self.trainer.widened(weights))
 
     def finished_file(self, saved: Tallies) -> bytes:
         """With the record of the tables that it has met."""

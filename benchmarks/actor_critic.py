@@ -49,7 +49,7 @@ class Learner:
         self.env = env = simulate.env(game, games=GAMES_AT_ONCE, seed=1)
         self.network = Network(len(env.observation_names), len(env.action_names), env.players)
         self.optimiser = torch.optim.Adam(self.network.parameters(), RATE)
-        self.step, self.sign = env.reset(), env._setup.outcome.sign
+        self.step, self.sign = env.reset(), env.setup.outcome.sign
 
     def _think(self) -> tuple[Any, Any, Any]:
         """Log chances, the prospects by seat, and the deciding seats."""

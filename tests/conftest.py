@@ -33,7 +33,7 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture
-def unfilmed(monkeypatch):
+def unrecorded(monkeypatch):
     """Runs record no games for a viewer, which takes longer than a short run itself."""
     monkeypatch.setattr("simulate.experiments.run.Run.recordings", lambda run, tallies: None)
 

@@ -43,7 +43,7 @@ def small(monkeypatch, brief_check, drawn):
         return new(command, game, options | {"games": games}, **own)
 
     def policy_of_little_search(binding, values):
-        searches = "simulations" in binding.strategy.parameters and not binding.strategy._is_learned
+        searches = "simulations" in binding.strategy.parameters and not binding.strategy.is_learned
         return policy(binding, {**values, "simulations": 10} if searches else values)
 
     def svg_once_of_a_kind(chart):

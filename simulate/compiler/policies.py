@@ -104,7 +104,7 @@ register_model(_Delegate)(models.OpaqueModel)
 
 
 def _default_policy(builder: Any, strategy: Linked, view: Any) -> Any:
-    symbol = strategy._symbol_in(game_of(view.kind))
+    symbol = strategy.symbol_in(game_of(view.kind))
     known = builder.module.globals.get(symbol)
     return builder.bitcast(known or ir.GlobalVariable(builder.module, I64, symbol), BYTES)
 
@@ -125,7 +125,7 @@ def register_strategy(strategy: Any) -> None:
 @lowers("delegate")
 def _delegate(strategy: Any, view: Any, rng: Any, *overrides: Any) -> Lowering:
     _require_view_and_rng(view, rng)
-    record, settings = strategy._params, list(strategy.parameters.values())
+    record, settings = strategy.params_class, list(strategy.parameters.values())
     changed = [index for index, given in enumerate(overrides) if given != types.none]
     for index in changed:
         name = settings[index].name

@@ -30,7 +30,7 @@ _Description = Iterator[object]
 class Linked:
     """Something compiled apart for each game, which callers reach by its address."""
 
-    def _symbol_in(self, game: GameSpec) -> str:
+    def symbol_in(self, game: GameSpec) -> str:
         """A name for its machine code, which changes whenever that does."""
         raise NotImplementedError
 
@@ -108,7 +108,7 @@ class _Walk:
             yield from self._attributes(value, names)
         elif isinstance(value, Linked):
             self.found.linked.append(value)
-            yield value._symbol_in(self.game) if self.game else repr(value)
+            yield value.symbol_in(self.game) if self.game else repr(value)
         elif isinstance(value, FunctionType):
             yield from self._function(value)
         elif isinstance(value, Repeated | Pointer) or _is_record_class(value):

@@ -309,4 +309,4 @@ def game_of(kind: type) -> GameSpec:
     """The game that a class of views or states belongs to."""
     if not hasattr(kind, "_game"):
         raise TypeError(f"expected a view or a world, got {kind.__name__}")
-    return spec_of(kind._game)
+    return spec_of(kind._game)  # noqa: SLF001

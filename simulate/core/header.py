@@ -46,7 +46,7 @@ class ViewHeader(Record):
     def __reduce__(self) -> tuple[Any, ...]:
         size = memories_size(self)
         memories = ctypes.string_at(self._address - size, size)
-        return type(self)._remembering, (super().__reduce__()[1], memories)
+        return type(self)._remembering, (super().__reduce__()[1], memories)  # noqa: SLF001
 
     @classmethod
     def _remembering(cls, saved: tuple[bytes, dict[str, Any], bool], memories: bytes) -> Self:

@@ -141,7 +141,7 @@ def _address_for(kind: Pointer, value: Any) -> int:
         return int(value.ctypes.data)
     if not _is_a(kind.target, value):
         raise TypeError(f"this field cannot be set to a {type(value).__name__}")
-    address: int = (value._kept() if isinstance(value, Shared) else value)._address
+    address: int = (value._kept() if isinstance(value, Shared) else value)._address  # noqa: SLF001
     return address
 
 
@@ -342,7 +342,7 @@ class Record(Memory):
         return {name: getattr(self, name) for name, at in pointers.items() if any(content[at:][:8])}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self)._restored, (bytes(self), self._pointed_at(), self._writable)
+        return type(self)._restored, (bytes(self), self._pointed_at(), self._writable)  # noqa: SLF001
 
     @classmethod
     def _restored(cls, content: bytes, pointed_at: dict[str, Any], writable: bool) -> Self:

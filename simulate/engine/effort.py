@@ -54,7 +54,7 @@ def learning_effort(game: GameSpec) -> float:
 
 
 def _choice_effort(binding: Binding) -> float:
-    if binding.strategy._is_learned:
+    if binding.strategy.is_learned:
         return network_effort(binding.game)
     own = _COMPILED_CHOICE if binding.is_compiled else _PYTHON_CHOICE
     return step_effort(binding.game) + own
@@ -80,7 +80,7 @@ def player_effort(player: Player, length: float = _ASSUMED_LENGTH) -> float:
     helpers = (player_effort(helper, length) for helper in _helpers(player))
     quick = max([_choice_effort(player.binding), *helpers])
     steps = length / 2  # what a simulation has still to play, on average
-    if player.strategy._is_learned:  # it stops after some rounds, and asks its network
+    if player.strategy.is_learned:  # it stops after some rounds, and asks its network
         steps = min(steps, player.values["depth"] * player.game.default_players)
     return quick * (1 + _simulations(player) * steps)
 

@@ -59,7 +59,7 @@ class Folder:
         return f"To finish the run: pomsim resume {quoted(str(self.path))}"
 
     def require_empty(self) -> None:
-        with self._creating():
+        with self.creating():
             if not self.path.exists():
                 return
             if self.path.is_dir() and all(f.name.startswith(_LOCK) for f in self.path.iterdir()):
@@ -83,13 +83,13 @@ class Folder:
     @classmethod
     def create(cls, path: Path | None, label: str) -> "Folder":
         """At `path`, or else under runs/."""
-        with cls(path or "runs")._creating():
+        with cls(path or "runs").creating():
             folder = cls(path or fresh_path(label))
             folder.path.mkdir(parents=True, exist_ok=True)
         return folder
 
     @contextmanager
-    def _creating(self) -> Iterator[None]:
+    def creating(self) -> Iterator[None]:
         try:
             yield
         except OSError as error:
@@ -100,7 +100,7 @@ class Folder:
         from simulate.engine.locks import sole_writer
 
         with ExitStack() as stack:
-            with self._creating():
+            with self.creating():
                 stack.enter_context(sole_writer(self.path / _LOCK))
             yield
 

@@ -86,6 +86,12 @@ class ActionKind(Group):
 
 
 @inline
+def extent_of(kind: Any) -> tuple[int, int]:
+    """Its first action, and how many it has."""
+    return kind._first, kind._count
+
+
+@inline
 def names_absent_seat(kind: Any, action: int, players: int) -> bool:
     """SEATS has a number for each seat of the largest table."""
     if kind._names_seats:

@@ -24,11 +24,11 @@ Description = dict[str, Any]  # of one kind of card: its name, copies and attrib
 class Attribute(ConstantRow[Any]):
     """`CARDS.cost`: a value for each card."""
 
-    __slots__ = ("_cards", "_is_words", "_names", "_namesake")
-    _cards: "Cards"
-    _names: Names | None  # those that its values are numbers of, if they were given
-    _is_words: bool  # its values are the codes of the cards' own words
-    _namesake: int | None  # the card or word that is spelt as the attribute is
+    __slots__ = ("cards", "is_words", "names", "namesake")
+    cards: "Cards"
+    names: Names | None  # those that its values are numbers of, if they were given
+    is_words: bool  # its values are the codes of the cards' own words
+    namesake: int | None  # the card or word that is spelt as the attribute is
 
 
 class Cards(Names):
@@ -71,7 +71,7 @@ class Cards(Names):
                 vars(self)[spelling] = code
         for column, table in tables.items():
             if table is not None:
-                table._namesake, vars(self)[column] = spelt.get(column), table
+                table.namesake, vars(self)[column] = spelt.get(column), table
 
     @classmethod
     def from_csv(
@@ -120,7 +120,7 @@ class Cards(Names):
             kind, values = _kind_of_numbers(column, given), [cell or 0 for cell in cells]
         row = Repeated(kind, len(values), methods=Attribute)
         table: Attribute = from_bytes(row, np.array(values, kind.dtype).tobytes())
-        table._cards, table._names, table._is_words = self, names, bool(texts and not names)
+        table.cards, table.names, table.is_words = self, names, bool(texts and not names)
         return table
 
     def _code(self, word: str | None) -> int:

@@ -87,7 +87,7 @@ class Game(Namespace):
             frame = frame.f_back
         self.module: dict[str, Any] = frame.f_globals
         self.View = self.records.view
-        self.View._game = self
+        self.View._game = self  # noqa: SLF001
 
     @cached_property
     def GAME(self) -> GameSpec:

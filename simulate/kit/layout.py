@@ -54,7 +54,7 @@ class Records:
         checked: bool = True,
     ) -> None:
         inherited = base.fields if base else {}
-        self.own = {n: f for n, f in declared._declared.items() if inherited.get(n) is not f}
+        self.own = {n: f for n, f in declared._declared.items() if inherited.get(n) is not f}  # noqa: SLF001
         if twice := sorted(self.own.keys() & inherited.keys()):
             raise InputError(f"The base game has {twice[0]} already. Give yours another name.")
         self.fields: dict[str, Field] = {**inherited, **self.own}
@@ -65,9 +65,9 @@ class Records:
         }
         self.options = {name: f.setting for name, f in self.fields.items() if f.setting}
         self.seats = seats
-        self._kinds: dict[str, Kind] = dict(base._kinds) if base else {}
-        self._kinds |= {name: self.kind_of(field.shape) for name, field in self.own.items()}
-        _require_room(sum(map(_size_of, self._kinds.values())))
+        self.kinds: dict[str, Kind] = dict(base.kinds) if base else {}
+        self.kinds |= {name: self.kind_of(field.shape) for name, field in self.own.items()}
+        _require_room(sum(map(_size_of, self.kinds.values())))
         seen = {} if base else dict(_EVERY_VIEW)
         self.decks = decks.decks_of(self.fields, seats)
         knowledge = decks.view_fields(self.decks)
@@ -83,12 +83,12 @@ class Records:
             "View",
             base.view if base else ViewHeader,
             _widest_first(seen),
-            **(methods | declared._methods),
+            **(methods | declared._methods),  # noqa: SLF001
             _checked=checked,
             _fixed=options | {"players"} if checked else options,
             _hints=self._hints("hidden", "It is hidden, so the view does not have it."),
         )
-        unseen = {n: self._kinds[n] for n, f in self.fields.items() if f.visibility != "public"}
+        unseen = {n: self.kinds[n] for n, f in self.fields.items() if f.visibility != "public"}
         sizes = [f"{name}_size" for name in unseen if self.fields[name].zone]
         self.state: type[Any] = record_class(
             "State",
@@ -117,13 +117,13 @@ class Records:
     def _seen(self, name: str, field: Field) -> dict[str, Kind]:
         """What the view has of a field."""
         if field.visibility == "public":
-            return {name: self._kinds[name]}
+            return {name: self.kinds[name]}
         seen = {}
         if field.visibility == "private":
             assert isinstance(field.shape, Array)
             seen[field.mine or name] = self.kind_of(field.shape.item)
         elif field.visibility == "blind":
-            seen[name] = self._kinds[name]
+            seen[name] = self.kinds[name]
         if field.zone:
             if f"{name}_size" in self.fields:
                 raise InputError(f"The view has {name}_size by itself. Leave your field out.")

@@ -14,7 +14,7 @@ from simulate.core.kinds import INT64, Kind, Repeated
 from simulate.core.marks import inline
 from simulate.core.records import Record
 from simulate.core.rounding import divide_up
-from simulate.kit.actions import Stretch, names_absent_seat, stretches_of
+from simulate.kit.actions import Stretch, extent_of, names_absent_seat, stretches_of
 
 _BITS_PER_WORD = 63  # actions in each number of the mask, which so never turns negative
 _no_action = failing(ValueError, "{0} is not one of this game's actions")
@@ -139,7 +139,8 @@ def space_of(actions: type) -> ActionSpace:
         view._legal[action // _BITS_PER_WORD] ^= 1 << action % _BITS_PER_WORD
 
     def allow_all(view: Any, kind: Any) -> None:
-        for action in range(kind._first, kind._first + kind._count):
+        first, count = extent_of(kind)
+        for action in range(first, first + count):
             if not names_absent_seat(kind, action, view.players):
                 allow(view, action)
 

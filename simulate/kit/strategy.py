@@ -54,26 +54,26 @@ def _kind_of(parameter: Setting) -> Kind:
 class Strategy(Linked):
     """A way to play. Inside another strategy, call it as `name(view, rng, **overrides)`."""
 
-    _is_learned = False
+    is_learned = False
 
     def __init__(
         self, game: Any, function: Any, defaults: dict[str, Any], compiled: bool, scores: bool
     ) -> None:
-        self._game, self.function, self.compiled, self._scores = game, function, compiled, scores
+        self._game, self.function, self.compiled, self.is_scorer = game, function, compiled, scores
         self.name: str = function.__name__
         self.__doc__, self.__module__ = inspect.getdoc(function), function.__module__
         defaults = dict(defaults)
         memory = defaults.pop("memory") if isinstance(defaults.get("memory"), Mapping) else None
         self.parameters = {name: self._declare(name, value) for name, value in defaults.items()}
         self._require_arguments(has_memory=memory is not None)
-        self._body, self._memory_size, self._memory = function, 0, None
+        self.body, self._memory_size, self.memory = function, 0, None
         if memory is not None:
-            self._memory, body = declare_memory(self.name, memory, function, compiled)
-            self._body = entry_points.remembering(body, self._memory, scores)
-            self._memory_size = LABEL_SIZE + self._memory.dtype.itemsize
+            self.memory, body = declare_memory(self.name, memory, function, compiled)
+            self.body = entry_points.remembering(body, self.memory, scores)
+            self._memory_size = LABEL_SIZE + self.memory.dtype.itemsize
             _with_memory.add(self)
         kinds = {name: _kind_of(setting) for name, setting in self.parameters.items()}
-        self._params: type[Record] = record_class(
+        self.params_class: type[Record] = record_class(
             "Params", Parameters, kinds | {"_memory_owner": INT64}
         )
         kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
@@ -99,7 +99,7 @@ class Strategy(Linked):
 
     def _require_arguments(self, has_memory: bool) -> None:
         expected = (
-            ["view", "action", "params", "rng"] if self._scores else ["view", "params", "rng"]
+            ["view", "action", "params", "rng"] if self.is_scorer else ["view", "params", "rng"]
         )
         if has_memory:
             expected.append("memory")
@@ -122,7 +122,7 @@ class Strategy(Linked):
     def __call__(self, view: Any, rng: Rng, *values: Any, **overrides: Any) -> int:
         if not isinstance(view, ViewHeader):
             raise TypeError("call a strategy as name(view, rng)")
-        binding = self._in(game_of(type(view)))
+        binding = self.binding(game_of(type(view)))
         if not (values or overrides):
             return binding.default_policy(view, rng)
         given = self.__signature__.bind(view, rng, *values, **overrides).arguments
@@ -130,26 +130,26 @@ class Strategy(Linked):
         return binding.policy(changed)(view, rng)
 
     def parameter(self, name: str) -> Setting:
-        return find_setting(f"parameter of {self.name}:", name, self._open_parameters)
+        return find_setting(f"parameter of {self.name}:", name, self.open_parameters)
 
     @property
-    def _open_parameters(self) -> dict[str, Setting]:
+    def open_parameters(self) -> dict[str, Setting]:
         """Those that a user may set."""
         return self.parameters
 
     def policy(self, values: dict[str, Any]) -> Policy:
         """Compiled if need be, with these parameter values and the defaults for the rest."""
-        return self._in(self.game).policy(values)
+        return self.binding(self.game).policy(values)
 
     @property
     def fingerprint(self) -> str:
-        return self._in(self.game).fingerprint
+        return self.binding(self.game).fingerprint
 
     @property
     def delegates(self) -> list["Strategy"]:
-        return [other.strategy for other in self._in(self.game).delegates]
+        return [other.strategy for other in self.binding(self.game).delegates]
 
-    def _in(self, game: GameSpec) -> "Binding":
+    def binding(self, game: GameSpec) -> "Binding":
         if game in self._bindings:
             return self._bindings[game]
         if not game.descends_from(self.game):
@@ -157,8 +157,8 @@ class Strategy(Linked):
         self._bindings[game] = Binding(self, game)
         return self._bindings[game]
 
-    def _symbol_in(self, game: GameSpec) -> str:
-        return f"pomsim_{self._in(game).fingerprint}"
+    def symbol_in(self, game: GameSpec) -> str:
+        return f"pomsim_{self.binding(game).fingerprint}"
 
 
 @dataclass(eq=False)
@@ -179,9 +179,9 @@ class Binding:
     @cached_property
     def _choose(self) -> entry_points.Choose:
         strategy = self.strategy
-        if strategy._scores:
-            return entry_points.best_scoring(self.game, strategy._body)
-        choose: entry_points.Choose = strategy._body
+        if strategy.is_scorer:
+            return entry_points.best_scoring(self.game, strategy.body)
+        choose: entry_points.Choose = strategy.body
         return choose
 
     def _adapted(self, entry: Decide) -> Decide:
@@ -190,11 +190,13 @@ class Binding:
 
     @cached_property
     def _entry(self) -> Decide:
-        return self._adapted(entry_points.entry_for(self.game, self.strategy._params, self._choose))
+        return self._adapted(
+            entry_points.entry_for(self.game, self.strategy.params_class, self._choose)
+        )
 
     def _proofread(self) -> None:
         if self.is_users:
-            arguments = ("view", "action") if self.strategy._scores else ("view",)
+            arguments = ("view", "action") if self.strategy.is_scorer else ("view",)
             declarations = Declarations(self.game.records, self.game.actions.stretches)
             proofread(declarations, [(self.strategy.function, arguments)], self.is_compiled)
 
@@ -218,13 +220,15 @@ class Binding:
 
     @cached_property
     def delegates(self) -> list["Binding"]:
-        return [other._in(self.game) for other in self.reach.linked if isinstance(other, Strategy)]
+        return [
+            other.binding(self.game) for other in self.reach.linked if isinstance(other, Strategy)
+        ]
 
     @cached_property
     def reachable_with_defaults(self) -> set["Binding"]:
         """Itself, and every strategy that its code or its defaults may hand a decision to."""
         defaults = (parameter.default for parameter in self.strategy.parameters.values())
-        others = [other._in(self.game) for other in defaults if isinstance(other, Strategy)]
+        others = [other.binding(self.game) for other in defaults if isinstance(other, Strategy)]
         return {self}.union(
             *(other.reachable_with_defaults for other in (*self.delegates, *others))
         )
@@ -246,11 +250,11 @@ class Binding:
         return set[Binding]().union(*(other.reachable_with_defaults for other in self.delegates))
 
     @cached_property
-    def _reads_knowledge(self) -> bool:
+    def reads_knowledge(self) -> bool:
         """A user's plain Python can get at it in ways that its code does not show."""
         is_open_ended = self.is_users and not self.strategy.compiled
         return (
-            self.strategy._is_learned
+            self.strategy.is_learned
             or is_open_ended
             or reads_knowledge(self.game.records, self.reach)
         )
@@ -262,20 +266,20 @@ class Binding:
             for name, setting in strategy.parameters.items()
         }
         inner = [callee_of(value) for value in stored.values() if isinstance(value, Policy)]
-        if strategy._memory:
+        if strategy.memory:
             stored["_memory_owner"] = self.memory_owner
-            MEMORY_LAYOUTS[self.memory_owner] = type(strategy._memory)
-        params = strategy._params(**stored)
+            MEMORY_LAYOUTS[self.memory_owner] = type(strategy.memory)
+        params = strategy.params_class(**stored)
         params._owner = params._owner, inner
         size = self._memory_size + sum(callee.memory_size for callee in inner)
-        own = (other._reads_knowledge for other in (self, *self._called_by_name))
+        own = (other.reads_knowledge for other in (self, *self._called_by_name))
         needs = any(own) or any(callee.needs_knowledge for callee in inner)
         calls = self._kernel.address, self._kernel.call, self._as_python
         return make_policy(Callee(self.game.view, params, *calls, self.is_users, size, needs))
 
     def _stored(self, setting: Setting, value: Any) -> Any:
         if isinstance(value, Strategy):
-            return value._in(self.game).default_policy
+            return value.binding(self.game).default_policy
         if isinstance(setting, ArraySetting):
             is_checked = isinstance(value, ArrayValue)
             return (value if is_checked else setting.fitted("The array", np.asarray(value))).values
@@ -288,13 +292,13 @@ class Binding:
     @cached_property
     def default_policy(self) -> Policy:
         policy = self.policy({})
-        export_policy(self.strategy._symbol_in(self.game), policy)
+        export_policy(self.strategy.symbol_in(self.game), policy)
         return policy
 
     @cached_property
     def _as_python(self) -> Decide:
         return self._adapted(
-            entry_points.python_entry_for(self.game, self.strategy._params, self._choose)
+            entry_points.python_entry_for(self.game, self.strategy.params_class, self._choose)
         )
 
     @cached_property
@@ -306,7 +310,7 @@ class Binding:
         try:
             return load_kernel(self._entry, self.reach)
         except CompileError as error:
-            if self.strategy._is_learned:  # the only code in it that a user wrote is the game's
+            if self.strategy.is_learned:  # the only code in it that a user wrote is the game's
                 raise error.blamed_on(self.game) from None
             raise error.explained(
                 self.strategy.name,

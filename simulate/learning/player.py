@@ -49,7 +49,7 @@ def _function_for(game: GameSpec) -> Callable[[Any, Any, Rng], int]:
 class Learned(Strategy):
     """`read` gives its file. That is put off until it plays, as are all of its other parts."""
 
-    _is_learned = True
+    is_learned = True
 
     def __init__(
         self, game: Any, name: str, description: str, read: Callable[[], PlayerFile]
@@ -86,7 +86,7 @@ class Learned(Strategy):
         }
 
     @property
-    def _open_parameters(self) -> dict[str, Setting]:
+    def open_parameters(self) -> dict[str, Setting]:
         return {name: setting for name, setting in self.parameters.items() if name[0] != "_"}
 
 

@@ -30,10 +30,10 @@ class TurnByTurn(AECEnv):
         if render_mode not in (None, *RENDER_MODES):
             raise unknown("render_mode", str(render_mode), RENDER_MODES)
         self._game = inner = Environment(game, lineup, 1, "fixed", options, restarts=False)
-        self.render_mode, name = render_mode, inner._setup.game.name
+        self.render_mode, name = render_mode, inner.setup.game.name
         self.metadata = {"name": name, "render_modes": [*RENDER_MODES], "is_parallelizable": False}
         self.observation_names, self.action_names = inner.observation_names, inner.action_names
-        self._seats = {f"player_{seat}": seat for seat in inner._yours}
+        self._seats = {f"player_{seat}": seat for seat in inner.your_seats}
         self.possible_agents = list(self._seats)
         self.agents: list[str] = []
         self._step: Step | None = None  # the latest
@@ -102,7 +102,7 @@ class TurnByTurn(AECEnv):
         seat, mask = self._seats[agent], step.legal[0].astype(np.int8)
         if seat == step.seats[0] and not step.done[0]:
             return {"observation": step.observations[0].copy(), "action_mask": mask}
-        return {"observation": self._game._seen_by(seat), "action_mask": np.zeros_like(mask)}
+        return {"observation": self._game.seen_by(seat), "action_mask": np.zeros_like(mask)}
 
     @property
     def warnings(self) -> list[dict[str, str]]:
@@ -115,8 +115,8 @@ class TurnByTurn(AECEnv):
         if self.render_mode is None:
             logger.warn('render() needs a mode, as in pettingzoo_env(game, render_mode="ansi").')
             return None
-        state = self._game._state(0)
-        text = position_text(self._game._setup, state)
+        state = self._game.state_of(0)
+        text = position_text(self._game.setup, state)
         if state._unfinished:
             text += "\nThe game is stopped at its limit of steps"
         elif not state.over:

@@ -55,7 +55,7 @@ class WaitingGames:
     def _owners(self) -> dict[str, int]:
         parts = (part for player in self._match.entrants for part in player.parts())
         bindings = (one for part in parts for one in part.binding.reachable_with_defaults)
-        return {one.strategy.name: one.memory_owner for one in bindings if one.strategy._memory}
+        return {one.strategy.name: one.memory_owner for one in bindings if one.strategy.memory}
 
     def snapshot(self) -> Snapshot:
         arrays = self.states, self._memories, self.tables, self.next_deals

@@ -164,7 +164,7 @@ class Environment:
         self._open(run, yours, whole_number("games", games, 1, MAX_BYTES), restarts)
 
     def _open(self, run: Run, yours: list[int], games: int, restarts: bool) -> None:
-        self._run, self._setup, self._yours = run, run.setup, yours
+        self._run, self.setup, self.your_seats = run, run.setup, yours
         self.games, self.players, self.seed = games, run.setup.players, run.seed
         self.observation_names = observer_of(run.game).names
         self.action_names = action_names(run.setup)
@@ -175,7 +175,7 @@ class Environment:
         self._opening_warnings = run.warnings if len(yours) < self.players else []
 
     def _lay_out(self, restarts: bool) -> None:
-        game = self._setup.game
+        game = self.setup.game
         shown = 2 * (4 * len(self.observation_names) + len(self.action_names))
         most = MAX_BYTES // (WaitingGames.bytes_for_one(self._call) + shown)
         if self.games > most:
@@ -187,7 +187,7 @@ class Environment:
         self._scratch = np.zeros(observer_of(game).scratch_words, np.int64)
         self._batch = batch.Batch(
             games=self.games,
-            yours=sum(1 << slot for slot in self._yours),
+            yours=sum(1 << slot for slot in self.your_seats),
             restarts=restarts,
             scratch=self._scratch.ctypes.data,
             first_state=waiting.states.ctypes.data,
@@ -203,7 +203,7 @@ class Environment:
 
     def _replacements(self) -> list[dict[str, str]]:
         tallies = {"replaced": np.array([self._batch.replaced])}
-        return play_warnings(self._setup.game, tallies, self._batch.begun)
+        return play_warnings(self.setup.game, tallies, self._batch.begun)
 
     def reset(self, seed: int | str | None = None) -> Step:
         """Begin every game anew, with its next deal.
@@ -283,7 +283,7 @@ class Environment:
             raise fault.unrepeatable() from None
         if self._batch.trouble == batch.NEVER_ASKED:
             raise PomsimError(
-                f"{batch.MAX_UNASKED_DEALS:,} games of {self._setup.game.title} in a row have "
+                f"{batch.MAX_UNASKED_DEALS:,} games of {self.setup.game.title} in a row have "
                 "ended before any of your seats had a decision."
             )
         self._is_ready = True
@@ -291,7 +291,7 @@ class Environment:
             listener().notice(f"Warning: {self._replacements()[0]['message']}")
         return step
 
-    def _seen_by(self, seat: int) -> NDArray[np.float32]:
+    def seen_by(self, seat: int) -> NDArray[np.float32]:
         """What a seat sees of game 0, whether or not it is to decide."""
         values = np.zeros(len(self.observation_names), np.float32)
         self._batch.task, self._batch.watcher = batch.WATCH, seat
@@ -300,19 +300,19 @@ class Environment:
             self._call.run(self._kernel.call, self._batch)
         except GameError as fault:
             # An author writes features for a seat that decides, so elsewhere they may well fail.
-            write_fields = observer_of(self._setup.game).write_fields
+            write_fields = observer_of(self.setup.game).write_fields
             write_fields(self._batch.scratch, self._call.state, values.ctypes.data)
             listener().notice(
-                f"Warning: the features of {self._setup.game.title} fail for a seat that has no "
+                f"Warning: the features of {self.setup.game.title} fail for a seat that has no "
                 f"decision ({Path(fault.file).name}, line {fault.line}), and are 0 there."
             )
         return values
 
-    def _state(self, index: int) -> Any:
-        return self._setup.game.state._copied_from(batch.state_address(self._batch, index))
+    def state_of(self, index: int) -> Any:
+        return self.setup.game.state._copied_from(batch.state_address(self._batch, index))
 
     def _refuse(self, numbers: NDArray[np.integer[Any]], index: int) -> NoReturn:
-        game, state, names = self._setup.game, self._state(index), self.action_names
+        game, state, names = self.setup.game, self.state_of(index), self.action_names
         number, deal = int(numbers[index]), self._batch.tables[index].deal
         name = names[number] if 0 <= number < len(names) else f"actions are 0 to {len(names) - 1}"
         legal = (
@@ -327,11 +327,13 @@ class Environment:
         )
 
     def __repr__(self) -> str:
-        return f"<{self.games:,} games of {self._setup.game.title}, seed {self.seed}>"
+        return f"<{self.games:,} games of {self.setup.game.title}, seed {self.seed}>"
 
     def _progress(self) -> _Progress:
         counts = self._batch.restarts, self._batch.begun, self._batch.replaced
-        return _Progress(self._yours, self.seed, self._is_ready, *counts, self._waiting.snapshot())
+        return _Progress(
+            self.your_seats, self.seed, self._is_ready, *counts, self._waiting.snapshot()
+        )
 
     def _go_on(self, run: Run, progress: _Progress) -> None:
         self._open(run, progress.yours, len(progress.games.tables), progress.restarts)

@@ -273,7 +273,7 @@ class LiveGame:
 
     def _judge(self) -> str:
         """A learned rival is likely the best quick player that there is."""
-        rivals = (p for p in self._seated.run.match.entrants if p.strategy._is_learned)
+        rivals = (p for p in self._seated.run.match.entrants if p.strategy.is_learned)
         return next((player.head for player in rivals), quick_player(self.setup.game))
 
     def hint(self, **options: Unpack[Options]) -> Result:

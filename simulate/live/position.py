@@ -175,10 +175,10 @@ class Position(Mapping[str, Any]):
             require_sampled(self._codec.game)
         after = copy(self)
         vars(after).pop("_values", None)
-        after._world = copy_of(self._world, writable=True)
+        after._world = copy_of(self._world, writable=True)  # noqa: SLF001
         for move in moves:
-            legal = legal_actions(self._codec.setup, after._world)
-            self._codec.game.rules.apply(after._world, legal[chosen_move(move, [*legal])])
+            legal = legal_actions(self._codec.setup, after._world)  # noqa: SLF001
+            self._codec.game.rules.apply(after._world, legal[chosen_move(move, [*legal])])  # noqa: SLF001
         return after
 
     def copy(self, *, seed: int | None = None, **changes: Any) -> Self:

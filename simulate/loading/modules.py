@@ -36,7 +36,7 @@ class Package(Loader):
         self.imported: list[Package] = []
         self.reusable = True  # false if more went into it than the above
         self.executing = 0
-        self._modules: dict[str, ModuleType] = {}
+        self.modules: dict[str, ModuleType] = {}
 
     def with_imports(self) -> list["Package"]:
         found = [self]
@@ -52,8 +52,8 @@ class Package(Loader):
             sys.meta_path.insert(0, _Finder())
         if namesake:
             names = [name for name in list(sys.modules) if name.partition(".")[0] == self.name]
-            namesake._modules = {name: sys.modules.pop(name) for name in names}
-        sys.modules.update(self._modules)
+            namesake.modules = {name: sys.modules.pop(name) for name in names}
+        sys.modules.update(self.modules)
         installed[self.name] = self
 
     def spec_of(self, name: str) -> ModuleSpec | None:

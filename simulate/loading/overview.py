@@ -29,7 +29,7 @@ def describe_games(name: str | None) -> list[dict[str, Any]]:
                 {
                     "name": name,
                     "description": strategy.description,
-                    "parameters": [_setting(p) for p in strategy._open_parameters.values()],
+                    "parameters": [_setting(p) for p in strategy.open_parameters.values()],
                 }
                 for name, strategy in built_in(game).items()
             ],

@@ -76,7 +76,7 @@ class Player:
 
     @property
     def binding(self) -> Binding:
-        return self.strategy._in(self.game)
+        return self.strategy.binding(self.game)
 
     def parts(self) -> Iterator["Player"]:
         """Itself, and the players that are its parameters."""

@@ -163,7 +163,7 @@ def test_the_portable_path_plays_the_known_games():
 
 
 @pytest.mark.parametrize("game", KNOWN_DIGESTS)
-def test_this_processors_own_path_plays_them_too(game, unfilmed):
+def test_this_processors_own_path_plays_them_too(game, unrecorded):
     assert simulate.run(game, "random", games=500, seed=1)["digest"] == KNOWN_DIGESTS[game]
 
 

@@ -20,7 +20,10 @@ MINE = """
 def mine(view, params, rng):
     return patient(view, rng, sell_at=int(LIMIT))
 """
-pytestmark = [pytest.mark.filterwarnings("error::UserWarning"), pytest.mark.usefixtures("unfilmed")]
+pytestmark = [
+    pytest.mark.filterwarnings("error::UserWarning"),
+    pytest.mark.usefixtures("unrecorded"),
+]
 
 
 def digest(strategy, games=8, **options):

@@ -7,7 +7,7 @@ from simulate.experiments.shared import command
 from tests.conftest import without_timing
 
 LINEUPS = {"pompom": ["greedy", "random", "patient"], "pompeji": ["greedy", "random", "gates"]}
-pytestmark = pytest.mark.usefixtures("unfilmed")
+pytestmark = pytest.mark.usefixtures("unrecorded")
 
 
 @pytest.mark.parametrize("game", LINEUPS)

@@ -18,7 +18,7 @@ from simulate.engine import driver, folder
 from simulate.experiments.shared import command
 from tests.conftest import COMMAND, without_timing
 
-pytestmark = pytest.mark.usefixtures("unfilmed")
+pytestmark = pytest.mark.usefixtures("unrecorded")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 CALLS = {
     "run": lambda **o: simulate.run("pompeji", "greedy", "random", games=900, keep_games=True, **o),

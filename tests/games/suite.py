@@ -41,7 +41,7 @@ def assert_matches_file(text, path):
     assert text == path.read_text(encoding="utf-8"), "if intended, rerun with POMSIM_UPDATE=1"
 
 
-@pytest.mark.usefixtures("unfilmed")
+@pytest.mark.usefixtures("unrecorded")
 class GameSuite:
     module = None
     heuristics = ()  # a full table of built-in strategies

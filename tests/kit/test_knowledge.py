@@ -546,7 +546,7 @@ def test_compiled_strategies_use_it(write, player):
     assert (result["seats"][0]["win_share"]["mean"], result["warnings"]) == (1, [])
 
 
-def test_a_run_that_has_no_use_for_it_is_not_followed(write, monkeypatch, unfilmed):
+def test_a_run_that_has_no_use_for_it_is_not_followed(write, monkeypatch, unrecorded):
     monkeypatch.setattr(sight, "begin", lambda *_: pytest.fail("it was followed"))
     assert simulate.run(own_decks(write), "random", games=5)["games"] == 5
 

@@ -6,7 +6,7 @@ import pytest
 import simulate
 from tests.conftest import HEADER, HEADER_LINES
 
-pytestmark = pytest.mark.usefixtures("unfilmed")
+pytestmark = pytest.mark.usefixtures("unrecorded")
 
 
 def digest(*lineup, games=60):

@@ -18,7 +18,7 @@ from tests.games.suite import match_of, traces, view_bytes
 HOUSE = str(ROOT / "examples" / "house_rules.py")
 HEADER = "from simulate.kit import *\n"
 EVERY_RULE = {"starting_cards": "0/1/2/4", "calamities": 1, "insurance_price": 2}
-pytestmark = pytest.mark.usefixtures("unfilmed")
+pytestmark = pytest.mark.usefixtures("unrecorded")
 
 
 def kept(game, strategy, **rules):

@@ -27,7 +27,7 @@ from tests.kit.games import flood
 from tests.learning import games
 from tests.reports.results import interrupted
 
-pytestmark = pytest.mark.usefixtures("unfilmed", "here")
+pytestmark = pytest.mark.usefixtures("unrecorded", "here")
 GIFTS = f"{games.__file__}::gifts"
 
 

@@ -12,7 +12,7 @@ from simulate.learning.whitening import Whitening
 from tests.learning.test_learn import share, weights
 from tests.reports.results import interrupted
 
-pytestmark = pytest.mark.usefixtures("unfilmed", "here")
+pytestmark = pytest.mark.usefixtures("unrecorded", "here")
 
 
 def test_it_learns_what_tells_like_inputs_apart(monkeypatch):

@@ -86,10 +86,10 @@ def test_an_agent_that_waits_sees_the_table_as_it_is_now_with_its_own_hand():
 def test_what_a_waiting_agent_sees_does_not_depend_on_what_it_cannot_know(game):
     env = simulate.pettingzoo_env(game)
     env.reset(seed=1)
-    codec, inner = PositionCodec(env._game._setup), env._game
+    codec, inner = PositionCodec(env._game.setup), env._game
     for step in range(9):
         move(env)
-        state = inner._state(0)
+        state = inner.state_of(0)
         watcher = (state.seat + 1) % state.players
         other = codec.world(codec.draft(state, watcher), Rng(step))
         assert bytes(other) != bytes(state)

@@ -52,7 +52,7 @@ def test_it_finds_the_blunder_and_what_it_cost(here, command):
     assert "“roll” was better" in page.read_text("utf-8")
 
 
-def test_between_players_like_the_judge_all_is_luck(here, unfilmed):
+def test_between_players_like_the_judge_all_is_luck(here, unrecorded):
     simulate.run("pig", "hold_at", rules={"goal": 30}, games=4, seed=1, out="r")
     reviews = [simulate.review("r", 2, games=200, seed=1, threads=n) for n in (1, 2)]
     assert without_timing(reviews[0].summary) == without_timing(reviews[1].summary)

@@ -98,7 +98,7 @@ def test_what_stands_in_a_valid_string_is_left_alone():
     assert read_toml(typed.encode(), "test") == {"a": "Miller’s True", "b": [True, -1], "c": "x\ny"}
 
 
-def test_replay_prints_a_position_that_the_other_commands_take(command, here, unfilmed):
+def test_replay_prints_a_position_that_the_other_commands_take(command, here, unrecorded):
     command(
         "run",
         "pig",

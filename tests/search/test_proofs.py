@@ -15,7 +15,7 @@ from tests.games.suite import match_of, traces, writable_copy
 from tests.search import games
 from tests.search.games import exact_payoffs
 
-pytestmark = pytest.mark.usefixtures("unfilmed", "here")
+pytestmark = pytest.mark.usefixtures("unrecorded", "here")
 NIM, WALK, NOUGHTS = games.nim(), games.walk(), games.noughts_and_crosses()
 MAZE = games.maze(players=(1, 2, 3), default_players=2)
 

@@ -31,13 +31,13 @@ def test_a_synthetic_study_meets_its_target_at_full_size(study):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("study", played.STUDIES, ids=name_of)
-def test_a_played_study_is_close_to_its_target(study, unfilmed):
+def test_a_played_study_is_close_to_its_target(study, unrecorded):
     low, high = study.target
     slack = 0 if study.target == AT_MOST_ALPHA else PLAYED_SLACK
     assert low - slack <= played_rate(study) <= high + slack
 
 
-def test_the_played_studies_together_meet_theirs(unfilmed):
+def test_the_played_studies_together_meet_theirs(unrecorded):
     low, high = NOMINAL
     assert low <= mean(played_rate(s) for s in played.STUDIES if s.target == NOMINAL) <= high
 

@@ -12,7 +12,7 @@ from tests.games.suite import assert_matches_file
 
 EVERY = [(game, name) for game in ("pompom", "pompeji") for name in built_in(find_game(game))]
 every_strategy = pytest.mark.parametrize(("game", "name"), EVERY)
-pytestmark = pytest.mark.usefixtures("unfilmed")
+pytestmark = pytest.mark.usefixtures("unrecorded")
 
 
 def quick(game, name):

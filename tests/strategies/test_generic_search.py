@@ -52,7 +52,7 @@ def test_it_beats_random_clearly(game, name, games, aim):
     assert lead(getattr(searched, aim)[0], getattr(usual, aim)[0]) > 4
 
 
-def test_the_signatures_are_unchanged(unfilmed):
+def test_the_signatures_are_unchanged(unrecorded):
     """Folders that used a search can no longer be replayed once its line here changes."""
     lines = []
     for game, name, *_ in MATCHES:

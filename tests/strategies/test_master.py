@@ -13,7 +13,7 @@ from simulate.loading.players import Roster
 from simulate.loading.sources import Sources
 
 pytestmark = [
-    pytest.mark.usefixtures("unfilmed", "here"),
+    pytest.mark.usefixtures("unrecorded", "here"),
     pytest.mark.xdist_group("tests.strategies.test_built_in"),
 ]
 both_games = pytest.mark.parametrize("name", ["pompom", "pompeji"])

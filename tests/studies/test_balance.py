@@ -15,7 +15,7 @@ from tests.experiments import dice
 from tests.reports.results import estimate, interrupted, printed
 from tests.studies.conftest import STALLS
 
-pytestmark = [pytest.mark.usefixtures("here", "unfilmed"), pytest.mark.xdist_group("studies")]
+pytestmark = [pytest.mark.usefixtures("here", "unrecorded"), pytest.mark.xdist_group("studies")]
 
 
 def balanced(*strategy, **options):

@@ -8,7 +8,7 @@ from tests.reports.conftest import idle_tabs, open_page  # noqa: F401
 from tests.reports.test_pages import MISPLACED_TEXT, OVERFLOW
 from tests.studies.conftest import STALLS
 
-pytestmark = [pytest.mark.usefixtures("here", "unfilmed"), pytest.mark.xdist_group("studies")]
+pytestmark = [pytest.mark.usefixtures("here", "unrecorded"), pytest.mark.xdist_group("studies")]
 TITLE, NOTE = "<script>alert(1)</script> {{ 7 * 7 }}", "Ünï & <b>co</b>\r\nnext\x1b[31m"
 KINDS = {
     "playtest": lambda: simulate.playtest(

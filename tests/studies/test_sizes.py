@@ -56,7 +56,7 @@ COMMANDS = {
 
 
 @pytest.fixture
-def little(monkeypatch, unfilmed):
+def little(monkeypatch, unrecorded):
     monkeypatch.setattr(sizing, "EFFORTS", dict.fromkeys(sizing.EFFORTS, 0.02))
     smaller = {"learn.DEFAULT_EFFORT": 20_000, "advise.EFFORT": 2000}
     smaller |= {"check.strategy._EFFORT": 1000, "check.strategy._COMPARING": 0.1}

@@ -11,7 +11,7 @@ from tests.conftest import covers, without_timing
 from tests.reports.results import findings_of, interrupted
 from tests.studies.conftest import STALLS
 
-pytestmark = [pytest.mark.usefixtures("here", "unfilmed"), pytest.mark.xdist_group("studies")]
+pytestmark = [pytest.mark.usefixtures("here", "unrecorded"), pytest.mark.xdist_group("studies")]
 
 
 def only(rows, **wanted):

@@ -125,7 +125,7 @@ class Balance(SelfPlayStudy):
             return self._adapted(context, None, [{}], _FROM_NOTHING)[0]
         if self.knows_the_tables:
             return self.given.name
-        times = 1 if self.given.strategy._is_learned else _FROM_NOTHING
+        times = 1 if self.given.strategy.is_learned else _FROM_NOTHING
         return self._adapted(context, self.given.name, [{}], times)[0]
 
     def _size(self, context: StudyContext, who: PlayerRef) -> int:

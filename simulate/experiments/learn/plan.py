@@ -99,7 +99,7 @@ class TrainingPlan(Experiment):
     def deal_effort(self, imitation_share: float = IMITATION_SHARE) -> float:
         """Of learning from one game at each table and against each rival."""
         pilot = self.start or self.roster.player("random")
-        copied = 0.0 if not self.start or pilot.strategy._is_learned else imitation_share
+        copied = 0.0 if not self.start or pilot.strategy.is_learned else imitation_share
 
         def seat_effort(entrant: Player, length: float) -> float:
             if entrant is not self.untrained:

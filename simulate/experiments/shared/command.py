@@ -123,7 +123,7 @@ class Command(ABC):
             listener().notice("NUMBA_DISABLE_JIT is set, so all runs as plain Python, very slowly.")
         found = [difference.as_warning() for difference in known_differences(self.matches)]
         reached = (one for p in self._players for one in p.binding.reachable_with_defaults)
-        if any(one.strategy._is_learned for one in reached):
+        if any(one.strategy.is_learned for one in reached):
             from simulate.experiments.shared.fit import fit_warnings
 
             found += fit_warnings(self._expected_to_fit)

@@ -40,7 +40,7 @@ class Experiment(Command):
     def _has_generic_search(self) -> bool:
         searchers = (part for part in self._players if part.values.get("simulations"))
         return any(
-            part.strategy._is_learned
+            part.strategy.is_learned
             or (part.is_built_in and part.strategy not in made_for(self.game).values())
             for part in searchers
         )

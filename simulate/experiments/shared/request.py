@@ -220,7 +220,7 @@ class Request:
         for label, other in known.items():
             if other is strategy:
                 return label
-        if strategy._is_learned:
+        if strategy.is_learned:
             return strategy.name  # the path that it was read from
         numbered = (f"{strategy.name}#{number}" for number in range(2, len(known) + 3))
         label = next(name for name in (strategy.name, *numbered) if name not in known)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from simulate.core import worlds
-from simulate.kit.actions import ActionKind, Argument, Stretch, Values
+from simulate.kit.actions import ActionKind, Argument, Stretch, Values, extent_of
 from simulate.kit.names import SEATS
 from simulate.kit.proofreading.checks import Checks, Term
 from simulate.kit.proofreading.values import (
@@ -100,7 +100,7 @@ class Call:
 
     def _arguments_of(self, kind: Any) -> list[Values]:
         """None of a feature, which is declared as an action is, but has no readable arguments."""
-        stretch = isinstance(kind, ActionKind) and self._stretch_from(kind._first, kind._count)
+        stretch = isinstance(kind, ActionKind) and self._stretch_from(*extent_of(kind))
         arguments = stretch.declared.arguments if stretch else {}
         return [values for name, values in arguments.items() if name in kind._fields]
 

@@ -101,7 +101,7 @@ def known(value: Any) -> Value:
         return FLAG
     if isinstance(value, int | float):
         return Number(value=value if isinstance(value, int) else None)
-    if isinstance(value, Attribute) and hasattr(value, "_cards"):
+    if isinstance(value, Attribute) and hasattr(value, "cards"):
         return _attribute(value)
     if isinstance(value, ConstantRow):
         return None
@@ -118,12 +118,12 @@ def member(names: Names, number: int) -> Number:
 
 
 def _attribute(table: Attribute) -> Array:
-    cards, item = table._cards, _raw(table._kind.item)
-    if table._is_words:
+    cards, item = table.cards, _raw(table._kind.item)
+    if table.is_words:
         item = Number("word" if max(table) >= len(cards) else "name", cards, EMPTY in table)
-    elif table._names:
-        item = named(table._names, EMPTY in table)
-    namesake = None if table._namesake is None else member(cards, table._namesake)
+    elif table.names:
+        item = named(table.names, EMPTY in table)
+    namesake = None if table.namesake is None else member(cards, table.namesake)
     return Array(item, cards, namesake=namesake)
 
 

@@ -68,7 +68,7 @@ def test_sampled_worlds_give_back_the_view(name):
             assert sorted(card for zone in zones for card in zone) == list(range(52))
 
 
-def test_the_signatures_are_unchanged(unfilmed):
+def test_the_signatures_are_unchanged(unrecorded):
     """A speed-up must leave this alone. A rule change must raise the game's version."""
     lines = []
     for name in CLASSICS:

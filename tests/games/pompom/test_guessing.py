@@ -17,7 +17,7 @@ from simulate.games.pompom.guessing import fitted_weights, swap_unseen
 from tests.games.pompom import test_game
 from tests.games.suite import match_of, traces, view_bytes, writable_copy
 
-pytestmark = pytest.mark.usefixtures("unfilmed")
+pytestmark = pytest.mark.usefixtures("unrecorded")
 
 
 def log_odds(state, seat, hand):

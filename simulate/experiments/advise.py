@@ -14,7 +14,7 @@ from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
 from simulate.experiments.shared import judging
 from simulate.experiments.shared.command import flags, totals
-from simulate.experiments.shared.execution import execute
+from simulate.experiments.shared.execution import carry_out
 from simulate.experiments.shared.experiment import Experiment, described
 from simulate.experiments.shared.outcomes import likely_bounds, score_interval
 from simulate.experiments.shared.request import GameName, Options, Place, Request, StrategyName
@@ -59,8 +59,7 @@ def advise(
         The result. `best` names the best move, and `actions` has a row for each.
     """
     own = {"position": position, "player": player, "seconds": seconds}
-    request = Request.new("advise", game, options, **own, effort=EFFORT)
-    return execute(Advise(request), options)
+    return carry_out(Advise, game, options, **own, effort=EFFORT)
 
 
 def _next_look(worlds: int) -> int:

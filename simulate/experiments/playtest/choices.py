@@ -49,7 +49,7 @@ def _name_of(setup: Setup, action: int) -> str:
         return ""
 
 
-def habits(total: Counts) -> list[str | None]:
+def never_or_always(total: Counts) -> list[str | None]:
     """For each row of summed tallies, "never" or "always" if the player as good as does so."""
     opened, chosen, even = (
         total[:, surveying.OPEN],
@@ -69,7 +69,7 @@ def fork_plan(counted: Tallies, games: int, play_outs: int) -> dict[str, Any]:
     scale = games / max(int(counted["deals"].sum()), 1)
     chosen = total[:, surveying.CHOSEN]
     cases = scale * np.column_stack([total[:, surveying.OPEN] - chosen, chosen])
-    suspects = np.array([[habit == "never", habit == "always"] for habit in habits(total)])
+    suspects = np.array([[how == "never", how == "always"] for how in never_or_always(total)])
     for_suspects, for_all, for_probes = (share * play_outs for share in _SHARES_OF_FORKS)
     wanted = for_all / max((cases > 0).sum(), 1) + suspects * for_suspects / max(suspects.sum(), 1)
     choices = scale * max(int(counts[surveying.DECISIONS] - counts[surveying.FORCED]), 1)
@@ -124,7 +124,7 @@ class Choices(OneMatch):
     ) -> list[dict[str, Any]]:
         decisions, found = (
             tallies["counts"][:, surveying.DECISIONS],
-            habits(tallies["sums"].sum(axis=0)),
+            never_or_always(tallies["sums"].sum(axis=0)),
         )
         table = []
         for row in rows:

@@ -25,6 +25,7 @@ plugins:
         python:
           paths: [.]
           options:
+            extensions: [docs/hooks.py]
             heading_level: 3
             show_root_heading: true
             show_source: false

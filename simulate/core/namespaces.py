@@ -2,9 +2,12 @@
 
 import functools
 from numbers import Integral
+from types import ModuleType
 from typing import Any, cast
 
 from simulate.core.marks import F, primitive
+
+_NOT_FOR_AUTHORS = "GAME", "TYPE_CHECKING", "publish_helpers"
 
 
 def with_python_ints(function: F) -> F:
@@ -22,13 +25,19 @@ def with_python_ints(function: F) -> F:
     return cast(F, primitive("same as", function)(widened))
 
 
-def publish_helpers(namespace: dict[str, Any]) -> None:
-    """Apply `with_python_ints` to each function in a module's `__all__`."""
-    for name in namespace["__all__"]:
+def publish_helpers(namespace: dict[str, Any]) -> list[str]:
+    """The public names that a game's package has imported. Functions get `with_python_ints`."""
+    names = [
+        name
+        for name, value in sorted(namespace.items())
+        if not (name.startswith("_") or name in _NOT_FOR_AUTHORS or isinstance(value, ModuleType))
+    ]
+    for name in names:
         if name.islower() and callable(namespace[name]):
             namespace[name] = with_python_ints(namespace[name])
             namespace[name].__module__ = namespace["__name__"]
             namespace[name].__qualname__ = name
+    return names
 
 
 class Namespace:

@@ -1,4 +1,7 @@
-"""Pompeji for strategy authors: phases, actions, squares, and questions to ask of a view."""
+"""Pompeji for strategy authors: phases, actions, squares, and questions to ask of a view.
+
+Every name that is imported here from the game is public.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -33,7 +36,7 @@ from simulate.games.pompeji.actions import (
     target,
     victim,
 )
-from simulate.games.pompeji.contract import GAME as GAME
+from simulate.games.pompeji.contract import GAME
 from simulate.games.pompeji.grid import NO_SQUARES, around, square, square_name
 from simulate.games.pompeji.legality import inhabited, lava_squares, walk
 from simulate.games.pompeji.queries import (
@@ -69,68 +72,4 @@ if TYPE_CHECKING:
 else:
     View = GAME.view
 
-__all__ = [
-    "CARD",
-    "FAR",
-    "FROM",
-    "LAVA",
-    "NO_SQUARES",
-    "OMEN",
-    "OUT",
-    "PASS",
-    "PLACE",
-    "RELATIVE",
-    "SIDE",
-    "TO",
-    "VICTIM",
-    "View",
-    "around",
-    "can_escape",
-    "card",
-    "choices",
-    "choose",
-    "copy_world",
-    "count",
-    "count_legal",
-    "doomed",
-    "each",
-    "exposure",
-    "gate_distance",
-    "has",
-    "highest",
-    "hit_chance",
-    "inhabited",
-    "is_legal",
-    "is_over",
-    "lava",
-    "lava_squares",
-    "leader",
-    "lowest",
-    "move_from",
-    "move_to",
-    "nearest_to_gate",
-    "nth_legal",
-    "omen",
-    "only",
-    "open_gates",
-    "pieces_on",
-    "place",
-    "play",
-    "play_out",
-    "reachable",
-    "relative",
-    "relatives_for",
-    "rivals",
-    "sample_world",
-    "score",
-    "seeded_rng",
-    "side",
-    "square",
-    "square_name",
-    "standing",
-    "target",
-    "victim",
-    "walk",
-    "win_share",
-]
-publish_helpers(globals())
+__all__ = publish_helpers(globals())

@@ -1,4 +1,7 @@
-"""Pom Pom for strategy authors: phases, actions, cards, and questions to ask of a view."""
+"""Pom Pom for strategy authors: phases, actions, cards, and questions to ask of a view.
+
+Every name that is imported here from the game is public.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -58,7 +61,7 @@ from simulate.games.pompom.cards import (
     veg,
     worth,
 )
-from simulate.games.pompom.contract import GAME as GAME
+from simulate.games.pompom.contract import GAME
 from simulate.games.pompom.house import deal_card, leave_out, offer_first_to
 from simulate.games.pompom.notation import action_name, card_names
 from simulate.games.pompom.queries import (
@@ -81,81 +84,4 @@ if TYPE_CHECKING:
 else:
     View = GAME.view
 
-__all__ = [
-    "AGREE",
-    "AUTUMN",
-    "CALAMITIES",
-    "CALAMITY",
-    "DRAW",
-    "FRUIT",
-    "INSURANCE",
-    "INSURE",
-    "MARKET",
-    "OFFER",
-    "PASS",
-    "PRODUCE",
-    "PROPOSE",
-    "REFUSE",
-    "SEASONS",
-    "SPRING",
-    "SUMMER",
-    "TURN",
-    "VEGETABLES",
-    "VOTE",
-    "WINTER",
-    "View",
-    "action_name",
-    "basket_value",
-    "baskets_sold",
-    "best_fruit",
-    "best_season",
-    "best_veg",
-    "calamity",
-    "card_names",
-    "cards_to_market",
-    "completing",
-    "compost",
-    "copy_world",
-    "count",
-    "count_legal",
-    "dead_cards",
-    "deal_card",
-    "discarded",
-    "each",
-    "fruit",
-    "has",
-    "has_sold",
-    "highest",
-    "is_last_market",
-    "is_legal",
-    "is_over",
-    "least_valuable",
-    "leave_out",
-    "lose",
-    "lowest",
-    "most_valuable",
-    "nth_legal",
-    "offer_first_to",
-    "partners",
-    "play",
-    "play_out",
-    "produce",
-    "sample_world",
-    "score",
-    "season_of",
-    "season_sold",
-    "seeded_rng",
-    "sell",
-    "sellable",
-    "standing",
-    "suits_in",
-    "take",
-    "taken",
-    "unseen",
-    "value_of",
-    "veg",
-    "wanted",
-    "win_share",
-    "worth",
-]
-publish_helpers(globals())
+__all__ = publish_helpers(globals())

@@ -1,13 +1,13 @@
 """What a learner is told of Pompeji: how each seat's pieces stand, and what each move does."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from simulate.core.bits import count, each, has, only
 from simulate.core.marks import inline
 from simulate.games.pompeji import actions
-from simulate.games.pompeji.grid import NO_SQUARES, SQUARES, around
+from simulate.games.pompeji.grid import NO_SQUARES, SQUARES, around, only_if
 from simulate.games.pompeji.legality import inhabited, lava_squares, walk
-from simulate.games.pompeji.routes import Routes, routes_of, steps_out, threat
+from simulate.games.pompeji.routes import Distances, distances_of, lava_front, steps_out, threat
 from simulate.games.pompeji.settling import relatives_for
 from simulate.games.pompeji.state import (
     CARD,
@@ -84,6 +84,19 @@ class OfMove(Features):
     stand_at = feature(stand=Stand, square=SQUARE, crowd=range(1, 4))
     stays_ready, moves_again = feature(stand=Stand, second=TWO), feature()
     escapes = feature(second=TWO)
+
+
+class Routes(NamedTuple):
+    distances: Distances
+    ready: int  # the squares whose crowd is large enough to carry a piece out in one move
+    front: int
+
+
+def routes_of(view: View) -> Routes:
+    distances, ready = distances_of(view, view.safe), NO_SQUARES
+    for square in each(inhabited(view) & view.safe):
+        ready |= only_if(view.crowd[square] >= steps_out(distances, square), square)
+    return Routes(distances, ready, lava_front(view))
 
 
 @inline
@@ -175,7 +188,7 @@ def _describe_flight(view: View, see: Any) -> None:
             ready += view.pieces[seat][square]
         see(OfPosition.ready_pieces(after, min(ready, 7)))
         for square in each(view.occupied[seat]):
-            steps, pieces = steps_out(routes, square), view.pieces[seat][square]
+            steps, pieces = steps_out(routes.distances, square), view.pieces[seat][square]
             short, is_threatened = (
                 _within(steps - view.crowd[square], -2, 3),
                 has(routes.front, square),
@@ -285,7 +298,7 @@ def _describe_tile(view: View, see: Any, action: int, square: int, routes: Route
     ring, delayed, stranded = reached, NO_SQUARES, NO_SQUARES
     while ring and people & ~(reached & ~ring):
         for home in each(ring & people):
-            if steps > steps_out(routes, home):
+            if steps > steps_out(routes.distances, home):
                 delayed |= only(home)
                 if has(routes.ready, home) and view.crowd[home] < steps:
                     stranded |= only(home)
@@ -320,9 +333,9 @@ def _describe_stand(
     view: View, see: Any, action: int, stand: int, square: int, routes: Routes
 ) -> None:
     """How our piece stands on a square that it leaves, or that it comes to."""
-    arrives, steps = int(stand != Stand.leaves), steps_out(routes, square)
+    arrives, steps = int(stand != Stand.leaves), steps_out(routes.distances, square)
     crowd, own = view.crowd[square] + arrives, view.pieces[view.seat][square] + arrives
-    danger = 4 * threat(view, routes, square)
+    danger = 4 * threat(view, square) if has(routes.front, square) else 0.0
     see(action, OfMove.stand(stand, min(steps, 7), _within(steps - crowd, -2, 3)))
     see(action, OfMove.company(stand, min(own, 4), min(crowd - own, 4)))
     see(action, OfMove.stand_at(stand, square, min(crowd, 3)))
@@ -349,7 +362,7 @@ def _describe_piece(view: View, see: Any, action: int, start: int, routes: Route
         return
     best, best_promise = -1, -1e9
     for goal in each(walk(view, start, view.crowd[start]) & ~only(start)):
-        steps, own = steps_out(routes, goal), view.pieces[view.seat][goal]
+        steps, own = steps_out(routes.distances, goal), view.pieces[view.seat][goal]
         short = max(steps - view.crowd[goal] - 1, 0)
         promise = int(own > 0 and short == 0) - 2 * short - steps / 2 - has(routes.front, goal)
         if promise > best_promise:

@@ -6,39 +6,10 @@ from simulate import pompeji
 from simulate.core.bits import either
 from simulate.core.marks import inline
 from simulate.games.pompeji import View
+from simulate.games.pompeji.routes import Distances, distances_of, lava_front, steps_out, threat
 from strategies.pompeji.expert.worth import worth
 
-# The four binary digits of every square's distance from a gate, each as a set of squares.
-Distances = tuple[int, int, int, int]
-_FURTHEST = 0b1111
 _ROUNDING = 1e-9
-
-
-@inline
-def _distances(view: View, needed: int) -> Distances:
-    """Squares further out than all that are `needed` count as the furthest."""
-    ones = twos = fours = eights = view.safe & ~pompeji.open_gates(view)
-    reached = pompeji.open_gates(view)
-    for distance in range(1, _FURTHEST):
-        if not needed & view.safe & ~reached:
-            break
-        ring = pompeji.around(reached) & view.safe & ~reached
-        reached |= ring
-        if not distance & 1:
-            ones &= ~ring
-        if not distance & 2:
-            twos &= ~ring
-        if not distance & 4:
-            fours &= ~ring
-        if not distance & 8:
-            eights &= ~ring
-    return ones, twos, fours, eights
-
-
-def _steps_out(distances: Distances, square: int) -> int:
-    ones, twos, fours, eights = distances
-    low = pompeji.has(ones, square) + 2 * pompeji.has(twos, square)
-    return 1 + low + 4 * pompeji.has(fours, square) + 8 * pompeji.has(eights, square)
 
 
 def _nearer(distances: Distances, distance: int) -> int:
@@ -48,22 +19,6 @@ def _nearer(distances: Distances, distance: int) -> int:
         zeros = ~distances[digit]
         nearer = either(pompeji.has(distance, digit), zeros | nearer, zeros & nearer)
     return nearer
-
-
-def _exposed(view: View) -> int:
-    sources = pompeji.NO_SQUARES
-    for symbol in range(len(view.lava)):
-        sources |= view.lava[symbol] | view.rules.vent[symbol]
-    return pompeji.around(sources)
-
-
-def _risk(view: View, square: int) -> float:
-    """The share of the bag that could be laid on this square."""
-    neighbours, tiles = pompeji.around(pompeji.only(square)), 0
-    for symbol in range(len(view.lava)):
-        is_beside = neighbours & (view.lava[symbol] | view.rules.vent[symbol]) != 0
-        tiles += either(is_beside, view.bag[symbol], 0)
-    return tiles / max(view.tiles_left, 1)
 
 
 @inline
@@ -78,7 +33,7 @@ def _presence(
         value -= params.fickle * (own < steps <= crowd)
     if not pompeji.has(exposed, square):
         return value
-    danger = params.risk * _risk(view, square) * (1 + params.bait * (crowd - 1))
+    danger = params.risk * threat(view, square) * (1 + params.bait * (crowd - 1))
     survival: float = 1 / (1 + danger)
     return value * survival
 
@@ -91,10 +46,10 @@ def _best_goal(
     crowd = view.crowd[start]
     goals = pompeji.walk(view, start, crowd) & ~pompeji.only(start)
     again = view.rules.double_move and (crowd == 1 or view.in_city[view.seat] == 1)
-    nearer = _nearer(distances, _steps_out(distances, start) - 1)  # the last step leaves the gate
+    nearer = _nearer(distances, steps_out(distances, start) - 1)  # the last step leaves the gate
     best, best_value = pompeji.lowest(goals), -1e9
     for goal in pompeji.each(goals & (pompeji.inhabited(view) | nearer)):
-        steps, joined = _steps_out(distances, goal), view.crowd[goal] + 1
+        steps, joined = steps_out(distances, goal), view.crowd[goal] + 1
         own = view.pieces[view.seat][goal] + 1
         value = _presence(view, params, exposed, goal, steps, joined, own)
         if view.moves_made == 0 and joined >= steps and (own > 1 or again):
@@ -115,11 +70,11 @@ def _most_from_goal(view: View, params: Any, steps: int, crowd: int) -> float:
 
 def pick_piece(view: View, params: Any) -> int:
     """The lowest of equals. Escapes are priced first, as they usually rule the other moves out."""
-    distances, exposed = _distances(view, pompeji.inhabited(view)), _exposed(view)
+    distances, exposed = distances_of(view, pompeji.inhabited(view)), lava_front(view)
     last_turn = view.tiles_left < view.players
     best, best_gain, walkers = -1, -1e6, pompeji.choices(view)
     for start in pompeji.each(pompeji.choices(view)):
-        steps, crowd = _steps_out(distances, start), view.crowd[start]
+        steps, crowd = steps_out(distances, start), view.crowd[start]
         if crowd >= steps and (not view.rules.one_bend or pompeji.can_escape(view, start)):
             own = view.pieces[view.seat][start]
             gain = 1.0 + last_turn - _presence(view, params, exposed, start, steps, crowd, own)
@@ -127,7 +82,7 @@ def pick_piece(view: View, params: Any) -> int:
             if gain > best_gain:
                 best, best_gain = start, gain
     for start in pompeji.each(walkers):
-        steps, crowd = _steps_out(distances, start), view.crowd[start]
+        steps, crowd = steps_out(distances, start), view.crowd[start]
         own = view.pieces[view.seat][start]
         given_up = _presence(view, params, exposed, start, steps, crowd, own)
         if _most_from_goal(view, params, steps, crowd) - given_up > best_gain:
@@ -141,5 +96,5 @@ def move_piece(view: View, params: Any) -> int:
     if pompeji.is_legal(view, pompeji.OUT):
         return pompeji.OUT
     needed = pompeji.walk(view, view.square, view.crowd[view.square]) & pompeji.inhabited(view)
-    goal, _ = _best_goal(view, params, _distances(view, needed), _exposed(view), view.square)
+    goal, _ = _best_goal(view, params, distances_of(view, needed), lava_front(view), view.square)
     return pompeji.move_to(goal)

@@ -22,7 +22,7 @@ from simulate.core.rng import Rng
 from simulate.core.worlds import copy_world, play, sample_world, seeded_rng
 from simulate.games.pompom import GAME, TURN
 from simulate.games.pompom.clues import CLUES, weigh_hand
-from simulate.games.pompom.features.situation import closing_score
+from simulate.games.pompom.features.situation import closing_points
 from simulate.games.pompom.guessing import FITTED, fitted_weights, swap_unseen
 from simulate.learning.predictor import predictor_of
 from simulate.loading.catalog import set_up
@@ -103,8 +103,8 @@ def _add_errors(job: Job, truth: Any, way: int, rng: Rng) -> None:
         else:
             guess = sample_world(truth, rng, float(way == _INFERRED))
         for seat in range(truth.players):
-            score = closing_score(truth, seat, truth.hands[seat])
-            errors[seat] += (closing_score(truth, seat, guess.hands[seat]) - score) / _GUESSES
+            score = closing_points(truth, seat, truth.hands[seat])
+            errors[seat] += (closing_points(truth, seat, guess.hands[seat]) - score) / _GUESSES
     job.errors[way] += errors.sum()
     job.error_squares[way] += (errors * errors).sum()
 

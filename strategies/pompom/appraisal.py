@@ -3,11 +3,12 @@
 from typing import Any, NamedTuple
 
 from simulate import pompom
-from simulate.core.bits import either, known_below
+from simulate.core.bits import known_below
 from simulate.core.marks import inline
 from simulate.games.pompom import View
+from simulate.games.pompom.queries import cards_seen, seasons_ready
+from simulate.games.pompom.state import MARKETS
 
-MARKETS = 3
 SUITS, SUIT_SIZE = 8, 6
 _FIRST_SUIT = 0b111111
 
@@ -44,12 +45,6 @@ def best_value(cards: int, suit: int) -> int:
     return pompom.highest(cards >> SUIT_SIZE * suit & _FIRST_SUIT) + 1
 
 
-def seasons_ready(view: View, seat: int, cards: int) -> int:
-    """How many seasons this seat has sold, or has a basket of among `cards`."""
-    both = cards | view.sold[seat]
-    return pompom.count(pompom.suits_in(both) & pompom.partners(both)) // (2 * SUIT_SIZE)
-
-
 @inline
 def early_end_chance(view: View, params: Any) -> float:
     """The chance that somebody sells a fourth season at the next market."""
@@ -57,8 +52,8 @@ def early_end_chance(view: View, params: Any) -> float:
         return 0.0
     goes_on = 1.0
     for seat in range(view.players):
-        cards = either(seat == view.seat, view.hand, view.known[seat])
-        missing = SUITS - pompom.count(pompom.suits_in(cards | view.sold[seat])) // SUIT_SIZE
+        cards = cards_seen(view, seat) | view.sold[seat]
+        missing = SUITS - pompom.count(pompom.suits_in(cards)) // SUIT_SIZE
         if missing <= 2:
             goes_on *= 1 - params.end_threat / (1 + missing * missing * params.end_doubt)
     return 1 - goes_on
@@ -77,7 +72,7 @@ def outlook_of(view: View, params: Any) -> Outlook:
     if view.markets_held < MARKETS - 1:
         to_market = pompom.cards_to_market(view)
         horizon += early_end_chance(view, params) * (to_market - horizon)
-        ready = seasons_ready(view, view.seat, view.hand)
+        ready = seasons_ready(view, view.seat)
         bonus = (params.ready + params.race * ready) * view.players / (view.players + to_market)
     turns = max(horizon - params.last_cards, 0.0) / view.players
     leisure = turns / (turns + params.tidy_haste + params.chore_haste * chores(view))

@@ -7,6 +7,7 @@ from simulate import Rng, pompom, ranged, strategy
 from simulate.core.bits import either
 from simulate.core.marks import inline
 from simulate.games.pompom import View
+from simulate.games.pompom.queries import seasons_ready
 from strategies.pompom.appraisal import (
     Outlook,
     chores,
@@ -15,7 +16,6 @@ from strategies.pompom.appraisal import (
     gain_of_losing,
     gain_over,
     outlook_of,
-    seasons_ready,
     waste,
 )
 from strategies.pompom.rivals import damage, demand, lead, rival_can_end
@@ -173,7 +173,7 @@ def best_sale(view: View, params: Any) -> int:
     if pompom.is_last_market(view) or rival_can_end(view):
         return pompom.sell(pompom.best_season(view))
     sold = pompom.baskets_sold(view, view.seat)
-    if view.rules.early_end and seasons_ready(view, view.seat, view.hand) == 4:
+    if view.rules.early_end and seasons_ready(view, view.seat) == 4:
         if lead(view) > params.end_lead:
             return pompom.sell(pompom.best_season(view))
         if sold == 3:

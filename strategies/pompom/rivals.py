@@ -7,7 +7,8 @@ from simulate.core.bits import either
 from simulate.core.marks import inline
 from simulate.games.pompom import View
 from simulate.games.pompom.cards import beaten_by, worth
-from strategies.pompom.appraisal import SUIT_SIZE, best_value, partner_of, seasons_ready, suit_of
+from simulate.games.pompom.queries import closing_score, seasons_ready
+from strategies.pompom.appraisal import SUIT_SIZE, best_value, partner_of, suit_of
 
 
 @inline
@@ -54,19 +55,10 @@ def rival_can_end(view: View) -> bool:
     """Whether a rival who sells after us at this market holds what ends the game."""
     seat = (view.seat + 1) % view.players
     while view.rules.early_end and seat != view.active:
-        if seasons_ready(view, seat, view.known[seat]) == len(pompom.SEASONS):
+        if seasons_ready(view, seat) == len(pompom.SEASONS):
             return True
         seat = (seat + 1) % view.players
     return False
-
-
-def closing_score(view: View, seat: int, cards: int) -> int:
-    """This seat's score if it held just these cards, sold what it could, and the game ended."""
-    points = pompom.standing(view, seat) - pompom.worth(cards)
-    for season in pompom.SEASONS:
-        if not pompom.has_sold(view, seat, season):
-            points += 2 * pompom.basket_value(cards, season)
-    return points - view.rules.penalty * pompom.count(cards & pompom.CALAMITIES)
 
 
 def lead(view: View) -> int:

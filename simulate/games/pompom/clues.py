@@ -24,6 +24,7 @@ from simulate.games.pompom.cards import (
     worth,
 )
 from simulate.games.pompom.history import is_on_record, last_turn, row_in, slot_in
+from simulate.games.pompom.queries import useful_among
 from simulate.games.pompom.state import MARKET, MARKETS, OFFER, View
 
 _STAGES = 6  # see `_stage_at`
@@ -48,11 +49,6 @@ def _stage_at(view: View, turn: int, cards_left: int) -> int:
 @inline
 def _best(cards: int) -> int:
     return value_of(most_valuable(cards))
-
-
-@inline
-def _useful(hand: int, sold: int) -> int:
-    return hand & PRODUCE & ~beaten_by(hand) & ~suits_in(sold)
 
 
 def weigh_hand(view: View, seat: int, hand: int, weigh: Any) -> None:
@@ -101,7 +97,7 @@ def _before_sales(view: View, seat: int, turn: int, hand: int, sold: int) -> tup
 @inline
 def _weigh_turn(row: int, card: int, hand: int, sold: int, weigh: Any, first: int) -> None:
     """`card` is the set of the one that was taken or composted."""
-    others, useful = hand & ~card, _useful(hand, sold)
+    others, useful = hand & ~card, useful_among(hand, sold)
     held, paired = suits_in(hand), partners(hand)
     passed = row & ~card & PRODUCE & ~(beaten_by(hand) | suits_in(sold))
     completes, starts = _best(passed & paired & ~held), _best(passed & ~paired & ~held)
@@ -136,7 +132,7 @@ def _weigh_cards(
 ) -> None:
     """Without a history, the numbers of the turns may be made up too."""
     known, sold = view.known[seat], view.sold[seat]
-    drawn, useful = hand & ~known, _useful(hand, sold)
+    drawn, useful = hand & ~known, useful_among(hand, sold)
     dead, baskets = hand & PRODUCE & ~useful, useful & partners(useful)
     lone, chores = useful & ~baskets, count(dead) + count(hand & CALAMITIES)
     points, ready = 2 * worth(baskets) - worth(hand), count(baskets | sold) // 2

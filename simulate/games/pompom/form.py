@@ -8,7 +8,7 @@ from simulate.core.game import Setup
 from simulate.games.pompom import cards
 from simulate.games.pompom.cards import CALAMITIES, CARD_COUNT, SEASONS, just
 from simulate.games.pompom.notation import PHASE_NAMES, SEASON_NAMES, card_names
-from simulate.games.pompom.queries import unseen
+from simulate.games.pompom.queries import markets_out, unseen
 from simulate.games.pompom.state import (
     CALAMITY,
     CUTS,
@@ -44,14 +44,6 @@ def _seats(draft: Draft) -> range:
     return range(draft.setup.players)
 
 
-def _is_trading(view: View) -> bool:
-    return view.phase in (MARKET, OFFER)
-
-
-def _markets_out(view: View) -> int:
-    return view.markets_held + _is_trading(view)
-
-
 def _dealt(draft: Draft) -> int:
     """The cards that have left the pile: those in sight, and the rest of each hand."""
     view = draft.view
@@ -70,7 +62,7 @@ def _possible_markets(draft: Draft) -> list[int]:
     dealt, jitter = _dealt(draft), draft.view.rules.cut_jitter
     fewest = sum(dealt >= cut + jitter for cut in CUTS) + (dealt >= CARD_COUNT)
     most = sum(dealt >= cut - jitter for cut in CUTS) + (dealt >= CARD_COUNT)
-    held = (out - _is_trading(draft.view) for out in range(fewest, most + 1))
+    held = (out - (draft.view.phase in (MARKET, OFFER)) for out in range(fewest, most + 1))
     return [markets for markets in held if 0 <= markets < MARKETS]
 
 
@@ -82,7 +74,7 @@ def _markets_held(draft: Draft) -> int:
 
 
 def _pile_size(draft: Draft) -> int:
-    return CARD_COUNT - _dealt(draft) + MARKETS - _markets_out(draft.view)
+    return CARD_COUNT - _dealt(draft) + MARKETS - markets_out(draft.view)
 
 
 def _sold_for(draft: Draft) -> list[list[int]]:
@@ -90,7 +82,7 @@ def _sold_for(draft: Draft) -> list[list[int]]:
 
 
 def _sold_at(draft: Draft) -> list[list[int]]:
-    return [[_markets_out(draft.view) if v else 0 for v in row] for row in _sold_for(draft)]
+    return [[markets_out(draft.view) if v else 0 for v in row] for row in _sold_for(draft)]
 
 
 def _sold_seasons(draft: Draft) -> list[int]:
@@ -131,7 +123,7 @@ def _turn(draft: Draft) -> int:
 
 def _market_turns(draft: Draft) -> list[int]:
     view = draft.view
-    return [view.turn if market < _markets_out(view) else 0 for market in range(MARKETS)]
+    return [view.turn if market < markets_out(view) else 0 for market in range(MARKETS)]
 
 
 def _require_past(draft: Draft) -> None:
@@ -146,7 +138,7 @@ def _require_past(draft: Draft) -> None:
             refuse("insurance_taken", f"seat {seat} holds or has used {accounted}, which is more.")
     if any(draft["insurance_used"]) and not view.compost & CALAMITIES:
         refuse("insurance_used", "there is no calamity in compost that it can have been used on.")
-    turns, opened = draft["market_turn"], _markets_out(view)
+    turns, opened = draft["market_turn"], markets_out(view)
     if any(turns[opened:]) or not all(turns[:opened]) or turns[:opened] != sorted(turns[:opened]):
         refuse("market_turn", f"it needs rising turns for the {opened} that opened, and then 0.")
     if _idle_turns(draft) > _most_idle_turns(draft):
@@ -171,7 +163,7 @@ def _idle_turns(draft: Draft) -> int:
 def _most_idle_turns(draft: Draft) -> int:
     """A card of the compost may have taken one turn to gain, and one to be rid of."""
     view = draft.view
-    others = sum(draft["insurance_taken"]) + _markets_out(view)  # a refresh may open a market
+    others = sum(draft["insurance_taken"]) + markets_out(view)  # a refresh may open a market
     return 2 * count(view.compost) + others + _LEEWAY * (draft.setup.players - 1)
 
 
@@ -265,7 +257,7 @@ class PomPomForm(Form):
 
     def _require_markets(self, draft: Draft) -> None:
         view, dealt = draft.view, _dealt(draft)
-        to_come = MARKETS - _markets_out(view)
+        to_come = MARKETS - markets_out(view)
         has_room = CARD_COUNT - dealt >= to_come and (to_come or dealt == CARD_COUNT)
         if not has_room or (draft.is_strict and view.markets_held not in _possible_markets(draft)):
             refuse(
@@ -276,11 +268,11 @@ class PomPomForm(Form):
             )
         if not draft.is_strict:
             return
-        if any(draft["sold"]) and not _markets_out(view):
+        if any(draft["sold"]) and not markets_out(view):
             refuse("sold", f"with only {dealt} cards out of the pile, no market has opened yet.")
         for markets, values in zip(draft["sold_at"], _sold_for(draft), strict=True):
             pairs = zip(markets, values, strict=True)
-            if any(bool(at) != bool(value) or at > _markets_out(view) for at, value in pairs):
+            if any(bool(at) != bool(value) or at > markets_out(view) for at, value in pairs):
                 refuse("sold_at", "it needs a market that has opened for each basket, and else 0.")
         offered = view.markets_held if view.rules.insurance else 0
         taken = max(sum(draft["insurance_taken"]), sum(_insurance_taken(draft)))

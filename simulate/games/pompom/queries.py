@@ -1,15 +1,18 @@
 """Questions that a strategy may ask of its view."""
 
 from simulate.core.bits import count, each, either, has
+from simulate.core.marks import inline
 from simulate.games.pompom.actions import FIRST_SALE
 from simulate.games.pompom.cards import (
     CALAMITIES,
     CARD_COUNT,
     PRODUCE,
+    basket_seasons,
     basket_value,
     beaten_by,
     partners,
     suits_in,
+    worth,
 )
 from simulate.games.pompom.state import CUTS, MARKET, MARKETS, OFFER, View
 
@@ -69,6 +72,26 @@ def dead_cards(view: View) -> int:
     return view.hand & (beaten_by(view.hand) | suits_in(view.sold[view.seat]))
 
 
+@inline
+def useful_among(cards: int, sold: int) -> int:
+    """The best of these cards in each suit that has yet to be sold."""
+    return cards & PRODUCE & ~beaten_by(cards) & ~suits_in(sold)
+
+
+@inline
+def seasons_ready(view: View, seat: int) -> int:
+    """How many seasons this seat has sold, or could, as far as you can see."""
+    return count(basket_seasons(cards_seen(view, seat)) | view.sold_seasons[seat])
+
+
+@inline
+def closing_score(view: View, seat: int, hand: int) -> int:
+    """A seat's score if it had this hand, sold what it could, and the game ended."""
+    useful = useful_among(hand, view.sold[seat])
+    points = worth(view.sold[seat]) + 2 * worth(useful & partners(useful)) - worth(hand)
+    return points - view.rules.penalty * (count(hand & CALAMITIES) + view.insurance[seat])
+
+
 def unseen(view: View) -> int:
     """The cards that are in the pile, or were drawn by rivals."""
     seen = view.hand | view.row | view.compost
@@ -77,16 +100,21 @@ def unseen(view: View) -> int:
     return (PRODUCE | CALAMITIES) & ~seen
 
 
+@inline
+def markets_out(view: View) -> int:
+    """How many Market cards have left the pile, that of a market under way included."""
+    return view.markets_held + (view.phase == MARKET or view.phase == OFFER)
+
+
 def cards_dealt(view: View) -> int:
     """How many of the 52 cards have left the pile."""
-    markets_out = view.markets_held + (view.phase == MARKET or view.phase == OFFER)
-    return CARD_COUNT - (view.pile_size - (MARKETS - markets_out))
+    return CARD_COUNT - (view.pile_size - (MARKETS - markets_out(view)))
 
 
 def cards_to_market(view: View) -> float:
     """How many more cards will leave the pile, on average, before the next market opens."""
     dealt = cards_dealt(view)
-    market = view.markets_held + (view.phase == MARKET or view.phase == OFFER)
+    market = markets_out(view)
     if market >= MARKETS - 1:
         return float(CARD_COUNT - dealt)
     jitter = view.rules.cut_jitter

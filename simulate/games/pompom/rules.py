@@ -29,6 +29,7 @@ from simulate.games.pompom.cards import (
     worth,
 )
 from simulate.games.pompom.history import note_turn
+from simulate.games.pompom.queries import is_last_market
 from simulate.games.pompom.state import (
     CALAMITY,
     MARKET,
@@ -276,10 +277,7 @@ def _trade(state: State, slot: int) -> None:
 
 
 def _close_market(state: State) -> None:
-    sold_out = False
-    for seat in range(state.players):
-        sold_out |= state.sold_seasons[seat] == ALL_SEASONS
-    if state.markets_held == MARKETS - 1 or (sold_out and state.rules.early_end):
+    if is_last_market(state):
         state.markets_held += 1
         state.over = True
         _ask(state, OVER, state.active)

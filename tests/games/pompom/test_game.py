@@ -7,8 +7,8 @@ from scipy.stats import chisquare
 import simulate
 from simulate import pompom
 from simulate.core.bits import count, each
+from simulate.games.pompom.queries import closing_score
 from simulate.games.pompom.state import MARKET_CARD
-from strategies.pompom.rivals import closing_score
 from tests.games.pompom.oracle import Oracle
 from tests.games.suite import GameSuite, match_of, traces, writable_copy
 

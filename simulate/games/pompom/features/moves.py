@@ -31,13 +31,12 @@ from simulate.games.pompom.features.situation import (
     Use,
     best_value,
     rivals_lacking,
-    seasons_ready,
     situation_of,
     threat_to,
     use_of,
     useful_cards,
 )
-from simulate.games.pompom.queries import baskets_sold, completing, has_sold, wanted
+from simulate.games.pompom.queries import baskets_sold, completing, has_sold, seasons_ready, wanted
 from simulate.games.pompom.state import CALAMITY, MARKET, TURN, View
 from simulate.kit import Features, Names, feature
 from simulate.kit.features import seat_after

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from simulate.core.bits import count
 from simulate.core.marks import inline
 from simulate.games.pompom.cards import partners, suits_in, worth
-from simulate.games.pompom.features.situation import Situation, closing_score, useful_cards
+from simulate.games.pompom.features.situation import Situation, closing_points, useful_cards
 from simulate.games.pompom.queries import completing, wanted
 from simulate.games.pompom.state import View
 
@@ -19,12 +19,12 @@ _EARLY = (-5.9, 0.1, 6.2, -0.7, -0.1, 0.7, -0.5, 1.7)
 _LATE = (1.0, -1.3, 3.5, 1.6, 0.8, 0.4, -0.8, -0.4)
 _CARDS_IN_SUIT = 6
 _HALF_LATE = 1.5  # so many turns from the end, both count alike
-_FIRST_DOUBT, _DOUBT_PER_CARD = 3.7, 0.95  # what they leave, as a standard deviation
+_FIRST_ERROR, _ERROR_PER_CARD = 3.7, 0.95  # what they leave, as a standard deviation
 
 
 class Estimate(NamedTuple):
     score: float
-    doubt: float  # its standard deviation
+    error: float  # its standard deviation
     unknown: int  # how many cards the rival drew and still holds
     lone: int  # how many of its known cards one of those could pair
     gaps: int  # how many suits of a basket they could fill
@@ -53,6 +53,6 @@ def estimate_of(view: View, now: Situation, seat: int) -> Estimate:
         early, late = early + _EARLY[index] * terms[index], late + _LATE[index] * terms[index]
     time_left = now.cards_left / view.players / _HALF_LATE
     from_unknown = early + (late - early) / (1 + time_left * time_left)
-    score = closing_score(view, seat, known) + (unknown > 0) * from_unknown
-    doubt = _FIRST_DOUBT + _DOUBT_PER_CARD * unknown if unknown else 1.0
-    return Estimate(score, doubt, unknown, count(lone), gaps)
+    score = closing_points(view, seat, known) + (unknown > 0) * from_unknown
+    error = _FIRST_ERROR + _ERROR_PER_CARD * unknown if unknown else 1.0
+    return Estimate(score, error, unknown, count(lone), gaps)

@@ -7,15 +7,20 @@ from simulate.core.marks import inline
 from simulate.games.pompom.cards import (
     CALAMITIES,
     PRODUCE,
-    basket_seasons,
-    beaten_by,
     calamity,
-    partners,
     suits_in,
     value_of,
-    worth,
 )
-from simulate.games.pompom.queries import cards_seen, cards_to_market, completing, unseen, wanted
+from simulate.games.pompom.queries import (
+    cards_seen,
+    cards_to_market,
+    closing_score,
+    completing,
+    seasons_ready,
+    unseen,
+    useful_among,
+    wanted,
+)
 from simulate.games.pompom.state import MARKETS, SEATS, View
 from simulate.kit import Names
 from simulate.kit.features import head_start_of, seat_after
@@ -79,25 +84,15 @@ def use_of(view: View, seat: int, card: int) -> int:
 
 
 @inline
-def seasons_ready(view: View, seat: int) -> int:
-    """How many seasons this seat has sold, or could."""
-    return count(basket_seasons(cards_seen(view, seat)) | view.sold_seasons[seat])
-
-
-@inline
 def useful_cards(view: View, seat: int) -> int:
     """A seat's best card in each suit that it has yet to sell."""
-    held = cards_seen(view, seat) & PRODUCE
-    return held & ~beaten_by(held) & ~suits_in(view.sold[seat])
+    return useful_among(cards_seen(view, seat), view.sold[seat])
 
 
 @inline
-def closing_score(view: View, seat: int, hand: int) -> int:
-    """A seat's score if it had this hand, sold what it could, and the game ended."""
-    useful = hand & PRODUCE & ~beaten_by(hand) & ~suits_in(view.sold[seat])
-    points = worth(view.sold[seat]) + 2 * worth(useful & partners(useful)) - worth(hand)
-    burdens = count(hand & CALAMITIES) + view.insurance[seat]
-    return points + head_start_of(view, seat) - view.rules.penalty * burdens
+def closing_points(view: View, seat: int, hand: int) -> int:
+    """The closing score with any head start, which is what decides the game."""
+    return closing_score(view, seat, hand) + head_start_of(view, seat)
 
 
 @inline

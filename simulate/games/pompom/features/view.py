@@ -27,9 +27,8 @@ from simulate.games.pompom.features.situation import (
     Threat,
     Use,
     best_value,
-    closing_score,
+    closing_points,
     rivals_lacking,
-    seasons_ready,
     situation_of,
     threat_to,
     use_of,
@@ -41,6 +40,7 @@ from simulate.games.pompom.queries import (
     cards_to_market,
     completing,
     is_last_market,
+    seasons_ready,
     wanted,
 )
 from simulate.games.pompom.state import MARKET, MARKETS, View
@@ -120,7 +120,7 @@ def _describe_time(view: View, see: Any, now: Situation) -> None:
 def _describe_seat(view: View, see: Any, steps: int) -> None:
     seat = seat_after(view, steps)
     held, useful, sold = cards_seen(view, seat), useful_cards(view, seat), view.sold[seat]
-    see(OfPosition.outlook(steps), closing_score(view, seat, held) / 8)
+    see(OfPosition.outlook(steps), closing_points(view, seat, held) / 8)
     see(OfPosition.sold_worth(steps), worth(sold) / 10)
     see(OfPosition.held_worth(steps), worth(useful) / 8)
     see(OfPosition.waste(steps), worth(held & ~useful) / 4)
@@ -138,12 +138,12 @@ def _describe_seat(view: View, see: Any, steps: int) -> None:
 @inline
 def _describe_race(view: View, see: Any, now: Situation) -> None:
     """How we would stand if the game ended now."""
-    own, best, chance = closing_score(view, view.seat, view.hand), -1000.0, 1.0
+    own, best, chance = closing_points(view, view.seat, view.hand), -1000.0, 1.0
     for steps in range(1, view.players):
         seat = seat_after(view, steps)
         rival = estimate_of(view, now, seat)
         best = max(best, rival.score)
-        chance *= normal_chance((own - rival.score) / rival.doubt)
+        chance *= normal_chance((own - rival.score) / rival.error)
         see(OfPosition.estimate(steps), rival.score / 12)
         see(OfPosition.pairable(steps, min(rival.lone, 4), min(rival.unknown, 4)))
         missing = 8 - count(suits_in(view.known[seat] | view.sold[seat])) // 6

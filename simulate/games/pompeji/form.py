@@ -30,13 +30,15 @@ def _holds_tile(view: View) -> bool:
     return view.phase in (SIDE, LAVA)
 
 
-def _needed_in(name: str, why: str, *phases: int) -> dict[str, Any]:
-    """For an entry that only these phases have, and cannot do without."""
+def _needed(name: str, value: values.Value, why: str, *phases: int) -> Entry:
+    """An entry that only these phases have, and cannot do without."""
     missing = required(name, why)
-    return {
-        "default": lambda draft: missing(draft) if draft.view.phase in phases else 0,
-        "matters": lambda view: view.phase in phases,
-    }
+    return Entry(
+        name,
+        value,
+        lambda draft: missing(draft) if draft.view.phase in phases else 0,
+        matters=lambda view: view.phase in phases,
+    )
 
 
 def _phase(draft: Draft) -> int:
@@ -141,6 +143,7 @@ class PompejiForm(Form):
         phases = Vocabulary("phase", dict(list(enumerate(PHASES))[CARD:]))
         some, turns = Whole(0, state.MAX_PIECES), Whole(0, _MOST_TURNS)
         counts, losses = by_seat(some, players), _Losses(some, Vocabulary("cause", CAUSES), True)
+        card, relatives = Named(self._buildings), Whole(0, 4 * state.MAX_PIECES)
         before: dict[str, Any] = {"matters": _is_settling}
         after: dict[str, Any] = {"matters": _is_fleeing}
         self.entries = [
@@ -156,24 +159,10 @@ class PompejiForm(Form):
             Entry("lava", Each(Members(squares), symbols, as_table=True), always=True, **after),
             Entry("saved", counts, always=True, **after),
             Entry("lost", by_seat(losses, players)),
-            Entry(
-                "card",
-                Named(self._buildings),
-                **_needed_in("card", "Name the card just played.", state.PLACE, state.RELATIVE),
-            ),
-            Entry(
-                "relatives_left",
-                Whole(0, 4 * state.MAX_PIECES),
-                **_needed_in("relatives_left", "Say how many may still come.", state.RELATIVE),
-            ),
-            Entry(
-                "square",
-                Named(squares),
-                **_needed_in("square", "Name the one picked.", VICTIM, state.TO),
-            ),
-            Entry(
-                "tile", Named(self._tiles), **_needed_in("tile", "Name the one drawn.", SIDE, LAVA)
-            ),
+            _needed("card", card, "Name the card just played.", state.PLACE, state.RELATIVE),
+            _needed("relatives_left", relatives, "Say how many may still come.", state.RELATIVE),
+            _needed("square", Named(squares), "Name the one picked.", VICTIM, state.TO),
+            _needed("tile", Named(self._tiles), "Name the one drawn.", SIDE, LAVA),
             Entry("symbol", Named(symbols), _symbol, matters=lambda view: view.phase == LAVA),
             Entry("moves_made", Whole(0, 1), **after),
             Entry("barred", Members(squares)),

@@ -3,7 +3,7 @@
 from typing import Any
 
 from simulate.core.bits import each
-from simulate.games.pompeji.grid import SQUARES, around, city_of, mask, square
+from simulate.games.pompeji.grid import around, city_of, mask, square
 from simulate.games.pompeji.state import FAR, MAX_SYMBOLS, Rules
 
 _COPIED = (
@@ -61,13 +61,10 @@ def _add_tiles(rules: Rules, board: dict[str, Any], dual_vents: bool) -> None:
 def _add_gates(rules: Rules, board: dict[str, Any]) -> None:
     for number, gate in enumerate(board["gates"]):
         rules.gate_number[square(gate)] = number
-    distances: dict[int, int] = {}
+    rules.distance.fill(FAR)
     ring, steps = rules.gates, 0
-    seen = ring
     while ring:
-        distances |= dict.fromkeys(each(ring), steps)
-        ring, steps = around(ring) & rules.city & ~seen, steps + 1
-        seen |= ring
-    for number in range(SQUARES):
-        rules.distance[number] = distances.get(number, FAR)
-    rules.connected = seen
+        for number in each(ring):
+            rules.distance[number] = steps
+        rules.connected |= ring
+        ring, steps = around(ring) & rules.city & ~rules.connected, steps + 1

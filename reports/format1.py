@@ -9,14 +9,12 @@ from dataclasses import asdict
 from itertools import permutations
 from typing import Any
 
-from reports.estimates import negated, summed
 from reports.games import game_hook
 from reports.story import Summary
 from reports.tables import Row
 from simulate.core.game import Outcome
 from simulate.stats.comparisons import widened
-from simulate.stats.intervals import Estimate
-from simulate.stats.seat_gap import gap_change_unpaired
+from simulate.stats.intervals import Estimate, unpaired_change
 
 
 def upgraded(summary: Summary) -> dict[str, Any]:
@@ -61,17 +59,15 @@ def _upgrade_sweep(summary: dict[str, Any]) -> None:
     for row in summary["settings"]:
         row["seat_gap"] = _seat_gap([s for s in summary["seats"] if s["values"] == row["values"]])
     for row in others:
-        row["seat_gap_difference"] = gap_change_unpaired(first["seat_gap"], row["seat_gap"])
+        row["seat_gap_difference"] = unpaired_change(first["seat_gap"], row["seat_gap"])
     first["seat_gap_difference"] = None
 
 
 def _upgrade_whatif(summary: dict[str, Any]) -> None:
     for row in summary["pooled"] + summary["cells"]:
         if "reference_over_played" not in row:
-            row["reference_over_played"] = None
-            if row["win_share"]:
-                terms = [row["win_share_over_played"], negated(row["win_share"])]
-                row["reference_over_played"] = summed(terms)
+            effect, over_played = row["win_share"], row["win_share_over_played"]
+            row["reference_over_played"] = effect and unpaired_change(effect, over_played)
 
 
 def _upgrade_tune(summary: dict[str, Any]) -> None:

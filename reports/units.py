@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import median_high
 from typing import Any
 
-from reports.estimates import negated
-from simulate.stats.intervals import Estimate
+from simulate.stats.intervals import Estimate, signed
 
 _MOST_EXTRA_DIGITS = 2
 
@@ -57,7 +56,7 @@ class Unit:
     def size(self, estimate: Estimate) -> str:
         """The phrase without its sign, for a sentence that says which way it goes."""
         return replace(self, signed=False).phrase(
-            negated(estimate) if estimate["mean"] < 0 else estimate
+            signed(estimate, -1 if estimate["mean"] < 0 else 1)
         )
 
 

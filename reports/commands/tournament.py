@@ -5,14 +5,13 @@ from itertools import combinations
 from reports.aims import aim_of
 from reports.charts import FILLED_DOTS, NO_DIFFERENCE, HeatMap, Intervals, Mark, tile_of
 from reports.claims import contenders, judged, side, superlative
-from reports.estimates import negated
 from reports.palette import strategy_colours
 from reports.precision import precision
 from reports.story import Section, Story, Summary
 from reports.tables import NAME, WIN_SHARE, Column, Table
 from reports.units import COUNT, FINE_AMOUNT, RATING, with_unit
 from reports.wording import counted, listed
-from simulate.stats.intervals import Estimate
+from simulate.stats.intervals import Estimate, signed
 
 COMPARES_STRATEGIES = True
 _HOPELESS_GAP = 800  # Elo points, or odds of 100 to 1. Further behind is drawn off the scale.
@@ -195,8 +194,8 @@ def _all_against_all(summary: Summary) -> Story:
     aim = aim_of(summary)
     pairs = summary.get("score_head_to_head", []) if aim.by_score else summary["head_to_head"]
     mirrored = [
-        {"first": row["second"], "second": row["first"], "difference": negated(row["difference"])}
-        for row in pairs
+        {"first": p["second"], "second": p["first"], "difference": signed(p["difference"], -1)}
+        for p in pairs
     ]
     # These intervals have been widened to hold together already.
     both_ways = judged(pairs + mirrored, "difference", among=1)

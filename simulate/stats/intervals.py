@@ -4,7 +4,7 @@ This module is on the start-up path of every command, so it must not import scip
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from statistics import NormalDist
 from typing import Any, TypedDict
@@ -173,6 +173,21 @@ def signed(estimate: Estimate, sign: int) -> Estimate:
     """The estimate as it is, or for a sign of -1, that of its negative."""
     low, high = sorted((sign * estimate["low"], sign * estimate["high"]))
     return {"mean": sign * estimate["mean"], "low": low, "high": high}
+
+
+def summed(estimates: Sequence[Estimate], weights: Sequence[float] = ()) -> Estimate:
+    """A sum, weighted if need be, whose interval holds however its terms are correlated."""
+    terms = list(zip(estimates, weights or [1] * len(estimates), strict=True))
+    return {
+        "mean": sum(estimate["mean"] * weight for estimate, weight in terms),
+        "low": sum(estimate["low"] * weight for estimate, weight in terms),
+        "high": sum(estimate["high"] * weight for estimate, weight in terms),
+    }
+
+
+def unpaired_change(before: Estimate, after: Estimate) -> Estimate:
+    """After minus before from the two intervals alone, which is wider than from the tallies."""
+    return summed([after, signed(before, -1)])
 
 
 def whole_range(mean: float | None, bounds: Bounds) -> Estimate:

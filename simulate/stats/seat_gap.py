@@ -17,6 +17,7 @@ from simulate.stats.intervals import (
     Estimate,
     clipped,
     ratio_interval,
+    unpaired_change,
     whole_range,
 )
 
@@ -60,7 +61,7 @@ def seat_gap_change(before: SeatWins, after: SeatWins) -> Estimate:
     the pair that is widest after. Which pairs those are is uncertain, so all that could be count.
     """
     first, second = seat_gap(before), seat_gap(after)
-    change = gap_change_unpaired(first, second)
+    change = unpaired_change(first, second)
     if not (before.pairs and before.pairs == after.pairs and before.deals.any()):
         return change
 
@@ -76,15 +77,6 @@ def seat_gap_change(before: SeatWins, after: SeatWins) -> Estimate:
     high = max(found["high"] for found in changes(after, second))
     mean = change["mean"]
     return clipped(mean, mean - low, high - mean, (change["low"], change["high"]))
-
-
-def gap_change_unpaired(before: Estimate, after: Estimate) -> Estimate:
-    """The same change from the two intervals alone, which is wider."""
-    return {
-        "mean": after["mean"] - before["mean"],
-        "low": after["low"] - before["high"],
-        "high": after["high"] - before["low"],
-    }
 
 
 def _leads(seats: SeatWins, alpha: float) -> dict[Pair, Estimate]:

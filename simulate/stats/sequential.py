@@ -81,10 +81,6 @@ def next_look(deals: int) -> int:
     return look
 
 
-def is_look(deals: int) -> bool:
-    return next_look(deals - 1) == deals
-
-
 def _boundary(squares: float, alpha: float) -> float:
     """The value of sum(x - mean) at which the average of the bets reaches 1 / alpha."""
     hurdles = _PENALTIES * squares + math.log(len(_BETS) / alpha)

@@ -3,9 +3,8 @@
 from itertools import chain
 from typing import Any
 
-from reports.estimates import summed
 from reports.tables import Row
-from simulate.stats.intervals import Estimate
+from simulate.stats.intervals import Estimate, summed
 
 
 def upgrade_run(summary: dict[str, Any]) -> None:

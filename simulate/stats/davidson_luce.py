@@ -9,7 +9,6 @@ The parameters are each entrant's strength, then the tie parameters for two or m
 
 import math
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,44 +23,7 @@ _PRIOR_PRECISION = (ELO_PER_STRENGTH / 600) ** 2
 _MOST_STEPS = 200
 
 
-class Strengths(NamedTuple):
-    """Log-odds strengths, relative to their win-weighted mean, and their variances."""
-
-    values: Floats
-    variances: Floats
-
-
-def fit_strengths(
-    lineups: Integers,
-    deals: Integers,
-    totals: Integers,
-    products: Integers,
-    entrants: int,
-    win_units: int = WIN_UNITS,
-) -> Strengths:
-    """Fit the model to at least one deal, with sandwich variances that treat deals as units."""
-    model = _Model(lineups, deals, totals, products, entrants, win_units)
-    parameters = model.most_probable_parameters()
-    means, information = model.moments(parameters)
-
-    # Residuals cannot show an outcome that never happened, so each parameter is granted one
-    # more surprising game. One with less information than that keeps its posterior variance.
-    unseen = np.minimum(information.diagonal() + _PRIOR_PRECISION, 1)
-    # The prior's pull is a bias, and matters for an entrant whom only the prior keeps finite.
-    pull = _PRIOR_PRECISION * parameters
-    noise = model.residual_products(means) + np.diag(unseen + pull**2)
-
-    wins = model.by_parameter(model.totals)[:entrants]
-    weights = wins / wins.sum()
-    values = parameters[:entrants] - weights @ parameters[:entrants]
-    influence = np.linalg.inv(information + model.prior)[:entrants]
-    influence -= weights @ influence
-    # The anchor's weights are measured too, and move with the same residuals.
-    influence[:, :entrants] -= values / wins.sum()
-    return Strengths(values, np.maximum(((influence @ noise) * influence).sum(axis=1), 0))
-
-
-class _Model:
+class DavidsonLuce:
     """The tallies in units of games, and the parameter that each of their columns informs."""
 
     def __init__(
@@ -74,7 +36,7 @@ class _Model:
         win_units: int,
     ) -> None:
         self.seats = seats = lineups.shape[1]
-        self.size = entrants + seats - 1
+        self.entrants, self.size = entrants, entrants + seats - 1
         self.deals = deals.astype(np.float64)
         self.games = seats * self.deals
 
@@ -92,12 +54,36 @@ class _Model:
         self.prior = _PRIOR_PRECISION * np.eye(self.size)
         self.prior[:entrants, :entrants] += self.games.sum() / entrants**2
 
-    def most_probable_parameters(self) -> Floats:
+    def strengths(self) -> tuple[Floats, Floats]:
+        """Log-odds strengths, relative to their win-weighted mean, and their variances.
+
+        These are sandwich variances that treat deals as units, of which there must be at least one.
+        """
+        entrants, parameters = self.entrants, self._most_probable_parameters()
+        means, information = self._moments(parameters)
+
+        # Residuals cannot show an outcome that never happened, so each parameter is granted one
+        # more surprising game. One with less information than that keeps its posterior variance.
+        unseen = np.minimum(information.diagonal() + _PRIOR_PRECISION, 1)
+        # The prior's pull is a bias, and matters for an entrant whom only the prior keeps finite.
+        pull = _PRIOR_PRECISION * parameters
+        noise = self._residual_products(means) + np.diag(unseen + pull**2)
+
+        wins = self._by_parameter(self.totals)[:entrants]
+        weights = wins / wins.sum()
+        values = parameters[:entrants] - weights @ parameters[:entrants]
+        influence = np.linalg.inv(information + self.prior)[:entrants]
+        influence -= weights @ influence
+        # The anchor's weights are measured too, and move with the same residuals.
+        influence[:, :entrants] -= values / wins.sum()
+        return values, np.maximum(((influence @ noise) * influence).sum(axis=1), 0)
+
+    def _most_probable_parameters(self) -> Floats:
         """The posterior mode, by Newton's method."""
         parameters = np.zeros(self.size)
         for _ in range(_MOST_STEPS):
-            means, information = self.moments(parameters)
-            gradient = self.by_parameter(self.totals - self.games[:, None] * means)
+            means, information = self._moments(parameters)
+            gradient = self._by_parameter(self.totals - self.games[:, None] * means)
             gradient -= self.prior @ parameters
             step = np.linalg.solve(information + self.prior, gradient).astype(np.float64)
             swing = np.ptp(self._log_odds(step), axis=1).max()
@@ -108,7 +94,7 @@ class _Model:
             parameters += step * math.log1p(swing) / swing
         return parameters
 
-    def moments(self, parameters: Floats) -> tuple[Floats, Floats]:
+    def _moments(self, parameters: Floats) -> tuple[Floats, Floats]:
         """The expected tallies of one game of each line-up, and the information in all games."""
         log_odds = self._log_odds(parameters)
         chances = np.exp(log_odds - log_odds.max(axis=1, keepdims=True))
@@ -118,14 +104,14 @@ class _Model:
         weighted = deviations * (self.games[:, None] * chances)[:, :, None]
         return means, self._by_parameter_pair(weighted.transpose(0, 2, 1) @ deviations)
 
-    def residual_products(self, means: Floats) -> Floats:
+    def _residual_products(self, means: Floats) -> Floats:
         """The sum over deals of the outer product of observed minus expected tallies."""
         expected = self.seats * means
         cross = self.totals[:, :, None] * expected[:, None, :]
         square = self.deals[:, None, None] * expected[:, :, None] * expected[:, None, :]
         return self._by_parameter_pair(self.products - cross - cross.transpose(0, 2, 1) + square)
 
-    def by_parameter(self, by_lineup: Floats) -> Floats:
+    def _by_parameter(self, by_lineup: Floats) -> Floats:
         """Add up each line-up's columns under the parameters that they inform."""
         sums = np.zeros(self.size)
         np.add.at(sums, self.columns, by_lineup)

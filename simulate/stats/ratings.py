@@ -16,7 +16,7 @@ from itertools import combinations
 
 import numpy as np
 
-from simulate.stats.davidson_luce import ELO_PER_STRENGTH, WIN_UNITS, Integers, fit_strengths
+from simulate.stats.davidson_luce import ELO_PER_STRENGTH, WIN_UNITS, DavidsonLuce, Integers
 from simulate.stats.intervals import (
     ALPHA,
     FEWEST_UNITS,
@@ -49,7 +49,7 @@ def fit_ratings(
     """
     if not deals.any():
         return [whole_range(None, ANY_RATING) for _ in range(entrants)]
-    strengths = fit_strengths(lineups, deals, totals, products, entrants, units)
+    strengths = DavidsonLuce(lineups, deals, totals, products, entrants, units).strengths()
     return [
         _rating(strength, variance, int(deals[(lineups == entrant).any(axis=1)].sum()))
         for entrant, (strength, variance) in enumerate(zip(*strengths, strict=True))

@@ -75,6 +75,19 @@ class Aim:
             return "Right of the dashed line is better than a fair share."
         return f"Further {'right' if self.sign > 0 else 'left'} is better."
 
+    def has(self, measure: str) -> bool:
+        """Whether this measure of a whole game, named by its key, means something in this one."""
+        scored = self.outcome.scored
+        return {
+            "win_rate": self.outcome.aim == "together",
+            "seat_gap": self.has_winner,
+            "tie_rate": self.has_winner,
+            "unevenness": self.by_score and self.has_rivals,
+            "score": scored,
+            "score_spread": scored,
+            "margin": self.has_winner and scored,
+        }.get(measure, True)
+
     def result_in_words(self, estimate: Estimate) -> str:
         """What follows a player's name. A win share is not games won, as it counts ties in part."""
         figure = self.unit.phrase(estimate)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from reports.claims import is_scarce, verdict_on
-from reports.units import AMOUNT, SHARE, Unit, change_unit, with_unit
+from reports.units import AMOUNT, COUNT, SHARE, Unit, change_unit, with_unit
 from reports.wording import seat_name
 from simulate.core.parsing import as_text
 from simulate.stats.comparisons import FEWEST_CASES
@@ -138,6 +138,7 @@ NAME = Column("name", "Strategy", names_strategy=True)
 STRATEGY = Column("strategy", "Strategy", names_strategy=True)
 WIN_SHARE = Column("win_share", "Win share", SHARE)
 SCORE = Column("score", "Score", AMOUNT)
+GAMES = Column("games", "Games", COUNT)
 
 
 def seat_column(summary: Mapping[str, Any]) -> Column:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from reports.aims import Aim, aim_of
 from reports.charts import Intervals, Mark
 from reports.story import Section, Story, Summary, in_every_seat
-from reports.tables import Column, Table
-from reports.units import COUNT, Unit
+from reports.tables import GAMES, Column, Table
+from reports.units import Unit
 from reports.wording import counted, listed
 from simulate.stats.intervals import Estimate
 
@@ -85,7 +85,7 @@ def build_story(summary: Summary) -> Story:
         Column("action", "Move"),
         Column(aim.key, title, aim.unit),
         Column("loss", loss_heading(aim), loss_unit(aim)),
-        Column("games", "Games", COUNT),
+        GAMES,
     ]
     note = "A move with fewer games was dropped once it was clearly worse."
     table = Table(

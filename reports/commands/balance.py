@@ -9,8 +9,8 @@ from reports.games import game_hook
 from reports.palette import SLATES, STRATEGY_COLOURS
 from reports.side_by_side import side_by_side
 from reports.story import Section, Story, Summary, one_player_in_words
-from reports.tables import MEASURE, OWN_UNIT, Column, Row, Table
-from reports.units import AMOUNT, COUNT, FINE_AMOUNT, SHARE, SHARE_GAP, Unit, metric_unit, with_unit
+from reports.tables import GAMES, MEASURE, OWN_UNIT, Column, Row, Table
+from reports.units import AMOUNT, FINE_AMOUNT, SHARE, SHARE_GAP, Unit, metric_unit, with_unit
 from reports.wording import capitalised, counted, heading, listed
 from simulate.core.parsing import as_text
 
@@ -119,14 +119,7 @@ def _before_and_after(summary: Summary) -> Story:
         goal["measure"]: {"before": goal["before"], "after": goal["after"], "goal": goal["goal"]}
         for goal in summary["goals"]
     }
-    usual = ["turns", "skill"]
-    if aim.has_winner:
-        usual = ["seat_gap", "tie_rate", *usual]
-    elif not aim.by_score:
-        usual = ["win_rate", *usual]
-    if aim.outcome.scored:
-        usual.append("score")
-    for key in usual:
+    for key in filter(aim.has, ("win_rate", "seat_gap", "tie_rate", "turns", "skill", "score")):
         rows.setdefault(key, {"before": before[key], "after": after[key]})
     for old, new in zip(before["metrics"], after["metrics"], strict=True):
         rows.setdefault(new["metric"].lower(), {"before": old["value"], "after": new["value"]})
@@ -198,7 +191,7 @@ def _settings_table(summary: Summary, name: str, title: str, rows: Sequence[Row]
         columns.append(Column(f"measure_{key}", with_unit(name_of_measure, unit), unit))
     columns += [
         Column("met", "Met", as_words=lambda met: "yes" if met else "no"),
-        Column("games", "Games", COUNT),
+        GAMES,
     ]
     flat = [
         {**row, **{f"measure_{cell['measure']}": cell["value"] for cell in row["measures"]}}

@@ -1,12 +1,12 @@
 """`check`: whether a game or a strategy is sound, and if not, where it went wrong."""
 
+from reports.aims import aim_of
 from reports.story import Story, Summary
-from reports.tables import SCORE, WIN_SHARE, Column, Table
-from reports.units import COUNT, SHARE
+from reports.tables import GAMES, SCORE, WIN_SHARE, Column, Table
+from reports.units import SHARE
 from reports.wording import counted, listed
 
 WHY_NO_PAGE = "A check has no report: its summary says all that it found."
-_GAMES = Column("games", "Games", COUNT)
 
 
 def build_story(summary: Summary) -> Story:
@@ -17,7 +17,7 @@ def build_story(summary: Summary) -> Story:
         if problem["position"]:
             story.verbatim.append(("The position", problem["position"]))
     columns = [Column("players", "Players"), Column("options", "Options")]
-    columns += [Column("result", "Result"), _GAMES]
+    columns += [Column("result", "Result"), GAMES]
     tried = [row | {"result": "ok" if row["passed"] else "FAILED"} for row in summary["checks"]]
     story.brief.insert(0, Table("checks", "Tables tried", columns, tried))
     return story
@@ -61,13 +61,11 @@ def _of_a_strategy(summary: Summary) -> Story:
 
 def _strength(summary: Summary) -> Table:
     """The strategy's results, in only those measures that matter in this game."""
-    outcome = summary["outcome"]
-    title, who = "Strength", Column("played_by", "In every seat")
-    if outcome["competitive"]:
-        who = Column("against", "As a team among" if outcome["teams"] else "Alone among")
-    if outcome["aim"] == "win":
-        fair = SHARE.number(1 / (outcome["teams"] or summary["players"]))
-        title += f", where a fair share is {fair}"
-    wins = [] if outcome["aim"] == "score" else [WIN_SHARE]
-    scores = [SCORE] if outcome["scored"] else []
-    return Table("strength", title, [who, *wins, *scores, _GAMES], summary["strength"])
+    aim, title, who = aim_of(summary), "Strength", Column("played_by", "In every seat")
+    if aim.has_rivals:
+        who = Column("against", "As a team among" if aim.outcome.teams else "Alone among")
+    if aim.fair:
+        title += f", where a fair share is {SHARE.number(aim.fair.value)}"
+    wins = [] if aim.by_score else [WIN_SHARE]
+    scores = [SCORE] if aim.outcome.scored else []
+    return Table("strength", title, [who, *wins, *scores, GAMES], summary["strength"])

@@ -5,29 +5,26 @@ from reports.charts import Curves, Intervals, Mark, Series
 from reports.palette import STRATEGY_COLOURS
 from reports.series import series_of
 from reports.story import Section, Story, Summary
-from reports.tables import Column, Row, Table, seat_column
-from reports.units import AMOUNT, COUNT, FINE_AMOUNT, SHARE, SHARE_GAP
+from reports.tables import GAMES, Column, Row, Table, seat_column
+from reports.units import AMOUNT, FINE_AMOUNT, SHARE, SHARE_GAP
 from reports.wording import counted
 
 _PLAYERS = Column("players", "Players")
 
 
 def _by_player_count(summary: Summary) -> Table:
-    aim = aim_of(summary)
-    columns = [_PLAYERS]
-    if aim.has_winner:
-        columns.append(Column("seat_gap", "Seat gap, % points", SHARE_GAP))
-    if aim.outcome.aim == "together":
-        columns.append(Column("win_rate", "Games won", SHARE))
-    if aim.outcome.scored and not aim.has_rivals:
-        columns.append(Column("score", "Score", FINE_AMOUNT))
-    columns.append(Column("turns", "Turns", AMOUNT))
-    if aim.has_winner:
-        columns.append(Column("tie_rate", "Ties", SHARE))
-    columns.append(Column("games", "Games", COUNT))
-    return Table(
-        "fairness", "By number of players", columns, summary["fairness"], show_all_rows=True
-    )
+    aim, rows = aim_of(summary), summary["fairness"]
+    columns = [
+        _PLAYERS,
+        Column("seat_gap", "Seat gap, % points", SHARE_GAP),
+        Column("win_rate", "Games won", SHARE),
+        *([] if aim.has_rivals else [Column("score", "Score", FINE_AMOUNT)]),
+        Column("turns", "Turns", AMOUNT),
+        Column("tie_rate", "Ties", SHARE),
+        GAMES,
+    ]
+    shown = [column for column in columns if aim.has(column.key)]
+    return Table("fairness", "By number of players", shown, rows, show_all_rows=True)
 
 
 def _difficulty(summary: Summary) -> Story:

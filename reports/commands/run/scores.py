@@ -13,16 +13,15 @@ NO_TURNS = "No game went beyond its first turn, so turns say nothing of its leng
 
 
 def _average_game(summary: Summary, aim: Aim) -> Table:
-    columns = []
-    if aim.outcome.scored:
-        columns += [SCORE, Column("score_spread", "Spread of scores", AMOUNT)]
-    if aim.has_winner and aim.outcome.scored:
-        columns.append(Column("margin", "Best score's margin", AMOUNT))
-    columns.append(Column("turns", "Turns", AMOUNT))
-    if aim.has_winner:
-        ties = "Shared wins" if aim.outcome.scored else "Draws and shared wins"
-        columns.append(Column("tie_rate", ties, SHARE))
-    return Table("overview", "The average game", columns, summary["overview"])
+    columns = [
+        SCORE,
+        Column("score_spread", "Spread of scores", AMOUNT),
+        Column("margin", "Best score's margin", AMOUNT),
+        Column("turns", "Turns", AMOUNT),
+        Column("tie_rate", "Shared wins" if aim.outcome.scored else "Draws and shared wins", SHARE),
+    ]
+    shown = [column for column in columns if aim.has(column.key)]
+    return Table("overview", "The average game", shown, summary["overview"])
 
 
 def ties_in_words(aim: Aim, tie_rate: Estimate) -> str:

@@ -128,23 +128,10 @@ def _metric(row: Row) -> Measure:
 def game_measures(summary: Summary) -> list[Measure]:
     """The measures that have one value for each setting, and mean something in this game."""
     aim, first = aim_of(summary), summary["settings"][0]["setting"]
-    is_scored = aim.outcome.scored
+    gap = TEAM_GAP if aim.outcome.teams else SEAT_GAP
+    usual = [m for m in (_WIN_RATE, gap, SCORE, _SPREAD, _TURNS, _TIES, _MARGIN) if aim.has(m.key)]
     is_zero_sum = aim.has_rivals and not any(row["score"]["mean"] for row in summary["settings"])
-    usual = []
-    if aim.outcome.aim == "together":
-        usual.append(_WIN_RATE)
-    if aim.has_winner:
-        usual.append(TEAM_GAP if aim.outcome.teams else SEAT_GAP)
-    if is_scored and not is_zero_sum:
-        usual.append(SCORE)
-    if is_scored:
-        usual.append(_SPREAD)
-    usual.append(_TURNS)
-    if aim.has_winner:
-        usual.append(_TIES)
-    if aim.has_winner and is_scored:
-        usual.append(_MARGIN)
-    headline, *others = usual
+    headline, *others = (m for m in usual if not (is_zero_sum and m is SCORE))
     own = [_metric(row) for row in summary["metrics"] if row["setting"] == first]
     return [headline, *own, *others]
 

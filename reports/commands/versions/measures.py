@@ -16,6 +16,14 @@ from simulate.stats.intervals import Estimate
 
 # In a row: the deals cannot explain the change, but the luck of training may.
 TRAINED = "trained apart"
+_USUAL = (
+    ("seat_gap", "Seat gap", SHARE_GAP),
+    ("unevenness", "Seat gap over twice the spread", SHARE),
+    ("win_rate", "Chance of winning", SHARE),
+    ("turns", "Turns", AMOUNT),
+    ("tie_rate", "Ties", SHARE),
+    ("score", "Mean score", FINE_AMOUNT),
+)
 
 
 class _Figure(NamedTuple):
@@ -26,19 +34,9 @@ class _Figure(NamedTuple):
     is_trained: bool = False  # it rests on a network that the command trained for itself
 
 
-def _of_a_table(summary: Summary, table: Row) -> Iterator[_Figure]:
+def _of_a_table(summary: Summary, table: Row) -> list[_Figure]:
     aim = aim_of(summary)
-    usual = {
-        "seat_gap": ("Seat gap", SHARE_GAP, aim.has_winner),
-        "unevenness": ("Seat gap over twice the spread", SHARE, aim.by_score and aim.has_rivals),
-        "win_rate": ("Chance of winning", SHARE, True),
-        "turns": ("Turns", AMOUNT, True),
-        "tie_rate": ("Ties", SHARE, aim.has_winner),
-        "score": ("Mean score", FINE_AMOUNT, aim.outcome.scored),
-    }
-    for key, (title, unit, applies) in usual.items():
-        if applies:
-            yield _Figure(title, unit, table.get(key))
+    return [_Figure(title, unit, table.get(key)) for key, title, unit in _USUAL if aim.has(key)]
 
 
 def _metrics(found: Summary) -> list[_Figure]:

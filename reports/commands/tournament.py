@@ -1,5 +1,6 @@
 """`tournament`: the ranking, and who beats whom."""
 
+from dataclasses import replace
 from itertools import combinations
 
 from reports.aims import aim_of
@@ -8,8 +9,8 @@ from reports.claims import contenders, judged, side, superlative
 from reports.palette import strategy_colours
 from reports.precision import precision
 from reports.story import Section, Story, Summary
-from reports.tables import NAME, WIN_SHARE, Column, Table
-from reports.units import COUNT, FINE_AMOUNT, RATING, with_unit
+from reports.tables import GAMES, NAME, WIN_SHARE, Column, Table
+from reports.units import FINE_AMOUNT, RATING, with_unit
 from reports.wording import counted, listed
 from simulate.stats.intervals import Estimate, signed
 
@@ -71,23 +72,30 @@ def _findings(summary: Summary, duels: Duels) -> list[str]:
     return findings
 
 
-def _ratings(summary: Summary) -> Story:
-    rows, colours = summary["strategies"], strategy_colours(summary)
-    columns = [_RANK, NAME, Column("rating", "Rating", RATING), WIN_SHARE]
-    games = Column("games", "Games", COUNT)
-    marks = [
-        Mark(f"{row['rank']}. {row['name']}", row["rating"], colours[row["name"]]) for row in rows
-    ]
-    floor = rows[1]["rating"]["mean"] - _HOPELESS_GAP
-    section = Section(
-        "Ranking",
-        "Ratings are on the Elo scale: a lead of 400 means winning ten times as often at the same "
-        "table. Where intervals overlap, the order may be chance. The games were played by "
-        f"{counted(summary['lineups'], 'balanced line-up')}.",
-        [Intervals("ratings", "Elo rating", RATING, marks, floor=floor)],
-        [Table("ratings", "Ratings", [*columns, games], rows, show_all_rows=True)],
+def _ranking(summary: Summary) -> Story:
+    rows, colours, aim = summary["strategies"], strategy_colours(summary), aim_of(summary)
+    key = "score" if aim.by_score else "rating"
+    marks = [Mark(f"{row['rank']}. {row['name']}", row[key], colours[row["name"]]) for row in rows]
+    if aim.by_score:
+        meaning = "Each strategy's mean score for each seat that it held."
+        chart = Intervals(aim.chart_name, aim.title, aim.unit, marks)
+        brief = table = Table("ranking", "Ranking", [_RANK, NAME, *aim.columns, GAMES], rows)
+    else:
+        meaning = (
+            "Ratings are on the Elo scale: a lead of 400 means winning ten times as often at the "
+            "same table."
+        )
+        floor = rows[1]["rating"]["mean"] - _HOPELESS_GAP
+        chart = Intervals("ratings", "Elo rating", RATING, marks, floor=floor)
+        columns = [_RANK, NAME, Column("rating", "Rating", RATING), WIN_SHARE]
+        brief = Table("ratings", "Ratings", columns, rows)
+        table = replace(brief, columns=[*columns, GAMES])
+    caption = (
+        f"{meaning} Where intervals overlap, the order may be chance. The games were played by "
+        f"{counted(summary['lineups'], 'balanced line-up')}."
     )
-    return Story(sections=[section], brief=[Table("ratings", "Ratings", columns, rows)])
+    section = Section("Ranking", caption, [chart], [replace(table, show_all_rows=True)])
+    return Story(sections=[section], brief=[brief])
 
 
 def _head_to_head(summary: Summary, duels: Duels) -> Story:
@@ -143,22 +151,6 @@ def _head_to_head(summary: Summary, duels: Duels) -> Story:
     return Story(sections=[section], brief=[matrix])
 
 
-def _by_score(summary: Summary) -> Story:
-    rows, colours, aim = summary["strategies"], strategy_colours(summary), aim_of(summary)
-    columns = [_RANK, NAME, *aim.columns, Column("games", "Games", COUNT)]
-    table = Table("ranking", "Ranking", columns, rows, show_all_rows=True)
-    marks = [Mark(f"{r['rank']}. {r['name']}", r["score"], colours[r["name"]]) for r in rows]
-    section = Section(
-        "Ranking",
-        "Each strategy's mean score for each seat that it held. Where intervals overlap, the "
-        "order may be chance. The games were played by "
-        f"{counted(summary['lineups'], 'balanced line-up')}.",
-        [Intervals(aim.chart_name, aim.title, aim.unit, marks)],
-        [table],
-    )
-    return Story(sections=[section], brief=[table])
-
-
 def _gauntlet(summary: Summary) -> Story:
     aim, name, colours = aim_of(summary), summary["challenger"], strategy_colours(summary)
     rows = judged(summary["gauntlet"], "lead")
@@ -180,8 +172,7 @@ def _gauntlet(summary: Summary) -> Story:
     )
     story = Story([f"{name} {answer}."], [section], [table], topic=f"a gauntlet for {name}")
     story.notes.append("The rivals never met, so they are ranked only by how they did against it.")
-    ranking = _by_score(summary) if aim.by_score else _ratings(summary)
-    return story + Story(sections=ranking.sections)
+    return story + Story(sections=_ranking(summary).sections)
 
 
 def build_story(summary: Summary) -> Story:
@@ -203,5 +194,5 @@ def _all_against_all(summary: Summary) -> Story:
     opening = Story(_findings(summary, duels), topic=topic)
     if aim.outcome.teams:
         opening.notes.append("Each strategy played all the seats of a team.")
-    story = opening + (_by_score(summary) if aim.by_score else _ratings(summary))
+    story = opening + _ranking(summary)
     return story + _head_to_head(summary, duels) if duels else story

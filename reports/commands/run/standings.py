@@ -10,10 +10,6 @@ from reports.units import COUNT, SHARE, SHARE_GAP
 from reports.wording import listed, seat_name, team_name
 from simulate.stats.intervals import Estimate
 
-_FIXED_SEATS_CAVEAT = (
-    "The seats were fixed, so a {0}'s advantage cannot be told from its strategy's."
-)
-
 
 def _strongest(summary: Summary, aim: Aim) -> str:
     estimates = {row["name"]: row[aim.key] for row in summary["strategies"]}
@@ -72,10 +68,6 @@ def strategies(summary: Summary) -> Story:
     return Story([_strongest(summary, aim)], [section], [table])
 
 
-def _is_confounded(summary: Summary) -> bool:
-    return bool(summary["fixed_seats"]) and len(summary["strategies"]) > 1
-
-
 def _extremes(estimates: dict[str, Estimate], aim: Aim) -> list[str]:
     """A sentence for the best and for the worst, if it stands clear of the others."""
     sentences = []
@@ -97,56 +89,39 @@ def _gap_finding(noun: str, gap: Estimate, extremes: list[str]) -> str:
     )
 
 
-def _by_seat(summary: Summary, key: str) -> dict[str, Estimate]:
-    family = summary["family"]
-    return {f"Seat {seat_name(row['seat'], family)}": row[key] for row in summary["seats"]}
-
-
-def _seats_by_score(summary: Summary, aim: Aim) -> Story:
-    table = Table("seats", "Seats", [seat_column(summary), *aim.columns], summary["seats"])
-    scores = _by_seat(summary, aim.key)
-    finding = " ".join(_extremes(scores, aim)) or "No seat is shown to be the best or the worst."
-    section = Section(
-        "Seat advantage",
-        f"The mean score of each seat, counted from 0, whoever sits there. {aim.direction}",
-        [Intervals("seats", aim.title, aim.unit, [Mark(*pair) for pair in scores.items()])],
-        [table],
-    )
-    return Story(
-        [_FIXED_SEATS_CAVEAT.format("seat") if _is_confounded(summary) else finding],
-        [section],
-        [table],
-    )
-
-
 def seats(summary: Summary) -> Story:
-    aim = aim_of(summary)
+    aim, rows, family = aim_of(summary), summary["seats"], summary["family"]
     if not aim.has_rivals:
         return Story()
-    if aim.by_score:
-        return _seats_by_score(summary, aim)
     noun, meaning = "seat", "each seat, counted from 0, whoever sits there"
-    shares = _by_seat(summary, aim.key)
-    tables = [Table("seats", "Seats", [seat_column(summary), *aim.columns], summary["seats"])]
-    if aim.outcome.teams:
+    results = {f"Seat {seat_name(row['seat'], family)}": row[aim.key] for row in rows}
+    tables = [Table("seats", "Seats", [seat_column(summary), *aim.columns], rows)]
+    if aim.has_winner and aim.outcome.teams:
         noun, meaning = "team", "each team of seats, whoever sits in it"
         teams = [{**row, "team": team_name(row)} for row in summary["teams"]]
-        shares = {f"Team {row['team']}": row[aim.key] for row in teams}
+        results = {f"Team {row['team']}": row[aim.key] for row in teams}
         tables = [Table("teams", "Teams", [Column("team", "Team"), *aim.columns], teams)]
         if aim.outcome.scored:
-            tables.append(Table("seats", "Seats", [seat_column(summary), SCORE], summary["seats"]))
-    (gap,) = judged([{"seat_gap": summary["seat_gap"]}], "seat_gap")
-    column = Column("seat_gap", f"Best {noun} minus worst, % points", SHARE_GAP)
-    section = Section(
-        f"{noun.capitalize()} advantage",
-        f"The win share of {meaning}. Even equal {noun}s show some gap from the best to the worst "
-        "by chance, so they count as unequal only if the gap's interval stays above zero.",
-        [Intervals("seats", aim.title, SHARE, [Mark(*pair) for pair in shares.items()], aim.fair)],
-        [*tables, Table("seat_gap", f"The gap between {noun}s", [column], [gap])],
-    )
-    finding = _gap_finding(noun, gap["seat_gap"], _extremes(shares, aim))
-    return Story(
-        [_FIXED_SEATS_CAVEAT.format(noun) if _is_confounded(summary) else finding],
-        [section],
-        tables[:1],
-    )
+            tables.append(Table("seats", "Seats", [seat_column(summary), SCORE], rows))
+
+    extremes = _extremes(results, aim)
+    if aim.by_score:
+        finding = " ".join(extremes) or "No seat is shown to be the best or the worst."
+        caption = f"The mean score of {meaning}. {aim.direction}"
+    else:
+        (gap,) = judged([{"seat_gap": summary["seat_gap"]}], "seat_gap")
+        finding = _gap_finding(noun, gap["seat_gap"], extremes)
+        caption = (
+            f"The win share of {meaning}. Even equal {noun}s show some gap from the best to the "
+            "worst by chance, so they count as unequal only if the gap's interval stays above zero."
+        )
+        column = Column("seat_gap", f"Best {noun} minus worst, % points", SHARE_GAP)
+        tables.append(Table("seat_gap", f"The gap between {noun}s", [column], [gap]))
+    if summary["fixed_seats"] and len(summary["strategies"]) > 1:
+        finding = (
+            f"The seats were fixed, so a {noun}'s advantage cannot be told from its strategy's."
+        )
+    marks = [Mark(*pair) for pair in results.items()]
+    chart = Intervals("seats", aim.title, aim.unit, marks, aim.fair)
+    section = Section(f"{noun.capitalize()} advantage", caption, [chart], tables)
+    return Story([finding], [section], tables[:1])

@@ -96,7 +96,6 @@ class Scatter(Chart):
 
     x_label: str
     dots: Sequence[tuple[float, float]]
-    colour: str
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from statistics import StatisticsError, correlation
 from reports.aims import Aim, aim_of
 from reports.charts import Intervals, Mark, Scatter
 from reports.claims import side
-from reports.palette import NEUTRAL, strategy_colours
+from reports.palette import strategy_colours
 from reports.story import Section, Story, Summary, in_every_seat, line_up_in_words
 from reports.tables import NAME, Column, Row, Table
 from reports.units import SHARE
@@ -74,13 +74,6 @@ def _most_influential(aim: Aim, names: Sequence[str], best_first: Sequence[Row])
     return [name for name in names if name in most_negative]
 
 
-def _scatter(
-    aim: Aim, name: str, along: str, places: Sequence[float], best_first: Sequence[Row]
-) -> Scatter:
-    dots = [(at, trial[_search_key(aim)]) for at, trial in zip(places, best_first, strict=True)]
-    return Scatter(name, f"{aim.title} by {along}", aim.unit, along, dots, NEUTRAL)
-
-
 def _parameters(summary: Summary) -> Table:
     steps = summary.get("steps", {})
     columns = [Column("parameter", "Parameter"), Column("start", "Started at")]
@@ -112,31 +105,23 @@ def _search(summary: Summary, aim: Aim) -> Story:
             f" Of the {len(names)} parameters, these are the {len(drawn)} in which straying from "
             "the chosen value went most with losing."
         )
+
+    def scatter(name: str, along: str, places: list[float]) -> Scatter:
+        dots = list(zip(places, (trial[_search_key(aim)] for trial in best_first), strict=True))
+        return Scatter(name, f"{aim.title} by {along}", aim.unit, along, dots)
+
     sections = [
         Section(
             "The search",
             "Each dot is a trial, and the ringed one was chosen. It is flattered by having been "
             "picked, so its result here is not its strength.",
-            [
-                _scatter(
-                    aim, "trials", "trial", [trial["trial"] for trial in best_first], best_first
-                )
-            ],
+            [scatter("trials", "trial", [trial["trial"] for trial in best_first])],
             [ranges],
         ),
         Section(
             "Each parameter",
             caption,
-            [
-                _scatter(
-                    aim,
-                    f"parameter_{name}",
-                    name,
-                    [t["values"][name] for t in best_first],
-                    best_first,
-                )
-                for name in drawn
-            ],
+            [scatter(f"parameter_{n}", n, [t["values"][n] for t in best_first]) for n in drawn],
             [Table("trials", "Trials", columns, rows)],
         ),
     ]

@@ -24,7 +24,7 @@ from reports.drawing.sheet import (
     text_width,
     tick_values,
 )
-from reports.palette import INK, MUTED
+from reports.palette import INK, MUTED, NEUTRAL
 from reports.units import AMOUNT
 from simulate.core.parsing import as_text
 
@@ -143,8 +143,6 @@ def scatter(chart: Scatter) -> Figure:
     xs, ys = zip(*distinct[:: math.ceil(len(distinct) / _MOST_DOTS)], strict=True)
     plot = _Plot(chart, sorted({x for x, _ in distinct}), [y for _, y in distinct])
     positions = [plot.x_of[x] for x in xs]
-    plot.axes.plot(
-        positions, ys, "o", color=chart.colour, alpha=0.7, markersize=5, markeredgewidth=0
-    )
+    plot.axes.plot(positions, ys, "o", color=NEUTRAL, alpha=0.7, markersize=5, markeredgewidth=0)
     plot.axes.plot(positions[0], ys[0], "o", markersize=10, mfc="none", mec=INK, clip_on=False)
     return plot.sheet.figure

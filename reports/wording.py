@@ -44,14 +44,14 @@ def team_name(team: Mapping[str, Any]) -> str:
     return f"{team['team']} (seats {listed(team['seats'])})"
 
 
-def spans(numbers: Sequence[int], conjunction: str = "or") -> str:
+def spans(numbers: Sequence[int]) -> str:
     """Rising whole numbers, with each run of three or more as "2 to 5"."""
     words: list[object] = []
     # Within a run of consecutive numbers, a number minus its index stays the same.
     for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
         run = [number for _, number in pairs]
         words += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else run
-    return listed(words, conjunction)
+    return listed(words, "or")
 
 
 def players_in_words(sizes: Sequence[int]) -> str:

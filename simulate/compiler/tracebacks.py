@@ -82,7 +82,7 @@ def forget_places() -> None:
 def completed(error: BaseException) -> BaseException:
     """An exception that has just left compiled code, with its numbers and its frames filled in."""
     if error.args and isinstance(error.args[0], Failure):
-        error.args = (error.args[0].message(*_this_thread.values),)
+        error.args = (error.args[0].text.format(*_this_thread.values),)
     frames = []
     for place in reversed(vars(_this_thread).pop("places", [])):
         line, _, name = place.decode().partition(" ")

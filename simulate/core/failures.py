@@ -14,19 +14,14 @@ class Failure:
 
     kind: type[Exception]
     text: str
-    names: tuple[str, ...] = ()  # if given, the first number is shown by its name
-
-    def message(self, first: float, second: float = 0) -> str:
-        is_named = 0 <= first < len(self.names)
-        return self.text.format(self.names[int(first)] if is_named else first, second)
 
     def error(self, first: float = 0, second: float = 0) -> Exception:
-        return self.kind(self.message(first, second))
+        return self.kind(self.text.format(first, second))
 
 
-def failing(kind: type[Exception], text: str, names: tuple[str, ...] = ()) -> Callable[..., None]:
+def failing(kind: type[Exception], text: str) -> Callable[..., None]:
     """A function that raises. Compiled code could not otherwise put numbers into a message."""
-    failure = Failure(kind, text, names)
+    failure = Failure(kind, text)
 
     @primitive("fail", failure)
     def fail(first: int = 0, second: int = 0) -> None:

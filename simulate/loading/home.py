@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from functools import partial
 from importlib import import_module
 from pathlib import Path, PurePosixPath
-from types import CodeType, ModuleType
+from types import ModuleType
 
+from simulate.compiler.reach import nested_code
 from simulate.loading.format1 import StoredScript
 from simulate.loading.imports import NEVER_LOCAL, PrivateImports, modules_behind
 from simulate.loading.mirror import Mirror
@@ -115,7 +116,8 @@ class Home:
         imports = PrivateImports(name, path, partial(self._imported, package))
         tree = ast.fix_missing_locations(imports.visit(ast.parse(source, file)))
         code = compile(tree, file, "exec", dont_inherit=True)
-        if how.script or how.mirror or _looks_around(code):
+        looks_around = any(_LOOKS_AROUND & {*part.co_names} for part in nested_code(code))
+        if how.script or how.mirror or looks_around:
             package.reusable = False
         module.__file__ = str(how.mirror.copy_of(path)) if how.mirror else file
         note = self._check_read if store.frozen else self._keep_read
@@ -162,8 +164,3 @@ class Home:
                 self._store.left_out.add(opened)
         elif not file.is_file() or file.read_bytes() != saved:
             self.current.differing.append(opened)
-
-
-def _looks_around(code: CodeType) -> bool:
-    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
-    return not _LOOKS_AROUND.isdisjoint(code.co_names) or any(map(_looks_around, inner))

@@ -12,7 +12,7 @@ _no_wholes = zeros_of(_WHOLES)
 _FLOATS, _ROWS = Repeated(FLOAT32, 0), Repeated(NARROW_FLOATS, 0)
 _PIECES = WIDE // NARROW
 # With these two, the first steps are of the usual size without Adam's correction for its start.
-KEPT_MEAN, KEPT_SQUARE = 0.9, 0.99
+BETA_1, BETA_2 = 0.9, 0.99
 # Without decay, noise makes the weights of a long run grow, until most units are never active.
 DECAY = 0.1
 
@@ -47,8 +47,8 @@ def _improve(step: Step, piece: int, scale: float) -> None:
         step.sums[thread * step.pieces + piece] = _no_wholes()
     # The tiny addition keeps idle weights' averages away from the slow numbers nearest to 0.
     gradient = as_floats(whole) * (1 / step.unit) + 1e-12
-    mean = step.means[piece] * KEPT_MEAN + gradient * (1 - KEPT_MEAN)
-    square = step.squares[piece] * KEPT_SQUARE + gradient * gradient * (1 - KEPT_SQUARE)
+    mean = step.means[piece] * BETA_1 + gradient * (1 - BETA_1)
+    square = step.squares[piece] * BETA_2 + gradient * gradient * (1 - BETA_2)
     step.means[piece], step.squares[piece] = mean, square
     change = mean / (root(square) + step.damping) * (step.rate * scale)
     step.weights[piece] = step.weights[piece] * (1 - DECAY * step.rate) - change

@@ -31,7 +31,7 @@ USUAL_PEAK = 3.0
 _NEGLIGIBLE = 1e-3  # of a logit's gradient
 # A unit above this is pulled back. Left alone, the units of a long run grow a hundredfold, and then
 # each step changes the choices so much that the player unlearns the game.
-_HIGHEST_UNIT, _RESTRAINT = 3.0, 0.01
+_HIGHEST_UNIT, _PENALTY = 3.0, 0.01
 _FLOATS = Repeated(FLOAT32, 0)
 
 
@@ -86,9 +86,9 @@ def _add_inputs(matrix: Any, tape: Tape, start: int, stop: int, gradient: Vector
 
 
 @inline
-def _restraint(layer: Vector, unit: float) -> Vector:
+def _activity_penalty(layer: Vector, unit: float) -> Vector:
     excess = layer + -_HIGHEST_UNIT
-    return where_positive(excess, excess * (_RESTRAINT * unit))
+    return where_positive(excess, excess * (_PENALTY * unit))
 
 
 def _through_options(
@@ -133,7 +133,9 @@ def _through_second(sums: Sums, tape: Tape, decision: Decision, context_gradient
         unit, value = entries[place].index, entries[place].value
         rows[unit] = rows[unit] + truncated(context_gradient * value)
         peaks[unit], tape.units[unit] = 1.0, value
-    return where_positive(wide_units[0], first_gradient) + _restraint(wide_units[0], sums.unit)
+    return where_positive(wide_units[0], first_gradient) + _activity_penalty(
+        wide_units[0], sums.unit
+    )
 
 
 def add_gradient(
@@ -148,6 +150,6 @@ def add_gradient(
             summary_gradient = summary_gradient + network.prospects[row] * (gradient * sums.unit)
             _add(sums.prospects, row, decision.summary * (gradient * sums.unit))
     context_gradient = context_gradient + where_positive(decision.summary, summary_gradient)
-    context_gradient = context_gradient + _restraint(decision.summary, sums.unit)
+    context_gradient = context_gradient + _activity_penalty(decision.summary, sums.unit)
     first_gradient = _through_second(sums, tape, decision, context_gradient)
     _add_inputs(sums.first, tape, decision.inputs, decision.first, first_gradient)

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from simulate.learning.adam import DECAY, KEPT_MEAN, KEPT_SQUARE
+from simulate.learning.adam import BETA_1, BETA_2, DECAY
 
 Floats = NDArray[np.float32]
 MOST_ROWS = 1024  # the work of a step grows with the square; the other rows are left to plain Adam
 WARM_UP = 30  # steps in which the gradients are only watched
-_EARLY_TURNS, _TURN_EVERY = (60, 110), 200  # the steps at which the axes are found anew
-_KEPT_SPREAD = 0.995
+_EARLY_UPDATES, _UPDATE_EVERY = (60, 110), 200  # the steps at which the axes are found anew
+_SPREAD_BETA = 0.995
 
 
 @dataclass(frozen=True)
@@ -55,22 +55,22 @@ class Whitening:
         steps = int(self.steps)
         for spread, part in ((self.row_spread, gradient), (self.column_spread, gradient.T)):
             if steps <= WARM_UP or steps % 2:  # every other step is enough, at half the work
-                spread *= _KEPT_SPREAD**2
+                spread *= _SPREAD_BETA**2
                 spread += part @ part.T
         if steps < WARM_UP:
             return False
-        if steps in (WARM_UP, *_EARLY_TURNS) or steps % _TURN_EVERY == 0:
-            self._turn(is_first=steps == WARM_UP)
+        if steps in (WARM_UP, *_EARLY_UPDATES) or steps % _UPDATE_EVERY == 0:
+            self._update_axes(is_first=steps == WARM_UP)
         along = self.row_axes.T @ gradient @ self.column_axes
-        self.means[:] = KEPT_MEAN * self.means + (1 - KEPT_MEAN) * along
+        self.means[:] = BETA_1 * self.means + (1 - BETA_1) * along
         # The tiny addition keeps idle axes away from the slow numbers nearest to 0.
-        self.squares[:] = KEPT_SQUARE * self.squares + (1 - KEPT_SQUARE) * along * along + 1e-20
+        self.squares[:] = BETA_2 * self.squares + (1 - BETA_2) * along * along + 1e-20
         direction = self.means / (np.sqrt(self.squares) + damping)
         change = self.row_axes @ direction @ self.column_axes.T * (rate * scales[self.rows, None])
         weights[self.rows] = weights[self.rows] * (1 - DECAY * rate) - change
         return True
 
-    def _turn(self, is_first: bool) -> None:
+    def _update_axes(self, is_first: bool) -> None:
         """Find the axes anew, and carry Adam's averages over to them."""
         row_sizes, row_axes = np.linalg.eigh(self.row_spread)
         column_sizes, column_axes = np.linalg.eigh(self.column_spread)

@@ -6,13 +6,13 @@ and the first failing game is the same however many workers there are.
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Generator, Iterator
 from concurrent.futures import Future, wait
 
 from simulate.core.listener import listener
 from simulate.core.rounding import divide_up
 from simulate.engine.folder import DECISIONS, Folder
-from simulate.engine.job import Chunk, Job, Progress, Stage
+from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.pacing import Pace
 from simulate.engine.pools import Pool
 
@@ -24,35 +24,25 @@ _CHUNKS_PER_WORKER = 3
 
 class Driver:
     def __init__(
-        self,
-        job: Job,
-        pool: Pool,
-        progress: Progress,
-        folder: Folder | None,
-        report: Callable[[Progress, Chunk | None], None],
+        self, limits: tuple[int, float], pool: Pool, progress: Progress, folder: Folder | None
     ) -> None:
-        self.job, self.pool, self.progress = job, pool, progress
-        self._folder, self._report = folder, report
-        self._pace = Pace(*job.chunk_limits)
+        """`limits` are a job's `chunk_limits`."""
+        self.pool, self.progress, self.folder = pool, progress, folder
+        self._pace = Pace(*limits)
         self._warned: set[str] = set()
         self._saved, self._next_save = progress, time.perf_counter() + SAVE_SECONDS
         self._origin = time.perf_counter() - progress.play_seconds
         self._in_flight: deque[Future[Chunk]] = deque()
 
-    def run(self) -> None:
-        """Play to the end. After any exception, `progress` still holds the finished work."""
+    def chunks_of(self, stage: Stage) -> Generator[Chunk, None, None]:
+        """Each, once it is added. After any exception, `progress` still holds the finished work."""
         try:
-            self._report(self.progress, None)
-            while stage := self._next_stage():
-                self._play(stage)
+            yield from self._play(stage)
         finally:
             for future in self._in_flight:
                 future.cancel()
 
-    def _next_stage(self) -> Stage | None:
-        return self.job.stage(self.progress)
-
-    def _play(self, stage: Stage) -> None:
+    def _play(self, stage: Stage) -> Iterator[Chunk]:
         first_stage, start = self.progress.deals == 0, self.progress.deals
         if stage.limits:
             self._pace = Pace(*stage.limits)
@@ -72,6 +62,8 @@ class Driver:
             self._pace.learn(chunk.stop - chunk.start, chunk.seconds)
             if chunk.stop > chunk.start:
                 self._add(chunk, first_stage)
+                yield chunk
+                self._save_when_due()
 
     def _next_chunk(self) -> Chunk:
         while not wait([self._in_flight[0]], _POLL_SECONDS).done:
@@ -83,18 +75,16 @@ class Driver:
         return self._in_flight.popleft().result()
 
     def _add(self, chunk: Chunk, first_stage: bool) -> None:
-        if self._folder and chunk.rows:
-            self._folder.save_rows(chunk.start, chunk.rows)
-        if self._folder and chunk.decisions:
-            self._folder.save_rows(chunk.start, chunk.decisions, DECISIONS)
+        if self.folder and chunk.rows:
+            self.folder.save_rows(chunk.start, chunk.rows)
+        if self.folder and chunk.decisions:
+            self.folder.save_rows(chunk.start, chunk.decisions, DECISIONS)
         self.progress = self.progress.plus(chunk, time.perf_counter() - self._origin, first_stage)
-        self._report(self.progress, chunk)
-        self._save_when_due()
 
     def _save_when_due(self) -> None:
         began = time.perf_counter()
-        if began >= self._next_save and self._folder and self._saved is not self.progress:
-            self._folder.save_progress(self.progress)
+        if began >= self._next_save and self.folder and self._saved is not self.progress:
+            self.folder.save_progress(self.progress)
             now = time.perf_counter()
             self._saved = self.progress
             self._next_save = now + max(SAVE_SECONDS, (now - began) / _MOST_TIME_SAVING)

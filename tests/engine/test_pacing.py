@@ -23,8 +23,9 @@ class Pretended:
         self.deals, self.cost, self.workers = deals, cost, workers
         self.stage_deals = stage_deals or deals
         self.clock, self.sizes = 0.0, []
-        driver = Driver(self, self, Progress(), None, lambda *_: None)
-        driver.run()
+        driver = Driver(self.chunk_limits, self, Progress(), None)
+        while stage := self.stage(driver.progress):
+            list(driver.chunks_of(stage))
         assert driver.progress.tallies["digest"][0] == sum(range(deals))
 
     def stage(self, progress):

@@ -1,6 +1,7 @@
 """What a command plays through: the pool, the progress so far, and the folder that saves it."""
 
 from collections.abc import Callable
+from contextlib import closing
 
 from simulate.engine.driver import Driver
 from simulate.engine.folder import Folder
@@ -9,7 +10,7 @@ from simulate.engine.pools import Pool
 
 
 class Session(Driver):
-    """A driver that is told each stage. After any exception, `progress` has the finished work."""
+    """A driver that plays each stage to its end, and reports each chunk."""
 
     def __init__(
         self,
@@ -19,12 +20,11 @@ class Session(Driver):
         folder: Folder | None = None,
         report: Callable[[Progress, Chunk | None], None] = lambda progress, chunk: None,
     ) -> None:
-        super().__init__(job, pool, progress, folder, report)
-        self.folder, self._told = folder, list[Stage]()
+        super().__init__(job.chunk_limits, pool, progress, folder)
+        self._report = report
 
     def play(self, stage: Stage) -> None:
-        self._told.append(stage)
-        self.run()
-
-    def _next_stage(self) -> Stage | None:
-        return self._told.pop() if self._told else None
+        self._report(self.progress, None)
+        with closing(self.chunks_of(stage)) as chunks:
+            for chunk in chunks:
+                self._report(self.progress, chunk)

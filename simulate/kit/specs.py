@@ -38,12 +38,19 @@ if TYPE_CHECKING:
 _VARIANT_PREFIX = "+"  # keeps a variant's fields apart from the parts of its base's own scenes
 
 
+def _changes_legal(game: Game) -> bool:
+    """Whether it is a variant in which other actions may be allowed than in the first game."""
+    if not game.parent:
+        return False
+    return "legal" in game.written or _changes_legal(game.parent.source.declaration)
+
+
 def spec_for(game: Game) -> GameSpec:
     _require_rules(game)
     secrecy = secrecy_of(game.records, game.space.stretches, game.hooks)
     _proofread(game)
     own_sampler = game.knowledge.deal_unseen if game.knowledge else None
-    tracker = tracker_of(game.records, secrecy)
+    tracker = tracker_of(game.records, secrecy, heeds_lacks=not _changes_legal(game))
     moves = moves_of(game.records, game.space, game.hooks, game.max_steps, tracker, own_sampler)
     options = {**game.own_options.settings, **game.records.options}
     if not game.hooks.won and game.outcome in ("highest", "lowest") and game.players[-1] > 1:

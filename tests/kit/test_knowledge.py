@@ -401,6 +401,25 @@ def test_no_world_of_hearts_breaks_a_void_or_forgets_a_passed_card(never_lost):
     assert tried > 100
 
 
+def test_where_nobody_need_follow_suit_no_void_is_deduced(write):
+    source = """
+        from simulate.games.classics import hearts
+
+        game = Variant("free", hearts)
+
+        @game.legal
+        def legal(view, allow):
+            allow.each(hearts.Do.pass_ if view.passing else hearts.Do.play, view.hand)
+    """
+    setup = table(write(source, "free.py", HEADER))
+    states = [state for state, _ in random_game(setup, 1) if not state.over]
+    late = next(state for state in reversed(states) if len(state.hand[state.seat]) == 5)
+    unseen = {card for seat in range(4) if seat != late.seat for card in late.hand[seat]}
+    rival = (late.seat + 1) % 4
+    known = {card for seat in range(4) if seat != late.seat for card in late.hand_known(seat)}
+    assert {*late.hand_chances(rival, 0).nonzero()[0]} >= unseen - known
+
+
 def test_dealing_within_limits_makes_each_fitting_deal_as_likely(write):
     code = """
         state.box.move_all(state.left); chance.shuffle(state.left)

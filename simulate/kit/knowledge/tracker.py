@@ -102,7 +102,7 @@ def _no_more(task: int, state: Any, detail: int) -> None:
     pass
 
 
-def tracker_of(records: Records, secrecy: Secrecy) -> Tracker:
+def tracker_of(records: Records, secrecy: Secrecy, heeds_lacks: bool) -> Tracker:
     if not records.decks:
         return Tracker()
     do = _for_each(plans_of(records, secrecy))
@@ -122,6 +122,7 @@ def tracker_of(records: Records, secrecy: Secrecy) -> Tracker:
             state._imagined_by = 0
         head = ints_at(address_of(state) + entries)
         head[journal.COUNT], head[journal.ROOM], state._journal = first_count, room, entries
+        head[journal.HEEDS_LACKS] = heeds_lacks
 
     @inline
     def begin_step(state: Any) -> None:

@@ -24,7 +24,7 @@ ANYWHERE = -1
 EVERYBODY = MAX_SEATS  # in place of a seat
 
 KIND, DECK, ZONE, OTHER, VALUE, CARD, SITE, ENTRY_SIZE = range(8)  # the numbers of an entry
-COUNT, ROOM, HEADER_SIZE = range(3)  # those before the entries
+COUNT, ROOM, HEEDS_LACKS, HEADER_SIZE = range(4)  # those before the entries
 
 # After its last place a zone has a tag, by which its methods find the state and its journal.
 TAG_LOW, TAG_HIGH, TAG_DECK, TAG_ZONE, TAG_SIZE = range(5)
@@ -53,6 +53,12 @@ def journal_of(zone: Any) -> int:
 def journal_at(state: int) -> int:
     offset = _header_at(state)._journal
     return state + offset if offset else 0
+
+
+@inline
+def heeds_lacks(zone: Any) -> bool:
+    journal = journal_of(zone)
+    return journal != 0 and ints_at(journal)[HEEDS_LACKS] != 0
 
 
 @inline

@@ -79,14 +79,15 @@ class Zone(Pile):
     @inline
     def lacks(self, attribute: Any, value: Any, when: bool = True) -> None:
         """Everybody learns that no card here has this value, as in `lacks(CARDS.suit, led)`."""
-        if journal_of(self) and when:
+        if log.heeds_lacks(self) and when:
             _note_lack(self, attribute, value)
 
     def lacks_card(self, card: int) -> None:
         """Everybody learns that this card is not here."""
-        if card in self:
-            _has_one(card)
-        note(self, log.RULE_OUT, card // CARDS_A_WORD, ANYWHERE, 1 << card % CARDS_A_WORD, 0)
+        if log.heeds_lacks(self):
+            if card in self:
+                _has_one(card)
+            note(self, log.RULE_OUT, card // CARDS_A_WORD, ANYWHERE, 1 << card % CARDS_A_WORD, 0)
 
     def tell(self, attribute: Any, value: Any, index: int = ANYWHERE) -> None:
         """Everybody learns which cards have this value and which do not, or that of one index."""

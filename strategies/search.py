@@ -25,15 +25,15 @@ _unguided_search = searcher(
 )
 
 
-def _untrusted(policy: Any) -> Rollouts:
+def _untrusted(policy: Any, lookahead: int) -> Rollouts:
     """Its own choice wins only between equals."""
-    return Rollouts(policy, 0.0, 0.0, math.inf)
+    return Rollouts(policy, 0.0, 0.0, math.inf, lookahead)
 
 
 def _best_on_average(view: Any, params: Any, rng: Rng, inference: float) -> int:
     budget = max(params.simulations, kit.count_legal(view))
     settings = Settings(budget, inference, doubt=0.0, exploration=0.0)
-    return _flat_search(_untrusted(params.rollout), view, settings, rng)
+    return _flat_search(_untrusted(params.rollout, 0), view, settings, rng)
 
 
 def flatmc_player(game: Any, rollout: Strategy, *, simulations: int) -> Strategy:
@@ -67,7 +67,7 @@ def ismcts_player(game: Any, rollout: Strategy, *, simulations: int, horizon: fl
     )
     def ismcts(view: Any, params: Any, rng: Rng) -> int:
         """Searches a tree of information sets, in worlds sampled from what it knows."""
-        rollouts = Rollouts(params.rollout, params.trust, _LAST_TURN_PRECISION, params.horizon)
+        rollouts = Rollouts(params.rollout, params.trust, _LAST_TURN_PRECISION, params.horizon, 0)
         exploration = params.exploration / _WIN_DEVIATION
         settings = Settings(params.simulations, params.inference, params.doubt, exploration)
         return _guided_search(rollouts, view, settings, rng)
@@ -84,10 +84,17 @@ def generic_players(game: Any, rollout: Strategy, *, simulations: int) -> list[S
         """Plays every action out in the same sampled worlds, and picks the best on average."""
         return _best_on_average(view, params, rng, 0.0)
 
-    @strategy(game, simulations=budget, exploration=ranged(2.0, 0.0, 20.0), rollout=rollout)
+    @strategy(
+        game,
+        simulations=budget,
+        exploration=ranged(2.0, 0.0, 20.0),
+        rollout=rollout,
+        lookahead=ranged(0, 0, 1000),
+    )
     def ismcts(view: Any, params: Any, rng: Rng) -> int:
         """Searches a tree of information sets, in worlds sampled from what it knows."""
-        settings = Settings(params.simulations, 0.0, doubt=2.0, exploration=params.exploration)
-        return _unguided_search(_untrusted(params.rollout), view, settings, rng)
+        budget = max(params.simulations, kit.count_legal(view))  # so a win at once is never missed
+        settings = Settings(budget, 0.0, doubt=2.0, exploration=params.exploration)
+        return _unguided_search(_untrusted(params.rollout, params.lookahead), view, settings, rng)
 
     return [flatmc, ismcts]

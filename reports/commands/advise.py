@@ -33,12 +33,16 @@ def loss_heading(aim: Aim) -> str:
 
 
 def weak_player_caveat(summary: Summary) -> list[str]:
-    if summary["strategies"][0]["name"] != "random":
+    name = summary["strategies"][0]["name"]
+    if name == "random":
+        play = "random play, which may be far from good play"
+    elif not name.startswith("ismcts:"):
         return []
-    return [
-        "These values hold for random play, which may be far from good play. `pomsim learn` makes "
-        "a stronger player to give to --with."
-    ]
+    elif "lookahead=" in name:
+        play = "a search that looks only a few moves ahead, which may be far from good play"
+    else:
+        play = "a search, which falls short of best play with long plans, risks and bluffs"
+    return [f"These values hold for {play}. `pomsim learn` makes a player to give to --with."]
 
 
 def _answer(summary: Summary, aim: Aim) -> str:

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 With = Annotated[
     str | None,
-    option("--with", "STRATEGY", "Who plays on in every seat.  [default: the strongest quick one]"),
+    option("--with", "STRATEGY", "Who plays on in every seat.  [default: a quick one, or search]"),
 ]
 
 

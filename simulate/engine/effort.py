@@ -17,6 +17,7 @@ from simulate.loading.players import Player
 
 MILLION = 1_000_000
 INTERCEPTED = 15  # a decision that Python looks at on its way
+SIMULATION_STEPS = 3  # to sample a world and descend a tree costs about as much as so many steps
 
 _COMPILED_STEP, _PYTHON_STEP = 0.025, 150
 _STATE_BYTES = 1000  # so many bytes of state add as much again to a step
@@ -82,6 +83,8 @@ def player_effort(player: Player, length: float = _ASSUMED_LENGTH) -> float:
     steps = length / 2  # what a simulation has still to play, on average
     if player.strategy.is_learned:  # it stops after some rounds, and asks its network
         steps = min(steps, player.values["depth"] * player.game.default_players)
+    elif not player.binding.is_users and player.values.get("lookahead"):
+        steps = min(steps, player.values["lookahead"] + SIMULATION_STEPS)
     return quick * (1 + _simulations(player) * steps)
 
 

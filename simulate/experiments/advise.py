@@ -1,6 +1,7 @@
 """`advise`: what is each legal move worth? The moves race in shared sampled worlds."""
 
 import math
+from collections.abc import Mapping
 from typing import Any, Unpack
 
 import numpy as np
@@ -8,13 +9,13 @@ import numpy as np
 from simulate.core.errors import InputError
 from simulate.core.game import Tallies
 from simulate.core.parsing import real_number
-from simulate.engine.effort import MILLION, effort_of
+from simulate.engine.effort import MILLION
 from simulate.engine.forks import play_out, trial_kernel
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
 from simulate.experiments.shared import judging
 from simulate.experiments.shared.command import flags, totals
-from simulate.experiments.shared.execution import carry_out
+from simulate.experiments.shared.execution import execute
 from simulate.experiments.shared.experiment import Experiment, described
 from simulate.experiments.shared.outcomes import likely_bounds, score_interval
 from simulate.experiments.shared.request import GameName, Options, Place, Request, StrategyName
@@ -23,6 +24,7 @@ from simulate.stats.intervals import SHARE_BOUNDS, Estimate, clipped, share_inte
 from simulate.stats.losses import Pairs, pair_tallies
 
 EFFORT = 4 * MILLION
+_TIMES_FOR_SEARCH = 2  # as its play-outs are so much fewer
 MAX_SECONDS = 86_400
 _UNSTATED_SECONDS = 2.5  # of a saved run that names neither its seconds nor its effort
 _FIRST_LOOK = 8
@@ -49,8 +51,8 @@ def advise(
     Args:
         game: The game, as in `run`.
         position: A position's file, its text, a dict or a `Position`.
-        player: The strategy that plays on in every seat. By default the strongest built-in one that
-            does not search.
+        player: The strategy that plays on in every seat. By default the game's strongest quick one
+            or, if it has none but `random`, a search that fits the count.
         seconds: The longest time to play for, by the clock, in place of that count.
         **options: The common options of `run`. `games` fixes the number for each move, in place of
             `seconds`.
@@ -59,7 +61,19 @@ def advise(
         The result. `best` names the best move, and `actions` has a row for each.
     """
     own = {"position": position, "player": player, "seconds": seconds}
-    return carry_out(Advise, game, options, **own, effort=EFFORT)
+    return advice_on(Request.new("advise", game, options, **own), options)
+
+
+def advice_on(request: Request, options: Mapping[str, Any]) -> Result:
+    """A search that is chosen goes into the request, so that a saved run keeps it."""
+    request.arguments["effort"] = EFFORT
+    command = Advise(request)
+    if judging.lacks_a_judge(command):
+        effort = _TIMES_FOR_SEARCH * EFFORT
+        search = judging.fitting_search(command, command.matches, effort)
+        request.arguments.update(player=search, effort=effort)
+        command = Advise(request)
+    return execute(command, options)
 
 
 def _next_look(worlds: int) -> int:
@@ -142,7 +156,8 @@ class Advise(Experiment):
         """Whether the next look would be further from the count than this one is."""
         decisions, games = int(progress.tallies["decisions"][0]), self.played(progress)[0]
         midway = (1 + _next_look(progress.deals) / progress.deals) / 2
-        return bool(midway * effort_of(self.match, decisions, games) >= self.arguments["effort"])
+        spent = judging.play_out_effort(self.match, decisions, games)
+        return bool(midway * spent >= self.arguments["effort"])
 
     def _survivors(self, tallies: Tallies) -> list[int]:
         """The runner-up always stays, so that the gap to it is known as well as can be."""

@@ -18,7 +18,7 @@ from simulate.engine.position_codec import PositionCodec
 from simulate.engine.stepwise import Stepwise
 from simulate.engine.trace import Trace
 from simulate.engine.wording import legal_actions
-from simulate.experiments.advise import EFFORT, Advise
+from simulate.experiments.advise import advice_on
 from simulate.experiments.review import review_of
 from simulate.experiments.review.records import GameRecord
 from simulate.experiments.seated import STAND_IN, Seated
@@ -271,10 +271,10 @@ class LiveGame:
         if self._saved:
             self._saved.save(self._games)
 
-    def _judge(self) -> str:
+    def _judge(self) -> str | None:
         """A learned rival is likely the best quick player that there is."""
         rivals = (p for p in self._seated.run.match.entrants if p.strategy.is_learned)
-        return next((player.head for player in rivals), quick_player(self.setup.game))
+        return next((player.head for player in rivals), None)
 
     def hint(self, **options: Unpack[Options]) -> Result:
         """Run `advise` on what you can see.
@@ -291,8 +291,8 @@ class LiveGame:
         if self.over:
             raise InputError("The game is over.")
         position = typed_position(PositionCodec(self.setup), self._game.state)
-        own = {"position": position, "player": self._judge(), "seconds": None, "effort": EFFORT}
-        return execution.execute(Advise(self._request.continued("advise", options, **own)), options)
+        own = {"position": position, "player": self._judge(), "seconds": None}
+        return advice_on(self._request.continued("advise", options, **own), options)
 
     def review(self, player: StrategyName | None = None, **options: Unpack[Options]) -> Result:
         """Run `review` on your decisions in this game.

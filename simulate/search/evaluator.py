@@ -16,6 +16,7 @@ from simulate.core.worlds import (
     is_legal,
     nth_legal,
     payoff,
+    play,
     play_out,
     prepare_for,
     win_share,
@@ -56,6 +57,7 @@ class Rollouts(NamedTuple):
     trust: float  # how far its own choice is believed to lead every other move
     precision: float  # this and the next are as in `Prior`
     horizon: float
+    lookahead: int  # so many decisions are played, and scored as they stand; or with 0, all
 
 
 def _choose(rollouts: Rollouts, world: Any, rng: Rng) -> int:
@@ -80,7 +82,12 @@ def _prior(rollouts: Rollouts, view: Any, rng: Rng) -> Prior:
 
 
 def _play_out(rollouts: Rollouts, world: Any, seat: int, rng: Rng) -> None:
-    play_out(world, rollouts.policy, rng)
+    if not rollouts.lookahead:
+        play_out(world, rollouts.policy, rng)
+    for _ in range(rollouts.lookahead):
+        if world.over:
+            break
+        play(world, _choose(rollouts, world, rng))
 
 
 def _payoff(rollouts: Rollouts, world: Any, seat: int) -> float:

@@ -46,7 +46,10 @@ def test_its_values_are_those_of_value_iteration(write):
 
 def test_it_drops_hopeless_moves_and_stops_when_the_best_is_clear():
     results = [
-        simulate.advise("four_in_a_row", WIN_AT_ONCE, seconds=60, seed=1, threads=n) for n in (1, 3)
+        simulate.advise(
+            "four_in_a_row", WIN_AT_ONCE, player="random", seconds=60, seed=1, threads=n
+        )
+        for n in (1, 3)
     ]
     assert without_timing(results[0].summary) == without_timing(results[1].summary)
     best, second, *others = results[0]["actions"]
@@ -66,7 +69,8 @@ def test_it_stops_when_the_rest_are_too_close_to_matter(command, here):
             "..11..1", "..111.."
         )
     )
-    told = command("advise", "four_in_a_row", "p.toml", "--seconds", 60, "--no-report").stdout
+    words = "advise", "four_in_a_row", "p.toml", "--with", "random", "--seconds", 60
+    told = command(*words, "--no-report").stdout
     assert "too close to matter" in told and "hold for random play" in told
 
 
@@ -84,7 +88,7 @@ def test_chips_go_by_the_score():
 
 
 def test_it_goes_on_after_an_interruption(here, monkeypatch, command):
-    whole = simulate.advise("four_in_a_row", WIN_AT_ONCE, seconds=60, seed=1)
+    whole = simulate.advise("four_in_a_row", WIN_AT_ONCE, player="random", seconds=60, seed=1)
     chunk = Advise.chunk
 
     def interrupted(self, start, stop, detail):
@@ -94,7 +98,7 @@ def test_it_goes_on_after_an_interruption(here, monkeypatch, command):
 
     with monkeypatch.context() as patched, pytest.raises(simulate.Interrupted):
         patched.setattr(Advise, "chunk", interrupted)
-        simulate.advise("four_in_a_row", WIN_AT_ONCE, seconds=60, seed=1, out="a")
+        simulate.advise("four_in_a_row", WIN_AT_ONCE, player="random", seconds=60, seed=1, out="a")
     resumed = json.loads(command("resume", "a", "--json").stdout)
     assert without_timing(resumed) == without_timing(whole.summary)
     assert "drop 4" in (here / "a" / "report.html").read_text()

@@ -7,6 +7,7 @@ from simulate.core.errors import InputError
 from simulate.experiments.review.experiment import Review
 from simulate.experiments.review.records import GameRecord, read_record
 from simulate.experiments.shared.execution import check_options, execute
+from simulate.experiments.shared.judging import lacks_a_judge
 from simulate.experiments.shared.request import Options, StrategyName
 from simulate.experiments.shared.result import Result
 
@@ -43,4 +44,9 @@ def review(
 
 
 def review_of(record: GameRecord, player: StrategyName | None, options: Any) -> Result:
-    return execute(Review(record.as_request(player, options)), options)
+    request = record.as_request(player, options)
+    command = Review(request)
+    if lacks_a_judge(command):
+        request.arguments["player"] = command.fitting_search()
+        command = Review(request)
+    return execute(command, options)

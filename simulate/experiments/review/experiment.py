@@ -15,7 +15,7 @@ import numpy as np
 from simulate.core.game import Tallies
 from simulate.core.rng import Rng, subkey
 from simulate.core.shell import command_text
-from simulate.engine.effort import MILLION, effort_of
+from simulate.engine.effort import MILLION
 from simulate.engine.forks import OWN_CHOICE, play_out, trial_kernel
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
@@ -70,6 +70,9 @@ class Review(Experiment):
     @property
     def is_counted(self) -> bool:
         return self.arguments["games"] is None
+
+    def fitting_search(self) -> str:
+        return judging.fitting_search(self, self._starts, sum(_EFFORTS[:CONFIRM]) * MILLION)
 
     def command_words(self) -> list[str]:
         return [*self.record["words"], "--with", self.given[0].name]
@@ -145,7 +148,8 @@ class Review(Experiment):
         """Of one move in the pilot's worlds. A saved review may have timed some or all of them."""
         timed = int(tallies["nanoseconds"][index]) / 1000 if "nanoseconds" in tallies else 0
         decisions, games, worlds = tallies["pilot"][:, index].tolist()
-        return float(timed + effort_of(self.matches[0], decisions, games) * worlds / max(games, 1))
+        effort = judging.play_out_effort(self.matches[0], decisions, games)
+        return float(timed + effort * worlds / max(games, 1))
 
     def stage(self, progress: Progress) -> Stage | None:
         """A round's plan rests only on the rounds before it, and so does not change within it."""

@@ -1,0 +1,118 @@
+"""Who plays on for `advise`, hints and `review`, in a game that has no player of its own."""
+
+import json
+
+import pytest
+
+import simulate
+from simulate.experiments.advise import EFFORT, Advise
+from simulate.experiments.shared.execution import execute
+from simulate.experiments.shared.request import Request
+from simulate.kit import Actions, Game, State, action, number, option, private
+from tests.conftest import covers, without_timing
+from tests.solved import file_of
+
+NIM = file_of("nim")
+HEAPS = {"heap": [0, 2, 7]}  # only "take 2 5" wins, and after "take 1 2" the rival takes all
+
+
+def values(result):
+    return {row["action"]: row["win_share"]["mean"] for row in result["actions"]}
+
+
+def judge(result):
+    return result["strategies"][0]["name"]
+
+
+def cliff(scores_early=True):
+    """A long walk with a secret, so that nothing is proved. Whoever leans can be pushed off."""
+
+    class Path(State):
+        length = option(60, 2, 99, "steps to a draw")
+        secret = private(number(0, 1))
+        walked = number(0, 99)
+        is_leaning: bool
+        fallen = number(-1, 1, start=-1)
+
+    class Do(Actions):
+        walk, lean, push = action(), action(), action()
+
+    game = Game("cliff", Path, Do, compiled=False)
+
+    @game.sample
+    def sample(state, chance):
+        state.secret[1 - state.seat] = chance.below(2)
+
+    @game.legal
+    def legal(view, allow):
+        allow(Do.walk)
+        allow(Do.lean, when=view.walked == 0)
+        allow(Do.push, when=view.is_leaning)
+
+    @game.apply
+    def apply(state, action):
+        state.walked, state.is_leaning = state.walked + 1, action == Do.lean
+        if action == Do.push:
+            state.fallen = 1 - state.seat
+        state.over = action == Do.push or state.walked == state.length
+        state.end_turn()
+
+    @game.won
+    def won(state, seat):
+        assert scores_early or state.over
+        return state.fallen == 1 - seat
+
+    return game
+
+
+def test_a_move_that_loses_at_once_is_worth_nothing(command, here):
+    (here / "p.toml").write_text("heap = [0, 2, 7]")
+    told = command("advise", NIM, "p.toml", "--games", 50, "--out", "a").stdout
+    summary = json.loads((here / "a" / "summary.json").read_text())
+    assert values(summary) == {move: move == "take 2 5" for move in values(summary)}
+    assert f"With {judge(summary)} playing on" in told and "hold for a search" in told
+    at_random = simulate.advise(NIM, HEAPS, player="random", seed=1)
+    assert judge(at_random) == "random" and values(at_random)["take 1 2"] > 0.3
+
+
+def test_a_hint_and_a_review_rest_on_search():
+    game = simulate.play(NIM, "ismcts", seat=0, seed=1, rules={"a": 1, "b": 2, "c": 7})
+    hint = game.hint(games=20)
+    assert judge(hint).startswith("ismcts") and hint["best"] == "take 2 4"
+    assert sorted(values(hint).values()) == [0] * 9 + [1]
+    while not game.over:
+        game.move(game.legal[0])
+    review = game.review(games=20, seed=1)
+    (blunder,) = review["costliest"]
+    assert judge(review).startswith("ismcts")
+    assert (blunder["step"], blunder["better"], blunder["loss"]["mean"]) == (0, "take 2 4", 1)
+
+
+@pytest.mark.slow
+def test_with_dice_a_last_turn_gets_the_value_of_best_play():
+    """From 8 against 10, three faces win, a 2 is worth a draw, and a 1 is worth 7/12."""
+    position = {"seat": 1, "total": [10, 8]}
+    result = simulate.advise(file_of("thirteen"), position, games=10_000, seed=1)
+    assert covers(result["actions"][0]["win_share"], (3 + 1 / 2 + 7 / 12) / 6)
+    assert values(result)["stand"] == 0
+
+
+@pytest.mark.parametrize("scores_early", [True, False])
+def test_a_long_game_gets_a_lookahead_if_its_rules_can_score_it_early(scores_early):
+    result = simulate.advise(cliff(scores_early), {"seat": 0}, games=4, seed=1)
+    assert ("lookahead" in judge(result)) == scores_early
+    assert values(result) == {"walk": 0.5, "lean": 0}
+
+
+def test_a_saved_run_that_names_no_player_goes_on_at_random(here):
+    own = {"position": HEAPS, "player": None, "seconds": None, "effort": EFFORT}
+    options = {"games": 50, "seed": 1, "out": "old"}
+    execute(Advise(Request.new("advise", NIM, options, **own)), options)
+    whole = simulate.advise(NIM, HEAPS, player="random", games=100, seed=1)
+    assert simulate.resume("old", games=100)["actions"] == whole["actions"]
+
+
+def test_a_saved_run_goes_on_with_its_search(here):
+    simulate.advise(NIM, HEAPS, games=10, seed=1, out="new")
+    whole = simulate.advise(NIM, HEAPS, games=20, seed=1)
+    assert without_timing(simulate.resume("new", games=20).summary) == without_timing(whole.summary)

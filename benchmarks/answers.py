@@ -8,7 +8,15 @@ from tempfile import mkdtemp
 from benchmarks.commands import POMSIM, timed
 from benchmarks.measures import Figures, Probe, Suite, Target
 
-CLASSICS = "pig", "shut_the_box", "kuhn_poker", "goofspiel", "four_in_a_row", "hearts"
+CLASSICS = (
+    "pig",
+    "shut_the_box",
+    "kuhn_poker",
+    "leduc_poker",
+    "goofspiel",
+    "four_in_a_row",
+    "hearts",
+)
 _STEP = "20"  # early, where the play-outs are longest
 
 

@@ -65,15 +65,21 @@ def from_nothing(scale: float, folder: Path) -> Suite:
     if find_spec("pyspiel"):
         against_mcts = partial(referees.against_mcts, games=max(int(scale * 400), 2))
         probes += [
-            probe("1 min: kuhn_poker", "kuhn_poker", 1, referees.exploitability),
+            *(
+                probe(
+                    f"{minutes} min: {game}", game, minutes, partial(referees.exploitability, game)
+                )
+                for game, minutes in (("kuhn_poker", 1), ("leduc_poker", 5))
+            ),
             probe("10 min: four_in_a_row", "four_in_a_row", 10, against_mcts),
         ]
-    exploitability = "1 min: kuhn_poker, chips exploitable"
+    kuhn, leduc = "1 min: kuhn_poker, chips exploitable", "5 min: leduc_poker, chips exploitable"
     targets = [
         _won("1 min: pig", 53.4, 53.9),
         _won("1 min: reply to hold_at", 54.9, 55.4),
         _won("1 min: shut_the_box", 6.95, 7.1),
-        Target(exploitability, exploitability, None, 0.02, 0.005, ".4f"),
+        Target(kuhn, kuhn, None, 0.02, 0.005, ".4f"),
+        Target(leduc, leduc, None, 0.1, 0.03, ".4f"),
         _won("10 min: four_in_a_row", 50, 80),
         _won("15 min: pompom", 25, 33),
         _won("15 min: pompeji", 40, None, "% among greedy"),

@@ -1,18 +1,20 @@
-"""OpenSpiel as the judge of learned players, in two games that it has too."""
+"""OpenSpiel as the judge of learned players, in games that it has too."""
 
 import secrets
-from itertools import product
+from collections.abc import Callable
 from typing import Any
 
 import simulate
 from benchmarks.measures import Figures
 from simulate.core.game import GameSpec
+from simulate.core.header import copy_of
 from simulate.learning.network import softmax
 from simulate.learning.predictor import predictor_of
 from simulate.loading.catalog import set_up
 from simulate.loading.sources import Sources
 
 MCTS_SIMULATIONS = 1000
+_RANKS, _DEALS = 3, 300  # so many deals have every order of the first three cards
 
 
 def _dealt(game: GameSpec, key: int) -> Any:
@@ -22,27 +24,47 @@ def _dealt(game: GameSpec, key: int) -> Any:
     return state
 
 
-def exploitability(player: str) -> Figures:
-    """In Kuhn poker, from the player's exact chances in each of the twelve situations."""
+def exploitability_of(game: GameSpec, chances: Callable[[Any], dict[int, float]]) -> float:
+    """In Kuhn or Leduc poker, of a player with these chances for the actions in a state.
+
+    OpenSpiel numbers the actions as we do, and the cards by rank and then by copy.
+    """
     import pyspiel
     from open_spiel.python.algorithms.exploitability import exploitability as measure
     from open_spiel.python.policy import TabularPolicy
 
-    learned = simulate.learned("kuhn_poker", player)
-    predictor, theirs = predictor_of(learned.game), pyspiel.load_game("kuhn_poker")
+    theirs, deals = pyspiel.load_game(game.name), {}
+    for key in range(_DEALS):
+        dealt = _dealt(game, key)
+        ranks = (*(hand.top() for hand in dealt.hand), dealt.deck.top())
+        deals[ranks[:2]] = deals[ranks] = dealt
+    policy, copies = TabularPolicy(theirs), theirs.max_chance_outcomes() // _RANKS
+    for situation, row in zip(policy.states, policy.action_probability_array, strict=True):
+        history = situation.full_history()
+        ranks = tuple(step.action // copies for step in history if step.player < 0)
+        state = copy_of(deals[ranks], writable=True)
+        for step in history:
+            if step.player >= 0:
+                game.rules.apply(state, step.action)
+        own = chances(state)
+        assert sorted(own) == situation.legal_actions()
+        row[[*own]] = [*own.values()]
+    return float(measure(theirs, policy))
+
+
+def exploitability(game: str, player: str) -> Figures:
+    """From a learned player's exact chances in each situation."""
+    learned = simulate.learned(game, player)
+    predictor = predictor_of(learned.game)
     scratch = predictor.new_scratch(learned.parameters["_weights"].default.values)
-    policy, unseen = TabularPolicy(theirs), set(TabularPolicy(theirs).state_lookup)
-    for key, history in product(range(50), ("", "p", "b", "pb")):
-        state = _dealt(learned.game, key)
-        for letter in history:
-            learned.game.rules.apply(state, "pb".index(letter))
+
+    def chances(state: Any) -> dict[int, float]:
+        count = learned.game.actions.count_legal(state)
         decision, tape = predictor.rate_actions(scratch, state), predictor.tape_of(scratch)
         softmax(tape, decision, learned.parameters["temperature"].default)
-        situation = f"{state.hand[state.seat].top()}{history}"
-        policy.policy_for_key(situation)[:] = [tape.options[place].chance for place in range(2)]
-        unseen.discard(situation)
-    assert not unseen
-    return {"chips exploitable": measure(theirs, policy)}
+        return {tape.options[place].action: tape.options[place].chance for place in range(count)}
+
+    return {"chips exploitable": exploitability_of(learned.game, chances)}
 
 
 def against_mcts(player: str, games: int) -> Figures:

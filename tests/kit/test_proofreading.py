@@ -340,7 +340,8 @@ def test_the_faults_of_all_functions_are_reported_in_one_go(write):
 
 
 @pytest.mark.parametrize(
-    "name", ["pig", "shut_the_box", "kuhn_poker", "goofspiel", "four_in_a_row", "hearts"]
+    "name",
+    ["pig", "shut_the_box", "kuhn_poker", "leduc_poker", "goofspiel", "four_in_a_row", "hearts"],
 )
 def test_the_classics_need_no_correction(name):
     game = find_game(name)

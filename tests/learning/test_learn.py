@@ -313,7 +313,8 @@ def test_bad_input_is_refused_with_the_cause(smart, command, words, cause):
 @pytest.mark.slow
 def test_it_bluffs_where_that_pays():
     player = simulate.learn("kuhn_poker", games=500_000, seed=1)["player"]
-    assert exploitability(player)["chips exploitable"] < 0.03  # any fixed choices give 1/6 or more
+    found = exploitability("kuhn_poker", player)
+    assert found["chips exploitable"] < 0.03  # any fixed choices give 1/6 or more
 
 
 @pytest.mark.slow

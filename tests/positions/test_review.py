@@ -111,6 +111,7 @@ def typed_by(positions, seat, states, actions, dice=()):
         ("pompom", 3, 1, []),
         ("pompeji", 2, 1, []),
         ("hearts", 4, 2, []),
+        ("leduc_poker", 2, 1, []),
         ("goofspiel", 2, 1, []),
         ("four_in_a_row", 2, 0, []),
         ("shut_the_box", 1, 0, ["dice"]),

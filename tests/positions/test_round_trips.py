@@ -26,6 +26,7 @@ TABLES = [  # a game, its players and rules, and how many games
     ("pig", 3, {"goal": 30, "start_points": "0/1/2.5"}, 3),
     ("shut_the_box", 1, {}, 10),
     ("kuhn_poker", 2, {}, 20),
+    ("leduc_poker", 2, {}, 60),
     ("goofspiel", 2, {}, 3),
     ("four_in_a_row", 2, {}, 4),
     ("hearts", 4, {}, 2),
@@ -78,7 +79,9 @@ def test_every_position_of_random_games_comes_back(game, players, rules, games, 
             assert fields_of(positions, read) == fields_of(positions, state), text
 
 
-@pytest.mark.parametrize("game", ["pompom", "pompeji", "hearts", "kuhn_poker", "goofspiel"])
+@pytest.mark.parametrize(
+    "game", ["pompom", "pompeji", "hearts", "kuhn_poker", "leduc_poker", "goofspiel"]
+)
 def test_a_position_tells_nothing_that_its_seat_cannot_see(game):
     positions = table(game)
     for state in random_game(positions, 0)[0][:-1:7]:

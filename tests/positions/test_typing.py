@@ -51,6 +51,9 @@ def test_what_is_left_out_is_derived():
     assert Position("shut_the_box", open=[1, 2, 9], dice=[1, 2])["shut"] == [3, 4, 5, 6, 7, 8]
     assert Position("shut_the_box", shut="3 9", dice=[1, 2]).legal == ["shut 1 2"]
     assert Position("kuhn_poker", hand="king", stake=[1, 2]).play("bet").scores == [2, -2]
+    raised = Position("leduc_poker", hand="king", board="jack", raises=[1, 2], opener=[1, 0])
+    assert (raised["stake"], raised.legal) == ([7, 11], ["fold", "call"])
+    assert raised.play("fold").scores == [-7, 7]
     bids = Position("goofspiel", prize=5, spent=[[13], [1]], taken=[[9], []])
     assert (bids["hand"], bids["deck_size"]) == ([[*range(1, 13)], [*range(2, 14)]], 11)
     assert Position("pig", banked=[1, 2, 3], goal=50).items() >= {"players": 3}.items()
@@ -139,6 +142,16 @@ def test_it_is_read_however_it_was_typed_and_saved(saved, here):
         ("pig", {"together": True}, "together", "never choose at once"),
         ("shut_the_box", {"shut": [1], "dice": [3, 4]}, "shut", "cannot be shut alone"),
         ("shut_the_box", {"shut": [9], "dice": [3, 4], "turn": 3}, "turn", "at most 2"),
+        ("leduc_poker", {"hand": "king king"}, "hand", "needs 1"),
+        ("leduc_poker", {"hand": "king", "board": "jack jack"}, "board", "1 at most"),
+        ("leduc_poker", {"hand": "king", "raises": [0, 1]}, "raises", "card on the board"),
+        (
+            "leduc_poker",
+            {"hand": "king", "board": "jack", "raises": [1, 0]},
+            "opener",
+            "which seat",
+        ),
+        ("leduc_poker", {"hand": "king", "raises": [1, 0], "stake": [1, 5]}, "stake", "1, 3"),
         ("kuhn_poker", {"hand": "king jack"}, "hand", "needs 1"),
         ("kuhn_poker", {"hand": "king", "hand_size": [1, 2]}, "hand_size", "must be [1, 1]"),
         ("goofspiel", BIDS | {"prize": [5, 6]}, "prize", "needs the 1"),

@@ -46,11 +46,20 @@ def _shut_the_box(draft: Draft) -> None:
     _require_turn(draft, 1 + len(shut) - (1 in shut))
 
 
-def _kuhn_poker(draft: Draft) -> None:
+def _require_one_card_each(draft: Draft) -> None:
     if len(draft["hand"]) != 1:
         refuse("hand", f"it has {len(draft['hand'])} cards, and needs 1.")
     draft.require("hand_size", [1, 1], "the deal")
+
+
+def _kuhn_poker(draft: Draft) -> None:
+    _require_one_card_each(draft)
     draft.require("deck_size", 1, "the deal")
+
+
+def _leduc_poker(draft: Draft) -> None:
+    _require_one_card_each(draft)
+    draft.require("deck_size", 4 - len(draft["board"]), "the deal and the board")
 
 
 def _can_have_gone(first: list[int], second: list[int], wins: int, ties: int) -> bool:
@@ -172,6 +181,7 @@ CHECKS: dict[str, Callable[[Draft], None]] = {
     "pig": _pig,
     "shut_the_box": _shut_the_box,
     "kuhn_poker": _kuhn_poker,
+    "leduc_poker": _leduc_poker,
     "goofspiel": _goofspiel,
     "four_in_a_row": _four_in_a_row,
     "hearts": _hearts,

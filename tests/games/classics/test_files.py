@@ -11,7 +11,15 @@ import simulate
 from simulate import Rng, kit
 from tests.games.suite import assert_matches_file, match_of, traces, view_bytes
 
-CLASSICS = "pig", "shut_the_box", "kuhn_poker", "goofspiel", "four_in_a_row", "hearts"
+CLASSICS = (
+    "pig",
+    "shut_the_box",
+    "kuhn_poker",
+    "leduc_poker",
+    "goofspiel",
+    "four_in_a_row",
+    "hearts",
+)
 each_classic = pytest.mark.parametrize("name", CLASSICS)
 
 
@@ -42,6 +50,7 @@ def test_it_uses_only_public_names(name):
         ("pig", 2, {"roll", "hold"}),
         ("shut_the_box", 62, {"shut 2", "shut 1 3 4", "shut 1 2 4 5"}),
         ("kuhn_poker", 2, {"pass", "bet"}),
+        ("leduc_poker", 3, {"fold", "call", "raise"}),
         ("goofspiel", 13, {"bid 1", "bid 13"}),
         ("four_in_a_row", 7, {"drop 1", "drop 7"}),
         ("hearts", 104, {"pass QS", "play 2C", "play TH"}),

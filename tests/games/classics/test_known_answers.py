@@ -6,9 +6,10 @@ import pytest
 
 from benchmarks.validation.pig import GOAL, holding_at, solve_pig
 from simulate import strategy
-from simulate.games.classics import kuhn_poker, pig, shut_the_box
+from simulate.games.classics import kuhn_poker, leduc_poker, pig, shut_the_box
 from tests.games.classics.playing import Games, assert_mean
 from tests.games.classics.solvers import box_chance, sets_that_fit
+from tests.solved.solvers import sequence_form
 
 ALL_TILES = frozenset(range(1, 10))
 
@@ -104,6 +105,11 @@ def test_kuhn_poker_in_equilibrium():
         return kuhn_poker.Do.bet if is_betting else kuhn_poker.Do.pass_
 
     assert_mean(Games("kuhn_poker", [equilibrium], 400_000).scores[0], -1 / 18)
+
+
+def test_leduc_poker_in_equilibrium():
+    """The linear program also makes sure that the view keeps all of the betting."""
+    assert sequence_form(leduc_poker.game) == pytest.approx(-0.0856, abs=5e-5)
 
 
 def test_goofspiel_match_leads_random_by_28_points():

@@ -5,8 +5,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from benchmarks.referees import exploitability_of
 from simulate.core.bits import each
-from simulate.games.classics import four_in_a_row, hearts, kuhn_poker
+from simulate.games.classics import four_in_a_row, hearts, kuhn_poker, leduc_poker
 from simulate.kit.names import names_of
 from tests.games.classics.playing import Games
 
@@ -19,7 +20,7 @@ def legal_in(state):
 
 
 def side_by_side(module, name, games, chance_of, translate):
-    """Returns our games, and OpenSpiel's finished states."""
+    """Returns our games, and OpenSpiel's results. `chance_of` has all of a game's chance."""
     contract, rival, theirs = module.game.GAME, pyspiel.load_game(name), []
     numbers = [
         translate(contract.look.notation.action({}, a)) for a in range(contract.actions.size)
@@ -34,8 +35,9 @@ def side_by_side(module, name, games, chance_of, translate):
     for chance, seat, legal, action in steps:
         if chance is not None:
             theirs.append(rival.new_initial_state())
-            for outcome in chance:
-                theirs[-1].apply_action_with_legality_check(outcome)
+            outcomes = iter(chance)
+        while theirs[-1].is_chance_node():
+            theirs[-1].apply_action_with_legality_check(next(outcomes))
         assert theirs[-1].current_player() == seat
         assert theirs[-1].legal_actions() == sorted(numbers[number] for number in legal)
         theirs[-1].apply_action(numbers[action])
@@ -76,3 +78,22 @@ def test_kuhn_poker():
 
     ours, returns = side_by_side(kuhn_poker, "kuhn_poker", 3000, chance_of, ["pass", "bet"].index)
     assert (ours.scores == returns).all()
+
+
+def test_leduc_poker():
+    def chance_of(state):
+        """OpenSpiel tells the two cards of a rank apart."""
+        ranks = [*(hand.top() for hand in state.hand), state.deck.top()]
+        return [2 * rank + ranks[:place].count(rank) for place, rank in enumerate(ranks)]
+
+    names = ["fold", "call", "raise"]
+    ours, returns = side_by_side(leduc_poker, "leduc_poker", 3000, chance_of, names.index)
+    assert (ours.scores == returns).all()
+    assert {0, 13, -13} <= {*returns[0]}
+
+
+def test_random_play_in_leduc_poker_is_exploitable_by_its_known_amount():
+    def uniform(state):
+        return dict.fromkeys(legal_in(state), 1 / len(legal_in(state)))
+
+    assert exploitability_of(leduc_poker.game.GAME, uniform) == pytest.approx(2.37, abs=0.005)

@@ -82,6 +82,7 @@ def test_a_whole_game_is_played_by_clicking(visit, name, rules, width, on_table)
 
 def test_keys_undo_hint_rules_reload_and_review(visit, monkeypatch):
     monkeypatch.setattr("simulate.experiments.review.experiment._MOST_WORLDS", 300)
+    monkeypatch.setattr("simulate.experiments.shared.judging._SEARCHES", [(20, 0, 0)])
     game = simulate.play("four_in_a_row", "random", seat=0, seed=1)
     page = visit(game)
     page.focus(".play-choices")
@@ -93,14 +94,18 @@ def test_keys_undo_hint_rules_reload_and_review(visit, monkeypatch):
     assert page.locator("td [data-owner]").count() == 2
     page.get_by_role("button", name="Undo").click()
     page.wait_for_selector("td [data-owner]", state="detached")
+    for _ in range(3):
+        click(page, "drop 4")
+    page.wait_for_selector(YOURS)
     page.get_by_role("button", name="Hint").click()
     assert (
         page.wait_for_selector(".play-best", timeout=120_000).get_attribute("data-move") == "drop 4"
     )
+    assert "goes on as ismcts:simulations=20 would" in page.inner_text("body")
     page.get_by_role("button", name="Rules").click()
     assert "four discs in a line" in page.inner_text("dialog")
     page.keyboard.press("Escape")
-    for move in 3 * ["drop 4"] + 7 * ["drop 1", "drop 2", "drop 7", "drop 6", "drop 3", "drop 5"]:
+    for move in 7 * ["drop 1", "drop 2", "drop 7", "drop 6", "drop 3", "drop 5"]:
         if move in game.legal:
             click(page, move)
     page.get_by_role("button", name="Review this game").click()

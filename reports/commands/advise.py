@@ -41,7 +41,7 @@ def weak_player_caveat(summary: Summary) -> list[str]:
     elif "lookahead=" in name:
         play = "a search that looks only a few moves ahead, which may be far from good play"
     else:
-        play = "a search, which falls short of best play with long plans, risks and bluffs"
+        play = "a search, which can misjudge long plans, risks and bluffs"
     return [f"These values hold for {play}. `pomsim learn` makes a player to give to --with."]
 
 

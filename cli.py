@@ -231,7 +231,14 @@ def playtest(
     ] = None,
     train: Annotated[
         str | None,
-        option("--train", "N", "Games to learn from.  [default: by a count of decisions]"),
+        option(
+            "--train",
+            "N",
+            "Games for each learner; 0 trains nothing.  [default: by a count of decisions]",
+        ),
+    ] = None,
+    learners: Annotated[
+        str | None, option("--learners", "N", "Players that learn, each on its own.  [default: 4]")
     ] = None,
 ) -> None:
     """Is my game fair, deep, and free of dead or dominant choices?"""

@@ -177,7 +177,7 @@ def test_a_change_is_found_at_a_table_that_is_not_the_usual_one():
 
 
 def test_no_change_is_clear_between_players_that_were_trained_apart():
-    training = {"games": 1000, "unsettled": []}
+    training = {"games": 1000, "rounds": 1, "unsettled": []}
     story = side_by_side(*(at_tables({2: gap}, training=training) for gap in (0.1, 0.3)))
     assert story.findings[0].startswith("None of the main measures is shown to have changed.")
     assert story.findings[2].endswith("but that is unsettled.")

@@ -8,14 +8,13 @@ import pytest
 
 import reports
 import simulate
-from simulate.core.game import Outcome
-from simulate.experiments.playtest import verdict
 from simulate.experiments.playtest.skill import RANDOM_SHARES, Skill
 from simulate.experiments.shared.request import Request
 from simulate.experiments.studies import sizing
 from tests.conftest import covers, without_timing
 from tests.experiments import dice
 from tests.reports.results import estimate, findings_of, interrupted, printed
+from tests.solved import VALUES, file_of
 from tests.studies.conftest import STALLS
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.xdist_group("studies")]
@@ -23,8 +22,9 @@ SIZES = {"train": 12_000, "games": 3000}
 
 
 @cache
-def verdict_on(seed=1, **rules):
-    return simulate.playtest(STALLS, rules=rules, seed=seed, players=2 if rules else None, **SIZES)
+def verdict_on(seed=1, learners=None, **rules):
+    quick = {"players": 2, "learners": learners or 1} if rules else {"learners": learners}
+    return simulate.playtest(STALLS, rules=rules, seed=seed, **quick, **SIZES)
 
 
 def messages(result):
@@ -40,7 +40,9 @@ def test_a_sound_game_gets_no_warning():
     assert result["metrics"][0]["value"]["mean"] > 0.95
     assert result["training"]["unsettled"] == []
     assert "found nothing wrong" in findings_of(result.summary)[0]
-    assert "unlikely to change" in " ".join(findings_of(result.summary))
+    assert result["certainty"]["level"] == "settled" and result["certainty"]["go_on"] is None
+    assert findings_of(result.summary)[0].startswith("Settled: ")
+    assert "4 independent learners agree" in findings_of(result.summary)[1]
 
 
 @pytest.mark.parametrize(
@@ -81,7 +83,7 @@ def test_forced_decisions_are_counted():
 
 def test_skill_is_nil_where_choices_do_not_matter_and_agrees_between_players():
     assert covers(verdict_on(reward=0)["skill"], 0)
-    first, second = (verdict_on(seed)["skill"] for seed in (1, 2))
+    first, second = verdict_on()["skill"], verdict_on(2, learners=1)["skill"]
     assert first["low"] > 0.4
     assert first["mean"] == pytest.approx(second["mean"], abs=0.04)
 
@@ -98,6 +100,57 @@ def points_lead(turns, chance_of_hit=1.0):
 
 def share_with(lead, zero, head_start=0):
     return lead[zero - head_start + 1 :].sum() + lead[zero - head_start] / 2
+
+
+def test_a_settled_verdict_covers_the_exact_shares():
+    result, exact = verdict_on(learners=4, bonus=3), share_with(*points_lead(6), 3)
+    assert result["certainty"]["level"] == "settled"
+    assert covers(result["seats"][0]["win_share"], exact)
+    assert covers(result["seat_gap"], 2 * exact - 1)
+    assert result["seat_gap"]["high"] - result["seat_gap"]["low"] < 0.15
+    assert [row["player"] for row in result["by_player"]] == ["random", "half trained", "trained"]
+
+
+def test_a_weak_player_is_beaten_and_leaves_the_verdict_open():
+    result = simulate.playtest(STALLS, "random", players=2, seed=1, train=4000, games=20_000)
+    certainty, most = result["certainty"], 1 - share_with(*points_lead(6, 1 / 3))
+    assert certainty["level"] == "unsettled" and "far from best play" in certainty["why"]
+    assert covers(certainty["exploitability"], most - 0.5)
+    assert certainty["open"]["seat_gap"]["high"] > 0.8 > 0.05 > result["seat_gap"]["high"]
+    assert certainty["go_on"].endswith("stalls.py --players 2 --seed 1")
+    assert certainty["go_on"] in printed(result.summary)
+
+
+def test_learners_that_are_beaten_learn_from_the_challenger():
+    result = simulate.playtest(STALLS, players=2, seed=1, train=2000, games=6000, learners=2)
+    assert result["training"]["rounds"] == result["certainty"]["learners"] == 2
+
+
+def test_too_small_a_challenge_settles_nothing_and_gives_no_tight_interval():
+    result = simulate.playtest(STALLS, players=2, seed=1, train=8, games=2000)
+    assert result["certainty"]["level"] == "unsettled"
+    assert (result["seat_gap"]["low"], result["seat_gap"]["high"]) == (0, 1)
+    assert "--train 4000 --games 20000" in result["certainty"]["go_on"]
+    assert "anything from 0.0 to 100.0 percentage points" in " ".join(findings_of(result.summary))
+
+
+def test_nothing_is_trained_with_train_0():
+    result = simulate.playtest(STALLS, "perfect", players=2, seed=1, train=0, games=400)
+    assert (result["drama"], result["certainty"]["level"]) == (None, "unsettled")
+    assert "--train 0" in result["repeat"]
+    with pytest.raises(simulate.InputError, match="needs a STRATEGY"):
+        simulate.playtest(STALLS, train=0)
+    with pytest.raises(simulate.InputError, match="--learners has no use"):
+        simulate.playtest(STALLS, "perfect", learners=2)
+
+
+@pytest.mark.slow
+def test_a_proof_overrules_the_player():
+    result = simulate.playtest(file_of("nim"), "random", seed=1, train=0, games=400)
+    assert result["certainty"]["level"] == "proven"
+    assert [row["win_share"] for row in result["seats"]] == [estimate(v, 0) for v in VALUES["nim"]]
+    assert list(messages(result)) == ["unfair seats"]
+    assert "falls short of best play" in " ".join(findings_of(result.summary))
 
 
 def test_the_measures_of_a_perfect_player_are_the_exact_ones():
@@ -151,7 +204,7 @@ def test_a_game_that_is_decided_from_the_start_has_no_drama():
 
 
 def test_it_resumes_at_any_step_repeats_and_extends(command):
-    sizes = {"train": 400, "games": 400, "seed": 3, "players": 2}
+    sizes = {"train": 400, "games": 400, "seed": 3, "players": 2, "learners": 2}
     whole = simulate.playtest(STALLS, **sizes, threads=1)
     part = interrupted(simulate.playtest, STALLS, **sizes, out="part", after=200)
     assert part["partial"]
@@ -161,7 +214,9 @@ def test_it_resumes_at_any_step_repeats_and_extends(command):
     assert simulate.run(STALLS, "part", games=2)["games"] == 2
     longer = simulate.resume("part", games=800)
     assert longer["fairness"] == simulate.playtest(STALLS, **sizes | {"games": 800})["fairness"]
-    assert "more games than that" in command("resume", "part", "--games", 400, status=2).stderr
+    for fewer in (400, 600):
+        refusal = command("resume", "part", "--games", fewer, status=2).stderr
+        assert "more games than that" in refusal
 
 
 def test_sizes_that_were_fitted_are_in_the_command_that_repeats_it(monkeypatch):
@@ -171,22 +226,6 @@ def test_sizes_that_were_fitted_are_in_the_command_that_repeats_it(monkeypatch):
     assert f"--train {train} --players 2 --games {games} " in result["repeat"]
     again = simulate.playtest(STALLS, players=2, seed=1, train=train, games=games)
     assert (again["fairness"], again["actions"]) == (result["fairness"], result["actions"])
-
-
-def test_a_measure_that_is_still_moving_towards_its_bar_is_unsettled():
-    def found(gap):
-        table = {"players": 2, "unevenness": estimate(gap, 0.002), "tie_rate": estimate(0, 0)}
-        seats = [{"players": 2, "seat": n, "win_share": estimate(0.5, 0)} for n in (0, 1)]
-        return {
-            "fairness": [table],
-            "seats": seats,
-            "skill": estimate(0.5, 0),
-            "kinds": [],
-            "actions": [],
-        }
-
-    assert verdict.unsettled(found(0.01), found(0.04), Outcome()) == ["unfair seats"]
-    assert verdict.unsettled(found(0.04), found(0.04), Outcome()) == []
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """`playtest`: a verdict in plain words, with the statistics underneath."""
 
+from reports.commands.playtest.certainty import by_player, certainty, level_of
 from reports.commands.playtest.choices import choices
 from reports.commands.playtest.fairness import fairness
 from reports.commands.playtest.length import length
@@ -30,11 +31,16 @@ def _verdict(summary: Summary) -> Story:
     if summary["skill"]["mean"] <= -LITTLE_SKILL:  # older playtests blamed the game for that
         flaws = [flaw for flaw in flaws if flaw["kind"] != "little skill"]
     story = Story(covered_warnings=list(FLAWS))
+    level, title = level_of(summary), summary["title"]
+    label = f"{level.capitalize()}: " if level else ""
     if not flaws:
-        found = f"This playtest found nothing wrong with {summary['title']}"
-        return story + Story([f"{found} for {players_in_words(table_sizes(summary))}."])
+        so_far = "so far, " if level == "unsettled" else ""
+        found = f"{label}{so_far}this playtest" if level else "This playtest"
+        where = players_in_words(table_sizes(summary))
+        return story + Story([f"{found} found nothing wrong with {title} for {where}."])
     named = listed(dict.fromkeys(FLAWS[flaw["kind"]] for flaw in flaws))
-    story.findings.append(f"{summary['title']} has {named}.")
+    verb = "seems to have" if level == "unsettled" else "has"
+    story.findings.append(f"{label}{title} {verb} {named}.")
     for flaw in flaws:
         if "\n" in flaw["message"]:  # wrapping would spoil text that is laid out in lines
             story.verbatim.append((flaw["kind"].capitalize(), flaw["message"]))
@@ -43,8 +49,23 @@ def _verdict(summary: Summary) -> Story:
     return story
 
 
+def _who_trained(summary: Summary) -> str:
+    learners, training = summary["certainty"]["learners"], summary["training"]
+    games = counted(training["games"] * training["rounds"], "game")
+    if learners == 1:
+        return f"The player trained for {games}."
+    return (
+        f"{learners} players trained for {games} each. Fairness and length allow for their spread, "
+        "and skill, drama and choices are those of the strongest."
+    )
+
+
 def _training(summary: Summary) -> Story:
-    if not (training := summary["training"]):
+    training = summary["training"]
+    if level_of(summary):
+        return Story(notes=[_who_trained(summary)] if training else [])
+    # An older playtest had no challenge, and only compared its player with a less trained one.
+    if not training:
         name = summary["strategies"][0]["name"]
         return Story(notes=[f"All this holds for {name}; a better player may show something else."])
     trained = f"The player trained for {counted(training['games'], 'game')}"
@@ -65,7 +86,7 @@ def _game_statistics(summary: Summary) -> Story:
 
 
 def build_story(summary: Summary) -> Story:
-    parts = _verdict, fairness, skill, suspense, length, choices
+    parts = _verdict, certainty, fairness, by_player, skill, suspense, length, choices
     story = sum((part(summary) for part in parts), Story(topic="a playtest"))
     story += metrics({**summary, "strategy_metrics": []}) + _game_statistics(summary)
     return story + _training(summary)

@@ -2,12 +2,13 @@
 
 from reports.aims import aim_of
 from reports.charts import Curves, Intervals, Mark, Series
+from reports.commands.playtest.certainty import is_left_open, is_proved
 from reports.palette import STRATEGY_COLOURS
 from reports.series import series_of
 from reports.story import Section, Story, Summary
 from reports.tables import GAMES, Column, Row, Table, seat_column
 from reports.units import AMOUNT, FINE_AMOUNT, SHARE, SHARE_GAP
-from reports.wording import counted
+from reports.wording import counted, listed
 
 _PLAYERS = Column("players", "Players")
 
@@ -32,6 +33,8 @@ def _difficulty(summary: Summary) -> Story:
     key = "score" if aim.by_score else "win_rate"
     marks = [Mark(counted(row["players"], "player"), row[key]) for row in rows]
     finding = f"The player {aim.result_in_words(summary[key])}"
+    if is_proved(summary):
+        finding = f"With best play, the {aim.noun} is {aim.unit.number(summary[key]['mean'])}"
     if len(rows) > 1:
         finding += f" with {counted(summary['players'], 'player')}"
     chart = Intervals("difficulty", aim.title, aim.unit, marks, span=() if aim.by_score else (0, 1))
@@ -46,6 +49,9 @@ def _difficulty(summary: Summary) -> Story:
 def _gap_in_words(summary: Summary, seats: list[Row]) -> str:
     aim, side = aim_of(summary), "team" if summary["outcome"]["teams"] else "seat"
     where = f"With {counted(summary['players'], 'player')}"
+    if is_proved(summary):
+        results = (f"{aim.unit.number(r[aim.key]['mean'])} for {side} {r['seat']}" for r in seats)
+        return f"{where} and best play, the {aim.noun} is {listed(results)}."
     if aim.by_score:
         worst, *_, best = sorted(seats, key=lambda row: aim.sign * row["score"]["mean"])
         high, low = (aim.unit.phrase(row["score"]) for row in (best, worst))
@@ -86,6 +92,8 @@ def fairness(summary: Summary) -> Story:
         f"The same player sits in every seat, so a difference comes from the rules, or from how "
         f"well this player handles each seat. {side}s count from 0. In a fair game they do alike."
     )
-    return Story(
-        [_gap_in_words(summary, rows)], [Section("Fairness", caption, charts, tables)], tables[:1]
-    )
+    if is_proved(summary):
+        caption = f"These are the results of best play. {side}s count from 0."
+    # An unsettled verdict has given the open range, and a figure within it would be a guess.
+    findings = [] if is_left_open(summary) else [_gap_in_words(summary, rows)]
+    return Story(findings, [Section("Fairness", caption, charts, tables)], tables[:1])

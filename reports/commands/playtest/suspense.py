@@ -69,6 +69,8 @@ def _findings(summary: Summary) -> list[str]:
 
 
 def suspense(summary: Summary) -> Story:
+    if not summary["drama"] and not aim_of(summary).by_score:
+        return Story(notes=["With --train 0 no network judges the chances, so there is no drama."])
     if not summary["drama"]:
         return Story(
             notes=["A game for its score has no chance of winning, and so no drama to measure."]

@@ -20,6 +20,7 @@ from simulate.stats.intervals import DIFFERENCE_BOUNDS, Estimate
 
 # An action is as good as never taken, or never passed over, at this part of a random player's rate.
 _RARE = 0.04
+_NOT_RARE = 0.2  # and above this part it is a real choice
 _SHARES_OF_FORKS = 0.35, 0.35, 0.3  # for the suspects, for all rows, and for probing decisions
 _PLAY_OUTS_A_PROBE = 30
 
@@ -49,18 +50,27 @@ def _name_of(setup: Setup, action: int) -> str:
         return ""
 
 
+def _seldom(total: Counts, rate: float) -> tuple[Any, Any]:
+    """By row, whether it is taken, and whether it is passed over, at no more than this part of a
+    random player's rate. Each is masked where there were too few cases to tell."""
+    opened, chosen = total[:, surveying.OPEN], total[:, surveying.CHOSEN]
+    even = total[:, surveying.EVEN] / surveying.EVEN_UNIT
+    passed_over = opened - chosen <= rate * np.minimum(opened - even, opened / 2)
+    return (
+        np.ma.masked_where(even < FEWEST_CASES, chosen <= rate * even),
+        np.ma.masked_where(opened - even < FEWEST_CASES, passed_over),
+    )
+
+
 def never_or_always(total: Counts) -> list[str | None]:
     """For each row of summed tallies, "never" or "always" if the player as good as does so."""
-    opened, chosen, even = (
-        total[:, surveying.OPEN],
-        total[:, surveying.CHOSEN],
-        total[:, surveying.EVEN] / surveying.EVEN_UNIT,
-    )
-    never = (even >= FEWEST_CASES) & (chosen <= _RARE * even)
-    always = (opened - even >= FEWEST_CASES) & (
-        opened - chosen <= _RARE * np.minimum(opened - even, opened / 2)
-    )
+    never, always = (seldom.filled(False) for seldom in _seldom(total, _RARE))
     return ["never" if n else "always" if a else None for n, a in zip(never, always, strict=True)]
+
+
+def real_choices(total: Counts) -> list[Counts]:
+    """The rows that the player is far from never taking, and those far from always taking."""
+    return [np.flatnonzero(~seldom.filled(True)) for seldom in _seldom(total, _NOT_RARE)]
 
 
 def fork_plan(counted: Tallies, games: int, play_outs: int) -> dict[str, Any]:

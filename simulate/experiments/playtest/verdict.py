@@ -4,12 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from simulate.core.game import Outcome
-from simulate.experiments.playtest.flawed_actions import (
-    Found,
-    flawed_choices,
-    never_legal,
-    rows_by_name,
-)
+from simulate.experiments.playtest.flawed_actions import Found, never_legal
 from simulate.stats.bars import LITTLE_SKILL as LITTLE_SKILL
 from simulate.stats.bars import MANY_TIES, TOO_EASY, TOO_HARD, UNFAIR_GAP
 from simulate.stats.comparisons import clear_side
@@ -31,14 +26,15 @@ def _percent(estimate: Estimate) -> str:
     return f"{100 * estimate['mean']:.1f}%"
 
 
-def _joined(words: Sequence[object]) -> str:
+def joined(words: Sequence[object]) -> str:
     *others, last = map(str, words)
     return f"{', '.join(others)} and {last}" if others else last
 
 
 def _at(tables: Sequence[Found]) -> str:
     counts = sorted(table["players"] for table in tables)
-    return f"With {_joined(counts)} player{'s' if counts[-1] > 1 else ''}"
+    play = " and best play" if all(table.get("proved") for table in tables) else ""
+    return f"With {joined(counts)} player{'s' if counts[-1] > 1 else ''}{play}"
 
 
 def _above(tables: Sequence[Found], measure: str, bar: float) -> list[Found]:
@@ -81,9 +77,13 @@ def _difficulty(found: Found, outcome: Outcome) -> Iterator[Flaw]:
             )
 
 
-def _skill(found: Found) -> Iterator[Flaw]:
+def has_little_skill(skill: Estimate) -> bool:
     # Far below zero, choices do matter, and the player makes the wrong ones.
-    if found["skill"]["mean"] > -LITTLE_SKILL and found["skill"]["high"] < LITTLE_SKILL:
+    return skill["mean"] > -LITTLE_SKILL and skill["high"] < LITTLE_SKILL
+
+
+def _skill(found: Found) -> Iterator[Flaw]:
+    if has_little_skill(found["skill"]):
         yield _flaw(
             "little skill",
             "Choices hardly matter: a player who moves at random does about as well as this one.",
@@ -122,11 +122,11 @@ def _endings(found: Found, max_steps: int) -> Iterator[Flaw]:
 
 def _named(names: Sequence[str]) -> str:
     rest = [f"{len(names) - _MOST_NAMED:,} more"] if len(names) > _MOST_NAMED + 1 else []
-    return _joined([f"“{name}”" for name in (names[:_MOST_NAMED] if rest else names)] + rest)
+    return joined([f"“{name}”" for name in (names[:_MOST_NAMED] if rest else names)] + rest)
 
 
-def _choices(found: Found, outcome: Outcome) -> Iterator[Flaw]:
-    dead, dominant = flawed_choices(found, outcome).values()
+def _choices(found: Found) -> Iterator[Flaw]:
+    dead, dominant = found["dead"], found["dominant"]
     if unreached := never_legal(found):
         yield _flaw(
             "dead action",
@@ -157,48 +157,13 @@ def _of_the_rules(found: Found) -> list[Flaw]:
     ]
 
 
-def _of_play(found: Found, outcome: Outcome) -> list[Flaw]:
-    """Those that a better player might not show, but for the choices."""
-    return [
-        *_seats(found, outcome),
-        *_difficulty(found, outcome),
-        *_skill(found),
-        *_ties(found, outcome),
-    ]
-
-
 def flaws(found: Found, outcome: Outcome, max_steps: int) -> list[Flaw]:
     return [
         *_of_the_rules(found),
         *_endings(found, max_steps),
-        *_of_play(found, outcome),
-        *_choices(found, outcome),
+        *_seats(found, outcome),
+        *_difficulty(found, outcome),
+        *_skill(found),
+        *_ties(found, outcome),
+        *_choices(found),
     ]
-
-
-def _continued(early: Any, late: Any) -> Any:
-    """Where each estimate would be, if it went on to change as much again."""
-    if isinstance(late, list):
-        return [_continued(*pair) for pair in zip(early, late, strict=True)]
-    if not (isinstance(late, dict) and isinstance(early, dict)):
-        return late
-    if late.keys() == {"mean", "low", "high"}:
-        return {end: at + late["mean"] - early["mean"] for end, at in late.items()}
-    return {key: _continued(early.get(key), item) for key, item in late.items()}
-
-
-def unsettled(halfway: Found, found: Found, outcome: Outcome) -> list[str]:
-    """The kinds of warning that more training could add or take away."""
-    measured = {key: found[key] for key in ("fairness", "seats", "skill")}
-    measured["drama"] = found.get("drama")
-    now, later = (
-        {flaw["kind"] for flaw in _of_play(one, outcome)}
-        for one in (measured, _continued(halfway, measured))
-    )
-    early = {name: row["habit"] for name, row in rows_by_name(halfway).items()}
-    recent = {
-        f"{flaw} action"
-        for flaw, names in flawed_choices(found, outcome).items()
-        if names and not any(early.get(name) for name in names)
-    }
-    return sorted((now ^ later) | recent)

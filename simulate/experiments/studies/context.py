@@ -16,6 +16,7 @@ from simulate.experiments.shared.session import Session
 from simulate.experiments.studies.parts import Part, Parts, Trained
 from simulate.experiments.studies.steps import SLICES, Play, Slice, TrainingTask, from_prefix
 
+FEWER_GAMES = "It has played more games than that already; --games is the new total."
 _ONE_UNIT_A_CHUNK = 1, 1e9  # however long it takes
 
 
@@ -53,9 +54,7 @@ class StudyContext:
         step = Play(parts, start)
         done = self.saved_count(f"{step.key}/done") or 0
         if done > stop - start:
-            raise InputError(
-                "It has played more games than that already; --games is the new total."
-            )
+            raise InputError(FEWER_GAMES)
         if done < stop - start and parts:
             session = self._begin_work()
             built = interruptibly(lambda: [self._parts.compiled(part) for part in parts])

@@ -19,8 +19,8 @@ from simulate.experiments.studies.steps import TrainingTask
 
 # In millions, by purpose.
 EFFORTS = {
-    "playtest: learning": 65.0,
-    "playtest: adapting": 40.0,
+    "playtest: learning": 30.0,  # for each learner
+    "playtest: adapting": 25.0,
     "playtest: a table": 7.0,
     "adapting to a setting": 20.0,
     "balance: confirming": 40.0,

@@ -17,7 +17,7 @@ from simulate.engine.job import Chunk
 from simulate.experiments.learn.plan import IMITATION_SHARE, TrainingPlan
 from simulate.experiments.learn.training import Training
 from simulate.experiments.shared.command import TOTALS
-from simulate.experiments.studies.parts import Part, Parts, PlayerRef, short_hash, text_of
+from simulate.experiments.studies.parts import Part, Parts, PlayerRef, Trained, short_hash, text_of
 
 SLICES = 8  # of a training. It is saved, and can be stopped, between them
 
@@ -95,6 +95,15 @@ class TrainingTask:
 
     def with_games(self, games: int) -> "TrainingTask":
         return replace(self, part=self.part.with_arguments(games=games))
+
+    def starting_from(self, start: Trained) -> "TrainingTask":
+        """On deals that the training of `start` has not seen."""
+        part = self.part.with_arguments(start=start.label, seed=self.part.arguments["seed"] + 1)
+        return replace(self, part=replace(part, players=(start,)))
+
+    def against(self, *rivals: PlayerRef) -> "TrainingTask":
+        part = self.part.with_arguments(against=[text_of(rival) for rival in rivals])
+        return replace(self, part=replace(part, players=(*part.players, *rivals)))
 
     @property
     def imitation_share(self) -> float:

@@ -1,0 +1,137 @@
+"""How far best play may lie from a table's figures, and which warnings that leaves in doubt."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from simulate.core.game import Outcome, Setup
+from simulate.experiments.studies.challenge import Challenge, Found
+from simulate.stats.bars import MANY_TIES, TOO_EASY, TOO_HARD, UNFAIR_GAP
+from simulate.stats.comparisons import clear_side
+from simulate.stats.intervals import SHARE_BOUNDS, Estimate, whole_range
+from simulate.stats.learners import extended
+
+# A player that loses more than this is too far from best play for its figures to stand for it.
+LARGE_GAIN = 0.05
+# The part of a bar by which an open range may cross it. Every learned player can be beaten by a
+# little, so without this no game near a bar could be settled.
+_LEEWAY = 0.2
+
+
+@dataclass(frozen=True)
+class Bar:
+    """A warning that is given where a measure of any table is past a level."""
+
+    kind: str
+    measure: str
+    level: float
+    sign: int = 1  # -1 if it is for being under the level
+
+    def _is_past(self, table: Found, among: int) -> bool:
+        return clear_side(table[self.measure], self.level, among) == self.sign
+
+    def _excess(self, table: Found) -> list[float]:
+        """By how much it is past the level, at the least and at the most."""
+        return sorted(self.sign * (table[self.measure][e] - self.level) for e in ("low", "high"))
+
+    def worth_more_games(self, tables: Sequence[Found]) -> list[Found]:
+        """None if the intervals decide it. One table that is past the level is enough to."""
+        if any(self._is_past(table, len(tables)) for table in tables):
+            return []
+        unclear = [table for table in tables if self._excess(table)[1] > 0]
+        likely = [t for t in unclear if self._excess(t)[0] + self._excess(t)[1] > 0]
+        return [max(likely, key=self._excess)] if likely else unclear
+
+    def is_in_doubt(self, tables: Sequence[Found], opened: Sequence[Found]) -> bool:
+        leeway = _LEEWAY * min(self.level, 1 - self.level)
+        past = [o for t, o in zip(tables, opened, strict=True) if self._is_past(t, len(tables))]
+        if past:
+            return all(self._excess(table)[0] < -leeway for table in past)
+        may_be_past = any(self._excess(table)[1] > leeway for table in opened)
+        return may_be_past or bool(self.worth_more_games(tables))
+
+
+def bars_for(outcome: Outcome) -> list[Bar]:
+    if outcome.aim == "together":
+        return [Bar("too hard", "win_rate", TOO_HARD, -1), Bar("too easy", "win_rate", TOO_EASY)]
+    seats = [Bar("unfair seats", "unevenness", UNFAIR_GAP)] if outcome.competitive else []
+    return seats + ([Bar("many ties", "tie_rate", MANY_TIES)] if outcome.aim == "win" else [])
+
+
+def _moved(table: Found, setup: Setup, ups: Sequence[float], downs: Sequence[float]) -> Any:
+    """The table, if each side may do better and worse by so much of a win share."""
+    outcome, unit = setup.outcome, 2 * table["score_spread"]["mean"] or 1
+
+    def score(estimate: Estimate, down: float, up: float) -> Estimate:
+        below, above = (down * unit, up * unit)[:: outcome.sign]
+        return extended(estimate, below, above, setup.score_bounds)
+
+    by_score = outcome.aim == "score"
+    seats = [
+        row
+        | {"win_share": extended(row["win_share"], down, up, SHARE_BOUNDS)}
+        | ({"score": score(row["score"], down, up)} if by_score else {})
+        for row, up, down in zip(table["seats"], ups, downs, strict=True)
+    ]
+    found = {**table, "seats": seats}
+    if not outcome.competitive:
+        if by_score:
+            return found | {"score": score(table["score"], downs[0], ups[0])}
+        return found | {"win_rate": extended(table["win_rate"], downs[0], ups[0], SHARE_BOUNDS)}
+    key, sign = ("score", outcome.sign) if by_score else ("win_share", 1)
+    worst, *_, best = sorted(range(len(seats)), key=lambda s: sign * seats[s][key]["mean"])
+    closer, wider = downs[best] + ups[worst], ups[best] + downs[worst]
+    for gap in ("seat_gap", "unevenness"):
+        # If the worst seat overtakes the best, the gap opens again the other way.
+        reversed_by = closer - table[gap]["low"] - table[gap]["high"]
+        found[gap] = extended(table[gap], closer, max(wider, reversed_by), SHARE_BOUNDS)
+    ties = max(closer, wider) if table["tie_rate"]["mean"] else 0.0
+    return found | {"tie_rate": extended(table["tie_rate"], ties, ties, SHARE_BOUNDS)}
+
+
+def _reaching(estimate: Estimate, other: Estimate) -> Estimate:
+    low, high = min(estimate["low"], other["mean"]), max(estimate["high"], other["mean"])
+    return {"mean": estimate["mean"], "low": low, "high": high}
+
+
+def _reaching_table(table: Found, other: Found) -> dict[str, Any]:
+    """With intervals that reach as far as the figures of another player at the same table."""
+    seats = [
+        row | {key: _reaching(row[key], theirs[key]) for key in ("win_share", "score")}
+        for row, theirs in zip(table["seats"], other["seats"], strict=True)
+    ]
+    wide = {
+        key: _reaching(table[key], other[key]) for key in ("seat_gap", "unevenness", "tie_rate")
+    }
+    return {**table, **wide, "seats": seats}
+
+
+def opened(table: Found, setup: Setup, challenge: Challenge, is_challenged: bool) -> Any:
+    """The table, with the ranges that the challenge leaves open.
+
+    One that was not challenged itself is taken to be as far from best play as the one that was.
+    """
+    sides, gain = len(table["seats"]), challenge.gain
+    if not setup.outcome.competitive:
+        # Best play does no worse than the player. A challenger is taken to have come half the way.
+        return _moved(table, setup, [2 * gain] * sides, [0.0] * sides)
+    if sides == 2:
+        # A seat's share lies between what the player keeps there, and what a challenger takes.
+        gains = [challenge.seat_gain(side) if is_challenged else gain for side in range(sides)]
+        return _moved(table, setup, gains, gains[::-1])
+    if gain > LARGE_GAIN:
+        return _moved(table, setup, [gain] * sides, [gain] * sides)
+    # With more sides no such bound holds, so the figures must survive at a table of challengers.
+    if is_challenged and challenge.reply_table:
+        return _reaching_table(table, challenge.reply_table)
+    return table
+
+
+def wide_open(table: Found, setup: Setup) -> Any:
+    """The table, where nothing limits how far best play is from it."""
+    sides, is_rivalry = len(table["seats"]), setup.outcome.competitive
+    found = _moved(table, setup, [math.inf] * sides, [math.inf if is_rivalry else 0.0] * sides)
+    if is_rivalry:
+        found["tie_rate"] = whole_range(table["tie_rate"]["mean"], SHARE_BOUNDS)
+    return found

@@ -1,0 +1,104 @@
+"""What makes a verdict proven, settled or unsettled, on figures that are made up."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from simulate.core.game import Outcome
+from simulate.experiments.playtest.certainty import Certainty
+from simulate.experiments.playtest.proof import proved_table
+from simulate.experiments.shared.request import Request
+from simulate.experiments.studies.challenge import Challenge
+from simulate.experiments.studies.parts import Trained
+from simulate.experiments.studies.self_play import SelfPlay
+from simulate.stats.learners import ANYWHERE, training_reach, with_reach
+from tests.reports.results import estimate
+
+PIG = SelfPlay(Request.new("playtest", "pig", {}, strategies=["random"])).setup
+
+
+def table(gap, half_width=0.004):
+    shares = (estimate(0.5 + sign * gap / 2, half_width / 2) for sign in (1, -1))
+    seats = [{"seat": n, "win_share": s, "score": estimate(9, 1)} for n, s in enumerate(shares)]
+    gaps = dict.fromkeys(("seat_gap", "unevenness"), estimate(gap, half_width))
+    return gaps | {"seats": seats, "tie_rate": estimate(0, 0), "score_spread": estimate(5, 0)}
+
+
+def duel(challenger, gains, half_width):
+    return {
+        "challenger": challenger,
+        "gain": estimate(np.mean(gains), half_width),
+        "seat_gains": [estimate(gain, half_width) for gain in gains],
+        "unit": 1.0,
+    }
+
+
+def certainty(played, gains=(0, 0), search=0.0, disputed=(), **found):
+    duels = [duel("reply", gains, 0.002), duel("search", (search, search), 0.03)]
+    challenge = Challenge(duels, Trained("reply", b""), None, is_thorough=True)
+    usual = {"has_chance": True, "skill": estimate(0.5, 0.01), "dead": [], "dominant": []}
+    return Certainty([PIG], [played], usual | found, challenge, 4, disputed).as_json()
+
+
+@pytest.mark.parametrize(
+    ("gap", "gains", "level"),
+    [
+        (0.01, (0.005, 0.005), "settled"),
+        (0.01, (0.03, 0.0), "unsettled"),  # the best seat may do better still
+        (0.01, (0.0, 0.04), "unsettled"),  # the worst may overtake it
+        (0.10, (0.04, 0.0), "settled"),  # which only makes it more unfair
+        (0.10, (0.0, 0.04), "unsettled"),
+        (0.052, (0.0, 0.0), "unsettled"),  # too near the bar
+        (0.60, (0.08, 0.08), "unsettled"),  # too weak a player
+    ],
+)
+def test_a_gain_unsettles_only_what_it_could_overturn(gap, gains, level):
+    assert certainty(table(gap), gains)["level"] == level
+
+
+def test_the_open_range_runs_from_what_the_player_keeps_to_what_the_challenger_takes():
+    found = certainty(table(0.1, 0), gains=(0.2, 0.1))["open"]
+    assert found["seats"][0]["win_share"] == pytest.approx(
+        {"mean": 0.55, "low": 0.45, "high": 0.75}
+    )
+    assert found["seat_gap"] == pytest.approx({"mean": 0.1, "low": 0, "high": 0.5})
+
+
+def test_only_a_clear_gain_of_a_search_counts():
+    assert certainty(table(0.01), search=0.025)["level"] == "settled"
+    beaten = certainty(table(0.01), search=0.045)
+    assert (beaten["level"], beaten["exploitability"]["mean"]) == ("unsettled", 0.045)
+
+
+def test_a_game_without_chance_or_secrets_is_proven_or_unsettled():
+    found = certainty(table(0.01), has_chance=False)
+    assert (found["level"], found["open"]["seat_gap"]["high"]) == ("unsettled", 1)
+    assert certainty(proved_table(table(0.01), (0, 1), PIG), has_chance=False)["level"] == "proven"
+
+
+def test_a_dead_action_that_another_learner_takes_is_in_doubt():
+    assert certainty(table(0.01), dead=["burn"])["doubts"] == []
+    found = certainty(table(0.01), dead=["burn"], disputed=["dead action"])
+    assert (found["level"], found["doubts"]) == ("unsettled", ["dead action"])
+
+
+def test_a_proof_gives_draws_and_scores():
+    drawn = proved_table(table(0.3), (0.5, 0.5), PIG)
+    assert (drawn["seat_gap"], drawn["tie_rate"]) == (estimate(0, 0), estimate(1, 0))
+    golf = replace(PIG, outcome=Outcome("score", lowest_wins=True))
+    scored = proved_table(table(0.3), (-7, -3), golf)
+    assert [(r["score"]["mean"], r["win_share"]["mean"]) for r in scored["seats"]] == [
+        (7, 0),
+        (3, 1),
+    ]
+
+
+@pytest.mark.parametrize("between", [0, 1, 5])
+def test_an_interval_over_learners_covers_their_mean(between):
+    chance, hits = np.random.default_rng(1), 0
+    for means in chance.normal(0, np.hypot(between, 1), (2000, 4)):
+        reach = training_reach([estimate(mean, 2) for mean in means])
+        found = with_reach(estimate(means.mean(), 1), reach, ANYWHERE)
+        hits += found["low"] <= 0 <= found["high"]
+    assert 0.93 < hits / 2000 < 0.99

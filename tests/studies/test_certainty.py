@@ -65,6 +65,17 @@ def test_the_open_range_runs_from_what_the_player_keeps_to_what_the_challenger_t
     assert found["seat_gap"] == pytest.approx({"mean": 0.1, "low": 0, "high": 0.5})
 
 
+def test_a_table_near_the_bar_is_named_though_another_settles_the_warning():
+    challenge = Challenge([duel("reply", (0, 0), 0.002)], Trained("reply", b""), None, True)
+    found = {"has_chance": True, "skill": estimate(0.5, 0.01), "dead": [], "dominant": []}
+    tables = [table(0.2), table(0.05) | {"players": 4}]
+    verdict = Certainty([PIG, replace(PIG)], tables, found, challenge, 1, ()).as_json()
+    assert verdict["level"] == "settled"
+    assert verdict["why"].endswith(
+        "4 players, the figures lie too near the bar to judge the seats."
+    )
+
+
 def test_only_a_clear_gain_of_a_search_counts():
     assert certainty(table(0.01), search=0.025)["level"] == "settled"
     beaten = certainty(table(0.01), search=0.045)

@@ -69,6 +69,50 @@ def test_an_action_that_is_never_legal_is_dead(write):
     assert messages(result)["dead action"] == "“roll” is never legal."
 
 
+CLAIMS = """
+from simulate import strategy
+from simulate.kit import Actions, Game, State, action, is_legal, number
+
+class Table(State):
+    can_claim: bool
+    winner = number(0, 1)
+
+class Do(Actions):
+    draw, claim, resign = action(), action(), action()
+
+game = Game("claims", Table, Do, players=2, compiled=False)
+
+@game.legal
+def legal(view, allow):
+    allow(Do.claim if view.can_claim else Do.draw)
+    allow(Do.resign, when=view.can_claim)
+
+@game.apply
+def apply(state, action, chance):
+    state.over = action != Do.draw
+    state.winner = state.seat if action == Do.claim else 1 - state.seat
+    state.can_claim = chance.roll(4) > 1
+    state.end_turn()
+
+@game.won
+def won(state, seat):
+    return state.winner == seat
+
+@strategy(game, compiled=False)
+def keen(view, params, rng):
+    return Do.claim if is_legal(view, Do.claim) else Do.draw
+"""
+
+
+def test_taking_a_win_is_no_flaw(write):
+    name = write(CLAIMS, "claims.py", header="")
+    result = simulate.playtest(name, f"{name}::keen", train=0, games=440, seed=1)
+    _, claim, resign = result["actions"]
+    assert (claim["habit"], claim["wins_at_once"], resign["habit"]) == ("always", True, "never")
+    assert claim["over_others"]["low"] > 0 and claim["over_others_cases"] >= 100
+    assert result["dead"] == result["dominant"] == []
+
+
 def test_ties_are_named_and_choices_that_change_nothing_are_counted():
     result = verdict_on(capped=True)
     assert "many ties" in messages(result)

@@ -1,6 +1,6 @@
 """Whether a playtest's verdict is proven, settled or unsettled, and why."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -111,6 +111,15 @@ class Certainty:
         where = f" with {self.setups[0].players} players" if self.setups[1:] else ""
         return f"The best challenger{where}, {who}, gains {mean} {unit} ({low} to {high})"
 
+    def _tables_near_a_bar(self) -> Iterator[str]:
+        """One table settles a warning, and the others are not cleared of it by that."""
+        for bar in bars_for(self.setups[0].outcome):
+            if counts := sorted(table["players"] for table in bar.unclear(self.tables)):
+                yield (
+                    f"With {joined(counts)} players, the figures lie too near the bar to judge "
+                    f"{_SUBJECTS[bar.kind]}."
+                )
+
     def _level_and_why(self) -> tuple[str, str]:
         if self._is_proven:
             return "proven", "Search has proved how the game ends under best play."
@@ -121,7 +130,8 @@ class Certainty:
             return "unsettled", f"{gain}, so the player is far from best play."
         if not self.doubts:
             agreed = f"{self.learners} independent learners agree. " if self.learners > 1 else ""
-            return "settled", f"{agreed}{gain}, which is too little to overturn a warning."
+            why = f"{agreed}{gain}, which is too little to overturn a warning."
+            return "settled", " ".join([why, *self._tables_near_a_bar()])
         bars = bars_for(self.setups[0].outcome)
         unclear = [bar.kind for bar in bars if bar.worth_more_games(self.tables)]
         if unclear:
@@ -137,7 +147,10 @@ class Certainty:
     def as_json(self) -> dict[str, Any]:
         setup, (level, why), best = self.setups[0], self._level_and_why(), self.challenge.best
         most = gap_bounds(setup)[1] if setup.outcome.aim == "score" else SHARE_BOUNDS[1]
-        ranges = ("seat_gap", "unevenness", "win_rate", "score", "seats")
+        ranges = ["seat_gap", "unevenness", "win_rate", "seats"]
+        ranges += (
+            ["score"] if setup.outcome.aim == "score" and not setup.outcome.competitive else []
+        )
         return {
             "level": level,
             "why": why,

@@ -21,6 +21,7 @@ from simulate.stats.intervals import DIFFERENCE_BOUNDS, Estimate
 # An action is as good as never taken, or never passed over, at this part of a random player's rate.
 _RARE = 0.04
 _NOT_RARE = 0.2  # and above this part it is a real choice
+_NEARLY_ALWAYS = 0.9
 _SHARES_OF_FORKS = 0.35, 0.35, 0.3  # for the suspects, for all rows, and for probing decisions
 _PLAY_OUTS_A_PROBE = 30
 
@@ -106,6 +107,7 @@ class Choices(OneMatch):
         tallies = {
             "sums": np.zeros((GROUPS, rows, surveying.SUMS), np.int64),
             "counts": np.zeros((GROUPS, surveying.COUNTS), np.int64),
+            "winning": np.zeros(rows, np.int64),
         }
         world, members = match.new_state(), np.zeros(rows, np.int64)
         survey = surveying.Survey(
@@ -136,6 +138,9 @@ class Choices(OneMatch):
             tallies["counts"][:, surveying.DECISIONS],
             never_or_always(tallies["sums"].sum(axis=0)),
         )
+        # An older run did not count these.
+        winning, chosen = tallies.get("winning", 0), tallies["sums"][..., surveying.CHOSEN].sum(0)
+        wins_at_once = (winning > _NEARLY_ALWAYS * chosen) & (self.setup.outcome.aim != "score")
         table = []
         for row in rows:
             own = tallies["sums"][:, row].T
@@ -146,7 +151,9 @@ class Choices(OneMatch):
                 "over_others": self._gain(own[surveying.CHOSEN_GAIN], own[surveying.CHOSEN_FORKS]),
             }
             table.append(
-                {key: self.rows.names[row]} | estimated(ratios, deals) | {"habit": found[row]}
+                {key: self.rows.names[row]}
+                | estimated(ratios, deals)
+                | {"habit": found[row], "wins_at_once": bool(wins_at_once[row])}
             )
         return table
 

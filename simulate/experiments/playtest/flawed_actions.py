@@ -21,10 +21,14 @@ def _borne_out(found: Found, outcome: Outcome, flaw: str) -> list[str]:
     rows, (taken, key, sign) = rows_by_name(found), _EVIDENCE[flaw]
     among = sum(bool(row["habit"]) for row in rows.values())
     sign *= outcome.sign if outcome.aim == "score" else 1
+    # To take a win is plainly right, and so is to pass over what is only open beside one.
+    wins = (row for row in rows.values() if row.get("wins_at_once") and row["habit"] == "always")
+    beside_a_win = {row["chosen_cases"] for row in wins}
     names = [
         name
         for name, row in rows.items()
         if row["habit"] == taken
+        and row["chosen_cases"] not in beside_a_win
         and row[f"{key}_cases"] >= FEWEST_CASES
         and clear_side(row[key], among=among) == sign
     ]

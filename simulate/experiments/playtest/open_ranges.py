@@ -35,11 +35,15 @@ class Bar:
         """By how much it is past the level, at the least and at the most."""
         return sorted(self.sign * (table[self.measure][e] - self.level) for e in ("low", "high"))
 
+    def unclear(self, tables: Sequence[Found]) -> list[Found]:
+        """Those that are neither clearly past the level nor clearly short of it."""
+        return [t for t in tables if self._excess(t)[1] > 0 and not self._is_past(t, len(tables))]
+
     def worth_more_games(self, tables: Sequence[Found]) -> list[Found]:
         """None if the intervals decide it. One table that is past the level is enough to."""
         if any(self._is_past(table, len(tables)) for table in tables):
             return []
-        unclear = [table for table in tables if self._excess(table)[1] > 0]
+        unclear = self.unclear(tables)
         likely = [t for t in unclear if self._excess(t)[0] + self._excess(t)[1] > 0]
         return [max(likely, key=self._excess)] if likely else unclear
 

@@ -39,6 +39,11 @@ class Survey(Forks):
     rates: Row[Row[float]] = pointer(Repeated(Repeated(FLOAT, 2), 0))
     sums: Row[Row[int]] = pointer(Repeated(Repeated(INT64, SUMS), 0))  # [group, row]
     counts: Row[Row[int]] = pointer(Repeated(Repeated(INT64, COUNTS), 0))  # by group
+    # By row: how often it was open and chosen at a game's last decision, and won the game
+    winning: Row[int] = pointer(Repeated(INT64, 0))
+    last_seat: int  # this and the next two are of the latest decision
+    last_action: int  # this and the next are rows, or -1 if that was not open
+    last_kind: int
     world: int  # the address of a state to sample into
     luck: Rng
     ending: Ending  # of the latest fork
@@ -76,12 +81,15 @@ def _counter(game: GameSpec) -> Watch:
         counts[FORCED] += legal == 1
         for index in range(legal):
             survey.members[survey.kind_of[nth_legal(state, index)]] += 1
+        chosen_kind, survey.last_seat = survey.kind_of[chosen], state.seat
+        survey.last_action = chosen if legal > 1 else -1
+        survey.last_kind = chosen_kind if survey.members[chosen_kind] < legal else -1
         for index in range(legal):
             action = nth_legal(state, index)
             count_row(_sums_of(table, survey, action), 1, legal, action == chosen)
             kind = survey.kind_of[action]
             if survey.members[kind]:
-                is_chosen = kind == survey.kind_of[chosen]
+                is_chosen = kind == chosen_kind
                 count_row(_sums_of(table, survey, kind), survey.members[kind], legal, is_chosen)
                 survey.members[kind] = 0
         table.step += 1
@@ -175,7 +183,13 @@ def survey_kernel(game: GameSpec) -> Kernel:
     (_, start_game), play_on = dealer_for(game), stepper_of(game).play_on
     play, forker = as_played(game, _counter(game), _digest), Forker(game)
     fork_rows, is_idle = _row_forker(game, forker), _prober(game, forker)
-    count_legal = game.actions.count_legal
+    count_legal, whole_win = game.actions.count_legal, game.whole_win
+
+    def count_winning_move(survey: Survey) -> None:
+        if survey.last_action >= 0 and survey.played[survey.last_seat].share == whole_win:
+            survey.winning[survey.last_action] += 1
+            if survey.last_kind >= 0:
+                survey.winning[survey.last_kind] += 1
 
     def watch(context: tuple[Table, Survey], state: Any, action: int) -> bool:
         table, survey = context
@@ -189,9 +203,12 @@ def survey_kernel(game: GameSpec) -> Kernel:
         return not survey.has_failed
 
     def study(table: Table, survey: Survey, rotation: int) -> bool:
-        return play(table, survey, rotation) and (
-            not survey.forks
-            or play_on(start_game(table, rotation), ask_mover, watch, (table, survey))
+        survey.last_action = -1
+        if not play(table, survey, rotation):
+            return False
+        count_winning_move(survey)
+        return not survey.forks or play_on(
+            start_game(table, rotation), ask_mover, watch, (table, survey)
         )
 
     return fork_kernel(game, Survey, study)

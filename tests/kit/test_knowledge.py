@@ -221,6 +221,37 @@ SLEIGHTS = [
     "import random\nrandom.Random(state.coin + 4).shuffle(state.left)",
     "state.box.deal(state.right, 2)\n"
     "(lambda: None, lambda: state.left.swap(state.right))[state.coin]()",
+    "cups = [state.cups[0], state.cups[1]]; chance.shuffle(cups)\n"
+    "for cup in cups:\n    state.left.deal(cup)",
+    *(
+        f"{listing}\nstate.right.add(state.left.pop(picks[0]))"
+        for listing in (
+            "picks = []; same = picks; same += [state.coin]",
+            "rows = [[0]]; picks = rows[0]; rows[0][0] = state.coin",
+            "picks = [0]; rows = [picks, [0]]; rows[state.coin][0] = 1",
+            "rows = [[], []]; rows[state.coin].append(1); picks = [len(rows[0])]",
+            "picks = [0, 1]\nif state.coin:\n    picks.reverse()",
+            "picks = [0, 1]; del picks[state.coin]",
+            "import heapq\npicks = [1]; heapq.heappush(picks, state.coin)",
+            "def pick(at=state.coin):\n    return at\npicks = [pick()]",
+            "rest = iter([0, 1])\nif state.coin:\n    next(rest)\npicks = [next(rest)]",
+            "picks = list(map(lambda card: card * state.coin % 2, state.left))",
+        )
+    ),
+    "state.box.deal(state.hand[0]); state.box.deal(state.hand[1])\n"
+    "while state.coin and state.turn < 3:\n"
+    "    state.hand[state.seat].swap(state.cups[0]); state.end_turn()\n"
+    "state.cups[0].move_all(state.right); state.hand[1].move_all(state.right)\n"
+    "state.hand[0].move_all(state.right); state.over = True; return",
+    "if state.coin:\n    state.spare.add(state.left.pop(0))\n"
+    "else:\n    state.left.move(3, state.spare)",
+    "state.left.deal(state.right); state.box.deal(state.right); state.box.deal(state.left)\n"
+    "chance.shuffle(state.left); chance.shuffle(state.right)\n"
+    "for zone in (state.left, state.right) if state.coin else (state.right, state.left):\n"
+    "    zone.deal(state.spare)",
+    "state.box.deal(state.right, 2); chance.shuffle(state.left)\n"
+    "if state.coin:\n    state.left.show(); state.left.swap(state.right)\n"
+    "else:\n    state.left.show()\nstate.left.move_all(state.box); state.box.sort()",
 ]
 
 
@@ -365,6 +396,54 @@ def test_what_has_been_seen_is_known(write, code, left, top):
         assert (chances.argmax() if chances.max() == 1 else None) == (
             state.left.top() if top == "one" else top
         )
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "state.spare.add(state.left.pop(state.left.index(1)))",
+        "card = min(state.left); state.left.remove(card); state.spare.add(card)",
+        "for card in state.left:\n    if card == 1:\n        state.left.move(card, state.spare)",
+        "state.left.move(1, state.spare); state.coin = len(list(filter(None, state.left))) % 2",
+    ],
+)
+def test_a_card_that_is_laid_face_up_leaves_the_rest_of_its_zone_known(write, code):
+    # The zone has the 3, which is known, and the 1, which could as well be the 0 or the 2.
+    start = """
+        state.left.deal(state.right); state.box.move_all(state.right); chance.shuffle(state.right)
+        state.right.move(1 + 0 * state.coin, state.left)
+    """
+    state = after_first_move(write, textwrap.dedent(start) + code)
+    assert list(state.left_known()) == [3]
+
+
+def test_a_draw_that_hangs_on_a_secret_leaves_the_other_hands_known(write):
+    code = (
+        "state.box.deal(state.hand[1])\nif state.coin:\n    state.left.deal(state.hand[state.seat])"
+    )
+    view = after_first_move(write, code)
+    publisher(table("trick.py").game.records)(view, 0)
+    assert list(view.hand_known(1)) == [1]
+
+
+def test_what_is_shown_after_a_secret_branch_is_known(write):
+    code = "state.box.deal(state.right, 2)\nif state.coin:\n    state.left.swap(state.right)\n"
+    state = after_first_move(write, code + "state.left.show()")
+    assert list(state.left_known()) == sorted(state.left)
+
+
+def test_a_card_that_is_drawn_into_a_public_field_is_in_no_world(write):
+    game = write(
+        SEALED.replace("    vault =", "    trump = choice(CARDS)\n    vault =")
+        .replace('Cards({"sword": 3, "shield": 3})', "Cards(range(7))")
+        .replace("    for hand in", "    state.trump = state.deck.draw()\n    for hand in"),
+        "trump.py",
+        HEADER,
+    )
+    for seed in range(4):
+        state = next(random_game(table(game), seed))[0]
+        possible = {*state.hand_chances(1, 0).nonzero()[0]}
+        assert possible == {*state.deck, *state.hand[1]}
 
 
 def test_a_deck_builders_own_cards_are_known_and_a_rivals_are_pooled(never_lost):
@@ -605,7 +684,7 @@ def test_check_notices_a_card_that_was_taken_face_up_and_forgotten(write):
         ("eval('state.box.deal(state.left)', {'state': state})", 1),
     ]:
         Path(game).write_text(text.replace("TAKE", take))
-        report = simulate.check(game, games=120, seed=1)
+        report = simulate.check(game, games=240, seed=1)
         forgotten = [
             note["message"] for note in report["notes"] if note["kind"] == "search forgets"
         ]

@@ -57,7 +57,11 @@ def _branch_rows(records: Records, deck: Deck, site: int, branch: Branch) -> lis
             for zone, (place, _) in enumerate(records.zones(name), deck.first_zones[name]):
                 seat = place.seats[0] if group.is_by_seat else 0
                 within = plans.ONLY_ITS_ORDER if group.only_its_order else number * 8 + seat
-                rows.append((site, within, zone, seat if group.is_movers else journal.EVERYBODY))
+                mover = journal.EVERYBODY if name in group.of_any_seat else place.seats[0]
+                rows.append((site, within, zone, mover))
+    for name in branch.told_of & deck.first_zones.keys():
+        for zone, _ in enumerate(records.zones(name), deck.first_zones[name]):
+            rows.append((site, plans.TOLD_OF, zone, journal.EVERYBODY))
     return sorted(rows)
 
 

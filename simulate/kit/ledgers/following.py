@@ -13,6 +13,7 @@ from simulate.kit.ledgers import ledger as book
 from simulate.kit.ledgers import plans
 from simulate.kit.ledgers.journal import CARD, EVERYBODY, KIND, OTHER, SITE, VALUE, ZONE
 from simulate.kit.ledgers.ledger import OUTSIDE
+from simulate.kit.ledgers.outcomes import find_cards_laid_open, still_holds
 from simulate.kit.ledgers.sight import look
 
 _CARD_FLAGS = plans.CARD_OF_MOVER | plans.SECRET_CARD
@@ -23,6 +24,7 @@ def follow(state: int, plan: int, journal: int, mover: int, players: int) -> Non
     is_whole = count <= ints_at(journal)[log.ROOM]
     if is_whole:
         _read_sites(plan, journal, count)
+        find_cards_laid_open(plan, journal)
     for turn in range(players + 1):
         observer = turn if turn < players else EVERYBODY
         ledger = plans.ledger_of(state, plan, observer)
@@ -36,9 +38,9 @@ def follow(state: int, plan: int, journal: int, mover: int, players: int) -> Non
             if entry[KIND] == log.SECRET_BRANCH:
                 _forget(ledger, plan, entry)
             elif entry[log.DECK] == deck:
-                _follow_entry(ledger, plan, journal, index, observer, observer == mover)
+                _follow_entry(ledger, state, plan, journal, index, observer, observer == mover)
         if head[book.IS_KEPT]:
-            _end_step(ledger, plan, journal)
+            _end_step(ledger, plan, journal, observer)
         look(state, plan, observer, players)
 
 
@@ -82,6 +84,19 @@ def _pair_with_removal(journal: int, index: int, count: int) -> bool:
     return False
 
 
+def _lay_open(ledger: int, state: int, plan: int, entry: Any, count: int) -> None:
+    """The cards are known, but not where in their zone they lay."""
+    zone, other = entry[ZONE], entry[OTHER]
+    arrived = shorts_at(state + plans.zone_row(plan, other)[plans.OFFSET] + 2)
+    for _ in range(count):
+        card = entry[CARD] if entry[KIND] <= log.POP else arrived[book.size_of_zone(ledger, other)]
+        book.mixed_of(ledger)[zone] = book.size_of_zone(ledger, zone)
+        place = book.place_with(ledger, zone, card)
+        if place < 0:
+            return
+        book.move(ledger, zone, place, other)
+
+
 def _stays(journal: int, index: int) -> bool:
     """Whether the card that an entry moves still lies where it went when the step ends."""
     moved = log.entry_at(journal, index)
@@ -95,7 +110,7 @@ def _stays(journal: int, index: int) -> bool:
 
 
 def _follow_entry(
-    ledger: int, plan: int, journal: int, index: int, observer: int, is_mover: bool
+    ledger: int, state: int, plan: int, journal: int, index: int, observer: int, is_mover: bool
 ) -> None:
     entry = log.entry_at(journal, index)
     kind, zone, other, flags = entry[KIND], entry[ZONE], entry[OTHER], entry[SITE]
@@ -113,9 +128,13 @@ def _follow_entry(
     if count > size or (kind == log.POP and entry[VALUE] >= size):
         book.lose_track(ledger)
         return
-    if not is_open and kind != log.ADD and count > 0:
+    is_unsure = not (is_open and (knows_index if kind == log.POP else knows_card))
+    is_laid_open = is_unsure and bool(flags & plans.LAID_OPEN)
+    if not (is_open or is_laid_open) and kind != log.ADD and count > 0:
         book.merge_zone(ledger, zone)
-    if kind == log.SWAP:
+    if is_laid_open:
+        _lay_open(ledger, state, plan, entry, count)
+    elif kind == log.SWAP:
         _swap(ledger, zone, other)
     elif kind == log.MOVE_ALL:
         _move_all(ledger, zone, other)
@@ -128,8 +147,10 @@ def _follow_entry(
         place = _chosen_place(ledger, entry, is_open and knows_card, knows_index)
         if place < 0:
             return
+        if is_open and flags & plans.NAMED:
+            book.learn(ledger, place, entry[CARD])
         book.move(ledger, zone, place, other)
-    if not is_open and count > 0 and other != OUTSIDE:
+    if not is_open and count > 0 and other != OUTSIDE and shorts_at(ledger)[book.IS_KEPT]:
         _arrive_in_secret(ledger, other, count, plans.sees(plan, EVERYBODY, other))
     if kind == log.ADD and entry[VALUE] != log.ANYWHERE:
         _sink(ledger, other, entry[VALUE], knows_index)
@@ -241,7 +262,7 @@ def _forget(ledger: int, plan: int, entry: Any) -> None:
     for index in range(longs_at(plan)[plans.ROWS]):
         row = plans.branch_row(plan, index)
         zone = row[plans.ZONE]
-        if row[plans.SITE] != entry[SITE] or row[plans.SEAT] not in (entry[VALUE], EVERYBODY):
+        if not plans.is_row_of(row, entry[SITE], entry[VALUE]) or row[plans.GROUP] == plans.TOLD_OF:
             continue
         if zone == plans.NO_ZONE:
             book.lose_track(ledger)
@@ -259,11 +280,18 @@ def _forget(ledger: int, plan: int, entry: Any) -> None:
             book.join_pools(ledger, pool, own)
 
 
-def _end_step(ledger: int, plan: int, journal: int) -> None:
-    """Cards may have come into a secret branch's zones since it began, so forget once more."""
+def _end_step(ledger: int, plan: int, journal: int, observer: int) -> None:
+    """Cards may have come into a secret branch's zones since it began, so forget once more.
+    What the rules have shown since then is learned again.
+    """
+    has_branched = False
     for index in range(ints_at(journal)[log.COUNT]):
         if log.entry_at(journal, index)[KIND] == log.SECRET_BRANCH:
             _forget(ledger, plan, log.entry_at(journal, index))
+            has_branched = True
+    for index in range(ints_at(journal)[log.COUNT] if has_branched else 0):
+        if shorts_at(ledger)[book.IS_KEPT] and still_holds(plan, journal, index):
+            _follow_in_place(ledger, log.entry_at(journal, index), observer)
     head, arrivals = shorts_at(ledger), book.arrivals_of(ledger)
     head[book.LOOSE], head[book.SECRET_POOL], mixed = 0, book.NO_POOL, book.mixed_of(ledger)
     for zone in range(head[book.ZONES]):

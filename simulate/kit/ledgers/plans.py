@@ -19,8 +19,10 @@ NEW_CARD = 32  # the card that it adds may not be one that has just been taken o
 HELD_CARD = 64  # the card that it adds was read from a zone, which still has it
 DROPPED = 128  # nothing is done with the card that it takes out
 ONE_CARD = 256  # in a secret context, but nothing other than this card can have come unseen
+NAMED = 512  # the card that it takes out is written in a public field
 # A site may serve open and secret contexts. It has its flags for the latter so many bits higher.
 IN_SECRET = 10
+LAID_OPEN = 1 << 2 * IN_SECRET  # found in the journal: the cards that it takes end the step face up
 
 # The header. The first four are offsets in the state.
 OWN, COMMON, BY_SEAT, SEAT_STRIDE, BYTES, DECK, KINDS, WORDS, ZONES, SITES, ROWS, _HEADER = range(
@@ -33,6 +35,7 @@ OFFSET, SIZE_OFFSET, VIEWERS, _ZONE_SIZE = range(4)
 # It holds only when SEAT decides, unless that is EVERYBODY. A branch that loses track has no zone.
 SITE, GROUP, ZONE, SEAT, _ROW_SIZE = range(5)
 ONLY_ITS_ORDER, NO_ZONE = -1, -1
+TOLD_OF = -2  # in place of a group: the branch shows cards of the zone, or rules some out
 
 
 def plan_of(
@@ -80,6 +83,11 @@ def flags_at(plan: int, site: int) -> int:
 @inline
 def branch_row(plan: int, index: int) -> Any:
     return longs_at(_sites_address(plan) + 8 * (2 * longs_at(plan)[SITES] + _ROW_SIZE * index))
+
+
+@inline
+def is_row_of(row: Any, site: int, mover: int) -> bool:
+    return bool(row[SITE] == site and row[SEAT] in (mover, EVERYBODY))
 
 
 @inline

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import product
 
+from simulate.core.kinds import BOOL
 from simulate.kit.fields import Array
 from simulate.kit.layout import Records
 from simulate.kit.ledgers import plans
@@ -55,6 +56,7 @@ class Effects:
         self._followed = {name for deck in records.decks for name in deck.first_zones}
         self._traffic: dict[int, _Traffic] = {}
         self._is_one_card: dict[int, bool] = {}  # by site
+        self._is_named: dict[int, bool] = {}
 
     def depth(self, name: str) -> int:
         return sum(isinstance(part, Array) for part in self.fields[name].parts())
@@ -114,14 +116,25 @@ class Effects:
         self.point.mover = self.point.mover or object()
         return self.point.mover
 
-    def enter_branch(self, site: int) -> None:
+    def enter_branch(self, site: int, mover: Hashable) -> None:
         self.secrecy.branches.setdefault(site, Branch())
-        self._traffic[site] = _Traffic(self.mover())
+        self._traffic[site] = _Traffic(mover)
         self.point.branches |= {site}
 
     def lose_track(self) -> None:
         for site in self.point.branches:
             self.secrecy.branches[site].loses_track = self.secrecy.branches[site].matters = True
+
+    def tell_of(self, zone: Fact) -> None:
+        for site in self.point.branches if self.followed(zone) else ():
+            self.secrecy.branches[site].told_of.update(part.field for part in zone.parts)
+            self.secrecy.branches[site].matters = True
+
+    def name_taken_card(self, site: int, name: str) -> None:
+        """`state.trump = state.deck.draw()` shows the card, if all see that field being set."""
+        is_seen = name in self.fields and not (self.is_concealed(Part(name)) or self.point.context)
+        is_seen = is_seen and getattr(self.fields[name].shape, "kind", None) != BOOL
+        self._is_named[site] = self._is_named.get(site, True) and is_seen
 
     def store(self, names: Iterable[str], value: Fact, index: Fact) -> None:
         """Into numbers of these fields. What is written in a public one is seen by all."""
@@ -141,15 +154,18 @@ class Effects:
             self.point.kept -= {card.identity}
             self.point.shown |= {card.identity}
 
+    def _seat_of(self, zone: Part) -> Hashable:
+        shape = self.fields[zone.field].shape
+        return zone.seat if isinstance(shape, Array) and shape.length is None else None
+
     def _link(self, one: Part, other: Part | None, sites: Iterable[int]) -> None:
         ends = one, other or one
-        is_by_seat = all(
-            isinstance(shape := self.fields[end.field].shape, Array) and shape.length is None
-            for end in ends
-        ) and (other is None or (one.seat is not None and one.seat == other.seat))
+        seats = [self._seat_of(end) for end in ends]
+        is_by_seat = seats[0] is not None and seats[0] == seats[1]
         for site in sites:
-            is_movers = is_by_seat and one.seat == self._traffic[site].mover
-            link = Link(one.field, other.field if other else None, is_by_seat, is_movers)
+            mover = self._traffic[site].mover
+            of_any_seat = frozenset(end.field for end in ends if self._seat_of(end) != mover)
+            link = Link(one.field, other.field if other else None, is_by_seat, of_any_seat)
             self.secrecy.branches[site].links.add(link)
             self.secrecy.branches[site].matters = True
             self._keep(self.point.context)
@@ -216,6 +232,8 @@ class Effects:
     def flag_single_cards(self) -> None:
         for site, is_one_card in self._is_one_card.items():
             self.secrecy.flags[site] |= plans.ONE_CARD * is_one_card << plans.IN_SECRET
+        for site in self._is_named.keys() & self.secrecy.flags.keys():
+            self.secrecy.flags[site] |= plans.NAMED * self._is_named[site]
 
     def _follow_card(self, card: Fact, sources: list[Part], targets: list[Part]) -> None:
         """A card that is named as it comes to a public zone, or leaves one, is shown."""

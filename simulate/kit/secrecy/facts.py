@@ -52,6 +52,7 @@ class Fact:
     is_list: bool = False
     taken_from: frozenset[Part] | None = None  # a card that has surely just left one of these
     is_held: bool = False  # a card that was read from a zone
+    lists: frozenset[Hashable] = frozenset()  # where those were made that it is, holds or lies in
 
     def under(self, secrets: Secrets) -> Fact:
         return replace(self, secrets=self.secrets | secrets, extent=self.extent | secrets)
@@ -83,6 +84,7 @@ def either(first: Fact, second: Fact) -> Fact:
         if are_taken
         else None,
         first.is_held or second.is_held,
+        first.lists | second.lists,
     )
 
 

@@ -13,7 +13,7 @@ class Link:
     one: str
     other: str | None
     is_by_seat: bool  # both zones are those of one seat
-    is_movers: bool  # and that is the seat that decides as the branch begins
+    of_any_seat: frozenset[str]  # of the others it is the zone of who decides as the branch begins
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Group:
     fields: frozenset[str]
     only_its_order: bool
     is_by_seat: bool
-    is_movers: bool
+    of_any_seat: frozenset[str]
 
 
 @dataclass
@@ -29,6 +29,7 @@ class Branch:
     """A statement in which something hangs on a secret, and all that may then happen unseen."""
 
     links: set[Link] = field(default_factory=set)
+    told_of: set[str] = field(default_factory=set)  # the fields whose cards it shows or rules out
     loses_track: bool = False
     matters: bool = False  # whether anything happens in it to cards that are followed
 
@@ -37,7 +38,7 @@ class Branch:
         for link in sorted(self.links, key=repr):
             fields = frozenset({link.one, link.other or link.one})
             if not link.other:
-                yield Group(fields, True, link.is_by_seat, link.is_movers)
+                yield Group(fields, True, link.is_by_seat, link.of_any_seat)
                 continue
             touching = [group for group in joined if group.fields & fields]
             joined = [group for group in joined if group not in touching]
@@ -46,7 +47,7 @@ class Branch:
                     fields.union(*(group.fields for group in touching)),
                     False,
                     link.is_by_seat and all(group.is_by_seat for group in touching),
-                    link.is_movers and all(group.is_movers for group in touching),
+                    link.of_any_seat.union(*(group.of_any_seat for group in touching)),
                 )
             )
         yield from joined

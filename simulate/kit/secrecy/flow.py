@@ -6,7 +6,7 @@ cannot be told from the moves that did happen, so it is read from the source.
 
 import ast
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from types import FunctionType
@@ -14,7 +14,17 @@ from typing import Any
 
 from simulate.kit.rewriting import Correction, Definition, Source, key_of
 from simulate.kit.secrecy.effects import Effects, after_noting_branch, as_noted_replacement
-from simulate.kit.secrecy.facts import HIDDEN, OPEN, Fact, Point, Same, Secrets, any_of, listing
+from simulate.kit.secrecy.facts import (
+    HIDDEN,
+    OPEN,
+    Fact,
+    Point,
+    Same,
+    Secrets,
+    any_of,
+    either,
+    listing,
+)
 
 _MOST_ROUNDS = 8  # through a loop; what is known of its variables settles well before
 _MOST_STATEMENTS = 200_000
@@ -29,6 +39,7 @@ class Frame:
     function: FunctionType
     source: Source
     statement: ast.stmt | None = None
+    mover: Hashable = None  # the identity of `state.seat` as that statement begins
     definition: Definition | None = None  # the function's own, or one that stands inside it
     results: list[Fact] = field(default_factory=list)
     exits: list[Point] = field(default_factory=list)
@@ -60,15 +71,15 @@ class Flow(Effects):
         made = self.corrections.setdefault(self.frames[-1].function, {})
         made[key_of(node), "noted"] = correction
 
-    def _anchor(self) -> int:
-        """The site of the innermost statement under way that has the state at hand."""
+    def _anchor(self) -> tuple[int, Hashable]:
+        """The site and the mover of the innermost statement under way with the state at hand."""
         variables = self.point.variables
         for frame in reversed(self.frames):
             states = (n for n, f in variables.items() if f.roles == {"state"} and not f.is_list)
             if frame.statement and (state := next(states, None)):
                 site = self.site_of(frame.statement, frame)
                 self.anchors[site] = frame.function, frame.statement, state
-                return site
+                return site, frame.mover
             variables = frame.outer
         raise Unreadable
 
@@ -87,7 +98,7 @@ class Flow(Effects):
         frame, outside = self.frames[-1], (self.point.context, self.point.branches)
         exits = frame.returns, frame.jumps
         self.point.context |= secrets
-        self.enter_branch(self._anchor())
+        self.enter_branch(*self._anchor())
         inside = self.point.context, self.point.branches
         yield
         self.compare_arrivals([self.point, *frame.exits[exits[0] :]])
@@ -120,14 +131,15 @@ class Flow(Effects):
 
     def run(self, statements: Iterable[ast.stmt]) -> None:
         frame = self.frames[-1]
-        outer = frame.statement
+        outer = frame.statement, frame.mover
         for frame.statement in statements:
             self._statements += 1
             if self._statements > _MOST_STATEMENTS:
                 raise Unreadable
             if not self.point.has_returned:
+                frame.mover = self.mover()
                 getattr(self, f"do_{type(frame.statement).__name__}", self._do_any)(frame.statement)
-        frame.statement = outer
+        frame.statement, frame.mover = outer
 
     def branches(self, secrets: Secrets, *ways: list[ast.stmt]) -> None:
         with self.under(secrets):
@@ -235,6 +247,11 @@ class Flow(Effects):
                 self.assign(part, value)
             return
         value = self.value(given)
+        if isinstance(target, ast.Attribute) and isinstance(given, ast.Call) and value.taken_from:
+            is_field = "state" in self.value(target.value).roles
+            self.name_taken_card(
+                self.site_of(given, self.frames[-1]), target.attr if is_field else ""
+            )
         if isinstance(target, ast.Subscript) and not others and self._replace(node, target, value):
             return
         for target in node.targets:
@@ -258,7 +275,16 @@ class Flow(Effects):
             self.assign(node.target, self.value(node.value))
 
     def do_AugAssign(self, node: ast.AugAssign) -> None:
-        self.assign(node.target, self.value(ast.BinOp(node.target, node.op, node.value)))
+        result = self.value(ast.BinOp(node.target, node.op, node.value))
+        if isinstance(node.target, ast.Name) and (holder := self.value(node.target)).is_list:
+            self.grow(holder, result)
+        self.assign(node.target, result)
+
+    def do_Delete(self, node: ast.Delete) -> None:
+        for target in node.targets:
+            if isinstance(target, ast.Subscript):
+                holder, index = self.value(target.value), self.value(target.slice)
+                self.stir(holder, self.content(index), name_under(target))
 
     def assign(self, target: ast.expr, value: Fact) -> None:
         if isinstance(target, ast.Name):
@@ -289,24 +315,34 @@ class Flow(Effects):
         if self.followed(holder):
             self.cannot_follow()
         self.store({part.field for part in holder.parts}, value, index.under(holder.secrets))
-        if holder.is_plain:
-            while isinstance(node, ast.Subscript | ast.Attribute):
-                node = node.value
-            name = getattr(node, "id", "")
+        if holder.is_plain or holder.is_list:
+            name = name_under(node)
             if name not in self.point.variables:
                 raise Unreadable  # it lies outside the state, and outlasts the step
-            self.grow(
-                name, listing(value, self.point.context).under(index.secrets), in_callers=True
-            )
+            chosen = OPEN if isinstance(node, ast.Name) else holder.secrets
+            self.grow(holder, listing(value).under(index.secrets | chosen), name)
 
-    def grow(self, name: str, more: Fact, in_callers: bool = False) -> None:
-        """A list gets more in it. So may any other, here or in a caller, which is the same list."""
-        variables = self.point.variables
-        identity, more = variables[name].identity, more.under(self.point.context)
-        for scope in (variables, *(frame.outer for frame in self.frames if in_callers)):
+    def grow(self, holder: Fact, more: Fact, name: str = "") -> None:
+        """A list gets more in it. So may any other, here or in a caller, which is the same list,
+        holds it or lies in it. Which of those it is hangs on the list's own secrets.
+        """
+        variables, more = self.point.variables, more.under(self.point.context)
+        for scope in (variables, *(frame.outer for frame in self.frames)):
             for other, fact in scope.items():
-                is_alias = fact.identity == identity or (
-                    fact.is_list and not (fact.identity and identity)
-                )
-                if (scope is variables and other == name) or (is_alias and fact.is_list):
-                    scope[other] = replace(any_of([fact, more]), identity=fact.identity)
+                if scope is variables and other == name:
+                    scope[other] = replace(either(fact, more), identity=fact.identity)
+                elif fact.lists & holder.lists:
+                    grown = either(fact, more.under(holder.secrets))
+                    scope[other] = replace(grown, identity=fact.identity)
+
+    def stir(self, holder: Fact, secrets: Secrets, name: str = "") -> None:
+        """A list loses items or changes its order, by these secrets and by its own."""
+        nothing_new = listing(Fact(is_plain=False))
+        self.grow(holder, nothing_new.under(secrets | self.content(holder)), name)
+
+
+def name_under(node: ast.expr) -> str:
+    """The variable that a chain of indexes and attributes starts from, if any."""
+    while isinstance(node, ast.Subscript | ast.Attribute):
+        node = node.value
+    return getattr(node, "id", "")

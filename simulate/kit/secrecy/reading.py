@@ -31,13 +31,16 @@ from simulate.kit.secrecy.facts import (
     scalar,
 )
 from simulate.kit.secrecy.findings import Secrecy
-from simulate.kit.secrecy.flow import Flow, Frame, Unreadable
+from simulate.kit.secrecy.flow import Flow, Frame, Unreadable, name_under
 
 _STEPS = "setup", "head_start", "apply", "reveal"
 _KEEP_LENGTH = list, tuple, reversed, enumerate, zip, iter, sorted
 _HARMLESS = "builtins", "collections", "itertools", "math", "numpy", "simulate", "statistics"
-_PRYING = "getattr", "setattr", "vars", "eval", "exec", "shuffle", "map", "filter"
-_ADDING = "append", "add", "insert", "extend", "update", "setdefault"
+_PRYING = "getattr", "setattr", "vars", "eval", "exec", "shuffle"
+_ADDING = "append", "add", "insert", "extend", "update", "setdefault", "appendleft"
+_LOOKING = "count", "index", "get", "copy", "keys", "values", "items", "any", "all", "sum", "tolist"
+_TELLING = "show", "show_at", "show_card", "lacks", "lacks_card", "tell"
+_MAKING = ast.List, ast.Set, ast.Dict, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 _MOST_OBJECTS = 1000
 
 
@@ -101,7 +104,8 @@ class _Reader(Flow):
 
     def value(self, node: ast.expr) -> Fact:
         found: Fact = getattr(self, f"of_{type(node).__name__}", self._of_any)(node)
-        return found
+        is_new = found.is_list and isinstance(node, (*_MAKING, ast.Call))
+        return replace(found, lists=found.lists | {node}) if is_new else found
 
     def _of_any(self, node: ast.AST) -> Fact:
         """Arithmetic and the like. Lists that are added or repeated keep what they hold."""
@@ -334,6 +338,8 @@ class _Reader(Flow):
         """Any other method of a zone or an array."""
         assert isinstance(node.func, ast.Attribute)
         self.secrecy.tells_places |= method == "tell"
+        if method in _TELLING:
+            self.tell_of(owner)
         if method in ("fill", "swap") and given:
             self.put_into(node.func.value, owner, given[0], Fact())
             self.store({part.field for part in given[0].parts}, owner, Fact())
@@ -346,21 +352,26 @@ class _Reader(Flow):
         if "unreadable" in owner.roles or is_handed_over or any("state" in f.roles for f in given):
             return self._call(None, [owner, *given], {})
         secrets = OPEN.union(*map(self.content, given), *map(self._read_inner, given))
-        if isinstance(holder := node.func.value, ast.Name) and holder.id in self.point.variables:
-            if method in _ADDING and given:
-                is_spread = method in ("extend", "update")
-                added = given[-1] if is_spread else listing(given[-1])
-                self.grow(holder.id, added.under(OPEN if method == "append" else secrets), True)
-            elif method in ("sort", "pop", "remove", "clear", "fill", "discard"):
-                self.grow(
-                    holder.id,
-                    listing(Fact(is_plain=False)).under(secrets | self.content(owner)),
-                    True,
-                )
+        holder = node.func.value
+        is_variable = isinstance(holder, ast.Name) and holder.id in self.point.variables
+        if method in _ADDING and given and is_variable:
+            added = given[-1] if method in ("extend", "update") else listing(given[-1])
+            self.grow(
+                owner, added.under(OPEN if method == "append" else secrets), name_under(holder)
+            )
         elif method in _ADDING and given:
             self.put_into(holder, owner, given[-1], scalar(secrets))
+        elif method not in _LOOKING and owner.is_list:
+            self.stir(owner, secrets, name_under(holder))
+        elif not owner.is_list:
+            self._hand_over(given, HIDDEN)
         is_whole = method in ("copy", "values", "items", "keys")
         return (owner if is_whole else self.item(owner, Fact())).under(secrets)
+
+    def _hand_over(self, given: list[Fact], secrets: Secrets) -> None:
+        """Code that cannot be read may change any list that it is given."""
+        for fact in given:
+            self.stir(fact, secrets)
 
     def _read_inner(self, function: Fact) -> Secrets:
         """A function that a library is given, such as a key, and calls with anything."""
@@ -375,12 +386,22 @@ class _Reader(Flow):
             function, given = written, given[: written.__code__.co_argcount]
         if isinstance(function, Definition):
             frame = self.frames[-1]
-            inner = Frame(frame.function, frame.source, frame.statement)
+            inner = Frame(frame.function, frame.source, frame.statement, frame.mover)
+            named = {**self._defaults(function.args, len(given)), **named}
             return self._enter(inner, function, dict(self.point.variables), given, named)
         is_own = isinstance(function, FunctionType) and is_users_file(function.__code__.co_filename)
         if is_own and (source := source_of(function)):
             return self._enter(Frame(function, source), source.definition, {}, given, named)
         return self._call_library(None if is_own else function, [*given, *named.values()])
+
+    def _defaults(self, declared: ast.arguments, given: int) -> dict[str, Fact]:
+        """Those of an inner function, which may be made from the state."""
+        left = [*declared.posonlyargs, *declared.args][given:]
+        pairs = (
+            *zip(reversed(left), reversed(declared.defaults), strict=False),
+            *zip(declared.kwonlyargs, declared.kw_defaults, strict=True),
+        )
+        return {argument.arg: self.value(default) for argument, default in pairs if default}
 
     def _enter(
         self,
@@ -407,7 +428,14 @@ class _Reader(Flow):
             module in _HARMLESS or (inspect.isfunction(function) and is_trusted(function))
         )
         has_access = any(f.parts or {"state", "unreadable", "chance"} & f.roles for f in given)
-        if has_access and (not is_harmless or getattr(function, "__name__", "") in _PRYING):
+        is_prying = getattr(function, "__name__", "") in _PRYING
+        if function in (map, filter):  # cards that they hand on can do no harm, but zones can
+            is_prying = any(f.roles or self.item(f, Fact()).parts for f in given)
+        if is_prying or not is_harmless:
+            self._hand_over(given, HIDDEN)
+        elif function is next:
+            self._hand_over(given[:1], OPEN)
+        if has_access and (is_prying or not is_harmless):
             self.has_lost_sight = True
             if not self.frames:
                 raise Unreadable

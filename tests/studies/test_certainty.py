@@ -51,6 +51,8 @@ def certainty(played, gains=(0, 0), search=0.0, disputed=(), **found):
         (0.10, (0.0, 0.04), "unsettled"),
         (0.052, (0.0, 0.0), "unsettled"),  # too near the bar
         (0.60, (0.08, 0.08), "unsettled"),  # too weak a player
+        (0.60, (-0.1, -0.1), "unsettled"),  # too weak a challenger
+        (0.60, (-0.005, -0.005), "settled"),
     ],
 )
 def test_a_gain_unsettles_only_what_it_could_overturn(gap, gains, level):

@@ -61,6 +61,8 @@ class Certainty:
             return "No reply was trained against the player, so it may be far from best play."
         if not self.challenge.is_thorough:
             return "The challengers had too few games to show how far the player is from best play."
+        if self.challenge.is_outclassed:
+            return "The challengers play too far below the player to show how good it is."
         if wins and wins["mean"] < _NO_WINS:
             return "The player hardly ever wins, so there may be a way that it has never come upon."
         return None
@@ -100,6 +102,11 @@ class Certainty:
         kinds = [bar.kind for bar in bars if bar.is_in_doubt(self.tables, self.opened)]
         return kinds + self.doubts_of_the_player
 
+    @property
+    def _where(self) -> str:
+        players = self.setups[0].players
+        return f" with {players} player{'s' if players > 1 else ''}" if self.setups[1:] else ""
+
     def _gain_in_words(self) -> str:
         best, outcome = self.challenge.best, self.setups[0].outcome
         assert best
@@ -108,8 +115,7 @@ class Certainty:
         )
         mean, low, high = (f"{factor * best['gain'][e]:z.{digits}f}" for e in _FIGURES)
         who = "a search" if best["challenger"] == "search" else "a trained reply"
-        where = f" with {self.setups[0].players} players" if self.setups[1:] else ""
-        return f"The best challenger{where}, {who}, gains {mean} {unit} ({low} to {high})"
+        return f"The best challenger{self._where}, {who}, gains {mean} {unit} ({low} to {high})"
 
     def _tables_near_a_bar(self) -> Iterator[str]:
         """One table settles a warning, and the others are not cleared of it by that."""
@@ -131,6 +137,8 @@ class Certainty:
         if not self.doubts:
             agreed = f"{self.learners} independent learners agree. " if self.learners > 1 else ""
             why = f"{agreed}{gain}, which is too little to overturn a warning."
+            if not self.challenge.gain:
+                why = f"{agreed}No challenger{self._where} is shown to beat the player."
             return "settled", " ".join([why, *self._tables_near_a_bar()])
         bars = bars_for(self.setups[0].outcome)
         unclear = [bar.kind for bar in bars if bar.worth_more_games(self.tables)]

@@ -29,6 +29,7 @@ _SIMULATIONS = 1000, 300, 100, 30
 _WANTED_SEARCH_GAMES = 800  # for which a search gets fewer simulations
 # The effort of each duel, in multiples of that of `Challenger.games`.
 _REPLY_EFFORT, _SEARCH_EFFORT = 2.5, 5.0
+_FAR_BEHIND = -0.02  # a challenger that clearly gains less is too weak to find anything
 _WORTH_LEARNING = 0.005  # a gain that is clearly over this
 
 
@@ -59,6 +60,11 @@ class Challenge:
     @property
     def gain(self) -> float:
         return max([0.0, *(duel["gain"]["mean"] / duel["unit"] for duel in self._counted)])
+
+    @property
+    def is_outclassed(self) -> bool:
+        """As when a reply has had too little time to learn what a hand-written player knows."""
+        return all(duel["gain"]["high"] < _FAR_BEHIND * duel["unit"] for duel in self._counted)
 
     def seat_gain(self, side: int) -> float:
         gains = (duel["seat_gains"][side]["mean"] / duel["unit"] for duel in self._counted)

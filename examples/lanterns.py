@@ -1,7 +1,8 @@
-"""Lanterns: a co-operative game of hints, in the manner of Hanabi.
+"""A co-operative game of hints: pomsim run examples/lanterns.py careful
 
-You see everybody's cards but your own. Hang the lanterns of each colour in order, from 1 to 5.
-Instead you may spend a candle to tell a partner of a colour or a size, or discard to get one back.
+It is in the manner of Hanabi. You see everybody's cards but your own. Hang the lanterns of each
+colour in order, from 1 to 5. Instead you may spend a candle to tell a partner of a colour or a
+size, or discard to get one back.
 """
 
 from simulate import strategy

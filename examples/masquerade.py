@@ -1,7 +1,7 @@
-"""Masquerade: a short game of peeking and swapping hands, in the manner of Love Letter.
+"""A game of peeking and swapping hands: pomsim run examples/masquerade.py random
 
-Hold one guest. On your turn draw a second, and play one of the two. The last player left wins, or
-else the one who holds the highest rank when the deck runs out.
+It is in the manner of Love Letter. Hold one guest. On your turn draw a second, and play one of the
+two. The last player left wins, or else the one who holds the highest rank when the deck runs out.
 """
 
 from simulate.kit import (  # isort: skip

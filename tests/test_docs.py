@@ -84,7 +84,7 @@ def test_its_blocks_run(page, shell, here):
 @pytest.mark.slow
 @pytest.mark.parametrize("example", sorted(ROOT.glob("examples/*.py")), ids=lambda path: path.name)
 def test_an_example_runs_as_its_first_line_says(example, shell, monkeypatch):
-    line = re.match(r'""".*: ((?:pomsim|python) .*)"""', example.read_text("utf-8"))[1]
+    line = re.match(r'""".*: ((?:pomsim|python) [^"\n]*)', example.read_text("utf-8"))[1]
     if line.startswith("pomsim"):
         shell(line)
     else:

@@ -12,6 +12,7 @@ from tests.games.suite import match_of, writable_copy
 def test_a_zone_acts_as_a_list_and_leaves_no_trace_of_a_card():
     start = match_of("hearts", ["random"]).setup.start
     zone, chance, cards = writable_copy(hearts.game.GAME, start).trick, random.Random(1), []
+    empty = bytes(zone)
     for _ in range(52):
         cards.append(chance.randrange(9))
         zone.add(cards[-1])
@@ -24,7 +25,7 @@ def test_a_zone_acts_as_a_list_and_leaves_no_trace_of_a_card():
         cards.remove(card)
         assert zone.draw() == cards.pop()
         assert list(zone) == cards
-    assert not any(bytes(zone))
+    assert bytes(zone) == empty
 
 
 def test_a_read_only_zone_stays_as_it_is():

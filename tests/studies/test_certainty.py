@@ -84,6 +84,22 @@ def test_only_a_clear_gain_of_a_search_counts():
     assert (beaten["level"], beaten["exploitability"]["mean"]) == ("unsettled", 0.045)
 
 
+def test_with_three_sides_the_warnings_must_survive_the_challengers():
+    def of_three(gap):
+        found = table(gap)
+        return found | {"seats": [*found["seats"], found["seats"][1] | {"seat": 2}]}
+
+    def doubts(duels, reply_table):
+        challenge = Challenge(duels, Trained("reply", b""), reply_table, is_thorough=True)
+        found = {"has_chance": True, "skill": estimate(0.5, 0.01), "dead": [], "dominant": []}
+        return Certainty([PIG], [of_three(0.02)], found, challenge, 4, ()).doubts
+
+    reply, search = duel("reply", [0.03] * 3, 0.002), duel("search", [0.04] * 3, 0.01)
+    assert doubts([reply], of_three(0.03)) == []
+    assert doubts([reply], of_three(0.09)) == ["unfair seats"]
+    assert doubts([reply, search], of_three(0.03)) == ["unfair seats"]
+
+
 def test_a_game_without_chance_or_secrets_is_proven_or_unsettled():
     found = certainty(table(0.01), has_chance=False)
     assert (found["level"], found["open"]["seat_gap"]["high"]) == ("unsettled", 1)

@@ -7,6 +7,7 @@ import pytest
 
 from simulate.core.game import Outcome
 from simulate.experiments.playtest.certainty import Certainty
+from simulate.experiments.playtest.open_ranges import opened
 from simulate.experiments.playtest.proof import proved_table
 from simulate.experiments.shared.request import Request
 from simulate.experiments.studies.challenge import Challenge
@@ -98,6 +99,14 @@ def test_with_three_sides_the_warnings_must_survive_the_challengers():
     assert doubts([reply], of_three(0.03)) == []
     assert doubts([reply], of_three(0.09)) == ["unfair seats"]
     assert doubts([reply, search], of_three(0.03)) == ["unfair seats"]
+
+
+def test_without_rivals_best_play_can_only_be_better():
+    alone = replace(PIG, outcome=Outcome("together", competitive=False))
+    duels = [duel("reply", [0.0], 0.001), duel("search", [0.002], 0.003)]
+    challenge = Challenge(duels, Trained("reply", b""), None, is_thorough=True)
+    found = opened(table(0) | {"win_rate": estimate(0.07, 0.001)}, alone, challenge, True)
+    assert found["win_rate"] == pytest.approx({"mean": 0.07, "low": 0.069, "high": 0.076})
 
 
 def test_a_game_without_chance_or_secrets_is_proven_or_unsettled():

@@ -104,21 +104,21 @@ class Playtest(PlaytestPlan):
         )
         return context.results(self.part(Choices, who, games / 2, **json.loads(plan)))
 
-    def _disputed(self, context: StudyContext, players: Players, games: int) -> list[str]:
-        """The kinds of warning about choices that another learner, or a better reply, belies."""
+    def _agreed(self, context: StudyContext, players: Players, games: int) -> dict[str, list[str]]:
+        """The dead and dominant actions that no other learner, nor a better reply, belies."""
         flawed = {flaw: context.summary[flaw] for flaw in ("dead", "dominant")}
         if not any(flawed.values()):
-            return []
+            return flawed
         others, challenge = [who for who in players.all if who != players.best], players.challenge
         others += [challenge.reply] if challenge.reply and challenge.gains_clearly() else []
         context.status = "Asking whether the other players choose alike."
-        names, disputed = Rows.of(self.setup).names, set()
+        names = Rows.of(self.setup).names
         for who in others:
             counted = context.finish(self.part(Choices, who, games / 8)).tallies
             for flaw, rows in zip(flawed, real_choices(counted["sums"].sum(axis=0)), strict=True):
-                if any(names[row] in flawed[flaw] for row in rows):
-                    disputed.add(f"{flaw} action")
-        return sorted(disputed)
+                belied = {names[row] for row in rows}
+                flawed[flaw] = [name for name in flawed[flaw] if name not in belied]
+        return flawed
 
     def _judge(self, context: StudyContext, games: int) -> PlayerRef:
         """A network that knows the chances of the given player among copies of itself."""
@@ -197,7 +197,9 @@ class Playtest(PlaytestPlan):
         summary |= weaker_players(self, context, players, usual, games)
 
         summary |= flawed_choices(summary, self.setup.outcome)
-        disputed = self._disputed(context, players, games)
+        agreed = self._agreed(context, players, games)
+        disputed = [f"{flaw} action" for flaw in agreed if summary[flaw] and not agreed[flaw]]
+        summary |= {flaw: names for flaw, names in agreed.items() if names}
         trained = learners if self.learns else 0
         certainty = Certainty(self.setups, tables, summary, players.challenge, trained, disputed)
         self._conclude(summary, certainty, games)

@@ -118,8 +118,10 @@ def opened(table: Found, setup: Setup, challenge: Challenge, is_challenged: bool
     """
     sides, gain = len(table["seats"]), challenge.gain
     if not setup.outcome.competitive:
-        # Best play does no worse than the player. A challenger is taken to have come half the way.
-        return _moved(table, setup, [2 * gain] * sides, [0.0] * sides)
+        # Every fault of the player lowers the result, so even a gain that is not clear counts.
+        # A clear one is taken to have come half the way.
+        most = max(2 * gain, *(duel["gain"]["high"] / duel["unit"] for duel in challenge.duels))
+        return _moved(table, setup, [most] * sides, [0.0] * sides)
     if sides == 2:
         # A seat's share lies between what the player keeps there, and what a challenger takes.
         gains = [challenge.seat_gain(side) if is_challenged else gain for side in range(sides)]

@@ -302,6 +302,33 @@ def test_a_move_that_hangs_on_a_secret_gives_nothing_away(write, code):
     assert_alike_histories_give_the_same_bytes(table(trick(write, code)), 24)
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "for zone in (state.left, state.right) if state.coin else (state.right, state.left):\n"
+        "    zone.deal(state.spare)",
+        "if state.coin:\n    state.left.deal(state.spare); state.right.deal(state.box)\n"
+        "else:\n    state.right.deal(state.spare); state.left.deal(state.box)",
+        "if state.coin:\n    state.left.deal(state.spare)\nstate.right.deal(state.spare)\n"
+        "if not state.coin:\n    state.left.deal(state.spare)",
+        "state.left.move_all(state.cups[0]); state.right.move_all(state.cups[1])\n"
+        "state.cups[state.coin].deal(state.spare); state.cups[1 - state.coin].deal(state.box)",
+        "if state.coin:\n"
+        "    state.spare.add(state.left.draw()); state.box.add(state.right.draw())\n"
+        "else:\n    state.spare.add(state.right.draw()); state.box.add(state.left.draw())",
+    ],
+    ids=range(5),
+)
+def test_like_cards_laid_open_do_not_tell_which_zone_each_came_from(write, code):
+    one_of_each = (
+        "state.left.deal(state.right); state.box.deal(state.right); state.box.deal(state.left)\n"
+        "chance.shuffle(state.left); chance.shuffle(state.right)\n"
+    )
+    source = TRICK.replace("FIRST", textwrap.indent(one_of_each + code, " " * 8))
+    game = write(source.replace("Cards(range(4))", "Cards(range(2), copies=2)"), "two.py", HEADER)
+    assert_alike_histories_give_the_same_bytes(table(game), 40)
+
+
 SEALED = """
 CARDS = Cards({"sword": 3, "shield": 3})
 

@@ -1,6 +1,7 @@
 """What each move of cards means for what can be seen, at the point of a rule where it stands."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import product
@@ -57,6 +58,7 @@ class Effects:
         self._traffic: dict[int, _Traffic] = {}
         self._is_one_card: dict[int, bool] = {}  # by site
         self._is_named: dict[int, bool] = {}
+        self._piles_fed: defaultdict[str, set[str]] = defaultdict(set)  # by concealed field
 
     def depth(self, name: str) -> int:
         return sum(isinstance(part, Array) for part in self.fields[name].parts())
@@ -194,6 +196,7 @@ class Effects:
             self.point.unseen |= {part.field for part in targets}
         if context or card.secrets or index.secrets or (name == "swap" and self.content(to)):
             self.point.unseen |= {part.field for part in sources}
+        self._follow_laying_open(zone, sources or card.taken_from or (), targets)
         is_blind = self._follow_traffic(name, sources, targets) if context else False
         flags = (
             # Where cards pass unseen, the branch has made their places alike already.
@@ -211,6 +214,24 @@ class Effects:
             self._follow_arrival(site, card, sources, targets)
         secrets = self.content(zone) | index.secrets | context
         return scalar(secrets, taken_from=frozenset(sources))
+
+    def _follow_laying_open(self, zone: Fact, sources: Iterable[Part], to: list[Part]) -> None:
+        """The sizes show which zones have laid cards open. But if two may feed one pile, and a
+        secret decides on the order, they do not show which card came from which.
+        """
+        piles = {part.field for part in to if not self.is_concealed(part)}
+        feeders = {
+            p for p in sources if piles and p.field in self._followed and self.is_concealed(p)
+        }
+        if not (self.point.context or self.point.laid_open):
+            return
+        for source in feeders:
+            self._piles_fed[source.field] |= piles
+        for earlier, source in product(self.point.laid_open, feeders):
+            share_a_pile = self._piles_fed[earlier.field] & self._piles_fed[source.field]
+            if self.point.context and share_a_pile and (earlier != source or zone.secrets):
+                self._link(earlier, source, self.point.branches)
+        self.point.laid_open |= feeders
 
     def _follow_arrival(self, site: int, card: Fact, sources: list[Part], to: list[Part]) -> None:
         """If a secret decides only whether a rival gets a curse, the sizes give that away."""

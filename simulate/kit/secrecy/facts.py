@@ -120,6 +120,8 @@ class Point:
     shown: Secrets = OPEN  # those that have been shown on every path
     # The sites that have brought cards into concealment in a secret context, each with its card.
     arrivals: frozenset[tuple[int, Hashable]] = frozenset()
+    # The concealed zones that have laid cards open, since the first did so in a secret context.
+    laid_open: frozenset[Part] = frozenset()
     has_returned: bool = False
 
     def copy(self) -> Point:
@@ -141,5 +143,6 @@ class Point:
             self.kept | other.kept,
             self.shown & other.shown,
             self.arrivals | other.arrivals,
+            self.laid_open | other.laid_open,
             self.has_returned,
         )

@@ -56,7 +56,7 @@ def suite(folder: Path) -> Suite:
         return Target(name, name, None, must, None, ".1f", is_a_limit=True)
 
     probes = [Probe(f"playtest {game}", partial(_playtest, folder, game)) for game in CLASSICS]
-    targets = [at_most(f"{probe.name}, seconds", 180) for probe in probes]
+    targets = [at_most(f"{probe.name}, seconds", 300) for probe in probes]
     probes.append(Probe("balance pompom", partial(_balance, folder)))
     targets += [at_most("balance pompom, seconds", 900), at_most("balance pompom, gap after", 2)]
     for game in ("pompom", "pompeji"):

@@ -7,7 +7,7 @@ from typing import Any
 
 from simulate.core.addresses import address_of, copy_bytes, copy_into
 from simulate.core.game import GameSpec
-from simulate.core.marks import inline
+from simulate.core.marks import inline, rarely
 
 Decide = Callable[[Any, Any], int]  # (context, state) -> action
 Watch = Callable[[Any, Any, int], bool]  # (context, state, legal action) -> whether to go on
@@ -35,10 +35,14 @@ def state_copier(game: GameSpec) -> Callable[[Any, Any], None]:
     """A game that is not followed leaves the seats' ledgers behind."""
     size = game.records.unfollowed_size
 
+    @rarely  # inline, it slows the short copy too
+    def copy_whole(target: Any, source: Any) -> None:
+        copy_into(target, source)
+
     @inline
     def copy_state(target: Any, source: Any) -> None:
         if source._is_followed:
-            copy_into(target, source)
+            copy_whole(target, source)
         else:
             copy_bytes(address_of(target), address_of(source), size)
 

@@ -43,7 +43,7 @@ def suite(scale: float, folder: Path, other: Path, baselines: dict[str, Path]) -
         words = f"{command} --games {games} --seed 1 --threads 1 --no-report --json"
         figures, digests = {}, set()
         for side in programs:
-            fill_cache(side, words)  # at full length, since only a long run compiles its line-up
+            fill_cache(side, words)  # at full length, as the other may compile more for that
             result = json.loads(run(side, words)[1])
             figures[f"{side}, games/s"] = result["games"] / result["timing"]["play_seconds"]
             digests.add(result["digest"])

@@ -1,17 +1,14 @@
 """What a seat knows of the unseen cards: all that it has seen, nothing more, and never a guess."""
 
-import json
 import textwrap
 from collections import Counter, defaultdict
 from pathlib import Path
-from random import Random
 
 import pytest
 
 import simulate
 from simulate import InputError, Rng, kit
 from simulate.core.addresses import address_of
-from simulate.core.game import Moment
 from simulate.core.header import bare_copy
 from simulate.engine.position_codec import PositionCodec
 from simulate.kit.ledgers import ledger as book
@@ -19,77 +16,20 @@ from simulate.kit.ledgers import sight
 from simulate.kit.positions.text import as_toml, read_toml
 from simulate.kit.views import publisher
 from simulate.learning.inputs import inputs_of
-from simulate.loading.catalog import find_game, set_up
-from simulate.loading.sources import Sources
-from tests.conftest import ROOT
-
-HEADER = "from simulate.kit import *\nfrom simulate import strategy\n"
-LANTERNS, MASQUERADE = (
-    str(ROOT / "examples" / f"{name}.py") for name in ("lanterns", "masquerade")
+from simulate.loading.catalog import find_game
+from tests.kit.knowing import (
+    HEADER,
+    LANTERNS,
+    MARKET,
+    MASQUERADE,
+    SEALED,
+    assert_sound,
+    fits,
+    random_game,
+    table,
+    trick,
+    zones_of,
 )
-MARKET = str(ROOT / "tests" / "kit" / "games" / "market.py")
-
-
-def table(game, players=None):
-    spec = find_game(game)
-    return set_up(spec, players or spec.default_players, {}, Sources())
-
-
-def random_game(setup, seed, steps=10_000):
-    """Each state, with the action that led to it."""
-    game, state, chance, action = setup.game, bare_copy(setup.start), Random(seed), None
-    game.rules.deal(state, Rng(seed))
-    for _ in range(steps):
-        yield bare_copy(state), action
-        if state.over:
-            return
-        action = game.actions.nth_legal(state, chance.randrange(game.actions.count_legal(state)))
-        game.rules.apply(state, action)
-
-
-def zones_of(game, state, deck):
-    places = (place for name in deck.first_zones for place, _ in game.records.zones(name))
-    return [list(state._read(game.records.kind_of(p.shape), p.offset)) for p in places]
-
-
-def fits(ledger, zones):
-    """Whether these cards can fill the ledger's places: a search for a way to label them."""
-    starts, labels, first = (
-        book.starts_of(ledger),
-        book.labels_of(ledger),
-        book.first_copies_of(ledger),
-    )
-    kinds = book.shorts_at(ledger)[book.KINDS]
-    left = Counter(
-        (-book.pools_of(ledger)[copy], card)
-        for card in range(kinds)
-        for copy in range(first[card], first[card + 1])
-    )
-    slots = []
-    for zone, cards in enumerate(zones, 1):
-        if len(cards) != book.size_of_zone(ledger, zone):
-            return False
-        mixed = range(starts[zone], starts[zone] + book.mixed_of(ledger)[zone])
-        slots += [(c, mixed if n < len(mixed) else [starts[zone] + n]) for n, c in enumerate(cards)]
-    slots.sort(key=lambda slot: len(slot[1]))
-    used = set()
-
-    def fill(done):
-        if done == len(slots):
-            return True
-        card, places = slots[done]
-        free = [p for p in places if p not in used and not book.is_ruled_out(ledger, p, card)]
-        for label, place in sorted({labels[p]: p for p in free}.items(), reverse=True):
-            if label == card or (label < 0 and left[label, card] > 0):
-                used.add(place)
-                left[label, card] -= 1
-                if fill(done + 1):
-                    return True
-                used.remove(place)
-                left[label, card] += 1
-        return False
-
-    return fill(0)
 
 
 @pytest.fixture
@@ -98,20 +38,6 @@ def never_lost(monkeypatch):
         raise AssertionError("a ledger has lost track")
 
     monkeypatch.setattr(book, "lose_track", lose_track)
-
-
-def assert_sound(setup, state, seed):
-    game = setup.game
-    for deck in game.records.decks:
-        ledgers = [*list(state._ledgers)[: state.players], state._known_to_all]
-        for ledger in ledgers:
-            assert fits(address_of(ledger) + deck.offset, zones_of(game, state, deck))
-    if not state.over and not game.knowledge.unsampled:
-        world = kit.sample_world(state, Rng(seed))
-        size = game.view.dtype.itemsize
-        assert bytes(world)[:size] == bytes(state)[:size]
-        for deck in game.records.decks:
-            assert fits(address_of(state._known) + deck.offset, zones_of(game, world, deck))
 
 
 @pytest.mark.parametrize(
@@ -135,259 +61,6 @@ def test_the_true_position_is_always_possible_and_can_be_typed(
                 for deck in setup.game.records.decks:
                     zones = zones_of(setup.game, state, deck)
                     assert fits(address_of(read._known) + deck.offset, zones), written
-
-
-TRICK = """
-CARDS = Cards(range(4))
-
-class Table(State):
-    box = zone(CARDS, full=True)
-    left = hidden(zone(CARDS))
-    right = hidden(zone(CARDS))
-    cups = hidden(array(2, zone(CARDS)))
-    hand = private(zone(CARDS))
-    spare = zone(CARDS)
-    coin = hidden(number(0, 1))
-
-class Do(Actions):
-    go = action()
-    pick = action(card=CARDS)
-
-game = Game("trick", Table, Do, compiled=False)
-
-def pass_on(source, target):
-    source.deal(target)
-
-def maybe_swap(state):
-    if state.coin:
-        return
-    state.left.swap(state.right)
-
-@game.setup
-def setup(state, chance):
-    state.coin = chance.below(2)
-    state.box.deal(state.left, 2)
-
-@game.sample
-def sample(state, chance):
-    state.coin = chance.below(2)
-
-@game.legal
-def legal(view, allow):
-    allow(Do.go)
-    allow.each(Do.pick, view.hand)
-
-@game.apply
-def apply(state, action, chance):
-    if state.turn == 1:
-FIRST
-    elif action in Do.pick:
-        state.hand[state.seat].move(Do.pick.card(action), state.left)
-    elif state.left:
-        state.left.deal(state.hand[state.seat])
-    state.over = state.turn == 4
-    state.end_turn()
-
-@game.score
-def score(state, seat):
-    return len(state.hand[seat])
-"""
-SLEIGHTS = [
-    "state.right.add(state.box.pop(chance.below(2))); state.box.deal(state.left)",
-    "state.box.deal(state.right, 2)\nif state.coin:\n    state.left.swap(state.right)",
-    "state.box.deal(state.right, 2); maybe_swap(state)",
-    "pass_on(state.box, state.cups[state.coin]); pass_on(state.box, state.cups[1 - state.coin])",
-    "if state.coin:\n    chance.shuffle(state.left)",
-    "if state.coin:\n    state.left.sort()",
-    "if state.coin:\n    state.left.insert(0, state.left.draw())",
-    "state.left.insert(chance.below(3), state.box.draw())",
-    "state.left.deal(state.right, chance.below(3)); state.left.move_all(state.cups[0])\n"
-    "state.right.move_all(state.cups[0]); state.cups[0].move_all(state.left)",
-    "chance.shuffle(state.box); state.box.deal(state.left); state.box.deal(state.right)",
-    "state.box.move(state.coin, state.left); state.box.deal(state.right)",
-    "if state.coin:\n    state.box.move(0, state.left); state.box.move(1, state.right)\n"
-    "else:\n    state.box.move(1, state.left); state.box.move(0, state.right)",
-    "state.box.draw(); state.box.draw()\nif state.coin:\n    state.left.add(0)\n"
-    "if not state.coin:\n    state.left.add(1)",
-    "state.left[0], state.left[1] = state.left[state.coin], state.left[1 - state.coin]",
-    "cards = [state.left.draw(), state.left.draw()]; chance.shuffle(cards)\n"
-    "for card in cards:\n    state.left.add(card)",
-    "(state.left if state.coin else state.right).add(state.box.draw())\n"
-    "(state.right if len(state.left) == 3 else state.left).add(state.box.draw())",
-    "state.coin and state.left.insert(0, state.left.draw())",
-    "for _ in range(2):\n    if chance.below(2):\n        break\n"
-    "    state.left.insert(0, state.left.draw())",
-    "chance.shuffle(state.left); state.left.deal(state.spare); state.spare.deal(state.right)",
-    "import random\nrandom.Random(state.coin + 4).shuffle(state.left)",
-    "state.box.deal(state.right, 2)\n"
-    "(lambda: None, lambda: state.left.swap(state.right))[state.coin]()",
-    "cups = [state.cups[0], state.cups[1]]; chance.shuffle(cups)\n"
-    "for cup in cups:\n    state.left.deal(cup)",
-    *(
-        f"{listing}\nstate.right.add(state.left.pop(picks[0]))"
-        for listing in (
-            "picks = []; same = picks; same += [state.coin]",
-            "rows = [[0]]; picks = rows[0]; rows[0][0] = state.coin",
-            "picks = [0]; rows = [picks, [0]]; rows[state.coin][0] = 1",
-            "rows = [[], []]; rows[state.coin].append(1); picks = [len(rows[0])]",
-            "picks = [0, 1]\nif state.coin:\n    picks.reverse()",
-            "picks = [0, 1]; del picks[state.coin]",
-            "import heapq\npicks = [1]; heapq.heappush(picks, state.coin)",
-            "def pick(at=state.coin):\n    return at\npicks = [pick()]",
-            "rest = iter([0, 1])\nif state.coin:\n    next(rest)\npicks = [next(rest)]",
-            "picks = list(map(lambda card: card * state.coin % 2, state.left))",
-        )
-    ),
-    "state.box.deal(state.hand[0]); state.box.deal(state.hand[1])\n"
-    "while state.coin and state.turn < 3:\n"
-    "    state.hand[state.seat].swap(state.cups[0]); state.end_turn()\n"
-    "state.cups[0].move_all(state.right); state.hand[1].move_all(state.right)\n"
-    "state.hand[0].move_all(state.right); state.over = True; return",
-    "if state.coin:\n    state.spare.add(state.left.pop(0))\n"
-    "else:\n    state.left.move(3, state.spare)",
-    "state.left.deal(state.right); state.box.deal(state.right); state.box.deal(state.left)\n"
-    "chance.shuffle(state.left); chance.shuffle(state.right)\n"
-    "for zone in (state.left, state.right) if state.coin else (state.right, state.left):\n"
-    "    zone.deal(state.spare)",
-    "state.box.deal(state.right, 2); chance.shuffle(state.left)\n"
-    "if state.coin:\n    state.left.show(); state.left.swap(state.right)\n"
-    "else:\n    state.left.show()\nstate.left.move_all(state.box); state.box.sort()",
-]
-
-
-def trick(write, code):
-    return write(TRICK.replace("FIRST", textwrap.indent(code, " " * 8)), "trick.py", HEADER)
-
-
-def histories(setup, games):
-    """For each seat and moment: what it has seen, and what it is told and can read."""
-    game, notation = setup.game, setup.game.look.notation
-    publish = publisher(game.records)
-    for seed in range(games):
-        seen, before = defaultdict(list), None
-        for state, action in random_game(setup, seed):
-            assert_sound(setup, state, seed)
-            scene = notation.scene(setup.layout, state)
-            move = (before.seat, setup.action_name(action), action) if before else (None, "", -1)
-            moment = Moment(scene, *move, state, bool(before and before.together))
-            for seat in range(setup.players):
-                told = notation.seen_by(setup.layout, moment, seat)
-                own = action if before and before.seat == seat else None
-                seen[seat].append((own, {k: v for k, v in told.scene.items() if k != "_known"}))
-                view = bare_copy(state)
-                publish(view, seat)
-                known = (
-                    (bytes(view._known), bytes(view._known_to_all)) if game.records.decks else ()
-                )
-                kind = told.action.split()[:1] if own is None else []
-                yield (
-                    json.dumps([seat, kind, seen[seat]]),
-                    (told.action, json.dumps(told.scene), known),
-                )
-                seen[seat].append(kind)
-            before = state
-
-
-def assert_alike_histories_give_the_same_bytes(setup, games):
-    found = defaultdict(list)
-    for history, told in histories(setup, games):
-        found[history].append(told)
-    assert max(map(len, found.values())) > 3
-    for history, versions in found.items():
-        assert len(set(versions)) == 1, history
-
-
-@pytest.mark.parametrize("code", SLEIGHTS, ids=range(len(SLEIGHTS)))
-def test_a_move_that_hangs_on_a_secret_gives_nothing_away(write, code):
-    assert_alike_histories_give_the_same_bytes(table(trick(write, code)), 24)
-
-
-@pytest.mark.parametrize(
-    "code",
-    [
-        "for zone in (state.left, state.right) if state.coin else (state.right, state.left):\n"
-        "    zone.deal(state.spare)",
-        "if state.coin:\n    state.left.deal(state.spare); state.right.deal(state.box)\n"
-        "else:\n    state.right.deal(state.spare); state.left.deal(state.box)",
-        "if state.coin:\n    state.left.deal(state.spare)\nstate.right.deal(state.spare)\n"
-        "if not state.coin:\n    state.left.deal(state.spare)",
-        "state.left.move_all(state.cups[0]); state.right.move_all(state.cups[1])\n"
-        "state.cups[state.coin].deal(state.spare); state.cups[1 - state.coin].deal(state.box)",
-        "if state.coin:\n"
-        "    state.spare.add(state.left.draw()); state.box.add(state.right.draw())\n"
-        "else:\n    state.spare.add(state.right.draw()); state.box.add(state.left.draw())",
-    ],
-    ids=range(5),
-)
-def test_like_cards_laid_open_do_not_tell_which_zone_each_came_from(write, code):
-    one_of_each = (
-        "state.left.deal(state.right); state.box.deal(state.right); state.box.deal(state.left)\n"
-        "chance.shuffle(state.left); chance.shuffle(state.right)\n"
-    )
-    source = TRICK.replace("FIRST", textwrap.indent(one_of_each + code, " " * 8))
-    game = write(source.replace("Cards(range(4))", "Cards(range(2), copies=2)"), "two.py", HEADER)
-    assert_alike_histories_give_the_same_bytes(table(game), 40)
-
-
-SEALED = """
-CARDS = Cards({"sword": 3, "shield": 3})
-
-class Table(State):
-    deck = hidden(zone(CARDS, full=True))
-    hand = private(zone(CARDS))
-    laid = private(zone(CARDS))
-    vault = private(number(0, 9))
-
-class Do(Actions):
-    lay = action(card=CARDS)
-    store = action(coins=range(2))
-
-game = Game("sealed", Table, Do, compiled=False)
-
-@game.setup
-def setup(state, chance):
-    chance.shuffle(state.deck)
-    for hand in state.hand:
-        state.deck.deal(hand, 2)
-
-@game.legal
-def legal(view, allow):
-    if view.together:
-        allow.all(Do.store)
-    else:
-        allow.each(Do.lay, view.hand)
-
-@game.apply
-def apply(state, action):
-    state.hand[state.seat].move(Do.lay.card(action), state.laid[state.seat])
-    state.together = state.seat == 1
-    state.end_turn()
-
-@game.reveal
-def reveal(state, actions):
-    for seat in range(2):
-        state.vault[seat] += Do.store.coins(actions[seat])
-    state.over = True
-
-@game.score
-def score(state, seat):
-    return state.vault[seat]
-"""
-
-
-def test_a_replay_shows_no_card_laid_face_down_and_no_sealed_choice(write):
-    game = write(SEALED, "sealed.py", HEADER)
-    assert_alike_histories_give_the_same_bytes(table(game), 150)
-    steps = simulate.trace(game, "random", seed=1).as_json(seat=0)["steps"]
-    assert [step["action"] for step in steps][1::2] == ["lay hidden", "hidden"]
-
-
-def test_a_secret_that_sample_leaves_unset_is_refused_by_name(write):
-    game = write(
-        SEALED + "\n@game.sample\ndef sample(state, chance):\n    pass\n", "half.py", HEADER
-    )
-    with pytest.raises(InputError, match="no way to guess vault"):
-        simulate.run(game, "ismcts", games=1)
 
 
 def after_first_move(write, code):

@@ -1,36 +1,29 @@
 """The `pomsim` command: parse, call the library, print. Heavy imports wait until needed."""
 
-import json
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-import reports
-import simulate
 from reports.play import commands as single_games
+from reports.terminal import file_commands
 from reports.terminal.arguments import (
     STRATEGY_EXAMPLES,
     Folder,
     Game,
     Games,
-    Json,
     Lineup,
-    Note,
     Position,
     Precision,
     Seats,
     Strategy,
     Tables,
-    Title,
     argument,
+    by_count,
     option,
 )
 from reports.terminal.groups import GroupedCommands
 from reports.terminal.presenting import library_command
 from reports.terminal.process import run_and_exit
-from reports.terminal.progress import say
-from simulate.core.errors import InputError
 
 app = typer.Typer(
     help="Monte Carlo strategy analysis for the tabletop games Pom Pom and Pompeji, and for games "
@@ -142,9 +135,7 @@ def sweep(
     adapt: Annotated[
         bool, option("--adapt", None, "Let the strategy learn each setting first.")
     ] = False,
-    train: Annotated[
-        str | None, option("--train", "N", "Games to adapt in.  [default: by a count of decisions]")
-    ] = None,
+    train: Annotated[str | None, by_count("--train", "Games to adapt in.")] = None,
     learners: Annotated[
         str | None, option("--learners", "N", "Players that learn each setting.  [default: 3]")
     ] = None,
@@ -227,6 +218,9 @@ def learn(
     """Have a player teach itself the game. Its folder is then a STRATEGY."""
 
 
+Learners = Annotated[
+    str | None, option("--learners", "N", "Players that learn, each on its own.  [default: 4]")
+]
 _PLAYER = argument("[STRATEGY]", "Who plays.  [default: master, or a player that learns the game]")
 
 
@@ -236,21 +230,11 @@ def playtest(
     game: Game,
     strategy: Annotated[str | None, _PLAYER] = None,
     *,
-    games: Annotated[
-        str | None,
-        option("--games", "N", "At the usual table.  [default: by a count of decisions]"),
-    ] = None,
+    games: Annotated[str | None, by_count("--games", "At the usual table.")] = None,
     train: Annotated[
-        str | None,
-        option(
-            "--train",
-            "N",
-            "Games for each learner; 0 trains nothing.  [default: by a count of decisions]",
-        ),
+        str | None, by_count("--train", "Games for each learner; 0 trains nothing.")
     ] = None,
-    learners: Annotated[
-        str | None, option("--learners", "N", "Players that learn, each on its own.  [default: 4]")
-    ] = None,
+    learners: Learners = None,
 ) -> None:
     """Is my game fair, deep, and free of dead or dominant choices?"""
 
@@ -269,19 +253,9 @@ def guide(
     lines: Annotated[str | None, option("--lines", "N", "The most rules.  [default: 10]")] = None,
     games: Annotated[
         str | None,
-        option(
-            "--games",
-            "N",
-            "That judge the guide; improving it takes about 25 times as many.  "
-            "[default: by a count of decisions]",
-        ),
+        by_count("--games", "That judge the guide; improving it takes about 25 times as many."),
     ] = None,
-    train: Annotated[
-        str | None,
-        option(
-            "--train", "N", "For the teacher to learn from.  [default: by a count of decisions]"
-        ),
-    ] = None,
+    train: Annotated[str | None, by_count("--train", "For the teacher to learn from.")] = None,
 ) -> None:
     """How do I play well, in a few rules that I can remember?"""
 
@@ -309,16 +283,9 @@ def cards(
         str | None,
         option("--price", "ATTRIBUTE", "Try flagged or named cards at other prices, such as cost."),
     ] = None,
-    games: Annotated[
-        str | None, option("--games", "N", "For each card.  [default: by a count of decisions]")
-    ] = None,
-    train: Annotated[
-        str | None,
-        option("--train", "N", "Games for each learner.  [default: by a count of decisions]"),
-    ] = None,
-    learners: Annotated[
-        str | None, option("--learners", "N", "Players that learn, each on its own.  [default: 4]")
-    ] = None,
+    games: Annotated[str | None, by_count("--games", "For each card.")] = None,
+    train: Annotated[str | None, by_count("--train", "Games for each learner.")] = None,
+    learners: Learners = None,
 ) -> None:
     """Which cards are too strong, too weak or wrongly priced?"""
 
@@ -347,14 +314,8 @@ def balance(
             "may be repeated.  [default: fair]",
         ),
     ] = None,
-    games: Annotated[
-        str | None,
-        option("--games", "N", "To confirm the choice.  [default: by a count of decisions]"),
-    ] = None,
-    train: Annotated[
-        str | None,
-        option("--train", "N", "Games to adapt in, or 0.  [default: by a count of decisions]"),
-    ] = None,
+    games: Annotated[str | None, by_count("--games", "To confirm the choice.")] = None,
+    train: Annotated[str | None, by_count("--train", "Games to adapt in, or 0.")] = None,
     learners: Annotated[
         str | None,
         option("--learners", "N", "Players that learn the chosen rules.  [default: 4]"),
@@ -372,9 +333,7 @@ def check(
         argument("[STRATEGY]", f"Such as {STRATEGY_EXAMPLES}.  [default: check the game]"),
     ] = None,
     *,
-    games: Annotated[
-        str | None, option("--games", "N", "For each table.  [default: by a count of decisions]")
-    ] = None,
+    games: Annotated[str | None, by_count("--games", "For each table.")] = None,
     players: Annotated[str | None, option("--players", "N", "[default: every count]")] = None,
 ) -> None:
     """Is my game sound? Or my strategy, and how strong is it?"""
@@ -397,80 +356,7 @@ def resume(
 
 
 app.registered_commands += single_games.app.registered_commands
-
-
-@app.command()
-def report(
-    folder: Folder,
-    after: Annotated[
-        Path | None, argument("[AFTER]", "Another version's folder, to set beside the first.")
-    ] = None,
-    title: Title = None,
-    note: Note = None,
-    out: Annotated[
-        Path | None, option("--out", "FILE", "Where to write.  [default: in the last folder]")
-    ] = None,
-) -> None:
-    """Write a folder's report again, or set two side by side."""
-    from simulate.engine.folder import SUMMARY
-    from simulate.engine.folder import Folder as RunFolder
-
-    result = simulate.load(folder)
-    if after:
-        print(reports.write_versions(result, simulate.load(after), out, title=title, note=note))
-        return
-    with RunFolder(folder).reading(SUMMARY):
-        print(reports.write(result, out, title=title, note=note))
-
-
-@app.command("list")
-def list_(
-    game: Annotated[str | None, argument("[GAME]", "[default: every game]")] = None,
-    as_json: Json = False,
-) -> None:
-    """Show games, options, strategies and parameters."""
-    from reports.terminal.listing import show_games
-    from simulate.loading.overview import describe_games
-
-    if as_json:
-        print(json.dumps({"games": describe_games(game)}))
-    else:
-        show_games(describe_games(game))
-
-
-@app.command()
-def new(
-    what: Annotated[
-        str, argument("game|variant|GAME", "What to write; a GAME gives a strategy for it.")
-    ],
-    file: Annotated[Path, argument("FILE", "Such as mine.py.")],
-    base: Annotated[
-        str | None, option("--from", "GAME", "The classic to copy, or the game to vary.")
-    ] = None,
-) -> None:
-    """Write a working game, variant or strategy to start from."""
-    from simulate.loading import starters
-
-    if what.lower() == "game":
-        say(starters.write_game(file, base))
-    elif what.lower() == "variant":
-        if base is None:
-            raise InputError("Say which game to vary, as in --from pompom.")
-        say(starters.write_variant(file, base))
-    elif base is None and what.lower() != "strategy":
-        say(starters.write_starter(what, file))
-    else:
-        raise InputError(
-            "Write `pomsim new GAME FILE` for a strategy. --from goes with game or variant."
-        )
-
-
-@app.command()
-def export(game: Game, file: Annotated[Path, argument("FILE", "Such as my.json.")]) -> None:
-    """Write Pompeji's board out, to edit for --rule board=FILE."""
-    from simulate.loading.starters import write_board
-
-    say(write_board(game, file))
+app.registered_commands += file_commands.app.registered_commands
 
 
 def main() -> None:

@@ -21,6 +21,11 @@ def option(name: str, metavar: str | None, help: str, **more: Any) -> Any:
     return typer.Option(name, metavar=metavar, help=help, **more)
 
 
+def by_count(name: str, help: str) -> Any:
+    """An option for a number of games, which by default fits a count of effort."""
+    return option(name, "N", f"{help}  [default: by a count of decisions]")
+
+
 STRATEGY_EXAMPLES = "greedy, patient:sell_at=9 or my.py::name"
 Game = Annotated[str, argument("GAME", "pompom, pompeji, a classic, or yours: mine.py[::name].")]
 Strategy = Annotated[str, argument("STRATEGY", f"Such as {STRATEGY_EXAMPLES}.")]

@@ -1,4 +1,4 @@
-"""What the driver needs of an experiment: deals in stages, and tallies that add up exactly."""
+"""What a session needs of an experiment: deals in stages, and tallies that add up exactly."""
 
 import time
 from dataclasses import dataclass, field, replace

@@ -14,7 +14,7 @@ import pytest
 
 import simulate
 from simulate.core.listener import Listener, listening
-from simulate.engine import driver, folder
+from simulate.engine import folder
 from simulate.experiments.shared import command
 from tests.conftest import COMMAND, without_timing
 
@@ -50,7 +50,7 @@ class CtrlC(Listener):
 @pytest.fixture
 def small_chunks(monkeypatch):
     monkeypatch.setattr(command, "_MOST_GAMES_A_CHUNK", 100)
-    monkeypatch.setattr(driver, "SAVE_SECONDS", 0)
+    monkeypatch.setattr("simulate.engine.session.SAVE_SECONDS", 0)
 
 
 @pytest.mark.parametrize("command", CALLS)

@@ -5,9 +5,9 @@ from concurrent.futures import Future
 import numpy as np
 import pytest
 
-from simulate.engine.driver import Driver
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.pacing import Pace
+from simulate.engine.session import Session
 from tests.conftest import without_timing
 from tests.engine.test_interruption import CALLS
 
@@ -23,10 +23,10 @@ class Pretended:
         self.deals, self.cost, self.workers = deals, cost, workers
         self.stage_deals = stage_deals or deals
         self.clock, self.sizes = 0.0, []
-        driver = Driver(self.chunk_limits, self, Progress(), None)
-        while stage := self.stage(driver.progress):
-            list(driver.chunks_of(stage))
-        assert driver.progress.tallies["digest"][0] == sum(range(deals))
+        session = Session(self, self, Progress())
+        while stage := self.stage(session.progress):
+            session.play(stage)
+        assert session.progress.tallies["digest"][0] == sum(range(deals))
 
     def stage(self, progress):
         return Stage(progress.deals + self.stage_deals) if progress.deals < self.deals else None

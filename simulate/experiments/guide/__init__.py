@@ -12,6 +12,7 @@ from simulate.core.errors import InputError
 from simulate.core.parsing import whole_number
 from simulate.engine import effort
 from simulate.engine.match import Match
+from simulate.engine.session import Session
 from simulate.experiments.guide.arena import Arena, Pilot
 from simulate.experiments.guide.drafting import drafted
 from simulate.experiments.guide.judging import judged
@@ -24,7 +25,6 @@ from simulate.experiments.shared.command import flags
 from simulate.experiments.shared.execution import carry_out
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
 from simulate.experiments.shared.result import Result
-from simulate.experiments.shared.session import Session
 from simulate.experiments.studies import sizing
 from simulate.experiments.studies.context import StudyContext
 from simulate.experiments.studies.learners import SelfPlayStudy

@@ -5,6 +5,7 @@ from typing import Any, Unpack
 
 from simulate.core.parsing import whole_number
 from simulate.engine import effort
+from simulate.engine.session import Session
 from simulate.experiments.learn.driver import LearnDriver
 from simulate.experiments.learn.measured import MeasuredPlan
 from simulate.experiments.learn.plan import MOST_LEARNERS
@@ -13,7 +14,6 @@ from simulate.experiments.shared.command import Command
 from simulate.experiments.shared.execution import execute
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
 from simulate.experiments.shared.result import Result
-from simulate.experiments.shared.session import Session
 
 DEFAULT_EFFORT = 160 * effort.MILLION
 

@@ -11,9 +11,9 @@ from simulate.core.shell import command_text
 from simulate.engine.effort import round_figure
 from simulate.engine.faults import stall_warnings
 from simulate.engine.pools import interruptibly
+from simulate.engine.session import Session
 from simulate.experiments.learn.course import EARLIER_FILE, Course
 from simulate.experiments.learn.measured import MeasuredPlan
-from simulate.experiments.shared.session import Session
 from simulate.loading.learned import PLAYER
 
 _SAVE_SECONDS = 30.0

@@ -23,12 +23,12 @@ from simulate.engine.folder import Folder
 from simulate.engine.job import ONE_UNIT_A_CHUNK, Chunk, Progress, Stage, from_prefix, with_prefix
 from simulate.engine.pools import ThreadPool, interruptibly
 from simulate.engine.referee import rival_sides
+from simulate.engine.session import Session
 from simulate.experiments.learn.course import Course
 from simulate.experiments.learn.measured import MeasuredPlan
 from simulate.experiments.shared.command import TOTALS, Command, flags
 from simulate.experiments.shared.cross_play import CrossPlay
 from simulate.experiments.shared.request import Request
-from simulate.experiments.shared.session import Session
 from simulate.learning.player import player_in
 from simulate.loading.learned import PLAYER
 

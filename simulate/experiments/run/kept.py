@@ -7,9 +7,9 @@ from simulate.core.listener import listener
 from simulate.engine.folder import Folder
 from simulate.engine.job import Chunk, Progress
 from simulate.engine.match import Played
+from simulate.engine.session import Session
 from simulate.experiments.shared.experiment import OneMatch
 from simulate.experiments.shared.request import Request
-from simulate.experiments.shared.session import Session
 
 _ROW_SAMPLE = 1000  # deals or kept decisions; a smaller Parquet file is mostly header
 

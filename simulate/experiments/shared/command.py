@@ -22,10 +22,10 @@ from simulate.engine.game_loops import rules_reach
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
 from simulate.engine.pools import Pool
+from simulate.engine.session import Session
 from simulate.engine.strategy_comparison import known_differences
 from simulate.engine.wording import rule_flags
 from simulate.experiments.shared.request import Request
-from simulate.experiments.shared.session import Session
 from simulate.experiments.shared.unread import unread_numbers
 from simulate.loading.catalog import set_up
 from simulate.loading.players import Player

@@ -13,10 +13,10 @@ from simulate.core.parsing import whole_number
 from simulate.engine.folder import RECORDINGS, SUMMARY, WORDS, Folder
 from simulate.engine.job import Progress
 from simulate.engine.pools import MAX_THREADS, Pool, ThreadPool, available_cores, interruptibly
+from simulate.engine.session import Session
 from simulate.experiments.shared.command import Command
 from simulate.experiments.shared.request import GameName, Options, Request
 from simulate.experiments.shared.result import LIVE_GAMES, Result, checked_words
-from simulate.experiments.shared.session import Session
 from simulate.loading.watch import is_repeating_a_script
 
 COMMANDS = (

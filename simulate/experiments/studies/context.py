@@ -11,8 +11,8 @@ from simulate.core.game import Tallies
 from simulate.core.listener import listener
 from simulate.engine.job import ONE_UNIT_A_CHUNK, Chunk, Progress, Stage, from_prefix
 from simulate.engine.pools import ThreadPool, interruptibly
+from simulate.engine.session import Session
 from simulate.experiments.shared.command import chunk_limits
-from simulate.experiments.shared.session import Session
 from simulate.experiments.studies.parts import Part, Parts, Trained
 from simulate.experiments.studies.steps import SLICES, Play, Slice, TrainingTask
 

@@ -15,10 +15,10 @@ from simulate.core.parsing import whole_number
 from simulate.core.rng import subkey
 from simulate.engine.folder import Folder
 from simulate.engine.job import Chunk, Progress
+from simulate.engine.session import Session
 from simulate.experiments.learn.plan import MOST_LEARNERS
 from simulate.experiments.shared.command import MAX_GAMES, Command
 from simulate.experiments.shared.request import Request
-from simulate.experiments.shared.session import Session
 from simulate.experiments.studies import sizing
 from simulate.experiments.studies.context import NotDone, StudyContext
 from simulate.experiments.studies.parts import Parts, Trained

@@ -24,13 +24,13 @@ from simulate.engine.folder import Folder
 from simulate.engine.job import Chunk, Progress, Stage
 from simulate.engine.match import Match
 from simulate.engine.pools import Pool
+from simulate.engine.session import Session
 from simulate.experiments.shared import outcomes
 from simulate.experiments.shared.command import MAX_GAMES, TOTALS, flags, totals
 from simulate.experiments.shared.execution import carry_out
 from simulate.experiments.shared.experiment import Experiment, described, lone_among
 from simulate.experiments.shared.request import GameName, Options, Request, StrategyName
 from simulate.experiments.shared.result import Result
-from simulate.experiments.shared.session import Session
 from simulate.experiments.tune.space import Range, nearest_untried, ranges_of
 from simulate.loading.players import Player
 

@@ -6,13 +6,13 @@ and the first failing game is the same however many workers there are.
 
 import time
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 
 from simulate.core.listener import listener
 from simulate.core.rounding import divide_up
 from simulate.engine.folder import DECISIONS, Folder
-from simulate.engine.job import Chunk, Progress, Stage
+from simulate.engine.job import Chunk, Job, Progress, Stage
 from simulate.engine.pacing import Pace
 from simulate.engine.pools import Pool
 
@@ -22,27 +22,34 @@ _POLL_SECONDS = 0.25
 _CHUNKS_PER_WORKER = 3
 
 
-class Driver:
+class Session:
+    """What a command plays through: the pool, the progress so far, and the folder that saves it."""
+
     def __init__(
-        self, limits: tuple[int, float], pool: Pool, progress: Progress, folder: Folder | None
+        self,
+        job: Job,
+        pool: Pool,
+        progress: Progress,
+        folder: Folder | None = None,
+        report: Callable[[Progress, Chunk | None], None] = lambda progress, chunk: None,
     ) -> None:
-        """`limits` are a job's `chunk_limits`."""
         self.pool, self.progress, self.folder = pool, progress, folder
-        self._pace = Pace(*limits)
+        self._pace, self._report = Pace(*job.chunk_limits), report
         self._warned: set[str] = set()
         self._saved, self._next_save = progress, time.perf_counter() + SAVE_SECONDS
         self._origin = time.perf_counter() - progress.play_seconds
         self._in_flight: deque[Future[Chunk]] = deque()
 
-    def chunks_of(self, stage: Stage) -> Generator[Chunk, None, None]:
-        """Each, once it is added. After any exception, `progress` still holds the finished work."""
+    def play(self, stage: Stage) -> None:
+        """To its end. After any exception, `progress` still holds the finished work."""
+        self._report(self.progress, None)
         try:
-            yield from self._play(stage)
+            self._play(stage)
         finally:
             for future in self._in_flight:
                 future.cancel()
 
-    def _play(self, stage: Stage) -> Iterator[Chunk]:
+    def _play(self, stage: Stage) -> None:
         first_stage, start = self.progress.deals == 0, self.progress.deals
         if stage.limits:
             self._pace = Pace(*stage.limits)
@@ -62,7 +69,7 @@ class Driver:
             self._pace.learn(chunk.stop - chunk.start, chunk.seconds)
             if chunk.stop > chunk.start:
                 self._add(chunk, first_stage)
-                yield chunk
+                self._report(self.progress, chunk)
                 self._save_when_due()
 
     def _next_chunk(self) -> Chunk:

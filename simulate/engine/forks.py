@@ -145,6 +145,7 @@ class _Trials(Forks):
     move_count: int
     moves: Row[int] = pointer(Repeated(INT64, 0))
     endings: Row[Ending] = pointer(Repeated(Ending, 0))  # [move, world, seat]
+    needs_knowledge: bool  # whether any strategy reads what the seats know
     measures: bool  # whether to write the next
     measured: Row[float] = pointer(Repeated(FLOAT, 0))  # [measure, move, world], of the mover
 
@@ -180,15 +181,28 @@ def _ending_at(table: Table, trials: _Trials, index: int, seat: int) -> Ending:
     return trials.endings[(index * trials.deals + world) * table.players + seat]
 
 
+@inline
+def _spare_following(state: Any, trials: _Trials) -> None:
+    """The ledgers have dealt this world. To keep them up would take most of a play-out's time."""
+    state._is_followed = state._is_followed and trials.needs_knowledge
+
+
+@inline
+def _follow_as_before(state: Any, trials: _Trials) -> None:
+    pass
+
+
 @cache
 def trial_kernel(game: GameSpec) -> Kernel:
     (_, start_game), forker, is_legal = dealer_for(game), Forker(game), game.actions.is_legal
     save, restore, play_after, note = forker.save, forker.restore, forker.play_after, forker.note
     measure = _measurer(game)
+    spare_following = _spare_following if game.knowledge.can_be_spared else _follow_as_before
 
     def try_moves(table: Table, trials: _Trials, rotation: int) -> bool:
         """The strategy is asked in any case, so that forcing its own choice changes nothing."""
         state = start_game(table, rotation)
+        spare_following(state, trials)
         own, mover = ask_mover((table,), state), state.seat
         save(table, trials)
         for index in range(trials.move_count):
@@ -233,5 +247,6 @@ def play_out(
     measured = np.full((count, len(moves), stop - start), np.nan)
     arrays = {"moves": np.array(moves, np.int64), "endings": endings, "measured": measured}
     trials = _Trials(move_count=len(moves), measures=measures, **arrays)
+    trials.needs_knowledge = any(policy.needs_knowledge for policy in match.policies)
     table = run_forks(match, trial_kernel(match.setup.game), trials, start, stop)
     return Endings(endings["share"], endings["score"], table, measured)

@@ -193,8 +193,21 @@ def test_a_rule_that_beats_only_a_worse_rule_is_not_plain_advice():
     answer, _, example = selling(
         lambda row: 0.34, lambda r: 0.02 * ((r["market"], r["value"]) == (2, 4))
     )
-    assert "At market 2, sell any basket, though for one worth 4 it depends" in answer
+    assert "At market 2, sell a basket worth 2, 3 or 5 to 12; for one worth 4 it depends" in answer
     assert "always selling costs 2.0" in example and "always keeping 36.0" in example
+
+
+def test_no_value_gets_both_a_rule_and_the_word_that_it_depends():
+    answer, clear, unclear, *_ = selling(
+        lambda row: (row["value"] - 5.8) / 200 if row["market"] == 2 else 0.2,
+        lambda row: 0.05 * (row["market"] == 2 and row["value"] <= 7),
+    )
+    assert answer.endswith(
+        "At market 2, probably sell a basket worth 8 to 12; for one worth 2 to 7 it depends on the "
+        "position."
+    )
+    assert clear.endswith("At market 2, it is clearly better to sell a basket worth 10 to 12.")
+    assert "at market 2 for a basket worth 8 or 9." in unclear
 
 
 def test_effects_are_told_by_how_clear_they_are():

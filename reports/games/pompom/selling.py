@@ -88,19 +88,37 @@ def _rule(rows: Sequence[Row], point: Row) -> str:
     return f"keep a basket worth up to {keep[-1]}, and perhaps every one"
 
 
+def _rule_with_exceptions(rows: Sequence[Row], point: Row) -> str:
+    """Each value gets one piece of advice. An unclear one goes by its side of the break-even."""
+    advice, fixed, even = [], _with_a_rule(rows), point["crosses_at"]
+    unclear = _values(fixed, _BETTER, "unclear")
+    for sign, verb in ((-1, "keep"), (1, "sell")):
+        likely = [value for value in unclear if even and sign * (value - even) > 0]
+        if values := sorted(_values(fixed, _BETTER, verb) + likely):
+            advice.append(f"{'probably ' if likely else ''}{verb} {_baskets(values)}")
+    mixed = _baskets(_values(rows, _DEPENDS, True), "one" if advice else "a basket")
+    return "; ".join([*advice, f"for {mixed} it depends on the position"])
+
+
+def _with_a_rule(rows: Sequence[Row]) -> list[Row]:
+    return [row for row in rows if not row[_DEPENDS.key]]
+
+
 def _answer(markets: dict[int, list[Row]], points: dict[int, Row]) -> list[str]:
     advice = {}
     for market, point in points.items():
-        advice[market] = _rule(markets[market], point)
-        if mixed := _values(markets[market], _DEPENDS, True):
-            advice[market] += f", though for {_baskets(mixed, 'one')} it depends on the position"
+        rows = markets[market]
+        advice[market] = (_rule if _with_a_rule(rows) == rows else _rule_with_exceptions)(
+            rows, point
+        )
     return [by_market(advice)] if advice else []
 
 
 def _what_is_clear(markets: dict[int, list[Row]]) -> list[str]:
     """The values at which the better rule is shown, and then those at which it is not."""
     clear, unclear = {}, []
-    for market, rows in markets.items():
+    for market, every in markets.items():
+        rows = _with_a_rule(every)
         choices = [(verb, _values(rows, _BETTER, verb)) for verb in ("keep", "sell")]
         if rules := [f"to {verb} {_baskets(values)}" for verb, values in choices if values]:
             clear[market] = f"it is clearly better {listed(rules)}"

@@ -2,11 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from reports.wording import counted, visible
 
+YOU = "you"  # a person's name among the seats, as in simulate/experiments/seated.py
+_SEARCHES = "ismcts", "flatmc"
 _LONGEST_NAME = 48
 _LONGEST_STEM = 28
 _PARAMETER = re.compile(r"(?<!:)[:,]\w+=")
@@ -21,6 +23,23 @@ def short_names(names: Iterable[str]) -> dict[str, str]:
         seen[label] += 1
         short[name] = f"{label} #{seen[label]}" if alike[label] > 1 else label
     return short
+
+
+def is_search(name: str) -> bool:
+    return _PARAMETER.split(name)[0] in _SEARCHES
+
+
+def seat_names(names: Sequence[str]) -> dict[str, str]:
+    """As `short_names`. A person's rivals also lose any parameters that do not tell them apart."""
+    short = short_names(names)
+    if YOU not in names:
+        return short
+    plain = {
+        name: "computer" if is_search(name) else _abbreviated(_PARAMETER.split(name)[0])
+        for name in map(visible, names)
+    }
+    alike = Counter(plain.values())
+    return short | {name: label for name, label in plain.items() if alike[label] == 1}
 
 
 def _abbreviated(name: str) -> str:

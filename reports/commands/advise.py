@@ -7,6 +7,7 @@ from typing import Any
 from reports.aims import Aim, aim_of
 from reports.certainty import in_plain_words, labelled, level_of
 from reports.charts import Intervals, Mark
+from reports.names import is_search
 from reports.story import Section, Story, Summary, in_every_seat
 from reports.tables import GAMES, Column, Table
 from reports.telling.teller import Teller
@@ -40,8 +41,18 @@ def is_proven(summary: Summary) -> bool:
     return level_of(summary) == "proven"
 
 
-def meaning_of_level(summary: Summary) -> str:
-    return in_plain_words(summary) if level_of(summary) == "unsettled" else ""
+def judge_of(summary: Summary) -> str:
+    """Who plays on. A search's name is mostly parameters, so it is left to the small print."""
+    name: str = summary["strategies"][0]["name"]
+    return "a computer search" if is_search(name) else name
+
+
+def caveats(summary: Summary) -> Story:
+    name = summary["strategies"][0]["name"]
+    return Story(
+        certainty=in_plain_words(summary) if level_of(summary) == "unsettled" else "",
+        notes=[f"To name that search in a command, write `{name}`."] if is_search(name) else [],
+    )
 
 
 def whose_play(summary: Summary) -> list[str]:
@@ -110,7 +121,7 @@ def hint_in_brief(summary: Summary) -> str:
 
 def _answer(summary: Summary, aim: Aim) -> str:
     answer = f"{_verdict(summary)}, with {value_in_words(aim, summary['actions'][0][aim.key])}."
-    return labelled(summary, _on_condition(summary, summary["strategies"][0]["name"], answer))
+    return labelled(summary, _on_condition(summary, judge_of(summary), answer))
 
 
 def _why_it_stopped(summary: Summary, aim: Aim) -> list[str]:
@@ -140,7 +151,7 @@ def _why_it_stopped(summary: Summary, aim: Aim) -> list[str]:
 def played_by(summary: Summary) -> str:
     if is_proven(summary):
         return in_every_seat(summary, "With best play")
-    return in_every_seat(summary, f"With {summary['strategies'][0]['name']} playing on")
+    return in_every_seat(summary, f"With {judge_of(summary)} playing on")
 
 
 def with_words(summary: Summary, words: Mapping[str, str]) -> dict[str, Any]:
@@ -193,5 +204,4 @@ def build_story(summary: Summary) -> Story:
         [table],
     )
     findings = [_answer(summary, aim), *_why_it_stopped(summary, aim), *whose_play(summary)]
-    certainty = meaning_of_level(summary)
-    return Story(findings, [section], [table], topic="the best move", certainty=certainty)
+    return Story(findings, [section], [table], topic="the best move") + caveats(summary)

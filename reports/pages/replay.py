@@ -4,7 +4,7 @@ from typing import Any
 
 from reports.commands import offered
 from reports.format1 import upgraded
-from reports.names import renamed
+from reports.names import renamed, seat_names
 from reports.palette import STRATEGY_COLOURS, strategy_colours
 from reports.story import Summary
 from reports.viewer.markup import viewer_html
@@ -19,7 +19,9 @@ def replay_section(summary: Summary, recordings: dict[str, Any] | None) -> dict[
     short = {name: label for label, name in summary["full_names"].items()}
     games, colours = renamed(recordings["games"], short), strategy_colours(summary)
     if for_viewer := offered(summary, "for_viewer"):
-        reviewed = [games[0] | {"review": for_viewer(summary), "colours": STRATEGY_COLOURS}]
+        seats = renamed(games[0]["seats"], seat_names(games[0]["seats"]))
+        own = {"review": for_viewer(summary), "colours": STRATEGY_COLOURS, "seats": seats}
+        reviewed = [games[0] | own]
         viewer = viewer_html(summary["family"], summary["layout"], reviewed)
         caption = offered(summary, "VIEWER_CAPTION")
         return {"viewer": viewer, "title": "The game", "caption": caption, "is_first": True}

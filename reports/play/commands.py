@@ -115,12 +115,11 @@ def review(
 
 
 def _print_position(folder: Path, indexes: list[str], step: str, as_json: bool) -> None:
-    from simulate.experiments.replay import replays
-    from simulate.experiments.shared.position_files import position_at
+    from simulate.experiments.replay import replayed_position
     from simulate.kit.positions.text import as_toml
 
     with running_games(as_json=True):
-        values = position_at(next(replays(folder, indexes, only_one=True)), step)
+        values = replayed_position(folder, indexes, step)
     print(json.dumps(values) if as_json else as_toml(values).rstrip())
 
 
@@ -142,7 +141,7 @@ def replay(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Show games of a run, move by move."""
+    """Show games of a run or of play, move by move."""
     from simulate.experiments.replay import replays
 
     if step is not None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import count, product
 from string import ascii_lowercase
 
+from reports.telling.naming import SUIT_LETTERS
 from simulate.core.errors import InputError
 from simulate.kit.positions.values import spelling
 
@@ -36,5 +37,20 @@ class Menu:
             return self._moves[label]
         if label.isdecimal() and self._is_numbered and self._moves:
             raise InputError(f"The moves are numbered 1 to {len(self._moves)}.")
-        named = (name for name, words in self._words.items() if spelling(words) == spelling(typed))
-        return typed if typed in self._words else next(named, typed)
+        if typed in self._words:
+            return typed
+        named = [
+            name for name, words in self._words.items() if _plain(typed) in _ways_to_type(words)
+        ]
+        return named[0] if len(named) == 1 else typed
+
+
+def _plain(text: str) -> str:
+    """Few keyboards have "♣", so its letter will do."""
+    return spelling(text.translate(SUIT_LETTERS))
+
+
+def _ways_to_type(words: str) -> list[str]:
+    """A move with a playing card also goes by that alone."""
+    cards = (word for word in words.split() if word.translate(SUIT_LETTERS) != word)
+    return [*map(_plain, [words, *cards])]

@@ -57,10 +57,23 @@ class _Site:
             "undo": lambda body: game.undo(),
             "new": lambda body: game.new_game(),
             "again": lambda body: game.same_deal(),
-            "hint": lambda body: {"hint": hint_state(game, game.hint(**workers))},
-            "review": lambda body: {"address": f"/review/{self._reviews.make()}"},
+            "hint": self._watched(lambda: {"hint": hint_state(game, game.hint(**workers))}),
+            "review": self._watched(lambda: {"address": f"/review/{self._reviews.make()}"}),
             "back": lambda body: game.play_on(body.get("step"), body.get("game")),
         }
+
+    def _watched(self, work: Callable[[], Any]) -> Callable[[Any], Any]:
+        """A command that changes nothing and takes a while. The page can follow and cancel it."""
+
+        def command(body: Any) -> Any:
+            self._progress = Progress()
+            try:
+                with reporting_to(self._progress):
+                    return work()
+            except KeyboardInterrupt:  # a real one goes to the main thread, and never to this
+                return {"is_cancelled": True}
+
+        return command
 
     def _legal_name(self, move: object) -> str:
         """The legal move that is meant. The page has control characters spelled out."""
@@ -87,8 +100,10 @@ class _Site:
         key = request.headers.get(_KEY_HEADER, "")
         if not (is_same_origin and secrets.compare_digest(key.encode(), self._key.encode())):
             abort(_FORBIDDEN)
-        if name == "progress":  # of the command that holds the lock
-            return {"words": self._progress.words}
+        if name == "cancel":
+            self._progress.cancel()
+        if name in ("progress", "cancel"):  # of the command that holds the lock
+            return self._progress.as_json()
         try:
             body = request.get_json()
         except RecursionError:
@@ -100,10 +115,8 @@ class _Site:
             # click, or a stale tab, gets the present state and makes no second move.
             if body.get("version") != self._game.version:
                 return {"state": page_state(self._game)}, _CONFLICT
-            self._progress = Progress()
             try:
-                with reporting_to(self._progress):
-                    return self._commands[name](body) or {"state": page_state(self._game)}
+                return self._commands[name](body) or {"state": page_state(self._game)}
             except InputError as error:
                 return {"error": visible(str(error), multiline=True)}, _BAD_REQUEST
             except PomsimError as error:

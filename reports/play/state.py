@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from reports.commands import story_of
 from reports.commands.advise import best_moves, hint_in_brief, is_proven, with_words
-from reports.names import presentable, renamed, short_names
+from reports.names import presentable, renamed, seat_names
 from reports.palette import STRATEGY_COLOURS
 from reports.play.choices import choices_of, moves_in_words, prompt_of
 from reports.play.rules import how_it_is_won, metrics_by_seat
@@ -34,6 +34,11 @@ def with_hands_sorted(layout: Layout, parts: dict[str, Any]) -> dict[str, Any]:
     return shown
 
 
+def seats_in_words(game: "LiveGame") -> list[str]:
+    seats: list[str] = renamed(game.trace.seats, seat_names(game.trace.seats))
+    return seats
+
+
 def page_state(game: "LiveGame") -> dict[str, Any]:
     recording = game.trace.as_recording(game.seat)
     recording["scene"] = with_hands_sorted(game.setup.layout, recording["scene"])
@@ -55,7 +60,8 @@ def page_state(game: "LiveGame") -> dict[str, Any]:
         "how_won": how_it_is_won(game.setup),
         "measured": metrics_by_seat(game.setup, game.trace.states[-1]) if game.over else [],
     }
-    shown: dict[str, Any] = renamed(state, short_names(recording["seats"]))
+    shown: dict[str, Any] = renamed(state, {})
+    shown["recording"]["seats"] = seats_in_words(game)
     return shown
 
 

@@ -12,7 +12,7 @@ import reports
 from reports.play.choices import moves_in_words, prompt_of, teller_of
 from reports.play.menu import Menu
 from reports.play.rules import how_it_is_won, metrics_by_seat, rules_of
-from reports.play.state import advice_in_words, with_hands_sorted
+from reports.play.state import advice_in_words, seats_in_words, with_hands_sorted
 from reports.telling.faces import descriptions
 from reports.telling.teller import Told
 from reports.terminal.output import print_summary
@@ -79,13 +79,19 @@ class _Dialogue:
             "review": self._review,
         }
 
+    def _in_words(self, line: str) -> str:
+        """It starts with the name of a field."""
+        labels = self._glossary["labels"]
+        line = re.sub(r"^\w+", lambda name: labels.get(name[0], name[0]), line)
+        return self._teller.titled(spaced(line))
+
     def _narrate(self, before: Any, after: Any, indent: str = "") -> None:
         setup = self._game.setup
         was = with_hands_sorted(setup.layout, before) if before else before
         now = with_hands_sorted(setup.layout, after) if after else after
         lines = setup.game.look.notation.narrate(setup.layout, was, now)
         # A zone that has become empty is worth a line, but not one that merely is empty.
-        lines = [spaced(line) for line in lines if before or not line.endswith(": none")]
+        lines = [self._in_words(line) for line in lines if before or not line.endswith(": none")]
         if not setup.game.look.pages:
             own = re.compile(rf"^([^:]+) of seat {self._game.seat}\b")
             lines = _fitted([own.sub(r"your \1", line) for line in lines])
@@ -104,7 +110,7 @@ class _Dialogue:
         game = self._game
         for before, after, told in self._new_steps():
             assert after.mover is not None
-            name = game.trace.seats[after.mover]
+            name = seats_in_words(game)[after.mover]
             who = "You" if after.mover == game.seat else f"Seat {after.mover} ({name})"
             _show(f"{who}: {'chooses in secret' if after.action == HIDDEN else told.move}")
             if game.setup.game.look.pages:
@@ -165,11 +171,14 @@ class _Dialogue:
         _show("\n\n".join(map(_wrapped, filter(None, rules.paragraphs))) + "\n")
         for words, setting in rules.options:
             _show(_wrapped(f"{words} ({setting})"))
-        for name, meaning in self._glossary["fields"].items():
-            _show(_wrapped(f"{spaced(name)}: {meaning}"))
+        for field in self._teller.table.fields:
+            if field["meaning"]:
+                _show(_wrapped(f"{field['label']}: {field['meaning']}"))
 
     def _cards(self) -> None:
-        lines = [f"{spaced(name)}: {text}" for name, text in self._described.items()]
+        lines = [
+            f"{self._teller.titled(spaced(name))}: {text}" for name, text in self._described.items()
+        ]
         _show("\n".join(map(_wrapped, lines)) or "There is no more to say of this game's cards.")
 
     def _hint(self) -> None:
@@ -201,7 +210,7 @@ class _Dialogue:
         details = metrics_by_seat(game.setup, game.trace.states[-1])
         for seat, ending in game.trace.endings():
             detail = f" ({details[seat]})" if details[seat] else ""
-            _show(f"Seat {seat} ({game.trace.seats[seat]}) {ending}{detail}")
+            _show(f"Seat {seat} ({seats_in_words(game)[seat]}) {ending}{detail}")
         _show("\n".join(filter(None, [_wrapped(how_it_is_won(game.setup)), _AT_THE_END])))
 
     def _show_menu(self) -> None:

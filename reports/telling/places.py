@@ -63,7 +63,7 @@ class Place:
 
     def words(self, you: int | None) -> str:
         """As in "your hand", "the trick" or "board (row 2, column 3)"."""
-        name = spaced(self.field["name"])
+        name = self.field["label"]
         if self.holds_cards and _PARTICIPLE.fullmatch(name):
             name += " cards"
         if self.labels:

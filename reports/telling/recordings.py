@@ -5,11 +5,11 @@ from itertools import accumulate, pairwise
 from operator import or_
 from typing import Any
 
+from reports.names import YOU
 from reports.telling.places import Scene
 from reports.telling.teller import Teller
 
 Recording = Mapping[str, Any]
-_YOU = "you"  # as in simulate/experiments/seated.py
 
 
 def scenes_of(opening: Scene, changes: Sequence[Scene]) -> list[Scene]:
@@ -19,7 +19,7 @@ def scenes_of(opening: Scene, changes: Sequence[Scene]) -> list[Scene]:
 def teller_for(family: str | None, layout: Mapping[str, Any], recording: Recording) -> Teller:
     """It speaks to the person who has played the game, if one has, and it is their view."""
     seat = recording.get("seen_by")
-    you = seat if seat is not None and recording["seats"][seat] == _YOU else None
+    you = seat if seat is not None and recording["seats"][seat] == YOU else None
     return Teller(family, layout, recording.get("glossary", {}), you)
 
 
@@ -35,8 +35,9 @@ def told_steps(
     if view:
         scenes = list(map(or_, scenes, scenes_of(view["scene"], view["changes"])))
     actions = view["actions"] if view else {}
+    opening = vars(teller.opening(scenes[0]))
     told = [
         vars(teller.tell(*pair, step["seat"], actions.get(str(number), step["action"])))
         for number, (step, pair) in enumerate(zip(steps, pairwise(scenes), strict=True))
     ]
-    return [{"changes": teller.opening(scenes[0])}, *told]
+    return [opening, *told]

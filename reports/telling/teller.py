@@ -8,14 +8,15 @@ from importlib.util import find_spec
 from typing import Any
 
 from reports.telling.cards import Passage, Traffic
+from reports.telling.history import MOST_SPREAD, History, Seats
 from reports.telling.moves import Move, MoveReader
+from reports.telling.naming import CardTitles, labelled_fields
 from reports.telling.places import Place, Scene, whose
 from reports.telling.table import Table
 from reports.telling.values import changes_in_words, value_in_words
-from reports.wording import capitalised, spaced
+from reports.wording import capitalised
 
 _ON_A_BOARD = "row", "col", "column"  # the arguments that name a square
-_MOST_CLEARED = 13  # cards that are still shown; more are a pile that has been shuffled back
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,8 @@ class Told:
     changes: list[str]  # sentences
     # For each open zone that the step has cleared: its `cards`, and where they went `to`.
     cleared: dict[str, dict[str, Any]] = field(default_factory=dict)
+    laid_by: dict[str, Seats] = field(default_factory=dict)  # for zones on the open table
+    idle: list[str] = field(default_factory=list)  # the fields that are not worth drawing
 
 
 class Teller:
@@ -42,27 +45,29 @@ class Teller:
     ) -> None:
         module = f"reports.games.{family}"
         self._own = import_module(f"{module}.telling") if family and find_spec(module) else None
-        self.table, self._you = Table(layout.get("fields", ())), you
+        self.table, self._you = Table(labelled_fields(layout, glossary)), you
+        self.titled, self._history = CardTitles(layout, glossary), History(self.table)
         self.read = MoveReader(glossary).read
         self._landings: dict[str, Place] = {}  # by kind of move
 
     def move(self, action: str, scene: Scene, seat: int) -> str:
-        """In lower case, as an order: "play QS". The scene is that before it."""
+        """In lower case, as an order: "play Q♠". The scene is that before it."""
         words: str = self._own.move_in_words(action, scene, seat) if self._own else ""
-        return words or self.read(action).words
+        return words or self.titled(self.read(action).words)
 
     @property
     def columns(self) -> Mapping[str, str]:
         """Words for those of a family's own results that can tell why a move is better."""
         return self._own.COLUMNS if self._own else {}
 
-    def opening(self, scene: Scene) -> list[str]:
-        """The words that the set-up has settled for all, such as a trump suit."""
-        return [
-            f"{capitalised(spaced(one['name']))}: {value_in_words(scene[one['key']], one)}."
+    def opening(self, scene: Scene) -> Told:
+        """With the words that the set-up has settled for all, such as a trump suit."""
+        settled = [
+            f"{capitalised(one['label'])}: {value_in_words(scene[one['key']], one)}."
             for one in self.table.fields
             if (one["type"], one["visibility"]) == ("choice", "public") and scene[one["key"]]
         ]
+        return Told("", settled, idle=self._history.idle(scene, scene))
 
     def tell(self, before: Scene, after: Scene, seat: int, action: str) -> Told:
         """What the step did to the fields. A family's own drawing tells of its own table."""
@@ -87,7 +92,15 @@ class Teller:
             *changes_in_words(changed, before, after, card, self._you),
         ]
         cleared = self._cleared(traffic, passages, before, after)
-        return Told(self.move(action, before, seat), sentences, cleared)
+        if traffic.is_muddled(passages):
+            self._history.forget()
+        return Told(
+            self.move(action, before, seat),
+            [*map(self.titled, sentences)],
+            cleared,
+            self._history.laid_by(before, after, seat, card, usual if is_swept_up else None),
+            self._history.idle(before, after),
+        )
 
     def effects(self, before: Scene, after: Scene, action: str) -> list[str]:
         """All that a move does, but for moving the card or filling the square that it names."""
@@ -101,11 +114,12 @@ class Teller:
             for place in self.table.changed(before, after)
             if not any(label.rpartition(" ")[2] in square for label in place.labels[-1:])
         ]
-        return [
+        sentences = [
             *(self._own.changes(before, after, self._you) if self._own else ()),
             *self._cards(traffic, passages, passages, is_secret=False),
             *changes_in_words(values, before, after, move.card, self._you),
         ]
+        return [*map(self.titled, sentences)]
 
     def choice(
         self, action: str, scene: Scene, seat: int, homes: Sequence[Place]
@@ -134,7 +148,7 @@ class Teller:
     ) -> dict[str, dict[str, Any]]:
         cleared = {}
         for zone, cards in traffic.lost.items():
-            if 0 < cards.total() <= _MOST_CLEARED and self.table.is_cleared(zone, before, after):
+            if 0 < cards.total() <= MOST_SPREAD and self.table.is_cleared(zone, before, after):
                 lain = zone.cards(before)
                 target, *others = [one.target for one in passages if one.source is zone]
                 cleared[zone.key] = {

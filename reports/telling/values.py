@@ -40,7 +40,7 @@ def changes_in_words(
 
     in_order = sorted(filter(is_news, changed), key=lambda place: place.owner is None)
     for field, group in groupby(in_order, lambda place: place.field):
-        places, name, whole = list(group), capitalised(spaced(field["name"])), after[field["key"]]
+        places, name, whole = list(group), capitalised(field["label"]), after[field["key"]]
         if len(places) > _MOST_OF_A_FIELD:
             yield f"{name}: {len(places)} changes."
         elif _is_short_row(field, whole):

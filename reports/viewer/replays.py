@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from reports.names import renamed, short_names
+from reports.names import renamed, seat_names
 from reports.palette import colours_for
 from reports.viewer.markup import replay_page
 from reports.wording import visible
@@ -24,8 +24,9 @@ def write_replays(
         raise InputError(f"A page holds at most {MOST_GAMES} games.")
     if fault := next((game.fault for game in games if game.fault), None):
         raise fault
-    setup, names = games[0].match.setup, [entrant.name for entrant in games[0].match.entrants]
-    short = short_names(names)
+    setup, people = games[0].match.setup, games[0].names
+    names = people or [entrant.name for entrant in games[0].match.entrants]
+    short = seat_names(names)
     recordings = renamed([game.as_recording(seat) for game in games], short)
     colours = colours_for(renamed(names, short))
     page = replay_page(

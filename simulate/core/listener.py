@@ -13,6 +13,12 @@ class Listener:
     def progress(self, games: int, planned: int | None) -> None:
         """`planned` is None for a run that stops as soon as it knows its answer."""
 
+    def part_done(self, part: float) -> None:
+        """From 0 to 1, for a run that knows this though its games are not planned."""
+
+    def waiting(self) -> None:
+        """Called now and then during work that counts no games. It may raise, to stop that."""
+
     def step(self, text: str) -> None:
         """What a command of several steps is about to do."""
 

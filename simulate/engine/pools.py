@@ -10,6 +10,7 @@ from functools import partial
 from queue import SimpleQueue
 from typing import Any, Protocol, TypeVar
 
+from simulate.core.listener import listener
 from simulate.engine.faults import stall_warnings
 from simulate.engine.heap import reuse_freed_arrays
 from simulate.engine.job import Chunk, Job, timed_chunk
@@ -66,9 +67,11 @@ class DaemonThreads:
 
 def interruptibly(function: Callable[[], T], meanwhile: Callable[[], None] = lambda: None) -> T:
     """Call it on another thread: Ctrl-C cannot stop a thread that is in compiled code."""
+    listener().waiting()
     with closing(DaemonThreads(1)) as thread:
         future = thread.call(partial(copy_context().run, function))
         while not wait([future], 0.25).done:
+            listener().waiting()
             meanwhile()
         result: T = future.result()
         return result

@@ -5,10 +5,13 @@ from typing import Any, NamedTuple
 
 from simulate.core.game import Setup
 
+_PLACES = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"
+
 
 class Standing(NamedTuple):
     seat: int
     ahead_on: str  # of a side with the same score: "the tie-break", "its head start" or nothing
+    place: str  # of its side, as in "third"
 
 
 def standings(
@@ -31,4 +34,9 @@ def standings(
     def strength(seat: int) -> tuple[Any, ...]:
         return shares[seat], ranks[seat], totals[seat], -side_of[seat], points[seat]
 
-    return [Standing(seat, ahead_on(seat)) for seat in sorted(seats, key=strength, reverse=True)]
+    def place(seat: int) -> str:
+        above = {side_of[s] for s in seats if strength(s)[:3] > strength(seat)[:3]}
+        return _PLACES[len(above - {side_of[seat]})]
+
+    in_order = sorted(seats, key=strength, reverse=True)
+    return [Standing(seat, ahead_on(seat), place(seat)) for seat in in_order]

@@ -29,6 +29,7 @@ class Trace:
     win_shares: list[float] = field(default_factory=list)
     fault: Fault | None = None
     names: list[str] | None = None  # by seat, where not all are the match's strategies
+    number: int | None = None  # among a person's games, of which several may have one deal
 
     def note_ending(self, state: Any) -> None:
         """There is no result until the game is over."""
@@ -38,7 +39,8 @@ class Trace:
 
     @property
     def index(self) -> int:
-        return self.deal * self.match.rotations + self.rotation
+        usual = self.deal * self.match.rotations + self.rotation
+        return usual if self.number is None else self.number
 
     @property
     def seats(self) -> list[str]:
@@ -84,9 +86,9 @@ class Trace:
     def endings(self) -> list[tuple[int, str]]:
         """Each seat, from the first to the last, with how the game ended for it in words."""
         outcome, endings = self.match.setup.outcome, []
-        for seat, ahead_on in self._standings:
+        for seat, ahead_on, place in self._standings:
             words = _ending(outcome, seat, self.scores[seat], self.win_shares)
-            endings.append((seat, f"{words}, ahead on {ahead_on}" if ahead_on else words))
+            endings.append((seat, f"{words}, {place} on {ahead_on}" if ahead_on else words))
         return endings
 
     def _record(self, seat: int | None, **middle: Any) -> dict[str, Any]:

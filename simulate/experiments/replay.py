@@ -3,18 +3,23 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from simulate.core.errors import InputError
 from simulate.core.parsing import split_commas, whole_number
 from simulate.engine.folder import Folder
 from simulate.engine.pools import interruptibly
+from simulate.engine.position_codec import PositionCodec
 from simulate.engine.recording import record_game
 from simulate.engine.trace import Trace
 from simulate.experiments.run import Run
+from simulate.experiments.seated import YOU, played_games
 from simulate.experiments.shared import execution
 from simulate.experiments.shared.command import MAX_GAMES, Command
+from simulate.experiments.shared.position_files import position_at, typed_position
 from simulate.experiments.shared.request import (
     GameName,
     GameOptions,
@@ -29,7 +34,7 @@ from simulate.experiments.shared.saved import rebuilt, require_same_play
 Index = int | str | range
 
 
-def _ranges(indexes: Sequence[Index], games: int) -> list[range]:
+def _chosen(indexes: Sequence[Index], games: int, only_one: bool) -> Iterator[int]:
     ranges = [index for index in indexes if isinstance(index, range)]
     texts = [str(index) for index in indexes if not isinstance(index, range)]
     for text in split_commas(",".join(texts)):
@@ -48,52 +53,83 @@ def _ranges(indexes: Sequence[Index], games: int) -> list[range]:
         whole_number("A game's index", end, 0, games - 1)
     if not ranges:
         raise InputError("Give the index of a game, like 17 or 0-199.")
-    return ranges
+    if only_one and sum(map(len, ranges)) > 1:
+        raise InputError("Give the index of one game, not several.")
+    return chain.from_iterable(ranges)
 
 
 def opened_run(
     folder: Folder, command: str, indexes: Sequence[Index], only_one: bool = False
 ) -> tuple[Command, Iterator[Trace]]:
     manifest, progress = folder.read_manifest(), folder.read_progress()
-    if (
-        manifest["command"] == LIVE_GAMES
-        or not execution.command_class(manifest["command"]).can_replay
-    ):
+    if not execution.command_class(manifest["command"]).can_replay:
         raise InputError(
             f"{command} shows the games of a run, and this is a {manifest['command']}. "
             "`pomsim trace` shows one game of any line-up."
         )
     run = rebuilt(folder, manifest)
     match = run.matches[0]
-    ranges = _ranges(indexes, run.replayable_games(progress))
-    if only_one and sum(map(len, ranges)) > 1:
-        raise InputError("Give the index of one game, not several.")
+    chosen = _chosen(indexes, run.replayable_games(progress), only_one)
     interruptibly(run.compile)
     require_same_play(run, manifest, progress, folder)
-    chosen = (index for numbers in ranges for index in numbers)
     return run, (record_game(match, *divmod(index, match.rotations)) for index in chosen)
 
 
-def replays(
-    folder: str | os.PathLike[str], indexes: Sequence[Index], only_one: bool = False
+def _traces(
+    path: str | os.PathLike[str], indexes: Sequence[Index], only_one: bool
 ) -> Iterator[Trace]:
+    folder = Folder(Path(path))
+    if folder.read_manifest()["command"] != LIVE_GAMES:
+        yield from opened_run(folder, "replay", indexes, only_one)[1]
+        return
+    seated, games = played_games(folder)
+    for number in _chosen(indexes, len(games), only_one):
+        yield replace(seated.replayed(games[number], folder).trace, number=number)
+
+
+def _is_still_played(trace: Trace) -> bool:
+    """By a person, who must not be shown the others' cards."""
+    return trace.number is not None and not trace.states[-1].over
+
+
+def replays(folder: str | os.PathLike[str], indexes: Sequence[Index]) -> Iterator[Trace]:
     """As `replay`, one game at a time. A game in which a strategy failed carries its fault."""
-    yield from opened_run(Folder(Path(folder)), "replay", indexes, only_one)[1]
+    for trace in _traces(folder, indexes, only_one=False):
+        if _is_still_played(trace):
+            raise InputError(f"Game {trace.number} of {folder} has not been finished.")
+        yield trace
+
+
+def replayed_position(
+    folder: str | os.PathLike[str], indexes: Sequence[Index], step: object
+) -> dict[str, Any]:
+    """Before a step of one game. Of an unfinished one, a person gets only their own positions."""
+    (trace,) = _traces(folder, indexes, only_one=True)
+    if not _is_still_played(trace):
+        return position_at(trace, step)
+    state = trace.states[whole_number("The step", step, 0, len(trace.actions))]
+    if trace.seats[state.seat] != YOU:
+        raise InputError(
+            f"Game {trace.number} of {folder} has not been finished, and step {step} would show "
+            f"what seat {state.seat} sees. Give a step of your own."
+        )
+    setup = trace.match.setup
+    return typed_position(PositionCodec(setup.usual or setup), state)
 
 
 def replay(folder: str | os.PathLike[str], *indexes: Index) -> list[Trace]:
-    """Play games of a saved `run` again, from its seed and its saved source.
+    """Play games of a saved `run` or `play` again, from its seed and its saved source.
 
     Args:
-        folder: The run's folder.
+        folder: The folder.
         *indexes: The games: numbers, ranges, or text such as `"0-199"`.
 
     Returns:
         A trace of each game, with `as_text(seat=None)` and `as_json(seat=None)`.
 
     Raises:
-        InputError: The folder is not of a `run`, an index is out of range, or the code has changed
-            so that it plays other games.
+        InputError: The folder is of another command, an index is out of range, a game of `play` is
+            unfinished, or the code has changed so that it plays other games.
     """
     return list(replays(folder, indexes))
 

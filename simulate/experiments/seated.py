@@ -62,6 +62,14 @@ class _SavedGame:
     first_replaced: int | None = None  # see `Stepwise`
 
 
+def played_games(folder: Folder) -> tuple[Seated, list[dict[str, Any]]]:
+    """The table and the games of a folder of `play`."""
+    manifest = folder.read_manifest()
+    folder.require_unedited(manifest)
+    seated = Seated(Request.from_manifest(manifest, folder.read_sources(manifest)))
+    return seated, read_games(folder)["games"]
+
+
 def read_games(folder: Folder) -> dict[str, Any]:
     from pydantic import TypeAdapter
 

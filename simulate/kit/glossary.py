@@ -14,7 +14,8 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import Any
 
-from simulate.core.game import Setup
+from simulate.compiler.reach import globals_read, reach
+from simulate.core.game import GameSpec, Setup
 from simulate.kit.actions import Values
 from simulate.kit.cards import Cards
 from simulate.kit.fields import Array
@@ -22,6 +23,7 @@ from simulate.kit.names import SEATS, names_of
 
 Glossary = dict[str, Any]
 _FOR_TOOLS = re.compile(r"#\s*(noqa|type:|fmt:|isort:|pylint:|pyright:|TODO|FIXME).*")
+_LABEL = re.compile(r'["“]([^"”]+)["”](?::\s*(.*))?')
 
 
 def glossary_of(setup: Setup) -> Glossary:
@@ -32,8 +34,11 @@ def glossary_of(setup: Setup) -> Glossary:
         module = one.source.module
         meanings |= _meanings("".join(linecache.getlines(module.get("__file__") or "", module)))
     shown = (field["name"] for field in setup.layout.get("fields", ()))
+    fields = {name: meanings[False, name] for name in shown if (False, name) in meanings}
+    labelled = {name: found for name, text in fields.items() if (found := _LABEL.fullmatch(text))}
     return {
-        "fields": {name: meanings[False, name] for name in shown if (False, name) in meanings},
+        "fields": fields | {name: found[2] or "" for name, found in labelled.items()},
+        "labels": {name: found[1] for name, found in labelled.items()},
         "actions": {
             kind.name: {
                 "meaning": meanings.get((True, kind.name), ""),
@@ -41,9 +46,27 @@ def glossary_of(setup: Setup) -> Glossary:
             }
             for kind in game.actions.stretches
         },
-        "cards": _counted_cards(setup),
+        "cards": (counted := _counted_cards(setup)),
+        "only_for_setup": _only_for_setup(game, [*setup.layout.get("cards", ()), *counted]),
         **_written_numbers(setup),
     }
+
+
+def _only_for_setup(game: GameSpec, decks: list[list[dict[str, Any]]]) -> list[str]:
+    """The attributes of cards that nothing reads once play has begun."""
+    attributes = {attribute for cards in decks for card in cards for attribute in card}
+    return sorted(attributes and attributes & _read_only_by_setup(game))
+
+
+@lru_cache(maxsize=16)
+def _read_only_by_setup(game: GameSpec) -> frozenset[str]:
+    early, late = set[str](), set[str]()
+    for role, hook in game.source.functions.items():
+        for function in reach(hook, into_libraries=False).functions:
+            (early if role == "setup" else late).update(
+                globals_read(function.__code__, "LOAD_ATTR")
+            )
+    return frozenset(early - late)
 
 
 def _written_numbers(setup: Setup) -> Glossary:

@@ -52,7 +52,7 @@ Mood = Names("dead_calm", "wild")
 
 class Table(State):
     box = zone(CARDS, full=True)
-    mood = choice(Mood)  # how the wind blows  # noqa
+    mood = choice(Mood)  # "the weather": how the wind blows  # noqa
     hand = private(zone(CARDS))
     laid = per_seat(choice(CARDS, empty=True))
     loot = hidden(per_seat(zone(CARDS)))

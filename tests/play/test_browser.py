@@ -63,7 +63,8 @@ def test_keys_undo_hint_rules_reload_and_review(visit, monkeypatch):
     assert (
         page.wait_for_selector(".play-best", timeout=120_000).get_attribute("data-move") == "drop 4"
     )
-    assert "If ismcts:simulations=20 plays on" in page.inner_text("body")
+    shown = page.inner_text("body")
+    assert "If a computer search plays on" in shown and "ismcts" not in shown
     page.get_by_role("button", name="Rules").click()
     assert "four discs in a line" in page.inner_text("dialog")
     page.keyboard.press("Escape")

@@ -11,6 +11,7 @@ import simulate
 from reports.play.menu import Menu
 from reports.play.terminal import play_in_terminal
 from simulate import InputError, StrategyError
+from simulate.engine.wording import legal_actions
 from tests.live import relay
 
 
@@ -170,17 +171,38 @@ def test_a_typed_number_is_never_another_move_than_the_one_that_it_names(typing)
 def test_the_terminal_tells_of_tricks_cards_and_stakes_and_asks_before_a_new_game(typing):
     game = simulate.play("hearts", "random", seat=0, seed=2)
     shown = typing(game, *"1111", "new", "no")
-    assert "2C, QC, 6D and 5C go from the trick to seat 3’s taken cards." in shown
+    assert "2♣, Q♣, 6♦ and 5♣ go from the trick to seat 3’s taken cards." in shown
+    assert "hearts may be led: no" in shown and "10♦" in shown and "TD" not in shown
+    menu = Menu({"play TD": "play 10♦", "play TC": "play 10♣"})
+    assert {menu.meant(typed) for typed in ("10c", "play 10♣", "Play 10C")} == {"play TC"}
     assert "This game is not finished" in shown and game.number == 0
     typing(game, "new", "yes")
     assert game.number == 1
     shown = typing(
         simulate.play("deck_builder", "random", seat=0, seed=2, rules={"mill.cost": 3}), "cards"
     )
-    assert "buy Mill type Action, cost 3, draw 3. Draw three cards." in shown
-    assert "Manor: type Land, cost 8, points 6." in shown
+    assert "buy Mill type Action, cost 3. Draw three cards." in shown
+    assert "Manor: type Land, cost 8. Six points." in shown
+    assert "start 7" not in shown and "per ten" not in shown
     game = simulate.play("pompom", "random", seat=0, seed=2)
     assert "asks for a new row" in typing(game, "Draw from the pile", *30 * "1")
+
+
+def test_replay_takes_saved_games_and_keeps_the_secrets_of_an_unfinished_one(command, here):
+    with simulate.play("goofspiel", "random", seat=0, seed=1, out="saved") as game:
+        finish(game)
+        ended = game.trace
+        game.same_deal()
+        game.move("bid 7")
+    for number, trace, step in ((0, ended, 5), (1, game.trace, 2)):
+        text = command("replay", "saved", number, "--position", step).stdout
+        (here / "p.toml").write_text(text, "utf-8")
+        position = simulate.Position.read("goofspiel", "p.toml")
+        assert position.legal == [*legal_actions(game.setup, trace.states[step])]
+    assert simulate.replay("saved", 0)[0].as_text() == ended.as_text()
+    assert command("replay", "saved", 0, "--html").stdout.strip().endswith("replay-0.html")
+    for words in ([], ["--position", 1]):
+        assert "has not been finished" in command("replay", "saved", 1, *words, status=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import pytest
 
 import simulate
 from reports.play import server
+from reports.play.progress import Progress
 from reports.play.state import page_state
 from simulate import InputError, Rng
 from simulate.engine.position_codec import PositionCodec
@@ -103,19 +104,24 @@ def test_the_games_of_a_hint_are_counted_for_this_page_alone(site, monkeypatch):
     monkeypatch.setattr("simulate.experiments.advise.EFFORT", 10_000)
     game, _, post = site
     monkeypatch.setattr(game, "_judge", lambda: "random")
-    assert post("progress").json == {"words": ""}
+    assert post("progress").json == {"words": "", "part": None}
     assert "That computer player takes over every seat" in post("hint").json["hint"]["sentences"][1]
     assert re.fullmatch(r"Games tried so far: [\d,]+", post("progress").json["words"])
     assert post("progress", {"X-Pomsim-Key": "another"}).status_code == 403
 
 
-def test_a_review_outlasts_the_server(here, monkeypatch):
+def test_a_review_can_be_cancelled_and_outlasts_the_server(here, monkeypatch):
     monkeypatch.setattr("simulate.experiments.review.experiment._MOST_WORLDS", 20)
     with simulate.play("pig", "hold_at", rules={"goal": 20}, seed=1, out="saved") as game:
         while not game.over:
             game.move(game.legal[-1])
         client = server.app_for(game, threads=1).test_client()
         headers = {"X-Pomsim-Key": data_of(client.get("/").text)["key"]}
+        with monkeypatch.context() as patch:
+            patch.setattr(game, "_judge", lambda: "hold_at")  # so that it is not solved at once
+            patch.setattr(Progress, "part_done", lambda *_: client.post("/cancel", headers=headers))
+            stopped = client.post("/review", json={"version": game.version}, headers=headers)
+        assert stopped.json == {"is_cancelled": True}
         asked = client.post("/review", json={"version": game.version}, headers=headers)
         page = client.get(asked.json["address"]).text
     with simulate.play("pig", "hold_at", rules={"goal": 20}, seed=1, out="saved") as game:

@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import re
 import threading
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 import simulate
 from reports.viewer.markup import replay_page
 from simulate.core.listener import listener
+from simulate.engine.pools import interruptibly
 from tests.browsing import barriers
 from tests.kit.knowing import HEADER
 from tests.play.conftest import SETTLED, YOURS, click, offered, play_until
@@ -28,10 +30,19 @@ def test_a_finished_trick_stays_in_sight_and_in_the_log(visit):
     page, steps = visit(game, 390), game.trace.as_json()["steps"]
     trick = [step["action"].split()[1] for step in steps[-4:]]
     shown = page.locator("[data-part=trick]")
-    assert shown.locator("li b:first-child").all_inner_texts() == trick
+    ranks = [card[0].replace("T", "10") for card in trick]
+    assert shown.locator("li b:first-child").all_inner_texts() == ranks
+    players = ["you" if step["seat"] == 1 else f"seat {step['seat']}" for step in steps[-4:]]
+    assert shown.locator(".fields-player").all_inner_texts() == players
+    assert not page.locator("[data-part=deck], [data-part=passed]").count()
+    table = page.inner_text(".replay-stage")
+    assert "Hearts may be led" in table and "Broken" not in table
+    assert not re.search(r"\b[2-9TJQKA][CDHS]\b", page.inner_text("main"))
     assert "Just gone to your taken cards" in shown.inner_text()
     log = page.locator(".play-log li")
-    assert f"{trick[2]} and {trick[3]} go from the trick to your" in log.first.inner_text()
+    assert re.search(
+        f"{ranks[2]}. and {ranks[3]}. go from the trick to your", log.first.inner_text()
+    )
     assert log.first.get_attribute("value") == str(len(steps) - 1)
     assert log.last.inner_text().endswith("Passing: right.")
     assert "Known to have" in page.inner_text(".replay-seat[data-seat='0']")
@@ -132,6 +143,28 @@ def test_the_mark_of_the_last_move_leaves_a_legal_squares_mark_clear(visit):
     x, half = page.locator(f"[data-marked={square}] rect").first.evaluate(edges)
     inner_x, inner_half = page.locator(f"[data-square={square}] .play-ring").evaluate(edges)
     assert x + half <= inner_x - inner_half
+    dots = page.locator(f"[data-square={square}] circle.pompeji-spaces")
+    boxes = dots.evaluate_all(
+        "dots => dots.map((d) => d.getBBox()).map((b) => [b.y, b.x + b.width])"
+    )
+    frame = inner_x + inner_half
+    assert boxes and all(frame < top and right < 48 - frame for top, right in boxes)
+
+
+def test_a_hand_lies_above_the_supply_and_cards_show_what_a_player_needs(visit):
+    game = simulate.play("deck_builder", "money:mills=1", seat=0, seed=2)
+    while not game.legal[0].startswith("play"):
+        game.move("buy Mill" if "buy Mill" in game.legal else "done")
+    page = visit(game, 390)
+    hand = page.locator(".fields-hand").bounding_box()
+    assert hand["y"] + hand["height"] < min(
+        700, page.locator("[data-part=supply]").bounding_box()["y"]
+    )
+    assert page.locator('.fields-hand [data-move="play Mill"]').count()
+    shown = page.inner_text("main")
+    assert "Seat 1 (money)" in shown and not re.search("mills=|start 7|per ten|draw 3", shown)
+    page.locator("[data-part=supply] [data-card=Orchard]").click()
+    assert "per ten 1" in page.get_by_role("dialog").inner_text()
 
 
 def test_a_hint_says_that_moves_are_equal_and_leaves_a_phones_table_in_sight(visit, write):
@@ -150,20 +183,27 @@ def test_a_hint_says_that_moves_are_equal_and_leaves_a_phones_table_in_sight(vis
     assert not barriers(page)
 
 
-def test_a_page_that_waits_says_how_far_the_work_has_come(visit, write, monkeypatch):
+def test_a_page_that_waits_says_how_far_the_work_has_come_and_can_stop_it(
+    visit, write, monkeypatch
+):
     game = simulate.play(write(GEMS, "gems.py", HEADER), "grasping", seat=0)
-    hint, is_seen = game.hint, threading.Event()
+    hint, may_end = game.hint, threading.Event()
 
     def slow_hint(**options):
         listener().progress(12_345, None)
-        is_seen.wait(60)
+        listener().part_done(0.25)
+        interruptibly(lambda: may_end.wait(60))
         return hint(**options)
 
     monkeypatch.setattr(game, "hint", slow_hint)
     page = visit(game)
     page.get_by_role("button", name="Hint").click()
     page.get_by_text("Games tried so far: 12,345").wait_for()
-    is_seen.set()
+    assert page.get_by_role("progressbar").get_attribute("value") == "0.25"
+    page.get_by_role("button", name="Cancel").click()
+    page.get_by_text("The hint was cancelled.").wait_for()
+    may_end.set()
+    page.get_by_role("button", name="Hint").click()
     page.wait_for_selector(".play-hint table")
     assert page.inner_text(".play-message") == "“pick up star” is best."
 

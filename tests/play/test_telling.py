@@ -8,9 +8,10 @@ import simulate
 from reports.commands import story_of
 from reports.commands.advise import hint_in_brief
 from reports.commands.review.mistakes import Mistake
+from reports.names import renamed, seat_names
 from reports.play.choices import choices_of, prompt_of, teller_of
 from reports.play.rules import how_it_is_won, rules_of
-from reports.telling.faces import descriptions
+from reports.telling.faces import descriptions, faces_of
 from reports.telling.moves import MoveReader
 from reports.telling.recordings import told_steps
 from simulate.kit.glossary import glossary_of
@@ -41,7 +42,11 @@ def test_each_trick_is_shown_whole_with_who_took_it():
         pile = f"seat {taker}’s taken cards" if taker else "your taken cards"
         trick = cards[step - 3 : step + 1]
         assert told[step]["cleared"] == {"trick": {"cards": trick, "to": pile}}
-        sentence = "{}, {}, {} and {} go from the trick to {}.".format(*trick, pile)
+        assert told[step]["laid_by"] == {"trick": [s.seat for s in states[step - 3 : step + 1]]}
+        titles = (
+            card.translate(str.maketrans("CDHS", "♣♦♥♠")).replace("T", "10") for card in trick
+        )
+        sentence = "{}, {}, {} and {} go from the trick to {}.".format(*titles, pile)
         assert told[step]["changes"][0] == sentence
 
 
@@ -49,10 +54,11 @@ def test_it_says_which_way_the_cards_are_passed():
     told = told_of(hearts())
     assert told[0]["changes"] == ["Passing: right."]
     assert told[12]["changes"][:2] == [
-        "8C, 3D and 7D go from your passed cards to seat 3’s hand.",
-        "KD, TD and 6D go to your hand.",
+        "8♣, 3♦ and 7♦ go from your passed cards to seat 3’s hand.",
+        "K♦, 10♦ and 6♦ go to your hand.",
     ]
-    assert told[4] == {"move": "pass a card", "changes": [], "cleared": {}}
+    assert (told[4]["move"], told[4]["changes"], told[4]["cleared"]) == ("pass a card", [], {})
+    assert told[4]["idle"] == ["deck", "trick", "taken"] and told[-1]["idle"] == ["deck", "passed"]
 
 
 def test_a_users_game_is_told_in_its_authors_words(write):
@@ -76,7 +82,7 @@ def test_a_users_game_is_told_in_its_authors_words(write):
     assert MoveReader(glossary).read("pay_up -1").words == "pay up -1 coins"
     game.move("Red Hen")
     opening, _, taken, _ = told_of(game)
-    assert opening["changes"] == ["Mood: dead calm."]
+    assert opening["changes"] == ["The weather: dead calm."] and "box" in opening["idle"]
     assert taken["cleared"]["laid 1"]["cards"] == ["Red Hen"] and len(taken["cleared"]) == 2
     assert taken["changes"][-1] == "Seat 0’s tricks won: 0 → 1."
 
@@ -161,6 +167,33 @@ def test_a_cards_text_is_followed_by_the_numbers_that_a_rule_has_changed(write):
         "The cost of mill: 1",
         "mill.cost=1",
     ) in rules_of(simulate.play("shop.py", "random", rules={"mill.cost": 1}).setup).options
+
+
+@pytest.mark.parametrize(
+    ("texts", "facts"),
+    [
+        (["Draw 2 cards, and a shield.", "Draw three cards at once."], ["cost 2"]),
+        (["Draw 2 cards, and a shield.", "Draw four cards at once."], None),
+        (["A stout oak by the water.", "A mill on the far hill."], None),
+    ],
+)
+def test_a_face_leaves_out_only_the_numbers_that_every_text_gives(texts, facts):
+    oak = {"name": "oak", "cost": 2, "draw": 2, "shield": 1, "start": 4, "text": texts[0]}
+    mill = {"name": "mill", "cost": 3, "draw": 3, "text": texts[1]}
+    face, _ = faces_of([oak, mill], {"only_for_setup": ["start"]})
+    assert face.facts == (facts or ["cost 2", "draw 2", "shield 1", "start 4"])
+
+
+@pytest.mark.parametrize(
+    ("rivals", "shown"),
+    [
+        (["ismcts:rollout=money", "money:mills=2"], ["computer", "money"]),
+        (["money:mills=1", "money:mills=2"], ["money:mills=1", "money:mills=2"]),
+    ],
+)
+def test_rivals_lose_the_parameters_that_do_not_tell_them_apart(rivals, shown):
+    assert renamed(rivals, seat_names(["you", *rivals])) == shown
+    assert not seat_names(rivals)
 
 
 @pytest.mark.parametrize(("sparkle", "state"), [(True, "In force"), (False, "Not in force")])

@@ -2,15 +2,22 @@
 
 import json
 
+import numpy as np
 import pytest
 
 import simulate
 from reports.commands import story_of
+from simulate.core.listener import Listener
+from simulate.engine import forks
 from simulate.experiments.advise import EFFORT, Advise
+from simulate.experiments.review.economy import Economy, economy_for
+from simulate.experiments.review.findings import Decision
 from simulate.experiments.shared.execution import execute
 from simulate.experiments.shared.request import Request
 from simulate.kit import Actions, Game, State, action, number, option, private
 from tests.conftest import covers, without_timing
+from tests.kit.knowing import HEADER
+from tests.play.games import DUEL
 from tests.solved import file_of
 
 NIM = file_of("nim")
@@ -49,6 +56,7 @@ def cliff(scores_early=True):
 
     class Path(State):
         length = option(60, 2, 99, "steps to a draw")
+        edge = option(0, 0, 99, "the last step at which one may lean")
         secret = private(number(0, 1))
         walked = number(0, 99)
         is_leaning: bool
@@ -66,7 +74,7 @@ def cliff(scores_early=True):
     @game.legal
     def legal(view, allow):
         allow(Do.walk)
-        allow(Do.lean, when=view.walked == 0)
+        allow(Do.lean, when=view.walked <= view.edge)
         allow(Do.push, when=view.is_leaning)
 
     @game.apply
@@ -90,7 +98,8 @@ def test_a_move_that_loses_at_once_is_worth_nothing(command, here):
     told = command("advise", NIM, "p.toml", "--games", 50, "--out", "a").stdout
     summary = json.loads((here / "a" / "summary.json").read_text())
     assert values(summary) == {move: move == "take 2 5" for move in values(summary)}
-    assert f"With {judge(summary)} playing on" in told and "hold for a search" in told
+    assert "With a computer search playing on" in told and "hold for a search" in told
+    assert told.count(judge(summary)) == 1
     at_random = simulate.advise(NIM, HEAPS, player="random", seed=1)
     assert judge(at_random) == "random" and values(at_random)["take 1 2"] > 0.3
 
@@ -141,17 +150,45 @@ def test_a_games_own_strategy_judges_unless_search_beats_it(pushes, beaten, writ
     assert values(result) == {"walk": 0.5, "lean": 0}
 
 
-def test_a_long_review_in_plain_python_keeps_to_its_last_steps(write, monkeypatch):
+def test_a_long_review_in_plain_python_covers_the_whole_game(write, monkeypatch):
     monkeypatch.setattr("simulate.experiments.review.experiment._EFFORTS", (0, 0.1, 0.1, 0.2, 0.1))
-    game = simulate.play(write(WITH_A_WALKER.format(pushes=True)), "walker", seat=0, seed=1)
+    table = write(WITH_A_WALKER.format(pushes=True)), "walker"
+    game, parts = simulate.play(*table, seat=0, seed=1, rules={"edge": 99}), []
     while not game.over:
         game.move("walk")
+    monkeypatch.setattr(Listener, "part_done", lambda _, part: parts.append(part))
     review = game.review("walker", seed=1)
-    assert 40 < review["first_step"] == review["chances"][0]["step"] - review["first_step"] % 2 < 59
+    steps = sorted({row["step"] for row in review["chances"]})
+    assert steps[0] == 0 and steps[-1] > 40 and len({*np.diff(steps)}) == 1
+    assert sorted(steps + review["skipped"]) == list(range(0, 60, 2))
     assert review["decisions"] < 4000  # to play on once from each step would take 1,830
-    assert f"from step {review['first_step']} on were judged" in " ".join(
-        story_of(review.summary).findings
-    )
+    assert review["accounts"][0]["other_moves"] is None
+    told = " ".join(story_of(review.summary).findings)
+    assert f"To judge all 30 decisions would take too long, so {len(steps)} were" in told
+    assert parts == sorted(parts) and parts[0] == 0 and 0.79 < parts[-1] <= 1
+
+
+@pytest.mark.parametrize(
+    ("effort", "economy"),
+    [(160, Economy()), (80, Economy(False, 8)), (40, Economy(False, 4)), (20, Economy(False, 2))],
+)
+def test_a_review_saves_on_all_else_before_it_leaves_a_decision_out(effort, economy):
+    decision = Decision({"step": 0, "seat": 0}, {"a": 0, "b": 1}, 0, True, False, None)
+    assert economy_for([(decision, 15)], 15, effort) == economy
+
+
+def test_play_outs_that_spare_the_ledgers_are_the_same_games(write, monkeypatch):
+    position = simulate.Position(write(DUEL, "duel.py", HEADER), seed=1)
+    run_forks, needs = forks.run_forks, set()
+
+    def followed(match, kernel, trials, start, stop):
+        needs.add(trials.needs_knowledge)
+        trials.needs_knowledge = True
+        return run_forks(match, kernel, trials, start, stop)
+
+    spared = position.advise("random", games=30, seed=1)["actions"]
+    monkeypatch.setattr(forks, "run_forks", followed)
+    assert position.advise("random", games=30, seed=1)["actions"] == spared and needs == {False}
 
 
 def test_a_saved_run_that_names_no_player_goes_on_at_random(here):

@@ -8,25 +8,27 @@ import simulate
 from tests.reports.test_any_game import page_of
 from tests.reports.test_sentences import ODDITIES
 
-TIE_BREAK, HEAD_START = "ahead on the tie-break", "ahead on its head start"
+FIRST, SECOND, THIRD = (f"{place} on the tie-break" for place in ("first", "second", "third"))
+HEAD_START = "first on its head start"
+NOTE = r"\w+ on (?:the tie-break|its head start)"
 
 
 def listed_in_text(trace):
     lines = trace.as_text().splitlines()[-len(trace.seats) :]
-    return [(int(line.split()[1]), "".join(re.findall("ahead on .*", line))) for line in lines]
+    return [(int(line.split()[1]), "".join(re.findall(NOTE, line))) for line in lines]
 
 
 @pytest.mark.parametrize(
     ("game", "lineup", "rules", "expected"),
     [
-        ("late", "low high low low", {}, [(1, ""), (3, TIE_BREAK), (2, TIE_BREAK), (0, "")]),
+        ("late", "low high low low", {}, [(1, ""), (3, SECOND), (2, THIRD), (0, "")]),
         (
             "late",
             "high high low low",
             {"start_points": "0.5/0/0/0"},
-            [(0, HEAD_START), (1, ""), (3, TIE_BREAK), (2, "")],
+            [(0, HEAD_START), (1, ""), (3, THIRD), (2, "")],
         ),
-        ("pairs", "high low low high", {}, [(3, TIE_BREAK), (1, TIE_BREAK), (0, ""), (2, "")]),
+        ("pairs", "high low low high", {}, [(3, FIRST), (1, FIRST), (0, ""), (2, "")]),
         ("picks", "low high high", {}, [(1, ""), (2, ""), (0, "")]),
     ],
 )
@@ -36,7 +38,7 @@ def test_the_viewer_and_the_text_follow_the_tie_break(open_page, game, lineup, r
     page = open_page(page_of(trace))
     page.keyboard.press("End")
     shown = [
-        (int(row.get_attribute("data-seat")), "".join(re.findall("ahead on .*", row.inner_text())))
+        (int(row.get_attribute("data-seat")), "".join(re.findall(NOTE, row.inner_text())))
         for row in page.locator(".replay-result li").all()
     ]
     assert shown == expected

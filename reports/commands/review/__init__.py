@@ -6,15 +6,17 @@ from typing import Any
 from reports.aims import Aim, aim_of
 from reports.certainty import labelled
 from reports.commands.advise import (
+    caveats,
     is_proven,
+    judge_of,
     loss_heading,
     loss_unit,
-    meaning_of_level,
     value_in_words,
     whose_play,
 )
 from reports.commands.advise import played_by as played_by
-from reports.commands.review.mistakes import YOU, Mistake
+from reports.commands.review.mistakes import Mistake
+from reports.names import YOU
 from reports.story import Section, Story, Summary
 from reports.tables import Column, Row, Table
 from reports.wording import capitalised, counted, listed
@@ -66,11 +68,10 @@ def _effect(what: str, estimate: Estimate, aim: Aim) -> str:
 def _moves_and_luck(summary: Summary, row: Row, aim: Aim) -> list[str]:
     who = _who(summary, row["seat"])
     start = f"{who} began with {value_in_words(aim, row['start'])}"
-    if summary.get("first_step"):
-        start = f"Where the review starts, {who.lower()} had {value_in_words(aim, row['start'])}"
     whose = "your" if row["name"] == YOU else "its"
-    strategy = summary["strategies"][0]["name"]
+    strategy = judge_of(summary)
     rest = ["the others' moves"] if row["other_moves"] is None and summary["players"] > 1 else []
+    rest += ["the moves that were not judged"] if summary.get("skipped") else []
     rest.append("any luck" if _has_chance(summary) else "the errors of the estimates")
     own = f"Added up over the game, {whose} own moves, beside what {strategy} would have chosen,"
     parts = {
@@ -90,10 +91,11 @@ def _moves_and_luck(summary: Summary, row: Row, aim: Aim) -> list[str]:
 def _extent(summary: Summary) -> list[str]:
     """Which steps were left out, and which were solved. An older result has neither."""
     sentences = []
-    if step := summary.get("first_step"):
+    if skipped := len(summary.get("skipped", ())):
+        judged = sum(row["decisions"] for row in summary["accounts"])
         sentences.append(
-            f"Only the moves from step {step} on were judged, as the earlier ones would take too "
-            "long. With --games 8 all are, however long it takes."
+            f"To judge all {judged + skipped:,} decisions would take too long, so {judged:,} were, "
+            "from all over the game. With --games 8 all are, however long it takes."
         )
     if summary.get("solved_from") is not None and not is_proven(summary):
         step = summary["solved_from"]
@@ -162,7 +164,7 @@ def _reasons_section(summary: Summary) -> Section:
 
 
 def _accounts_section(summary: Summary, aim: Aim) -> Section:
-    table, strategy = _moves_and_luck_table(summary, aim), summary["strategies"][0]["name"]
+    table, strategy = _moves_and_luck_table(summary, aim), judge_of(summary)
     caption = (
         f"A move counts for what it changed against the choice of {strategy} in its place. The "
         "rest of the way from the seat's first decision to its result is "
@@ -185,8 +187,7 @@ def build_story(summary: Summary) -> Story:
         findings += _moves_and_luck(summary, winners[0], aim)
     findings += whose_play(summary)
     tables = [table for section in sections for table in section.tables]
-    certainty = meaning_of_level(summary)
-    return Story(findings, sections, tables, topic="a game reviewed", certainty=certainty)
+    return Story(findings, sections, tables, topic="a game reviewed") + caveats(summary)
 
 
 def _note(row: Row, mistake: Mistake) -> dict[str, Any]:

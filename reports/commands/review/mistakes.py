@@ -5,6 +5,7 @@ from typing import Any
 
 from reports.aims import aim_of
 from reports.commands.advise import loss_unit, value_noun
+from reports.names import YOU
 from reports.story import Summary
 from reports.tables import Row
 from reports.telling.teller import Teller
@@ -12,7 +13,6 @@ from reports.units import FINE_AMOUNT
 from reports.wording import spaced
 from simulate.core.shell import command_text
 
-YOU = "you"
 _NO_REASON = "No score or metric clearly differs, so any gain lies in how the game goes on."
 _MOST_EFFECTS, _MOST_MEASURES = 3, 3
 

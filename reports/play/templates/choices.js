@@ -68,7 +68,7 @@ function offerChoices(bar, choices, { targetsOf, prompt }, onMove) {
   if (far.length <= MOST_FAR_MOVES) loose.unshift(...far);
 
   function showAll() {
-    const task = verbs.size > 0 && `Pick what is marked in blue, to ${[...verbs].join(" or ")}. `;
+    const task = verbs.size > 0 && `Pick what is marked in blue${prompt ? "" : `, to ${[...verbs].join(" or ")}`}. `;
     const listed = loose.length > MOST_BUTTONS ? html("div", { class: "play-many" }, buttons(loose)) : buttons(loose);
     bar.replaceChildren(html("p", {}, html("b", {}, "Your move."), " ", task, prompt), ...[listed].flat());
   }

@@ -19,8 +19,8 @@ function connection(key, layout, onSilence) {
     body: JSON.stringify(body),
   });
 
-  // In words, how far the request that is under way has come.
-  const progress = () => post("progress", {}).then((response) => response.json()).then(({ words }) => words, () => "");
+  // How far the request that is under way has come. The order "cancel" also stops it.
+  const progress = (order) => post(order, {}).then((response) => response.json()).catch(() => ({}));
 
   async function askOnce(order, state, details) {
     const response = await post(order, { version: state.version, ...details });

@@ -2,7 +2,7 @@
 
 const LINGER = 2.5; // how many times longer a table that has just been cleared stays
 const PROGRESS_EVERY = 1000; // milliseconds
-const WAITS = { hint: "Thinking…", review: "Reviewing the game, which can take a few minutes…" };
+const WAITS = { hint: "Thinking…", review: "Reviewing the game, which takes up to about a minute…" };
 
 function framesSoFar({ recording, told }) {
   const frames = [{ recording, scene: recording.scene, told: told[0] }];
@@ -120,10 +120,22 @@ function startPlay({ key, layout, state }) {
   }
 
   // A screen reader is spared the count, which changes all the time. Gives the timer.
-  function showProgress(words) {
-    const count = html("span", { "aria-hidden": "true" });
-    tell(words, " ", count);
-    return setInterval(async () => (count.textContent = await server.progress()), PROGRESS_EVERY);
+  function showProgress(task) {
+    const [count, meter] = [html("span", { "aria-hidden": "true" }), html("progress", { "aria-label": "Work done" })];
+    let order = "progress";
+    async function update() {
+      const { words = "", part } = await server.progress(order);
+      count.textContent = words;
+      if (part) meter.value = part;
+    }
+    const cancel = plainButton("Cancel", () => {
+      order = "cancel"; // from now on, as the first could overtake the request that it is to stop
+      tell("Stopping…");
+      bar.focus({ preventScroll: true });
+      update();
+    });
+    tell(task, html("span", { class: "play-progress" }, meter, cancel, count));
+    return setInterval(update, PROGRESS_EVERY);
   }
 
   async function send(order, details) {
@@ -135,7 +147,7 @@ function startPlay({ key, layout, state }) {
     const answer = await server.ask(order, state, details);
     clearInterval(watch);
     isWaiting = false;
-    tell(answer.error ?? "");
+    tell(answer.is_cancelled ? `The ${order} was cancelled.` : (answer.error ?? ""));
     if (answer.state) take(answer.state, answer.isDone ? { move: frames.length, new: 0, again: 0 }[order] : undefined);
     if (answer.state && !answer.isDone) tell("The game had moved on in another window, so that was not played.");
     if (answer.hint) showHint(answer.hint);

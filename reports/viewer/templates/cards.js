@@ -25,22 +25,26 @@ function cardBack(changed) {
 
 const byName = (faces) => new Map(faces.map((face) => [face.name, face]));
 
-function faceOf({ name, values, facts, texts, correction, says_it_all: saysItAll }, isBrief) {
+// A sentence with each card's title in place of its name.
+const titled = (deck, text) => wordsOf(text.replace(/\w+/g, (word) => deck.get(word)?.title ?? word));
+
+function faceOf({ name, title: words, values, facts, texts, correction, says_it_all: saysItAll }, isBrief) {
   const line = (word) => html(suitOf(word) || word.length <= SHORT_TEXT ? "b" : "span", { class: "fields-large" }, SUITS[suitOf(word)] ?? word);
   if (saysItAll) return values.map((value) => line(String(value)));
-  // So, nearly, does the name of a playing card, such as "QS".
-  if (name.length <= SHORT_TEXT && values.some(suitOf) && !texts.length) return [name, values.find(suitOf)].map(line);
-  const title = html("b", { class: "fields-title" }, wordsOf(name));
+  // So, nearly, does the title of a playing card, such as "10♣".
+  if (words.length <= SHORT_TEXT && values.some(suitOf) && !texts.length) return [words.replace(/[♠♥♦♣]$/, ""), values.find(suitOf)].map(line);
+  const title = html("b", { class: "fields-title" }, words);
   if (isBrief) return title;
   const spans = facts.map((fact) => html("span", { class: /^(cost|price) /.test(fact) && "fields-price" }, fact));
   return [title, spans.length > 0 && html("p", {}, spans), texts.map((text) => html("i", {}, text)), Boolean(correction) && html("strong", { class: "fields-correction" }, correction)];
 }
 
 function cardFront(deck, name, changed, isBrief = false) {
-  const card = deck.get(name) ?? { name, values: [], facts: [], texts: [] };
+  const card = deck.get(name) ?? { name, title: wordsOf(name), values: [], facts: [], small_print: [], texts: [] };
   const look = classes("fields-card", changed && "replay-changed");
   const colour = [...card.values, name].map(colourNamed).find(Boolean);
-  const title = [wordsOf(name), ...card.facts, ...card.texts, card.correction].filter(Boolean).join("\n");
+  const numbers = card.small_print.length > 0 && `As its designer noted it: ${card.small_print.join(", ")}`;
+  const title = [card.title, ...card.facts, ...card.texts, card.correction, numbers].filter(Boolean).join("\n");
   return html("li", { class: look, "data-card": name, title, ...tinted(colour) }, faceOf(card, isBrief));
 }
 

@@ -51,10 +51,10 @@ function seatToken(recording, seat, text) {
     svg("text", { fill: inkOn(colour), "font-size": [14, 14, 11][String(text).length] ?? 8 }, text));
 }
 
+const seatSign = (recording, seat) => svg("svg", { viewBox: "-12 -12 24 24", "aria-hidden": true }, seatToken(recording, seat, ""));
+
 function seatName(recording, seat) {
-  return html("span", { class: "replay-name" },
-    svg("svg", { viewBox: "-12 -12 24 24", "aria-hidden": true }, seatToken(recording, seat, "")),
-    html("b", {}, `Seat ${seat}`), ` (${recording.seats[seat]})`);
+  return html("span", { class: "replay-name" }, seatSign(recording, seat), html("b", {}, `Seat ${seat}`), ` (${recording.seats[seat]})`);
 }
 
 const changesOf = ({ told }) => told?.changes ?? [];

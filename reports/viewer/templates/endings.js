@@ -25,13 +25,13 @@ function finalScores(frame, renderer) {
   const { outcome = HIGHEST_WINS, scores } = recording;
   const shares = outcome.aim === "score" ? scores.map(() => 0) : recording.win_shares;
   const standings = standingsOf(recording, shares);
-  return html("ul", { "aria-label": outcome.scored ? "Final scores" : "Result" }, standings.map(({ seat, ahead_on: aheadOn }) => {
+  return html("ul", { "aria-label": outcome.scored ? "Final scores" : "Result" }, standings.map(({ seat, ahead_on: aheadOn, place }) => {
     const ending = endingOf(outcome, seat, shares);
     return html("li", { "data-seat": seat, class: shares[seat] > 0 && "replay-winner" },
       seatName(recording, seat),
       ending !== "" && html("em", {}, ending),
       outcome.scored && html("strong", {}, signed(scores[seat])),
       html("small", {}, renderer.account(frame, seat)),
-      Boolean(aheadOn) && html("i", {}, `ahead on ${aheadOn}`));
+      Boolean(place && aheadOn) && html("i", {}, `${place} on ${aheadOn}`));
   }));
 }

@@ -16,6 +16,13 @@ function pieceOf(recording, seat) {
     seatToken(recording, seat, seat));
 }
 
+// The seat of the person who plays, if the game is shown as they saw it.
+const yourSeatIn = ({ seats, seen_by: seat }) => (seats[seat] === "you" ? seat : undefined);
+
+function playerTag(recording, seat) {
+  return html("small", { class: "fields-player", "data-laid-by": seat }, seatSign(recording, seat), seat === yourSeatIn(recording) ? "you" : `seat ${seat}`);
+}
+
 // Draws the values of one field. Each function takes a shape, its value, the value a step ago, and
 // the indexes that lead to it.
 function painterFor(layout, { recording, scene, told }, field) {
@@ -57,9 +64,11 @@ function painterFor(layout, { recording, scene, told }, field) {
   function zone(shape, cards, earlier, path) {
     const deck = byName(layout.cards[shape.cards]);
     const [cleared, known] = [told?.cleared?.[keyOf(path)], scene._known?.[keyOf(path)]];
-    return html("div", { "data-place": keyOf(path) },
-      cleared ? clearedZone(deck, cleared) : zoneOf(deck, cards, earlier, isConcealed, isAside),
-      Boolean(known) && html("p", { class: "fields-known" }, `Known to have ${wordsOf(known.text)}`));
+    const drawn = cleared ? clearedZone(deck, cleared) : zoneOf(deck, cards, earlier, isConcealed, isAside);
+    const faces = drawn.querySelectorAll(".fields-card");
+    told?.laid_by[keyOf(path)]?.forEach((seat, index) => seat !== null && faces[index]?.append(playerTag(recording, seat)));
+    return html("div", { "data-place": keyOf(path) }, drawn,
+      Boolean(known) && html("p", { class: "fields-known" }, `Known to have ${titled(deck, known.text)}`));
   }
 
   function any(shape, value, was, path) {
@@ -83,14 +92,17 @@ function painterFor(layout, { recording, scene, told }, field) {
   return any;
 }
 
+const labelOfField = ({ label, visibility }) => capitalised(label) + (WHO_SEES[visibility] ?? "");
+
 // Small values share a line, and each larger one has a block. With a seat, each field's part for it.
-function fieldGroup(layout, fields, frame, seat) {
+function fieldGroup(layout, fields, frame, seat, labelOf = labelOfField) {
   const { scene, before = scene } = frame;
   const own = (value) => (seat === undefined ? value : value[seat]);
   const shapeOf = (field) => (seat === undefined ? field : field.item);
   const drawn = (field) => {
     const value = painterFor(layout, frame, field)(shapeOf(field), own(scene[field.key]), own(before[field.key]), seat === undefined ? [] : [seat]);
-    const node = fact(field.key, capitalised(wordsOf(field.name)) + (WHO_SEES[field.visibility] ?? ""), value);
+    const node = fact(field.key, labelOf(field), value);
+    if (field.meaning) node.firstChild.title = capitalised(field.meaning);
     node.classList.toggle("fields-block", !isSmall(shapeOf(field)));
     return node;
   };
@@ -103,18 +115,27 @@ function fieldGroup(layout, fields, frame, seat) {
 
 // What lies on the table, and a panel for each seat. `isWhole` if these are all the game's fields.
 function drawFields(layout, fields, frame, isWhole) {
-  const bySeat = fields.filter(({ type }) => type === "per_seat");
-  const common = fields.filter(({ type }) => type !== "per_seat");
-  const { scene, recording } = frame;
+  const { scene, recording, told } = frame;
+  const inUse = fields.filter(({ key }) => !told?.idle.includes(key));
+  const bySeat = inUse.filter(({ type }) => type === "per_seat");
+  // Cards that lie on the table come before a supply or a board, which can fill the screen.
+  const common = inUse.filter(({ type }) => type !== "per_seat").sort((a, b) => (b.type === "zone") - (a.type === "zone"));
+  // For the same reason a person's hand lies above all those, and not in their panel.
+  const you = yourSeatIn(recording);
+  const hands = isWhole && you !== undefined ? bySeat.filter(({ visibility, item }) => visibility === "private" && item.type === "zone") : [];
+  const [, hand] = fieldGroup(layout, hands, frame, you, ({ label }) => `${capitalised(label)} (yours)`);
+  if (hand) hand.classList.add("fields-hand");
+  const [counters, blocks] = fieldGroup(layout, common, frame);
   const panel = (_, seat) => {
-    const node = seatPanel(frame, seat, fieldGroup(layout, bySeat, frame, seat));
+    const own = bySeat.filter((field) => seat !== you || !hands.includes(field));
+    const node = seatPanel(frame, seat, fieldGroup(layout, own, frame, seat));
     if (isWhole && !scene.over && scene.seat === seat) {
       node.firstChild.append(" ", html("span", { class: "fields-next" }, scene.together ? "to choose" : "to move"));
     }
     return node;
   };
   return [
-    html("div", { class: "fields-table" }, fieldGroup(layout, common, frame)),
+    html("div", { class: "fields-table" }, counters, hand, blocks),
     html("div", { class: "fields-seats" }, isWhole || bySeat.length ? recording.seats.map(panel) : []),
   ];
 }

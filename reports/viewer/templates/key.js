@@ -19,12 +19,12 @@ function showCard(root, title) {
 }
 
 // The key under the table has all that a click on a card or pointing at it shows, for the keyboard.
-function explain(root, layout, { fields = {}, actions = {} }) {
-  const meanings = [...Object.entries(fields), ...Object.entries(actions).map(([kind, { meaning }]) => [kind, meaning])];
+function explain(root, layout, { actions = {} }) {
+  const meanings = [...(layout.fields ?? []).map(({ label, meaning }) => [label, meaning]), ...Object.entries(actions).map(([kind, { meaning }]) => [kind, meaning])];
   const words = meanings.filter(([, meaning]) => meaning).map(([name, meaning]) => [capitalised(wordsOf(name)), meaning]);
   const cards = layout.cards.flat().filter((card) => card.values.length && !card.says_it_all);
-  const described = cards.map(({ name, facts, texts, correction }) =>
-    [wordsOf(name), [facts.join(" · "), texts.map((text) => [" ", html("i", {}, text)]), correction && ` ${correction}`]]);
+  const described = cards.map(({ title, facts, texts, correction }) =>
+    [title, [facts.join(" · "), texts.map((text) => [" ", html("i", {}, text)]), correction && ` ${correction}`]]);
   filled(root.querySelector(".replay-key"), {}, [folded("What the words mean", words), folded("All the cards", described)]);
   root.querySelector(".replay-stage").addEventListener("click", ({ target }) => {
     const card = target.closest(".fields-card[title]");

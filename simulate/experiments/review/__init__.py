@@ -44,7 +44,7 @@ def review(
 
 
 def review_of(record: GameRecord, player: StrategyName | None, options: Any) -> Result:
-    """What is solved, who plays on and from which step go into the request, as in `advise`."""
+    """What is solved, who plays on and what is saved on go into the request, as in `advise`."""
     request = record.as_request(player, options)
     arguments = request.arguments
     if not player:
@@ -53,5 +53,5 @@ def review_of(record: GameRecord, player: StrategyName | None, options: Any) -> 
     command = Review(request)
     has_our_search = not player and arguments["player"]
     if command.is_counted and (has_our_search or not command.is_compiled):
-        arguments["first_step"] = command.first_affordable_step()
+        arguments["economy"] = asdict(command.economy())
     return execute(Review(request), options)

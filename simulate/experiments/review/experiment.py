@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from simulate.core.game import Tallies
+from simulate.core.listener import listener
 from simulate.core.rng import Rng, subkey
 from simulate.core.shell import command_text
 from simulate.engine.effort import MILLION
@@ -23,6 +24,7 @@ from simulate.engine.match import Match
 from simulate.engine.position_codec import PositionCodec, starting_at
 from simulate.engine.wording import legal_actions
 from simulate.experiments.review import findings, reasons
+from simulate.experiments.review.economy import FEWEST_WORLDS, Economy, economy_for
 from simulate.experiments.review.findings import CONFIRM, MEASURE, PILOT, ROUNDS, SIFT, Decision
 from simulate.experiments.review.records import RECORD
 from simulate.experiments.shared import judging
@@ -32,10 +34,10 @@ from simulate.experiments.shared.request import Request
 from simulate.kit.glossary import glossary_of
 
 _EFFORTS = 0, 12, 10, 28, 14  # by round, in millions; a saved review goes on by them too
-_PILOT_WORLDS, _FEWEST_WORLDS, _MOST_WORLDS = 8, 8, 10_000
+_MOST_WORLDS = 10_000
 _KEPT = 3  # of a decision's other moves, after the first sifting
 _TRIES_AFTER_SIFTING = 9  # of a judged decision's moves, in each world of the other rounds
-_MOST_OVERRUN = 1.5  # of the effort, before the first decisions are left out
+_TRIES_UNJUDGED = 4  # of any other decision's, in each world of all rounds
 _ASKED = 8  # how often, to learn the strategy's own choice
 
 
@@ -59,15 +61,17 @@ class Review(Experiment):
         codec = PositionCodec(self.setup)
         self.decisions: list[Decision] = []
         self._starts: list[Match] = []  # one for each decision
+        self._economy = Economy(**self.arguments.get("economy", {}))
+        self._under_way = PILOT, 1  # a round, and its worlds
         solutions = [Solution(**one) for one in self.arguments.get("solutions", [])]
         unsolved = [None] * (len(self.record["decisions"]) - len(solutions))
         for noted, solution in zip(self.record["decisions"], [*unsolved, *solutions], strict=True):
-            if noted["step"] < self.arguments.get("first_step", 0):
+            is_judged = self.record["seat"] in (None, noted["seat"])
+            if self._economy.leaves_out(noted["step"], is_judged):
                 continue
             setup = starting_at(self.setup, codec.read(noted["position"], trusted=True))
             judging.legal_moves(setup)
             legal = legal_actions(setup, setup.start)
-            is_judged = self.record["seat"] in (None, noted["seat"])
             is_own = self.record["recording"]["seats"][noted["seat"]] == self.given[0].name
             played = [*legal].index(noted["action"])
             is_own = is_own and not solution
@@ -98,18 +102,17 @@ class Review(Experiment):
         effort = sum(_EFFORTS[:CONFIRM]) * MILLION
         return judging.chosen_judge(self, self._unsolved, effort) if self._unsolved else {}
 
-    def first_affordable_step(self) -> int:
-        """Even the fewest worlds can be too many for a long game. Its end costs least."""
-        effort, has_judged = _MOST_OVERRUN * sum(_EFFORTS) * MILLION, False
-        for index in reversed(range(len(self.decisions))):
-            decision = self.decisions[index]
-            if not decision.solution:
-                tries = len(decision.legal) + _TRIES_AFTER_SIFTING if decision.is_judged else 4
-                effort -= _FEWEST_WORLDS * tries * judging.one_play_out(self, self._starts[index])
-            if effort < 0 and has_judged:
-                return int(self.decisions[index + 1].noted["step"])
-            has_judged |= decision.is_judged
-        return 0
+    def economy(self) -> Economy:
+        """Even the fewest worlds can be too many for a long game."""
+        judged, others = [], 0.0
+        for decision, start in zip(self.decisions, self._unsolved, strict=False):
+            effort = judging.one_play_out(self, start)
+            if decision.is_judged:
+                tries = len(decision.legal) + _TRIES_AFTER_SIFTING
+                judged.append((decision, tries * effort))
+            else:
+                others += _TRIES_UNJUDGED * effort
+        return economy_for(judged, others, sum(_EFFORTS) * MILLION)
 
     def command_words(self) -> list[str]:
         """A player that the user has left open stays so, as with a name nothing is solved."""
@@ -133,6 +136,13 @@ class Review(Experiment):
 
     def played(self, progress: Progress) -> tuple[int, int]:
         return int(np.sum(progress.tallies.get("play_outs", 0))), progress.deals
+
+    def after_chunk(self, progress: Progress, chunk: Chunk | None) -> None:
+        """How many games it takes is not known beforehand, but each round's part of the work is."""
+        super().after_chunk(progress, chunk)
+        number, worlds = self._under_way
+        done = progress.tallies["worlds"][number] / worlds if chunk else 0
+        listener().part_done((sum(_EFFORTS[:number]) + done * _EFFORTS[number]) / sum(_EFFORTS))
 
     @cached_property
     def _favourites(self) -> list[Counter[int]]:
@@ -178,11 +188,13 @@ class Review(Experiment):
             return 0
         if self.arguments["games"] is not None:
             return 1 if plan.number == PILOT else self.games
+        fewest = self._economy.fewest_worlds
         if plan.number == PILOT:
-            return _PILOT_WORLDS
+            return fewest
         cost = sum(len(moves) * self._pilot_effort(i, tallies) for i, moves in plan.moves.items())
-        affordable = _EFFORTS[plan.number] * MILLION * _PILOT_WORLDS / max(cost, 1e-3)
-        return int(min(max(affordable, _FEWEST_WORLDS), _MOST_WORLDS))
+        affordable = _EFFORTS[plan.number] * MILLION * fewest / max(cost, 1e-3)
+        least = FEWEST_WORLDS if plan.number == CONFIRM else fewest
+        return int(min(max(affordable, least), _MOST_WORLDS))
 
     def _pilot_effort(self, index: int, tallies: Tallies) -> float:
         """Of one move in the pilot's worlds. A saved review may have timed some or all of them."""
@@ -197,7 +209,9 @@ class Review(Experiment):
         begun = int(np.flatnonzero(tallies["worlds"]).max(initial=0))
         for number in range(begun, ROUNDS):
             plan = self._round(number, self._before(number, tallies))
-            if (left := self._worlds(plan, tallies) - int(tallies["worlds"][number])) > 0:
+            worlds = self._worlds(plan, tallies)
+            if (left := worlds - int(tallies["worlds"][number])) > 0:
+                self._under_way = number, worlds
                 return Stage(progress.deals + left, plan, self.chunk_limits)
         return None
 
@@ -268,13 +282,14 @@ class Review(Experiment):
         head = {
             "seat": self.record["seat"],
             "certainty": judging.certainty(not self._unsolved, self.arguments),
-            "first_step": self.arguments.get("first_step", 0),
+            "skipped": self._economy.skipped,
             "solved_from": solved[0] if solved else None,
             "strategies": [judge | {"seats_held": self.setup.players}],
         }
         if self.stage(Progress(deals, tallies)):
             return head | {"pending": True}
-        found = findings.findings(self.setup, self.record, self.decisions, tallies)
+        record = self.record | ({} if self._economy.has_others else {"is_whole": False})
+        found = findings.findings(self.setup, record, self.decisions, tallies)
         return head | found | self._for_telling(found["costliest"], self._no_tallies() | tallies)
 
     def _for_telling(self, costliest: list[dict[str, Any]], tallies: Tallies) -> dict[str, Any]:

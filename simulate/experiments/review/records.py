@@ -15,7 +15,7 @@ from simulate.engine.position_codec import PositionCodec, require_sampled
 from simulate.engine.trace import Trace
 from simulate.experiments.replay import opened_run
 from simulate.experiments.review.typed import read_typed
-from simulate.experiments.seated import Seated, read_games
+from simulate.experiments.seated import played_games
 from simulate.experiments.shared.request import Request, StrategyName
 
 RECORD = "reviewed-game.json"
@@ -87,7 +87,7 @@ def read_record(source: str | os.PathLike[str], index: object, seat: object) -> 
     folder = Folder(path)
     manifest = folder.read_manifest()
     if manifest["command"] == "play":
-        request, trace, usual, index = _played(folder, manifest, index)
+        request, trace, usual, index = _played(folder, index)
     elif index is None and manifest["command"] == "run":
         raise InputError(f"Say which game of the run, as in: pomsim review {source} 17")
     else:
@@ -103,13 +103,9 @@ def read_record(source: str | os.PathLike[str], index: object, seat: object) -> 
     return GameRecord(request, trace, usual, words, number=number)
 
 
-def _played(
-    folder: Folder, manifest: dict[str, Any], index: object
-) -> tuple[Request, Trace, int, int]:
+def _played(folder: Folder, index: object) -> tuple[Request, Trace, int, int]:
     """By default the last game that was finished."""
-    folder.require_unedited(manifest)
-    seated = Seated(Request.from_manifest(manifest, folder.read_sources(manifest)))
-    games = read_games(folder)["games"]
+    seated, games = played_games(folder)
     finished = [number for number, game in enumerate(games) if game["over"]]
     if index is None and not finished:
         raise InputError(f"No game in {folder.path} has been finished yet.")

@@ -30,7 +30,7 @@ class Hearts(State):
     trick = zone(CARDS)
     taken = per_seat(zone(CARDS))
     points = per_seat(0, ALL_POINTS)
-    broken: bool  # hearts may be led once a card with points has been played
+    broken: bool  # "hearts may be led": once a card with points has been played
 
 
 class Do(Actions):

@@ -81,10 +81,11 @@ function walls(city, square) {
 const gateSign = () => svg("path", { class: "pompeji-gate", d: "M5 46V29a19 19 0 0 1 38 0v17h-6V29a13 13 0 0 0-26 0v17Z" });
 const ventSign = () => svg("path", { class: "pompeji-vent", d: "M8 28 19 7l5 4 5-4 11 21Z" });
 
+// It lies inside the frame that a legal square gets.
 function spacesSign(spaces) {
-  if (spaces > 4) return svg("text", { x: 35, y: 8, class: "pompeji-spaces" }, `×${spaces}`);
+  if (spaces > 4) return svg("text", { x: 31, y: 13, class: "pompeji-spaces" }, `×${spaces}`);
   return Array.from({ length: spaces }, (_, index) =>
-    svg("circle", { cx: 42.5 - index * 5.5, cy: 6, r: 2, class: "pompeji-spaces" }));
+    svg("circle", { cx: 37.5 - index * 4.8, cy: 10.5, r: 1.9, class: "pompeji-spaces" }));
 }
 
 function squareInWords(city, scene, square) {

@@ -72,10 +72,17 @@ def test_a_bad_teacher_is_refused_with_the_cause(command, teacher, cause):
 
 
 @pytest.mark.parametrize(
-    ("game", "search_gain", "is_taught"),
-    [("pig", 0.1, True), ("pig", 0.025, False), ("kuhn_poker", 0.1, False)],
+    ("game", "search_gain", "teacher", "rivals", "games"),
+    [
+        ("pig", 0.1, "itself", None, 200),
+        ("pig", 0.025, None, ["itself", "itself", "reply"], 1000),
+        ("kuhn_poker", 0.1, None, None, 1000),
+        ("kuhn_poker", 0.025, None, None, 1000),
+    ],
 )
-def test_a_search_teaches_if_it_clearly_leads_and_nobody_bluffs(game, search_gain, is_taught):
+def test_the_leading_challenger_teaches_unless_players_bluff(
+    game, search_gain, teacher, rivals, games
+):
     setup = SelfPlay(Request.new("playtest", game, {}, strategies=["random"])).setup
     duels = [
         {"challenger": "reply", "gain": estimate(0.02, 0.002), "unit": 1.0},
@@ -85,6 +92,5 @@ def test_a_search_teaches_if_it_clearly_leads_and_nobody_bluffs(game, search_gai
     task = TrainingTask.of("learned", None, {}, [2], 1).with_games(1000)
     arguments = lesson(task, Trained("learned", b""), challenge, setup).part.arguments
     assert arguments["start"] == "learned"
-    assert (arguments.get("teacher"), arguments["games"]) == (
-        ("itself", 200) if is_taught else (None, 1000)
-    )
+    assert (arguments.get("teacher"), arguments["against"]) == (teacher, rivals)
+    assert arguments["games"] == games

@@ -27,10 +27,9 @@ def metric_tallies(
         return {}
     applies = ~np.isnan(played.measured)
     values = played.measured if applies.all() else np.where(applies, played.measured, 0)
-    tallies = {"metric_sizes": np.array(list(map(_sizes, measures, values)))}
-    tallies["metric_flags"] = np.array(
-        [_has_raised_flag(played, *pair) for pair in zip(measures, values, strict=True)], np.int64
-    )
+    sizes = list(map(_sizes, measures, values))
+    flags = [_has_raised_flag(played, *each) for each in zip(measures, values, sizes, strict=True)]
+    tallies = {"metric_sizes": np.array(sizes), "metric_flags": np.array(flags, np.int64)}
     units = np.rint(values * UNITS).astype(np.int64)
     for name, cells in (("sums", units), ("cases", applies)):
         by_seat = played.by_group(cells[:, 0] if cells.shape[1] == 1 else cells.sum(axis=1))
@@ -43,16 +42,16 @@ def metric_tallies(
     return tallies
 
 
-def _has_raised_flag(played: Played, measure: Measure, values: Any) -> bool:
+def _has_raised_flag(played: Played, measure: Measure, values: Any, sizes: list[int]) -> bool:
     """Whether the metric was True in some game, as against a count of 1.
 
     A kernel stores both as 1.0, so one such game is played again and the author's function asked.
     """
-    is_one = values == 1
-    if not is_one.any() or (values[~is_one] != 0).any():
+    _, has_ones, has_others, *_ = sizes
+    if has_others or not has_ones:
         return False
     if measure not in _gives_flags:
-        rotation, seat, place = np.argwhere(is_one)[0].tolist()
+        rotation, seat, place = np.argwhere(values == 1)[0].tolist()
         deal = played.first_deal + place
         state = played.match.play(deal, deal + 1, rotation=rotation).last_state
         written = with_numbers_in_force(measure.written)

@@ -195,11 +195,14 @@ def lesson(
 ) -> TrainingTask:
     """The task again, from the player that it made, so as to learn from the best challenger.
 
-    A search becomes its teacher (Anthony et al. 2017), unless it must bluff, as a search does not
-    mix its moves. Otherwise a third of its games are against the reply.
+    A search becomes its teacher (Anthony et al. 2017), and a reply its rival in a third of its
+    games. But a bluffer only plays on against itself: a search does not mix its moves, and to
+    exploit a fixed reply it would upset its own mixture, and become easier to beat.
     """
     again = task.starting_from(learner)
-    if challenge.is_led_by_search and not can_bluff(setup):
+    if can_bluff(setup):
+        return again
+    if challenge.is_led_by_search:
         return again.taught_by_search()
     if challenge.reply and setup.outcome.competitive:
         return again.against(ITSELF, ITSELF, challenge.reply)

@@ -130,7 +130,7 @@ def _note_zone(tape: Tape, ledger: int, zone: int, first: int, has_places: int) 
     for word in range(head[book.WORDS]):
         for bit in each(queries.lacking_cards(ledger, zone, word)):
             card = word * book.CARDS_A_WORD + bit
-            if card < kinds and queries.is_unseen(ledger, card):
+            if card < kinds and book.is_unseen(ledger, card):
                 note(tape, first + _LACKING * kinds + card, 1.0)
     for index in range(mixed, min(end - start, _PLACES * has_places)):
         if queries.has_limits(ledger, start + index):

@@ -83,7 +83,7 @@ def dealt_cards(ledger: int, rng: Rng) -> Any:
     for pool in range(1, head[book.LAST_POOL] + 1):
         size = 0
         for card in range(head[book.KINDS]):
-            for copy in range(first_copies[card], first_copies[card + 1]):
+            for copy in range(book.first_unseen(ledger, card), first_copies[card + 1]):
                 if pools[copy] == pool:
                     left[size] = card
                     size += 1

@@ -81,7 +81,7 @@ def labels_of(ledger: int) -> Any:
 
 @inline
 def pools_of(ledger: int) -> Any:
-    """By copy."""
+    """By copy. Of each card's copies, those that are in no pool come first."""
     return shorts_at(_labels_address(ledger) + 2 * shorts_at(ledger)[PLACES])
 
 
@@ -111,10 +111,20 @@ def lose_track(ledger: int) -> None:
     shorts_at(ledger)[IS_KEPT] = False
 
 
+@inline
+def first_unseen(ledger: int, card: int) -> int:
+    """The card's copies from this one on are in pools. Mostly they are few, so loops begin here."""
+    first_copies, pools = first_copies_of(ledger), pools_of(ledger)
+    copy = int(first_copies[card + 1])
+    while copy > first_copies[card] and pools[copy - 1] != NO_POOL:
+        copy -= 1
+    return copy
+
+
 def copy_in(ledger: int, card: int, pool: int) -> int:
     """A copy of the card that is in this pool, or -1."""
     first_copies, pools = first_copies_of(ledger), pools_of(ledger)
-    for copy in range(first_copies[card], first_copies[card + 1]):
+    for copy in range(first_unseen(ledger, card), first_copies[card + 1]):
         if pools[copy] == pool:
             return copy
     return -1
@@ -163,7 +173,7 @@ def merge(ledger: int, first: int, last: int, but_known: bool) -> int:
             if pool == NO_POOL:
                 head[LAST_POOL] += 1
                 pool = head[LAST_POOL]
-            pools_of(ledger)[copy_in(ledger, labels[place], NO_POOL)] = pool
+            pools_of(ledger)[first_unseen(ledger, labels[place]) - 1] = pool
             labels[place], head[IS_UNTIDY] = -pool, True
     return pool
 
@@ -198,7 +208,9 @@ def learn(ledger: int, place: int, card: int) -> None:
     if copy < 0:
         lose_track(ledger)
         return
-    pools_of(ledger)[copy], labels_of(ledger)[place] = NO_POOL, card
+    pools, first = pools_of(ledger), first_unseen(ledger, card)
+    pools[copy] = pools[first]
+    pools[first], labels_of(ledger)[place] = NO_POOL, card
     shorts_at(ledger)[IS_UNTIDY] = True
     clear_limits(ledger, place, place + 1)
 
@@ -294,20 +306,22 @@ def rule_out(ledger: int, place: int, word: int, cards: int) -> None:
         head[HAS_LIMITS] = True
 
 
+@inline
+def is_unseen(ledger: int, card: int) -> bool:
+    """Whether some copy of it is in a pool."""
+    first_copies = first_copies_of(ledger)
+    last = first_copies[card + 1] - 1
+    return bool(last >= first_copies[card] and pools_of(ledger)[last] != NO_POOL)
+
+
 def _is_tidy_already(ledger: int) -> bool:
-    """The usual case, which is quick to tell: one pool, of several cards, on their last copies."""
-    head, pools, first_copies = shorts_at(ledger), pools_of(ledger), first_copies_of(ledger)
-    if head[LAST_POOL] != 1:
-        return False
-    kinds, unseen_cards = head[KINDS], 0
-    for card in range(kinds):
-        pool = NO_POOL
-        for copy in range(first_copies[card], first_copies[card + 1]):
-            if pools[copy] < pool:
-                return False
-            pool = pools[copy]
-        unseen_cards += pool
-    return unseen_cards > 1
+    """The usual case, which is quick to tell: one pool, of several cards."""
+    head, unseen_cards = shorts_at(ledger), 0
+    for card in range(head[KINDS] if head[LAST_POOL] == 1 else 0):
+        unseen_cards += is_unseen(ledger, card)
+        if unseen_cards > 1:
+            return True
+    return False
 
 
 def tidy(ledger: int) -> None:
@@ -323,7 +337,7 @@ def tidy(ledger: int) -> None:
     only_card = np.full(head[LAST_POOL] + 1, unmet)
     numbers, count = np.zeros(head[LAST_POOL] + 1, np.int64), 0
     for card in range(head[KINDS]):
-        for copy in range(first_copies[card], first_copies[card + 1]):
+        for copy in range(first_unseen(ledger, card), first_copies[card + 1]):
             met = only_card[pools[copy]]
             only_card[pools[copy]] = card if met == unmet or met == card else several
     for place in range(head[PLACES]):
@@ -337,9 +351,10 @@ def tidy(ledger: int) -> None:
                 numbers[pool] = count
             labels[place] = -numbers[pool]
     for card in range(head[KINDS]):
-        for copy in range(first_copies[card], first_copies[card + 1]):
+        first = first_unseen(ledger, card)
+        for copy in range(first, first_copies[card + 1]):
             pool, at = numbers[pools[copy]], copy
-            while at > first_copies[card] and pools[at - 1] > pool:
+            while at > first and pools[at - 1] > pool:
                 pools[at] = pools[at - 1]
                 at -= 1
             pools[at] = pool

@@ -35,8 +35,8 @@ def known_copies(ledger: int, zone: int) -> Any:
             elsewhere[-labels[place]] -= 1
     first_copies = book.first_copies_of(ledger)
     for card in range(len(known)):
-        for copy in range(first_copies[card], first_copies[card + 1]):
-            if pools[copy] != book.NO_POOL and elsewhere[pools[copy]] == 0:
+        for copy in range(book.first_unseen(ledger, card), first_copies[card + 1]):
+            if elsewhere[pools[copy]] == 0:
                 known[card] += 1
     return known
 
@@ -48,7 +48,7 @@ def _add_chances(ledger: int, place: int, weight: float, chances: Any) -> None:
         return
     first_copies, fitting = book.first_copies_of(ledger), np.zeros(len(chances))
     for card in range(len(chances)):
-        for copy in range(first_copies[card], first_copies[card + 1]):
+        for copy in range(book.first_unseen(ledger, card), first_copies[card + 1]):
             if pools[copy] == -label and not book.is_ruled_out(ledger, place, card):
                 fitting[card] += 1
     total = max(fitting.sum(), 1.0)
@@ -95,13 +95,6 @@ def lacking_cards(ledger: int, zone: int, word: int) -> int:
         if labels[place] < 0:
             cards &= limits[place * words + word]
     return int(max(cards, 0))
-
-
-def is_unseen(ledger: int, card: int) -> bool:
-    """Whether some copy of it is in a pool. Those come last among a card's copies."""
-    first_copies = book.first_copies_of(ledger)
-    last = first_copies[card + 1] - 1
-    return bool(last >= first_copies[card] and book.pools_of(ledger)[last] != book.NO_POOL)
 
 
 def has_limits(ledger: int, place: int) -> bool:

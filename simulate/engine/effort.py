@@ -24,6 +24,7 @@ _STATE_BYTES = 1000  # so many bytes of state add as much again to a step
 _COMPILED_CHOICE, _PYTHON_CHOICE = 0.05, 50
 _COMPILED_NETWORK, _PYTHON_NETWORK = 0.032, 100  # times the root of the number of its inputs
 _FEWEST_INPUTS = 400  # with fewer, the later layers take most of the work
+_FOLLOWING = 0.2  # what each seat knows, times the root of the number of cards
 _LEARNING = 3  # times the effort of only playing
 _ASSUMED_SIMULATIONS = 200  # for a strategy that samples worlds, and has no such parameter
 _ASSUMED_LENGTH = 100  # decisions in a game, where none has been played yet
@@ -40,8 +41,12 @@ def step_effort(game: GameSpec, as_python: bool = False) -> float:
     return least * (1 + int(game.state.dtype.itemsize) / _STATE_BYTES)
 
 
-def network_effort(game: GameSpec) -> float:
-    """Of one decision by a learned player, with the rules' step."""
+def _following_effort(game: GameSpec) -> float:
+    """Of keeping track of what each seat knows through one step, as a learned player needs."""
+    return _FOLLOWING * sum(math.sqrt(deck.places) for deck in game.records.decks)
+
+
+def _asking_effort(game: GameSpec) -> float:
     from simulate.learning.inputs import inputs_of
 
     inputs, weight = inputs_of(game), _COMPILED_NETWORK if is_compiled(game) else _PYTHON_NETWORK
@@ -49,9 +54,14 @@ def network_effort(game: GameSpec) -> float:
     return step_effort(game) + weight * math.sqrt(rows)
 
 
+def network_effort(game: GameSpec) -> float:
+    """Of one decision by a learned player, with the rules' step."""
+    return _asking_effort(game) + _following_effort(game)
+
+
 def learning_effort(game: GameSpec) -> float:
     """Of one decision that a player learns from."""
-    return _LEARNING * network_effort(game)
+    return _LEARNING * _asking_effort(game) + _following_effort(game)
 
 
 def _choice_effort(binding: Binding) -> float:

@@ -10,7 +10,7 @@ from simulate.experiments.studies import sizing
 from simulate.experiments.studies.challenge import Challenge, Challenger
 from simulate.experiments.studies.context import StudyContext
 from simulate.experiments.studies.parts import PlayerRef, Trained
-from simulate.experiments.studies.rounds import challenged_learners
+from simulate.experiments.studies.rounds import ROUNDS, challenged_learners
 from simulate.experiments.studies.steps import TrainingTask
 from simulate.learning.player import Learned
 from simulate.loading.learned import PLAYER
@@ -37,12 +37,14 @@ def _tasks(study: PlaytestPlan, learners: int) -> list[TrainingTask]:
     return [study.training_task(label, study.setups, n) for n, label in enumerate(labels)]
 
 
-def _challenged(study: PlaytestPlan, context: StudyContext, trained: Sequence[Trained]) -> Players:
+def _challenged(
+    study: PlaytestPlan, context: StudyContext, trained: Sequence[Trained], rounds: int = ROUNDS
+) -> Players:
     assert study.train
     tasks = [task.with_games(study.train) for task in _tasks(study, len(trained))]
     pilot = study.given.name if study.given else "random"
     challenger_in = partial(_challenger, study, context, trained[0])
-    found = challenged_learners(tasks, trained, challenger_in, study.train, pilot)
+    found = challenged_learners(tasks, trained, challenger_in, study.train, pilot, rounds)
     best = found.learners[found.best]
     context.files[PLAYER] = best.content
     halfway = context.player(tasks[found.best], "halfway", label="halfway")
@@ -66,7 +68,7 @@ def taught_players(
     tasks = [task.with_games(study.train // 2 or 1) for task in _tasks(study, len(trained))]
     for stage in ([task.under(lesson) for task in tasks], tasks):
         trained = context.train(list(map(TrainingTask.starting_from, stage, trained)))
-    taught = _challenged(study, context, trained)
+    taught = _challenged(study, context, trained, rounds=1)
     return replace(taught, rounds=players.rounds + taught.rounds)
 
 

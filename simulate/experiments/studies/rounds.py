@@ -7,7 +7,7 @@ from simulate.experiments.studies.challenge import Challenge, Challenger, lesson
 from simulate.experiments.studies.parts import Trained
 from simulate.experiments.studies.steps import TrainingTask
 
-_ROUNDS = 2  # of training, at most
+ROUNDS = 2  # of training, at most
 
 
 @dataclass(frozen=True)
@@ -32,19 +32,22 @@ def challenged_learners(
     challenger_in: Callable[[int], Challenger],
     train: int,
     pilot: str,
+    rounds: int = ROUNDS,
 ) -> Challenged:
     """If the strongest is clearly beaten, all learn from that, and it is challenged again.
 
     `tasks` have made the `trained`, whose labels must differ. `challenger_in` is given the number
-    of the round. A round has `train` games for each, and `pilot` is as in `Challenger.challenge`.
+    of the round. A reply and a lesson each have half of `train` games, and `pilot` is as in
+    `Challenger.challenge`.
     """
-    tasks = [task.with_games(train) for task in tasks]
-    for round_ in range(_ROUNDS):
+    half = train // 2 or 1
+    tasks = [task.with_games(half) for task in tasks]
+    for round_ in range(rounds):
         challenger = challenger_in(round_)
         context, best = challenger.context, challenger.strongest(trained)
-        challenge = challenger.challenge(trained[best], train // 2 or 1, pilot=pilot)
+        challenge = challenger.challenge(trained[best], half, pilot=pilot)
         has_lesson = challenge.is_thorough and challenge.gains_clearly()
-        if not has_lesson or len(trained) == 1 or round_ + 1 == _ROUNDS:
+        if not has_lesson or len(trained) == 1 or round_ + 1 == rounds:
             break
         pairs = zip(tasks, trained, strict=True)
         lessons = [lesson(*pair, challenge, challenger.setup) for pair in pairs]

@@ -21,7 +21,7 @@ from simulate.experiments.studies.steps import TrainingTask
 EFFORTS = {
     "playtest: learning": 30.0,  # for each learner
     "playtest: adapting": 25.0,
-    "playtest: a table": 7.0,
+    "playtest: a table": 5.0,
     "adapting to a setting": 20.0,
     "guide: learning": 90.0,
     "guide: adapting": 40.0,

@@ -26,13 +26,18 @@ _FOR_TOOLS = re.compile(r"#\s*(noqa|type:|fmt:|isort:|pylint:|pyright:|TODO|FIXM
 _LABEL = re.compile(r'["“]([^"”]+)["”](?::\s*(.*))?')
 
 
-def glossary_of(setup: Setup) -> Glossary:
-    """As JSON: each field's meaning, each kind of action's meaning and arguments."""
-    game = setup.game
+def meanings_in(game: GameSpec) -> dict[tuple[bool, str], str]:
+    """Of its fields, features and kinds of action: by whether it is an action, and its name."""
     meanings: dict[tuple[bool, str], str] = {}
     for one in reversed([*game.lineage()]):
         module = one.source.module
         meanings |= _meanings("".join(linecache.getlines(module.get("__file__") or "", module)))
+    return meanings
+
+
+def glossary_of(setup: Setup) -> Glossary:
+    """As JSON: each field's meaning, each kind of action's meaning and arguments."""
+    game, meanings = setup.game, meanings_in(setup.game)
     shown = (field["name"] for field in setup.layout.get("fields", ()))
     fields = {name: meanings[False, name] for name in shown if (False, name) in meanings}
     labelled = {name: found for name, text in fields.items() if (found := _LABEL.fullmatch(text))}

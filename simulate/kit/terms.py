@@ -22,6 +22,7 @@ class Quantity:
     code: str  # an expression of `view` and perhaps `action`, as the strategy file has it
     words: str  # a noun, or for a flag a clause
     sort: Literal["amount", "flag", "choice"] = "amount"
+    each: str = ""  # of "the number of steps out": one of the things counted, as in "step out"
     negated: str = ""  # of a flag: the clause for when it is false
     values: Mapping[int, Value] = field(default_factory=dict)  # of a choice
     argument: str = ""  # if a value names the move, its words there: "{}", or "cell {}"
@@ -53,7 +54,8 @@ class Vocabulary:
     of_position: list[str] = field(default_factory=list)  # codes, the plainest first
     names: dict[str, Any] = field(default_factory=dict)  # that the codes use
     homes: dict[str, Mapping[str, Any]] = field(default_factory=dict)  # each name's module
-    glossary: dict[str, str] = field(default_factory=dict)  # for words that need explaining
+    # For words that need explaining. A key is a regular expression that finds them.
+    glossary: dict[str, str] = field(default_factory=dict)
 
     def add(self, quantity: Quantity, kinds: Sequence[str] = ()) -> None:
         """Without `kinds`, it describes the position."""

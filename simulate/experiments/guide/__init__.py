@@ -3,6 +3,7 @@
 It gets a teacher, fits rules to it, improves them by games, and judges them on fresh deals.
 """
 
+import json
 from collections.abc import Sequence
 from dataclasses import astuple, replace
 from pathlib import Path
@@ -16,7 +17,7 @@ from simulate.engine.session import Session
 from simulate.experiments.guide.arena import Arena, Pilot
 from simulate.experiments.guide.drafting import drafted
 from simulate.experiments.guide.judging import judged
-from simulate.experiments.guide.rules import RuleSet
+from simulate.experiments.guide.rules import DATA, RuleSet
 from simulate.experiments.guide.source import FILE, NAME, source_of
 from simulate.experiments.guide.trials import machine_of
 from simulate.experiments.guide.tuning import tuned
@@ -134,7 +135,7 @@ class Guide(SelfPlayStudy):
         rules = rules.in_order([*self.vocabulary.kinds])
         summary |= judged(arena, rules, self.vocabulary)
         source = source_of(rules, self.game, self.vocabulary, self._folder)
-        context.files[FILE] = source.encode()
+        context.files |= {FILE: source.encode(), DATA: json.dumps(astuple(rules)).encode()}
         has_secrets = self.setup.outcome.competitive and not is_open(self.setup)
         summary |= {
             "strategy": f"{(self._folder / FILE).as_posix()}::{NAME}",

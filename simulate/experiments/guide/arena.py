@@ -13,9 +13,10 @@ from simulate.core.game import Counts, Setup, Tallies
 from simulate.core.rng import subkey
 from simulate.engine import effort
 from simulate.engine.pools import interruptibly
+from simulate.engine.referee import rival_sides
 from simulate.experiments.guide.rules import RuleSet
 from simulate.experiments.guide.samples import Sampler
-from simulate.experiments.guide.trials import GuideTrial, guided_sides
+from simulate.experiments.guide.trials import GuideTrial
 from simulate.experiments.studies.context import StudyContext
 from simulate.experiments.studies.parts import Part, PlayerRef, short_hash, text_of
 from simulate.kit.moves import has_used_chance
@@ -126,11 +127,11 @@ class Arena:
 
     def _tried(self, *played: Tallies) -> Tried:
         sums, squares, deals = (sum(t[n] for t in played) for n in ("sums", "squares", "deals"))
-        return Tried(sums, squares, deals, guided_sides(self.setup))  # type: ignore[arg-type]
+        return Tried(sums, squares, deals, rival_sides(self.setup))  # type: ignore[arg-type]
 
     @property
     def deals(self) -> int:
-        return max(self.games // guided_sides(self.setup), 1)
+        return max(self.games // rival_sides(self.setup), 1)
 
     def play(self, part: Part, deals: int) -> Tried:
         return self._tried(*self.context.play([part], deals))

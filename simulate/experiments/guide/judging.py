@@ -5,11 +5,11 @@ from functools import partial
 from typing import Any
 
 from simulate.core.game import Counts, Ratio
+from simulate.engine.referee import rival_sides
 from simulate.experiments.guide.arena import Arena, Tried
 from simulate.experiments.guide.examples import Examples
 from simulate.experiments.guide.rules import Edit, RuleSet
-from simulate.experiments.guide.trials import guided_sides
-from simulate.experiments.guide.wording import how_to_use, sentence
+from simulate.experiments.guide.wording import explanations, how_to_use, sentence
 from simulate.experiments.shared import outcomes
 from simulate.kit.terms import Vocabulary
 from simulate.stats.intervals import DIFFERENCE_BOUNDS, Estimate, signed
@@ -24,7 +24,7 @@ class _Scale:
         setup = self.setup = arena.setup
         self.by_score, self.seats = (
             setup.outcome.aim == "score",
-            setup.players // guided_sides(setup),
+            setup.players // rival_sides(setup),
         )
         self.unit = 1 if self.by_score else setup.game.whole_win
 
@@ -112,12 +112,11 @@ def judged(arena: Arena, guide: RuleSet, vocabulary: Vocabulary) -> dict[str, An
     part = arena.part("curve", [guide, *shorter], slips=False)
     tried = arena.play_for(part, _CURVE_EFFORT, arena.deals)
     curve = [{"rules": one.lines, key: scale.result(tried, n)} for n, one in enumerate(shorter, 1)]
-    texts = " ".join(row["text"] for row in rules).lower()
     return found | {
         "form": guide.form,
-        "how_to_use": how_to_use(guide),
+        "how_to_use": how_to_use(guide, vocabulary),
         "rules": rules,
-        "glossary": [text for word, text in vocabulary.glossary.items() if word.lower() in texts],
+        "glossary": explanations(guide, vocabulary),
         "curve": [*reversed(curve), {"rules": guide.lines, key: found[key]}],
         "mistake": shown["mistake"],
     }

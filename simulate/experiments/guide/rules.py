@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, replace
 from typing import Any, Literal
 
+DATA = "guide.json"  # the file that has a guide as this data
 LARGE = 10**9  # between two rules of a list, so that no quantity reaches from one to the next
 AVOIDED = -1  # in a list: below the moves that no rule fits
 MOST_CONDITIONS = 2  # of a rule, beside those that name its move

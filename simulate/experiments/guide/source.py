@@ -148,7 +148,7 @@ def source_of(guide: RuleSet, game: GameSpec, vocabulary: Vocabulary, folder: Pa
     heading = [
         f'"""How to play {title}, in {count}.',
         "",
-        *_wrapped(how_to_use(guide), "", ""),
+        *_wrapped(how_to_use(guide, vocabulary), "", ""),
         '"""',
     ]
     return "\n".join([*heading, "", *imports, "", *lines, ""])

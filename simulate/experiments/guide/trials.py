@@ -11,6 +11,7 @@ from simulate.core.game import GameSpec, Setup
 from simulate.engine.faults import KernelCall
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
+from simulate.engine.referee import rival_sides
 from simulate.engine.table import GROUPS
 from simulate.experiments.guide.interpreter import Interpreter, Machine, Program
 from simulate.experiments.guide.loop import NEVER, Trials, trial_kernel
@@ -30,11 +31,6 @@ def machine_of(setup: Setup) -> Machine:
     return by_players[setup.players]
 
 
-def guided_sides(setup: Setup) -> int:
-    """Without rivals, the guide takes all seats at once."""
-    return setup.sides if setup.outcome.competitive else 1
-
-
 class GuideTrial(Experiment):
     """The first of its `guides` plays among the one of its `strategies`, and the others are tried.
 
@@ -47,7 +43,7 @@ class GuideTrial(Experiment):
         super().__init__(request)
         self.setup, (self.teacher,) = self.set_up(), self.players(self.arguments["strategies"])
         self.guides: Sequence[RuleSet] = self.arguments["guides"]
-        self.sides, lineup = guided_sides(self.setup), [0] * self.setup.players
+        self.sides, lineup = rival_sides(self.setup), [0] * self.setup.players
         self.match = Match(self.setup, [self.teacher], [lineup], self.seed, self.sides, False)
         self.matches, self.machine = [self.match], machine_of(self.setup)
         self.plan(self.sides)

@@ -37,11 +37,24 @@ from simulate.kit.terms import Terms
 
 TERMS = Terms(
     {
-        "distance": "A square's distance is the fewest steps that take a piece out of the city.",
-        "shortfall": "A square's shortfall is the number of steps out of the city, less the "
-        "pieces on it with the moving one, and at least 0.",
-        "kills": "A tile kills the pieces that it buries, or cuts off from every gate.",
+        "settle": "To settle is to put your card's piece, or a relative, on a square.",
+        "run ": "To run is two decisions: first the square to run from, and then the square to "
+        "run to, or to leave the city.",
+        "relatives? earned": "The relatives earned are those that the rules grant for a card's "
+        "piece on that square, whether or not there is room for them. For a card, take its "
+        "building's best square with a free space, and 0 if it has none. Settling a relative, or "
+        "outside the card's building, earns none.",
+        "steps? out": "A square's steps out are the fewest from it to outside the city, round "
+        "lava and vents. An open gate has 1. Count 12 if there are more, or if there is no way.",
+        "steps? short": "A square's steps short are its steps out less all the pieces on it, and "
+        "at least 0. Count the piece that would settle on it or run to it. With none, a piece "
+        "can leave the city from there in one run.",
+        "from its building": "A building's steps out are those of its square with fewest.",
+        "killed": "A tile has killed the pieces that it buries, or cuts off from every gate.",
+        "threatened": "A square is threatened if it is beside lava or a vent.",
         "beside": "Squares are beside each other if they share an edge.",
+        "spaces? there": "The spaces of a square include those that are taken.",
+        "pieces? there": "The pieces there are those on the square before the move.",
     }
 )
 _ON_A_SQUARE = ("settle", "omen", "from", "to")
@@ -52,7 +65,7 @@ _PHASES = {
     PLACE: "placing a card's own piece",
     RELATIVE: "placing a relative",
     OMEN: "an Omen",
-    FROM: "moving a piece",
+    FROM: "a run",
 }
 
 
@@ -75,7 +88,7 @@ def plays_card(action: int) -> bool:
 
 @TERMS.kind("settle", EVERY_ACTION)
 def settles(action: int) -> bool:
-    """Settle a piece or a relative on a square."""
+    """Settle."""
     return action // VERB == PLACE or action // VERB == RELATIVE
 
 
@@ -99,23 +112,23 @@ def picks_side(action: int) -> bool:
 
 @TERMS.kind("lava", EVERY_ACTION)
 def lays_lava(action: int) -> bool:
-    """Lay a lava tile."""
+    """Lay lava."""
     return action // VERB == LAVA
 
 
 @TERMS.kind("from", EVERY_ACTION)
 def moves_from(action: int) -> bool:
-    """Pick a piece up from a square."""
+    """Run from a square."""
     return action // VERB == FROM
 
 
 @TERMS.kind("to", EVERY_ACTION)
 def moves_to(action: int) -> bool:
-    """Put the moving piece down on a square."""
+    """Run to a square."""
     return action // VERB == TO and action != actions.OUT
 
 
-TERMS.single("out", "move the piece out of the city", "OUT", vars(actions))
+TERMS.single("out", "leave the city", "OUT", vars(actions))
 TERMS.single("pass", "pass", "PASS", vars(actions))
 
 
@@ -141,9 +154,9 @@ def building(view: View, action: int) -> int:
     return target(action)
 
 
-@TERMS.amount("card", "settle")
+@TERMS.amount("card", "settle", each="relative earned")
 def relatives(view: View, action: int) -> int:
-    """The number of relatives that it can bring."""
+    """The number of relatives earned."""
     squares, found = NO_SQUARES, 0
     if plays_card(action):
         squares = _free_squares(view, action)
@@ -160,9 +173,9 @@ def is_full(view: View, action: int) -> bool:
     return not _free_squares(view, action)
 
 
-@TERMS.amount("card")
+@TERMS.amount("card", each="step out from its building")
 def building_steps(view: View, action: int) -> int:
-    """The distance of its building's nearest square."""
+    """The number of steps out from its building."""
     found = _LONG_WAY
     for place in each(view.rules.home[target(action)]):
         found = min(found, _steps_out(view, place))
@@ -175,52 +188,52 @@ def square_of(view: View, action: int) -> int:
     return target(action)
 
 
-@TERMS.amount(*_ON_A_SQUARE, "lava", work=_WORK)
+@TERMS.amount(*_ON_A_SQUARE, "lava", work=_WORK, each="step out")
 def steps_out(view: View, action: int) -> int:
-    """Its distance."""
+    """The number of steps out."""
     return _steps_out(view, target(action))
 
 
-@TERMS.amount(*_ON_A_SQUARE)
+@TERMS.amount(*_ON_A_SQUARE, each="piece there")
 def pieces_there(view: View, action: int) -> int:
     """The number of pieces there."""
     return view.crowd[target(action)]
 
 
-@TERMS.amount(*_ON_A_SQUARE)
+@TERMS.amount(*_ON_A_SQUARE, each="own piece there")
 def own_there(view: View, action: int) -> int:
-    """The number of your pieces there."""
+    """The number of own pieces there."""
     return view.pieces[view.seat][target(action)]
 
 
-@TERMS.amount(*_ON_A_SQUARE)
+@TERMS.amount(*_ON_A_SQUARE, each="rival piece there")
 def rivals_there(view: View, action: int) -> int:
-    """The number of rivals' pieces there."""
+    """The number of rival pieces there."""
     return pieces_there(view, action) - own_there(view, action)
 
 
-@TERMS.amount(*_ON_A_SQUARE, work=_WORK)
+@TERMS.amount(*_ON_A_SQUARE, work=_WORK, each="step short")
 def shortfall(view: View, action: int) -> int:
-    """Its shortfall."""
+    """The number of steps short."""
     arrives = settles(action) or moves_to(action)
     return max(steps_out(view, action) - pieces_there(view, action) - arrives, 0)
 
 
-@TERMS.amount("settle")
+@TERMS.amount("settle", each="space there")
 def spaces(view: View, action: int) -> int:
-    """Its number of spaces."""
+    """The number of spaces there."""
     return view.rules.capacity[target(action)]
 
 
-@TERMS.flag(*_ON_A_SQUARE, negated="it is beside no lava or vent", work=_WORK)
+@TERMS.flag(*_ON_A_SQUARE, negated="it is not threatened", work=_WORK)
 def is_threatened(view: View, action: int) -> bool:
-    """It is beside lava or a vent."""
+    """It is threatened."""
     return has(lava_front(view), target(action))
 
 
-@TERMS.flag("from", negated="it cannot join other pieces", work=_WORK)
+@TERMS.flag("from", negated="it can reach no square with pieces", work=_WORK)
 def can_join(view: View, action: int) -> bool:
-    """It can join other pieces."""
+    """It can reach a square with pieces."""
     start = target(action)
     others = (view.occupied[view.seat] | queries.rivals(view)) & ~only(start)
     return walk(view, start, view.crowd[start]) & others != 0
@@ -232,39 +245,39 @@ def is_own(view: View, action: int) -> bool:
     return target(action) == view.seat
 
 
-@TERMS.amount("victim")
+@TERMS.amount("victim", each="piece that its owner has in the city")
 def victims_pieces(view: View, action: int) -> int:
-    """The number of its owner's pieces in the city."""
+    """The number of pieces that its owner has in the city."""
     return view.in_city[target(action)]
 
 
-@TERMS.amount("side")
+@TERMS.amount("side", each="rival piece where it may be laid")
 def rivals_in_reach(view: View, action: int) -> int:
-    """The number of rivals' pieces on squares where it may be laid."""
+    """The number of rival pieces where it may be laid."""
     return _rivals_on(view, lava_squares(view, target(action)))
 
 
-@TERMS.amount("lava", work=2 * _WORK)
+@TERMS.amount("lava", work=2 * _WORK, each="rival piece killed")
 def rivals_killed(view: View, action: int) -> int:
-    """The number of rivals' pieces that it kills."""
+    """The number of rival pieces killed."""
     return _rivals_on(view, queries.doomed(view, target(action)))
 
 
-@TERMS.amount("lava", work=2 * _WORK)
+@TERMS.amount("lava", work=2 * _WORK, each="own piece killed")
 def own_killed(view: View, action: int) -> int:
-    """The number of your pieces that it kills."""
+    """The number of own pieces killed."""
     return queries.pieces_on(view, view.seat, queries.doomed(view, target(action)))
 
 
-@TERMS.amount("lava")
+@TERMS.amount("lava", each="rival piece beside it")
 def rivals_beside(view: View, action: int) -> int:
-    """The number of rivals' pieces beside it."""
+    """The number of rival pieces beside it."""
     return _rivals_on(view, around(only(target(action))))
 
 
-@TERMS.amount("lava", "settle", "to")
+@TERMS.amount("lava", "settle", "to", each="own piece beside it")
 def own_beside(view: View, action: int) -> int:
-    """The number of your pieces beside it."""
+    """The number of own pieces beside it."""
     return queries.pieces_on(view, view.seat, around(only(target(action))))
 
 
@@ -280,19 +293,19 @@ def phase(view: View) -> int:
     return view.phase
 
 
-@TERMS.amount()
+@TERMS.amount(each="run made this turn")
 def moves_made(view: View) -> int:
-    """The number of pieces that you have moved this turn."""
+    """The number of runs made this turn."""
     return view.moves_made
 
 
-@TERMS.amount()
+@TERMS.amount(each="tile in the bag")
 def tiles_left(view: View) -> int:
     """The number of tiles in the bag."""
     return view.tiles_left
 
 
-@TERMS.amount()
+@TERMS.amount(each="own piece in the city")
 def in_city(view: View) -> int:
-    """The number of your pieces in the city."""
+    """The number of own pieces in the city."""
     return view.in_city[view.seat]

@@ -26,19 +26,38 @@ from simulate.kit.terms import Terms
 
 TERMS = Terms(
     {
-        "size of the pile": "The size of the pile leaves the Market cards out.",
-        "suit": "A suit is the six fruit, or the six vegetables, of one season.",
-        "partner": "A card's partner is your best card of the other suit of its season, and "
-        "counts 0 if you have none.",
+        "its value": "A card's value is its number, and 0 for a calamity or an insurance. A "
+        "basket's value is that of its two cards together.",
+        "use value": "A card's use value is its value less that of the best other card of its "
+        "suit in your hand, if there is one. It is 0 for useless produce, a calamity or an "
+        "insurance.",
         "useless": "Produce is useless if you have sold its season, or hold a higher card of its "
         "suit.",
-        "use value": "A card's use value is its value less that of your next best card of its "
-        "suit, if you have one. It is 0 for useless produce, a calamity or an insurance.",
-        "burden": "A burden is a useless card, a calamity or an insurance in your hand.",
-        "ready": "A season is ready if its basket is sold or in hand. Of a rival's hand, count "
-        "only the cards that were taken from the row.",
-        "closing score": "A closing score is what a player would score by selling every basket "
-        "now, if the game then ended. Of a rival's hand, count only the cards taken from the row.",
+        "burden": "A burden is useless produce, a calamity or an insurance in your hand.",
+        "suit": "A suit is the six fruit, or the six vegetables, of one season.",
+        "needed": "A suit is needed if you have no card of it, in hand or sold.",
+        "partner": "A card's partner suit is the other suit of its season, and its partner is "
+        "your best card of that in hand. The value of a missing partner is 0.",
+        "completes": "A card completes a basket if its suit is needed and you hold its partner.",
+        "live": "A card is live if it is in the row, or if you have not seen it.",
+        "seen to hold": "A rival is seen to hold the cards that were taken from the row, and have "
+        "not been given up since.",
+        "served": "A card has served each rival who is seen to hold its partner suit, is not seen "
+        "to hold its own suit, and has not sold its season.",
+        "struck": "A calamity has struck each rival who is seen to hold produce of its season.",
+        "hurts?": "A card hurts you if it is a calamity, and you hold produce of its season, of "
+        "which none is useless.",
+        "at large": "A calamity is at large if it is neither in the compost nor in your hand.",
+        "ready": "A season is ready if you have sold it, or hold a fruit and a vegetable of it.",
+        "any rival has ready": "Go by what a rival has sold, or is seen to hold.",
+        "closing score": "Your closing score is what you would score if you sold every basket "
+        "now, and the game then ended.",
+        "closing gain": "A card's closing gain is what your closing score rises by if that card "
+        "alone joins your hand, or leaves it. It can be negative.",
+        "in the pile": "The cards in the pile do not include the Market cards.",
+        "the market": "The market is the one under way, with its offer of insurance, or else the "
+        "next. It is the last, and not the first or second, once it is sure to end the game: it "
+        "is the third, or somebody has sold all four seasons.",
     }
 )
 _CARDS, _GIVEN_UP = ("take", "compost", "lose"), ("compost", "lose")
@@ -66,7 +85,7 @@ TERMS.single("refuse", "refuse a new row", "REFUSE", vars(actions))
 
 @TERMS.kind("lose", actions.EVERY_ACTION)
 def loses(action: int) -> bool:
-    """Give a card up to a calamity."""
+    """Lose a card to a calamity."""
     return action >= actions.LOSE and actions.discarded(action) >= 0
 
 
@@ -135,9 +154,9 @@ def is_insurance(view: View, action: int) -> bool:
     return actions.slot_of(action) == INSURANCE
 
 
-@TERMS.flag("take", negated="it is not of a suit that you still need")
+@TERMS.flag("take", negated="it is of no needed suit")
 def is_needed(view: View, action: int) -> bool:
-    """It is of a suit that you still need: one that you have neither in hand nor sold."""
+    """It is of a needed suit."""
     return _card(action) & PRODUCE & ~suits_in(view.hand | view.sold[view.seat]) != 0
 
 
@@ -155,37 +174,37 @@ def partner(view: View, action: int) -> int:
 
 @TERMS.amount(*_CARDS)
 def closing_gain(view: View, action: int) -> int:
-    """What that adds to your closing score."""
+    """Its closing gain."""
     if is_insurance(view, action):
         return view.rules.penalty
     after = queries.closing_score(view, view.seat, view.hand ^ _card(action))
     return after - queries.closing_score(view, view.seat, view.hand)
 
 
-@TERMS.amount("take", "compost")
+@TERMS.amount("take", "compost", each="live card in its partner suit")
 def partners_left(view: View, action: int) -> int:
-    """The number of cards of its partner's suit that are in the row or unseen."""
+    """The number of live cards in its partner suit."""
     return count(partners(_card(action)) & (view.row | queries.unseen(view)))
 
 
-@TERMS.amount("take")
+@TERMS.amount("take", each="other live card in its suit")
 def suit_left(view: View, action: int) -> int:
-    """The number of other cards of its suit that are in the row or unseen."""
+    """The number of other live cards in its suit."""
     return count(suits_in(_card(action)) & ~_card(action) & (view.row | queries.unseen(view)))
 
 
-@TERMS.amount("take")
+@TERMS.amount("take", each="rival served")
 def rivals_served(view: View, action: int) -> int:
-    """The number of rivals for whom it would visibly complete a basket."""
+    """The number of rivals served."""
     found = 0
     for seat in range(view.players):
         found += seat != view.seat and _card(action) & queries.completing(view, seat) != 0
     return found
 
 
-@TERMS.amount("take", "compost")
+@TERMS.amount("take", "compost", each="rival struck")
 def cards_struck(view: View, action: int) -> int:
-    """The number of rivals that it strikes: for a calamity, those seen to hold its season."""
+    """The number of rivals struck."""
     found = 0
     for seat in range(view.players):
         is_exposed = seat != view.seat and produce(view.known[seat], _season(action)) != 0
@@ -193,9 +212,9 @@ def cards_struck(view: View, action: int) -> int:
     return found
 
 
-@TERMS.flag("take", "compost", negated="it is no calamity that would strike a card that you use")
+@TERMS.flag("take", "compost", negated="it does not hurt you")
 def strikes_own(view: View, action: int) -> bool:
-    """It is a calamity that would strike a card that you use."""
+    """It hurts you."""
     own = produce(view.hand, _season(action))
     return is_calamity(view, action) and own != 0 and own & ~useful_cards(view, view.seat) == 0
 
@@ -213,16 +232,16 @@ def lower_card(view: View, action: int) -> int:
     return min(best_value(own & FRUIT), best_value(own & VEGETABLES))
 
 
-@TERMS.amount("sell")
+@TERMS.amount("sell", each="live card that would improve it")
 def better_left(view: View, action: int) -> int:
-    """The number of cards in the row or unseen that would improve it."""
+    """The number of live cards that would improve it."""
     to_come = queries.wanted(view, view.seat) & (view.row | queries.unseen(view))
     return count(produce(to_come, _season(action)))
 
 
-@TERMS.flag("sell", negated="its calamity is not in the compost or your hand")
+@TERMS.flag("sell", negated="its calamity is at large")
 def is_safe(view: View, action: int) -> bool:
-    """Its calamity is in the compost or your hand."""
+    """Its calamity is not at large."""
     return has(view.compost | view.hand, calamity(_season(action)))
 
 
@@ -232,39 +251,33 @@ def phase(view: View) -> int:
     return view.phase
 
 
-@TERMS.amount()
-def markets_held(view: View) -> int:
-    """The number of markets that are over."""
-    return view.markets_held
+@TERMS.choice(values=dict(enumerate(("the first", "the second", "the last"))))
+def market(view: View) -> int:
+    """The market."""
+    return MARKETS - 1 if queries.is_last_market(view) else view.markets_held
 
 
-@TERMS.flag(negated="the game may go on after this or the coming market")
-def is_last_market(view: View) -> bool:
-    """This or the coming market is sure to be the last."""
-    return queries.is_last_market(view)
-
-
-@TERMS.amount()
+@TERMS.amount(each="card in the pile")
 def cards_left(view: View) -> int:
-    """The size of the pile."""
+    """The number of cards in the pile."""
     return view.pile_size - (MARKETS - queries.markets_out(view))
 
 
-@TERMS.amount()
+@TERMS.amount(each="season ready")
 def seasons_ready(view: View) -> int:
-    """The number of your seasons that are ready."""
+    """The number of seasons ready."""
     return queries.seasons_ready(view, view.seat)
 
 
-@TERMS.amount()
+@TERMS.amount(each="own basket sold")
 def baskets_sold(view: View) -> int:
-    """The number of baskets that you have sold."""
+    """The number of own baskets sold."""
     return queries.baskets_sold(view, view.seat)
 
 
-@TERMS.amount()
+@TERMS.amount(each="burden")
 def burdens(view: View) -> int:
-    """The number of your burdens."""
+    """The number of burdens."""
     return count(view.hand & ~useful_cards(view, view.seat)) + view.insurance[view.seat]
 
 
@@ -283,21 +296,21 @@ def row_completes(view: View) -> bool:
     return view.row & queries.completing(view, view.seat) != 0
 
 
-@TERMS.amount()
+@TERMS.amount(each="needed suit")
 def suits_needed(view: View) -> int:
-    """The number of suits that you have neither in hand nor sold."""
+    """The number of needed suits."""
     return 8 - count(suits_in(view.hand | view.sold[view.seat])) // 6
 
 
-@TERMS.amount()
+@TERMS.amount(each="calamity at large")
 def calamities_unseen(view: View) -> int:
-    """The number of calamities that are neither in the compost nor in your hand."""
+    """The number of calamities at large."""
     return count(CALAMITIES & ~(view.compost | view.hand))
 
 
 @TERMS.amount()
 def baskets_held(view: View) -> int:
-    """The value of the baskets in your hand."""
+    """The value of the baskets that you could sell."""
     found, useful = 0, useful_cards(view, view.seat)
     for season in SEASONS:
         found += basket_value(useful, season)

@@ -1,5 +1,6 @@
 """A game's vocabulary, from what it declares. Its author writes nothing for it."""
 
+import re
 from copy import copy
 from itertools import islice
 
@@ -7,7 +8,7 @@ from simulate.core.game import Setup
 from simulate.experiments.guide.vocabulary import moves, outcomes
 from simulate.experiments.guide.vocabulary.positions import Fields
 from simulate.experiments.guide.vocabulary.spelling import Speller, quantity, spoken
-from simulate.kit.glossary import glossary_of
+from simulate.kit.glossary import meanings_in
 from simulate.kit.terms import Value, Vocabulary
 
 MOST_NUMBERS = 4  # that a quantity leaves open
@@ -27,8 +28,10 @@ def vocabulary_of(setup: Setup) -> Vocabulary:
     for found in of_fields[:_MOST_OF_POSITION]:
         if len(found.numbers) <= MOST_NUMBERS:
             vocabulary.add(found)
-    for name, meaning in glossary_of(setup)["fields"].items():
-        vocabulary.glossary[f'"{spoken(name)}"'] = f'"{spoken(name)}": {meaning.rstrip(".")}.'
+    for (is_action, name), meaning in meanings_in(game).items():
+        if not is_action:
+            quoted = f'"{spoken(name)}"'
+            vocabulary.glossary[re.escape(quoted)] = f"{quoted}: {meaning.rstrip('.')}."
     if own:
         return vocabulary
     seats = {seat: Value(_ORDINALS[seat], str(seat)) for seat in range(setup.players)}

@@ -1,5 +1,6 @@
 """The quantities that come of a game's functions: what a move does at once, and its features."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
@@ -7,14 +8,17 @@ from itertools import islice, product
 from simulate.core.card_numbers import unwrapped
 from simulate.experiments.guide.vocabulary.positions import Fields, Spot, is_amount
 from simulate.experiments.guide.vocabulary.spelling import TWIN, blank, quantity, spoken
+from simulate.experiments.guide.wording import COUNT, things_counted
 from simulate.kit.features import Offer
 from simulate.kit.fields import CardZone
+from simulate.kit.glossary import meanings_in
 from simulate.kit.terms import Quantity
 
 _LARGEST_STATE = 8192  # in bytes, for each move to be tried on a copy
 _MOST_ACTIONS = 200  # for each reply to be tried too
 _MOST_AFTER, _MOST_FEATURES = 16, 48
 _FEATURE_WORK = 150
+_SHORT_PHRASE = re.compile(r"[^.,;:]{1,40}")
 
 
 def _world_work(fields: Fields) -> int:
@@ -61,7 +65,7 @@ def _at_once(fields: Fields) -> Iterator[Quantity]:
         yield ahead("lets_rival_win", *words, times=min(game.actions.size, 20))
     if fields.setup.players > 1:
         yield ahead("moves_again", "you then move again", "you then do not move again")
-    yield ahead("replies_left", "the number of moves that are then possible")
+    yield ahead("replies_left", "the number of moves then possible")
     for found in islice(_fields_after(fields), _MOST_AFTER):
         yield replace(found, words=f"{found.words} after that", work=work)
 
@@ -83,18 +87,24 @@ def _in_brief(spot: Spot, fields: Fields) -> Iterator[Quantity]:
 
 
 def _features(offer: Offer, fields: Fields, helper: str, arguments: str) -> Iterator[Quantity]:
-    """Of the kinds that have fewest features first. One that is ever a fraction goes unused."""
+    """Of the kinds that have fewest features first. One that is ever a fraction goes unused.
+
+    One whose docstring is a short phrase such as "The number of stones next to it" has those words.
+    """
     speller = fields.speller
     describe = speller.name_of(unwrapped(offer.function))
     if not describe:
         return
-    found = []
+    found, meanings = [], meanings_in(fields.setup.game)
     for stretch in sorted(offer.stretches, key=lambda stretch: stretch.declared.size):
         declared, given = speller.declared(stretch), stretch.declared.arguments
+        counted = things_counted(meanings.get((False, stretch.name), "").removesuffix("."))
         for number, chosen in enumerate(product(*given.values()), stretch.first):
             named = zip(given, stretch.arguments(number), strict=True)
             details = ", ".join(f"{spoken(name)} {word}" for name, (_, word) in named)
             words = f'"{spoken(stretch.name)}"' + (f" for {details}" if details else "")
+            if not given and _SHORT_PHRASE.fullmatch(counted):
+                words = COUNT + counted
             written = f"{declared}({', '.join(map(str, chosen))})" if given else str(declared)
             feature = blank(number, written if declared else str(number))
             code = fields.call(helper, arguments, describe, f"{feature}{TWIN}")

@@ -56,7 +56,9 @@ nav:
       - long-runs.md
   - The games:
       - pompom.md
+      - pompom-guide.md
       - pompeji.md
+      - pompeji-guide.md
       - classics.md
       - players.md
       - findings.md

@@ -104,13 +104,14 @@ def build_story(summary: Summary) -> Story:
     rules, verbatim = _rules(summary, aim), [("To play it, use", quoted(summary["strategy"]))]
     if "map" in summary:
         verbatim.insert(0, ("The map", _map_in_words(summary["map"]["points"])))
-    how = " ".join([summary["how_to_use"], *summary["glossary"]])
+    how = summary["how_to_use"]
     return Story(
         [
             *_findings(summary, aim),
             *_mistake(summary),
             *[_CAN_BE_READ] * summary["can_be_read"],
             how,
+            *summary["glossary"],
         ],
         [Section("The rules", how, _charts(summary, aim), [rules])],
         [rules],

@@ -13,6 +13,7 @@ from waitress.server import create_server
 
 from reports import palette
 from reports.names import renamed
+from reports.pages.shipped_guide import guide_page
 from reports.play.progress import Progress
 from reports.play.reviews import Reviews
 from reports.play.rules import rules_of
@@ -24,6 +25,7 @@ from reports.wording import visible
 from simulate.core.errors import Fault, InputError, PomsimError
 from simulate.core.listener import listening as reporting_to
 from simulate.core.parsing import is_too_deep, whole_number
+from simulate.experiments.guide.shipped import shipped_guide
 from simulate.kit.glossary import glossary_of
 
 if TYPE_CHECKING:
@@ -31,7 +33,7 @@ if TYPE_CHECKING:
 
 HOST, USUAL_PORT = "127.0.0.1", 8765
 _KEY_HEADER = "X-Pomsim-Key"
-_BAD_REQUEST, _FORBIDDEN, _CONFLICT, _SERVER_ERROR = 400, 403, 409, 500
+_BAD_REQUEST, _FORBIDDEN, _NOT_FOUND, _CONFLICT, _SERVER_ERROR = 400, 403, 404, 409, 500
 _SECURITY_HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'unsafe-inline'; style-src "
     "'unsafe-inline'; img-src data:; connect-src 'self'; frame-ancestors 'none'",
@@ -92,8 +94,13 @@ class _Site:
             family=setup.game.look.pages,
             palette=palette,
             rules=rules_of(setup),
+            has_guide=bool(shipped_guide(setup.game)),
             data=data,
         )
+
+    def guide(self) -> str:
+        setup = self._game.setup
+        return guide_page(shipped_guide(setup.game) or abort(_NOT_FOUND), setup)
 
     def command(self, name: str) -> Any:
         is_same_origin = request.origin in (None, request.host_url.rstrip("/"))
@@ -142,6 +149,7 @@ def app_for(game: "LiveGame", **workers: Any) -> Flask:
     app.config.update(TRUSTED_HOSTS=[HOST, "localhost"], MAX_CONTENT_LENGTH=100_000)
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.get("/")(site.page)
+    app.get("/guide")(site.guide)
     app.get("/review/<int:number>")(site.review)
     app.post("/<name>")(site.command)
     app.after_request(_with_security_headers)

@@ -3,6 +3,7 @@
 from simulate import pompeji
 from simulate.learning.player import shipped_player
 from strategies.pompeji.expert import expert
+from strategies.pompeji.guide import guide
 from strategies.pompeji.heuristics import attacker, crowds, gates, greedy
 from strategies.search import flatmc_player, ismcts_player
 from strategies.uniform import random_player
@@ -15,5 +16,6 @@ master = shipped_player(
 )
 
 __all__ = [  # noqa: RUF022 - as listed
-    "random", "greedy", "gates", "crowds", "attacker", "expert", "flatmc", "ismcts", "master",
+    "random", "greedy", "gates", "crowds", "attacker", "guide", "expert",
+    "flatmc", "ismcts", "master",
 ]  # fmt: skip

@@ -3,6 +3,7 @@
 from simulate import pompom
 from simulate.learning.player import shipped_player
 from strategies.pompom.expert import expert
+from strategies.pompom.guide import guide
 from strategies.pompom.heuristics import greedy, patient, rusher, saboteur
 from strategies.search import flatmc_player, ismcts_player
 from strategies.uniform import random_player
@@ -15,5 +16,6 @@ master = shipped_player(
 )
 
 __all__ = [  # noqa: RUF022 - as listed
-    "random", "greedy", "patient", "rusher", "saboteur", "expert", "flatmc", "ismcts", "master",
+    "random", "greedy", "patient", "rusher", "saboteur", "guide", "expert",
+    "flatmc", "ismcts", "master",
 ]  # fmt: skip

@@ -38,7 +38,9 @@ class Do(Actions):
 
 
 class Sees(Features):
-    free_booths, share_of_bag = feature(), feature()
+    free_booths = feature()
+    """The number of booths to let."""
+    share_of_bag = feature()
 
 
 class SeesOfMove(Features):

@@ -17,7 +17,8 @@ from simulate.experiments.guide.fitting.regret import Regret
 from simulate.experiments.guide.rules import Condition, Rule, RuleSet
 from simulate.experiments.guide.source import source_of
 from simulate.experiments.guide.trials import machine_of
-from simulate.experiments.guide.wording import sentence
+from simulate.experiments.guide.vocabulary import vocabulary_of
+from simulate.experiments.guide.wording import explanations, sentence
 from simulate.experiments.shared.request import Request
 from simulate.experiments.studies.context import StudyContext
 from tests.conftest import covers, without_timing
@@ -194,8 +195,28 @@ def test_rules_are_in_the_games_own_words():
     tests = Condition("Do.sell.good(action)", "==", 2), Condition("view.raining", "==", 0)
     rule = Rule("sell", tests, 3, "view.purse[view.seat]", -2)
     assert sentence(RuleSet("table"), rule, fair) == (
-        'Sell Drum if "raining" is not true. Points: +3, minus 2 × your "purse".'
+        'Sell Drum if "raining" is not true: +3, minus 2 × your "purse".'
     )
+
+
+def test_counts_are_short_phrases_and_each_word_of_them_is_explained():
+    fair, pompeji = (vocabulary_of(arena_of(game, "random").setup) for game in (FAIR, "pompeji"))
+    booths, table = "feature_of(view, describe, Sees.free_booths)", RuleSet("table")
+    rule = Rule("pass", (Condition("len(view.hand)", "<=", 0),), 0, booths, 2)
+    assert sentence(table, rule, fair) == (
+        'Pass, with no cards in your "hand": plus 2 for each of the booths to let.'
+    )
+    rule = Rule("to", (Condition("tiles_left(view)", "<=", 19),), 6, "shortfall(view, action)", -1)
+    assert sentence(table, rule, pompeji) == (
+        "Run to a square, with fewer than 20 tiles in the bag: +6, minus 1 per step short."
+    )
+    between = rule.where(Condition("tiles_left(view)", ">=", 5))
+    assert "if the number of tiles in the bag is from 5 to 19:" in sentence(table, between, pompeji)
+    settle, run, steps_out, steps_short = explanations(RuleSet("table", (rule,)), pompeji)
+    assert settle.startswith("To settle is")  # which only the last explanation uses
+    assert run.startswith("To run is")
+    assert steps_out.startswith("A square's steps out are")
+    assert steps_short.startswith("A square's steps short are its steps out")
 
 
 def test_a_users_game_gets_a_guide_that_resumes(command, here, monkeypatch):

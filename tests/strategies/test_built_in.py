@@ -52,7 +52,9 @@ def test_it_is_legal_at_the_ends_of_its_ranges(game, name):
 @every_strategy
 def test_its_source_plays_alike_as_plain_python(game, name):
     strategy, given, _ = quick(game, name)
-    plain = Strategy(strategy.game, strategy.function, strategy.parameters, False, False)
+    plain = Strategy(
+        strategy.game, strategy.function, strategy.parameters, False, strategy.is_scorer
+    )
     given = dict.fromkeys(given, 2)
     found = simulate.trace(game, (strategy, given), "random", seed=3)
     assert not found.fault

@@ -9,7 +9,7 @@ from simulate.engine.referee import rival_sides
 from simulate.experiments.guide.arena import Arena, Tried
 from simulate.experiments.guide.examples import Examples
 from simulate.experiments.guide.rules import Edit, RuleSet
-from simulate.experiments.guide.wording import explanations, how_to_use, sentence
+from simulate.experiments.guide.wording import explanations, how_to_use, named_points, sentence
 from simulate.experiments.shared import outcomes
 from simulate.kit.terms import Vocabulary
 from simulate.stats.intervals import DIFFERENCE_BOUNDS, Estimate, signed
@@ -100,10 +100,7 @@ def judged(arena: Arena, guide: RuleSet, vocabulary: Vocabulary) -> dict[str, An
             "example": shown["examples"][place],
         }
         if rule.map:
-            squares = vocabulary.quantities[rule.per].values
-            found["map"] = row | {
-                "points": {squares[n].words: p for n, p in enumerate(rule.map) if p}
-            }
+            found["map"] = row | {"points": named_points(rule, vocabulary)}
         else:
             rules.append(row)
 

@@ -5,14 +5,14 @@ import json
 import sys
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from simulate.core.game import GameSpec
 from simulate.experiments.guide.rules import AVOIDED, LARGE, Condition, Rule, RuleSet
 from simulate.experiments.guide.vocabulary.spelling import Speller
-from simulate.experiments.guide.wording import how_to_use, sentence
+from simulate.experiments.guide.wording import how_to_use, named_points, sentence
 from simulate.kit.terms import Vocabulary
 from simulate.loading.catalog import game_names
 from simulate.loading.paths import seen_from
@@ -78,8 +78,7 @@ def _constants(guide: RuleSet, vocabulary: Vocabulary) -> Iterator[str]:
     if guide.form == "list" and any(rule.per for rule in guide.rules):
         yield f"LARGE = {LARGE:_}  # so that a quantity only ranks the moves of its own rule"
     for rule in (rule for rule in guide.rules if rule.map):
-        squares = vocabulary.quantities[rule.per].values
-        points = {squares[n].words: points for n, points in enumerate(rule.map) if points}
+        points = named_points(rule, vocabulary)
         yield "POINTS = {"
         items = ", ".join(f"{json.dumps(name)}:\0{value}" for name, value in points.items())
         yield from (line.replace("\0", " ") for line in _wrapped(f"{items},", "    ", "    "))
@@ -122,8 +121,14 @@ def _imports(code: str, game: GameSpec, vocabulary: Vocabulary, folder: Path) ->
     return lines
 
 
-def source_of(guide: RuleSet, game: GameSpec, vocabulary: Vocabulary, folder: Path) -> str:
-    """For a file in this folder."""
+def source_of(
+    guide: RuleSet,
+    game: GameSpec,
+    vocabulary: Vocabulary,
+    folder: Path,
+    defined: Sequence[str] = (),
+) -> str:
+    """For a file in this folder. `defined` has the lines of any further constants."""
     speller = Speller(game, vocabulary)
     if game.source.exported_as:
         named = game.source.exported_as
@@ -133,7 +138,7 @@ def source_of(guide: RuleSet, game: GameSpec, vocabulary: Vocabulary, folder: Pa
     title = json.dumps(game.title, ensure_ascii=False)[1:-1]
     count = f"{guide.lines} rule{'s' * (guide.lines != 1)}"
     meaning = "The move with the highest number is played, and among equals any."
-    constants = list(_constants(guide, vocabulary))
+    constants = [*defined, *_constants(guide, vocabulary)]
     lines = [
         *([*constants, "", ""] if constants else [""]),
         f"@scorer({named})",

@@ -1,6 +1,7 @@
 """A guide's rules as sentences."""
 
 import re
+from collections.abc import Iterable, Sequence
 
 from simulate.experiments.guide.rules import Condition, Rule, RuleSet
 from simulate.kit.terms import Quantity, Vocabulary
@@ -11,7 +12,8 @@ HOW_TO_USE = {
     "list": "Go down the list, and follow the first rule that fits a move open to you. If it fits "
     "several, or if no rule fits, choose among them at random.",
     "table": "Each move open to you starts at 0 points. Add those of every rule that fits it, and "
-    "make the move with most. Among equals, choose at random.",
+    "make the move with most. Among equals, choose at random. A rule fits a move of its kind that "
+    "meets all of its conditions, which follow 'if' or 'with'.",
 }
 _AVOIDING = " Pass over a move that an earlier rule tells you to avoid, unless you have no other."
 
@@ -78,10 +80,23 @@ def _so_many(condition: Condition, vocabulary: Vocabulary) -> str:
     return f"{amount} {_of(things)}"
 
 
+def _range(tests: Sequence[Condition], vocabulary: Vocabulary) -> str:
+    """One clause for a lower and an upper bound on one quantity. It is empty for any others."""
+    bounds = {test.relation: test.number for test in tests if not test.other}
+    if bounds.keys() != {">=", "<="} or tests[0].quantity != tests[1].quantity:
+        return ""
+    low, high = bounds[">="], bounds["<="]
+    words = vocabulary.quantities[tests[0].quantity].words
+    return f"{words} is {low}" if low == high else f"{words} is from {low} to {high}"
+
+
 def _move_and_conditions(rule: Rule, vocabulary: Vocabulary) -> tuple[str, str]:
     """As in "buy Manor" and " if the number of the turn is at least 5"."""
     kind, names, clauses, counts = vocabulary.kinds[rule.kind], [], [], []
-    for test in sorted(rule.conditions, key=lambda test: test.quantity not in kind.quantities):
+    tests = sorted(rule.conditions, key=lambda test: test.quantity not in kind.quantities)
+    if between := _range(tests[-2:], vocabulary):
+        tests, clauses = tests[:-2], [between]
+    for test in tests:
         quantity = vocabulary.quantities[test.quantity]
         if quantity.argument and test.relation == "==":
             names.append(quantity.argument.format(quantity.values[test.number].words))
@@ -129,6 +144,12 @@ def sentence(guide: RuleSet, rule: Rule, vocabulary: Vocabulary) -> str:
     return text[0].upper() + text[1:]
 
 
+def named_points(rule: Rule, vocabulary: Vocabulary) -> dict[str, int]:
+    """A map's squares that have any."""
+    squares = vocabulary.quantities[rule.per].values
+    return {squares[n].words: points for n, points in enumerate(rule.map) if points}
+
+
 def fact(code: str, value: int, vocabulary: Vocabulary) -> str:
     """What a quantity is in some position."""
     quantity = vocabulary.quantities[code]
@@ -137,9 +158,9 @@ def fact(code: str, value: int, vocabulary: Vocabulary) -> str:
     return clause(Condition(code, "==", value), vocabulary)
 
 
-def explanations(guide: RuleSet, vocabulary: Vocabulary) -> list[str]:
-    """The glossary's sentences on the words of the rules, and on the words of those sentences."""
-    texts = {sentence(guide, rule, vocabulary) for rule in guide.rules}
+def explanations(guide: RuleSet, vocabulary: Vocabulary, others: Iterable[str] = ()) -> list[str]:
+    """The glossary's sentences on the words of the rules and `others`, and on its own words."""
+    texts = {*others, *(sentence(guide, rule, vocabulary) for rule in guide.rules)}
     while True:
         found = [
             meaning

@@ -38,12 +38,15 @@ from simulate.kit.terms import Terms
 TERMS = Terms(
     {
         "settle": "To settle is to put your card's piece, or a relative, on a square.",
+        "victim": "An Omen is two decisions: first its square, or to pass, and then the victim. "
+        "Each player with a piece there is one choice of victim.",
         "run ": "To run is two decisions: first the square to run from, and then the square to "
         "run to, or to leave the city.",
         "relatives? earned": "The relatives earned are those that the rules grant for a card's "
-        "piece on that square, whether or not there is room for them. For a card, take its "
-        "building's best square with a free space, and 0 if it has none. Settling a relative, or "
-        "outside the card's building, earns none.",
+        "piece on that square, whether or not they can be settled: in the basic edition, one for "
+        "each piece that is already in the building. For a card, take its building's best square "
+        "with a free space, and 0 if it has none. Settling a relative, or outside the card's "
+        "building, earns none.",
         "steps? out": "A square's steps out are the fewest from it to outside the city, round "
         "lava and vents. An open gate has 1. Count 12 if there are more, or if there is no way.",
         "steps? short": "A square's steps short are its steps out less all the pieces on it, and "
@@ -54,7 +57,8 @@ TERMS = Terms(
         "threatened": "A square is threatened if it is beside lava or a vent.",
         "beside": "Squares are beside each other if they share an edge.",
         "spaces? there": "The spaces of a square include those that are taken.",
-        "pieces? there": "The pieces there are those on the square before the move.",
+        "pieces? there": "The pieces there are those on the square before the move, so they "
+        "include one that would run from it, and not one that would arrive.",
     }
 )
 _ON_A_SQUARE = ("settle", "omen", "from", "to")
@@ -100,7 +104,7 @@ def aims_omen(action: int) -> bool:
 
 @TERMS.kind("victim", EVERY_ACTION)
 def picks_victim(action: int) -> bool:
-    """Pick an Omen's victim."""
+    """Pick a victim."""
     return action // VERB == VICTIM
 
 
@@ -241,7 +245,7 @@ def can_join(view: View, action: int) -> bool:
 
 @TERMS.flag("victim", negated="it is a rival's")
 def is_own(view: View, action: int) -> bool:
-    """It is your own."""
+    """It is your own piece."""
     return target(action) == view.seat
 
 

@@ -26,6 +26,8 @@ from simulate.kit.terms import Terms
 
 TERMS = Terms(
     {
+        "sell a basket": "Each sale is a move of its own, of your best fruit and best vegetable of "
+        "one season. To pass is to stop selling, or to decline the insurance.",
         "its value": "A card's value is its number, and 0 for a calamity or an insurance. A "
         "basket's value is that of its two cards together.",
         "use value": "A card's use value is its value less that of the best other card of its "
@@ -51,7 +53,7 @@ TERMS = Terms(
         "ready": "A season is ready if you have sold it, or hold a fruit and a vegetable of it.",
         "any rival has ready": "Go by what a rival has sold, or is seen to hold.",
         "closing score": "Your closing score is what you would score if you sold every basket "
-        "now, and the game then ended.",
+        "now, and the game then ended. Leave out any head start.",
         "closing gain": "A card's closing gain is what your closing score rises by if that card "
         "alone joins your hand, or leaves it. It can be negative.",
         "in the pile": "The cards in the pile do not include the Market cards.",

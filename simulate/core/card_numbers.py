@@ -17,7 +17,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from simulate.core.addresses import address_of, longs_at, reader
+from simulate.core.addresses import address_of, longs_at
 from simulate.core.kinds import Pointer
 from simulate.core.marks import F, inline, primitive
 from simulate.core.records import ConstantRow, Shared, allocate
@@ -43,7 +43,6 @@ class CardNumbers(Shared):
 
 
 VIEW_FIELDS = {"_card_numbers": Pointer(CardNumbers, may_be_null=True)}
-_table_at = reader(CardNumbers)
 
 
 @cache
@@ -81,12 +80,6 @@ def numbers_in(position: Any) -> int:
 def table_address(position: Any) -> int:
     """The same in plain Python for any game. Pom Pom and Pompeji have no such field."""
     return numbers_in(position) if "_card_numbers" in position._fields else 0
-
-
-@inline
-def use_numbers(state: Any, table: int) -> None:
-    """Have a game that is yet to be dealt played with the table at this address."""
-    state._card_numbers = _table_at(table)
 
 
 class ChangeableRow(ConstantRow[Any]):

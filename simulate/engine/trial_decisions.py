@@ -24,8 +24,6 @@ _FEWEST_DECISIONS = 10
 class Decision:
     state: Any  # with the seats' memories, before the decision
     key: int  # of the seat's random stream
-    action: int  # what the game went on with
-    deal: int
 
 
 def gather(
@@ -43,15 +41,13 @@ def gather(
         nonlocal left
         if (left := left - 1) < 0:
             raise Spent
-        is_asked, action = asks(deal, state.seat), -1
-        if is_asked:
-            before, key = copy_of(state), rng.key
+        action = -1
+        if asks(deal, state.seat):
+            found.append(Decision(copy_of(state), rng.key))
             with suppress(Exception):
                 action = policy(state, rng)
         if not game.actions.is_legal(state, action):
             action = random_action(game, state, chance)
-        if is_asked:
-            found.append(Decision(before, key, action, deal))
         return action
 
     policies = intercepted(match, decide)

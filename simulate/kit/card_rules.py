@@ -10,12 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulate.compiler.reach import Reach, reach
-from simulate.core.addresses import address_of, longs_at
-from simulate.core.card_numbers import WORD, block_in, kept_table, numbers_in, table_of
+from simulate.core.card_numbers import kept_table, table_of
 from simulate.core.errors import InputError, nearest, unknown
-from simulate.core.kinds import INT64, Repeated
-from simulate.core.marks import inline
-from simulate.core.records import ConstantRow, from_bytes
 from simulate.core.settings import Setting
 from simulate.kit.cards import (
     MAX_CARDS,
@@ -68,11 +64,6 @@ class CardRules:
         self.read_with_game = {read for row in rows for read in row.early_reads}
 
     # Names
-
-    @staticmethod
-    def attributes(cards: Cards) -> list[str]:
-        """Those that hold numbers or flags."""
-        return [*numbers_of(cards)]
 
     @cached_property
     def _spellings(self) -> dict[Cards, list[str]]:
@@ -208,26 +199,6 @@ class CardRules:
         if not self.changes(given):
             return {}
         return {"_card_numbers": kept_table(self.table(given).tobytes())}
-
-    def index(self, cards: Cards, attribute: str) -> int:
-        """Where a table has this attribute of the first card. The other cards' follow."""
-        table, place = (
-            kept_table(self.table({}).tobytes())._address,
-            numbers_of(cards)[attribute].place,
-        )
-        assert place
-        return (block_in(table, place[0]) + place[1] - table) // WORD
-
-    def reader(self) -> Callable[[Any, int], int]:
-        """A function `(view, index)` that gives a whole number of the view's table. It compiles."""
-        table = self.table({})
-        written = from_bytes(Repeated(INT64, len(table), methods=ConstantRow), table.tobytes())
-
-        @inline
-        def read(view: Any, index: int) -> int:
-            return int(longs_at(numbers_in(view) or address_of(written))[index])
-
-        return read
 
     def described(self, cards: Cards, given: Mapping[str, Any]) -> list[Description]:
         table = self.table(given)

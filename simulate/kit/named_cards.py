@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from simulate.core.game import NamedCard, Setup
 from simulate.kit.actions import Stretch, Values
+from simulate.kit.cards import numbers_of
 from simulate.kit.names import SEATS, Names, identifier, names_of
 
 _ByUse = dict[tuple[str, str], list[int]]
@@ -33,7 +34,7 @@ def _namesakes(stretches: Sequence[Stretch], card: str) -> _ByUse:
 def _of_sets(setup: Setup, uses: Mapping[Values, dict[str, _ByUse]]) -> Iterator[NamedCard]:
     rules, stretches = setup.game.cards, setup.game.actions.stretches
     for cards in rules.sets:
-        numbers = rules.attributes(cards)
+        numbers = numbers_of(cards)
         for card, row in enumerate(rules.described(cards, setup.given)):
             name = row.pop("name")
             if actions := uses[cards][name] | _namesakes(stretches, name):

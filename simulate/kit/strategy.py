@@ -138,18 +138,6 @@ class Strategy(Linked):
         """Those that a user may set."""
         return self.parameters
 
-    def policy(self, values: dict[str, Any]) -> Policy:
-        """Compiled if need be, with these parameter values and the defaults for the rest."""
-        return self.binding(self.game).policy(values)
-
-    @property
-    def fingerprint(self) -> str:
-        return self.binding(self.game).fingerprint
-
-    @property
-    def delegates(self) -> list["Strategy"]:
-        return [other.strategy for other in self.binding(self.game).delegates]
-
     def binding(self, game: GameSpec) -> "Binding":
         if game in self._bindings:
             return self._bindings[game]

@@ -4,6 +4,7 @@ from typing import Any
 
 from simulate.core.arrays import ArrayValue
 from simulate.core.settings import Setting
+from simulate.kit.cards import numbers_of
 from simulate.kit.strategy import Strategy
 from simulate.loading.catalog import built_in, find_game, game_names
 
@@ -25,7 +26,7 @@ def describe_games(name: str | None) -> list[dict[str, Any]]:
             "options": [
                 _setting(option) | {"help": option.help} for option in game.options.values()
             ],
-            "card_numbers": sorted({a for c in game.cards.sets for a in game.cards.attributes(c)}),
+            "card_numbers": sorted({a for c in game.cards.sets for a in numbers_of(c)}),
             "strategies": [
                 {
                     "name": name,

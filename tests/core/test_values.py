@@ -87,16 +87,17 @@ def test_a_view_made_by_hand_raises_where_it_would_crash(game, players):
 def test_one_games_things_are_refused_by_the_other():
     view, params, rng = kept_arguments(pompom, pompom_players)[0]
     other = kept_arguments(pompeji, pompeji_players)[0][0]
+    greedy = pompom_players.greedy.binding(pompom.GAME).policy({})
     with pytest.raises(simulate.InputError, match="plays Pompeji, not Pom Pom"):
         pompeji_players.greedy(view, rng)
     with pytest.raises(simulate.InputError, match="plays Pompeji, not Pom Pom"):
         pompom_players.flatmc(view, rng, rollout=pompeji_players.greedy)
     with pytest.raises(TypeError, match="another game"):
-        pompom_players.greedy.policy({})(other, rng)
+        greedy(other, rng)
     with pytest.raises(TypeError, match="for Pompeji"):
-        pompeji_players.flatmc(other, rng, rollout=pompom_players.greedy.policy({}))
+        pompeji_players.flatmc(other, rng, rollout=greedy)
     with pytest.raises(TypeError, match="read-only"):
-        pompom_players.greedy.policy({}).parameters = 8
+        greedy.parameters = 8
     with pytest.raises(ValueError, match="has ended"):
         type(params.other)(entry=8, parameters=8)(view, rng)
 

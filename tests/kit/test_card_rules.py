@@ -7,7 +7,6 @@ import pytest
 
 import simulate
 from simulate import InputError, Rng, kit
-from simulate.core.card_numbers import use_numbers
 from simulate.core.header import bare_copy
 from simulate.engine.loop import SEAT_SCORE
 from simulate.learning.inputs import inputs_of
@@ -114,17 +113,13 @@ def test_threads_play_with_different_numbers_at_once(write):
     ]
 
 
-def test_each_game_can_have_a_table_of_its_own(write):
-    setup = match_of(game_with(write), ["quote"], **{"inn.cost": 6}).setup
+def test_a_position_carries_its_own_numbers(write):
+    setup = match_of(game_with(write), ["quote"], **{"inn.cost": 6, "old_mill.cost": 13}).setup
     game, (cards,) = setup.game, setup.game.cards.sets
-    table, at = game.cards.table(setup.given), game.cards.index(cards, "cost")
-    table[at + cards.old_mill] = 13
     state = bare_copy(setup.start)
-    use_numbers(state, table.ctypes.data)
     game.rules.deal(state, Rng(1))
     game.rules.apply(state, 0)
     assert game.rules.score(state, 0) == USUAL + 1 + 20
-    assert [game.cards.reader()(state, at + card) for card in cards] == [13, 6]
     assert game.rules.score(pickle.loads(pickle.dumps(state)), 0) == USUAL + 1 + 20
     assert list(cards.cost) == [3, 5]
 

@@ -75,10 +75,10 @@ def flaws(summary: Summary, goal: Row, version: str) -> str:
     for card, flaw in found.items():
         by_flaw.setdefault(flaw, []).append(card)
     claims = (f"{some_of(cards)} {flaw[len(cards) > 1]}" for flaw, cards in by_flaw.items())
-    return ", and ".join(claims) or _wish(summary, goal)
+    return ", and ".join(claims) or _wish(goal)
 
 
-def _wish(summary: Summary, goal: Row) -> str:
+def _wish(goal: Row) -> str:
     if goal["kind"] == "worth":
         return f"{goal['cards'][0]} is worth what is asked"
     named, left_out = goal["named"], goal["left_out"]
@@ -91,7 +91,7 @@ def _wish(summary: Summary, goal: Row) -> str:
 
 def goal_in_words(summary: Summary, goal: Row) -> str:
     if goal["kind"] != "worth":
-        return f"the goal that {_wish(summary, goal)}"
+        return f"the goal that {_wish(goal)}"
     unit, low, high = worth_unit(summary), goal["at_least"], goal["at_most"]
     span = " to ".join(f"{unit.factor * end:g}" for end in (low, high) if end is not None)
     span = f"at most {span}" if low is None else f"at least {span}" if high is None else span

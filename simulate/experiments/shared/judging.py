@@ -45,11 +45,7 @@ BEST_PLAY = {"name": "best play", "description": "Worked out from every position
 def quick_player(game: GameSpec) -> str:
     """The strongest that does not search: `master`, or else the last of the game's own."""
     known = built_in(game)
-    quick = [
-        name
-        for name, one in known.items()
-        if name in _STRONGEST or "simulations" not in one.parameters
-    ]
+    quick = [name for name, one in known.items() if "simulations" not in one.parameters]
     return next((name for name in _STRONGEST if name in known), quick[-1])
 
 

@@ -130,8 +130,7 @@ def round_figure(number: float) -> int:
 def smaller_count(matches: Sequence[Match]) -> dict[str, str]:
     """A summary's entry that tells the user so, if plain Python has made a count smaller."""
     game = matches[0].setup.game
-    parts = (part for match in matches for entrant in match.entrants for part in entrant.parts())
-    bindings = (binding for part in parts for binding in part.binding.reachable_with_defaults)
+    bindings = (binding for match in matches for binding in match.bindings)
     plain = sorted({binding.strategy.name for binding in bindings if not binding.is_compiled})
     if is_switched_off():
         cause = "NUMBA_DISABLE_JIT is set, so all runs as plain Python"

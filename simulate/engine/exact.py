@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from simulate.core.game import GameSpec, Setup
+from simulate.core.header import bare_copy
 from simulate.core.records import allocate
 from simulate.core.rng import Rng
 from simulate.engine.effort import is_compiled
@@ -65,7 +66,7 @@ def _listed(setup: Setup, starts: Sequence[Setup], with_counters: bool) -> _Posi
     nodes = min(nodes, _MOST_BYTES // size) + len(starts) + 1
     states = np.empty((nodes, size), np.uint8)
     for node, start in enumerate(starts, OPEN + 1):
-        state = game.state._with_memories(bytes(start.start), b"", writable=True)
+        state = bare_copy(start.start)
         start.game.rules.deal(state, Rng())
         states[node] = np.frombuffer(bytes(state), np.uint8)
 

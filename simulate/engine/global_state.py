@@ -50,11 +50,9 @@ def _outside(function: Any) -> Iterator[tuple[str, Any]]:
 
 def changed_outside_memory(match: Match) -> list[str]:
     """The names of the globals and the like that change as the match's strategies play."""
-    parts = (part for entrant in match.entrants for part in entrant.parts())
-    bindings = {other for part in parts for other in part.binding.reachable_with_defaults}
     functions = [
         function
-        for binding in bindings
+        for binding in match.bindings
         if binding.is_users and not binding.is_compiled
         for function in binding.reach.functions
     ]

@@ -21,6 +21,7 @@ from simulate.engine.faults import KernelCall
 from simulate.engine.game_loops import batch_loop_of
 from simulate.engine.table import GROUPS, Table
 from simulate.kit.stale_numbers import require_strategies_follow
+from simulate.kit.strategy import Binding
 from simulate.loading.players import Player
 
 
@@ -70,6 +71,11 @@ class Match:
         for number, _ in cards.changes(self.setup.given):
             functions = [f for reached in self.users_code for f in reached.functions]
             require_strategies_follow(cards, number, functions)
+
+    @property
+    def bindings(self) -> set[Binding]:
+        """Every strategy that may get to decide."""
+        return {binding for entrant in self.entrants for binding in entrant.bindings}
 
     @property
     def users_code(self) -> list[Reach]:

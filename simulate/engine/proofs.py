@@ -5,7 +5,7 @@ from functools import cache
 
 from simulate.core.addresses import reader
 from simulate.core.game import GameSpec, Setup
-from simulate.core.header import MAX_SEATS
+from simulate.core.header import MAX_SEATS, bare_copy
 from simulate.core.kinds import FLOAT, array
 from simulate.core.records import Record, Row
 from simulate.core.rng import Rng
@@ -54,7 +54,7 @@ def prove(setup: Setup, nodes: int | None = None) -> tuple[float, ...] | None:
     game, rng = setup.game, Rng()
     if has_secrets(game):
         return None
-    opening = game.state._with_memories(bytes(setup.start), b"", writable=True)
+    opening = bare_copy(setup.start)
     game.rules.deal(opening, rng)
     if has_used_chance(opening, rng):
         return None

@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from simulate.compiler.kernel import is_switched_off
 from simulate.core.game import Setup
 from simulate.core.memories import own_memories
 from simulate.core.origins import is_shipped
@@ -20,7 +19,7 @@ from simulate.core.policy import NO_ACTION, Policy, users_code_as_python
 from simulate.core.records import as_numpy, from_bytes
 from simulate.core.rng import Rng
 from simulate.engine.differences import Difference, remembered
-from simulate.engine.effort import player_effort
+from simulate.engine.effort import is_compiled, player_effort
 from simulate.engine.game_loops import rules_reach
 from simulate.engine.match import Match
 from simulate.engine.metering import Meter
@@ -97,8 +96,7 @@ def _users_compiled(player: Player) -> Iterator[Player]:
 
 def _as_python(player: Player) -> list[FunctionType]:
     """The functions that its Python form may run: its own, its helpers' and the rules'."""
-    bindings = {other for part in player.parts() for other in part.binding.reachable_with_defaults}
-    reached = rules_reach(player.game), *(binding.reach for binding in bindings)
+    reached = rules_reach(player.game), *(binding.reach for binding in player.bindings)
     return [function for part in reached for function in part.functions]
 
 
@@ -168,7 +166,7 @@ def _quick_look_at_rules(match: Match) -> Difference | None:
         *game.source.functions.values(),
         *(measure.written for measure in game.measures.metrics),
     )
-    if all(map(is_shipped, functions)) or not game.rules.compiled or is_switched_off():
+    if all(map(is_shipped, functions)) or not is_compiled(game):
         return None
     match.compile()
     situation = rules_reach(game).fingerprint, setup.players, setup.options

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
@@ -27,12 +28,14 @@ from simulate.experiments.shared.result import Result
 from simulate.kit.glossary import glossary_of
 from simulate.stats.intervals import SHARE_BOUNDS, Estimate, clipped, share_interval
 from simulate.stats.losses import Pairs, pair_tallies
+from simulate.stats.sequential import next_look
 
 EFFORT = 4 * MILLION
 _TIMES_FOR_SEARCH = 2  # as its play-outs are so much fewer
 MAX_SECONDS = 86_400
 _UNSTATED_SECONDS = 2.5  # of a saved run that names neither its seconds nor its effort
 _FIRST_LOOK = 8
+_next_look = partial(next_look, first=_FIRST_LOOK, parts=2)
 _WORLDS_TO_DROP = 60
 _WORLDS_TO_STOP = 2000  # so that even a clear best move has its value known to about two points
 _CLOSE_SHARE, _CLOSE_SPREADS = 0.005, 0.01  # a smaller loss does not matter
@@ -82,13 +85,6 @@ def advice_on(request: Request, options: Mapping[str, Any]) -> Result:
         elif search := judging.chosen_judge(command, command.matches, effort):
             arguments.update(search, effort=effort)
     return execute(Advise.planned(request), options)
-
-
-def _next_look(worlds: int) -> int:
-    look = _FIRST_LOOK
-    while look <= worlds:
-        look += look // 2
-    return look
 
 
 class Advise(Experiment):

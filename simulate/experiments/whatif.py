@@ -19,7 +19,7 @@ from simulate.engine.job import Chunk
 from simulate.experiments.shared.command import Command, totals
 from simulate.experiments.shared.execution import carry_out
 from simulate.experiments.shared.experiment import OneMatch, described
-from simulate.experiments.shared.outcomes import estimated
+from simulate.experiments.shared.outcomes import estimated, gap_bounds
 from simulate.experiments.shared.request import (
     GameName,
     Options,
@@ -109,8 +109,7 @@ class Whatif(OneMatch):
         return {_coordinate(name): value for name, value in label.items()}
 
     def _row(self, label: dict[str, Any], sums: Counts, deals: int) -> dict[str, Any]:
-        cases, (low, high) = sums[:, CASES], self.setup.score_bounds
-        points = low - high, high - low
+        cases, points = sums[:, CASES], gap_bounds(self.setup)
         ratios = {
             "win_share": Ratio(sums[:, SHARE], cases, DIFFERENCE_BOUNDS, self.game.whole_win),
             "score": Ratio(sums[:, SCORE], cases, points),

@@ -53,8 +53,7 @@ class WaitingGames:
         return int(memories_size(call.state) + call.state.dtype.itemsize + Table.dtype.itemsize)
 
     def _owners(self) -> dict[str, int]:
-        parts = (part for player in self._match.entrants for part in player.parts())
-        bindings = (one for part in parts for one in part.binding.reachable_with_defaults)
+        bindings = self._match.bindings
         return {one.strategy.name: one.memory_owner for one in bindings if one.strategy.memory}
 
     def snapshot(self) -> Snapshot:

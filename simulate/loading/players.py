@@ -78,6 +78,11 @@ class Player:
     def binding(self) -> Binding:
         return self.strategy.binding(self.game)
 
+    @property
+    def bindings(self) -> set[Binding]:
+        """Every strategy that a decision of its may be handed to, its own included."""
+        return {other for part in self.parts() for other in part.binding.reachable_with_defaults}
+
     def parts(self) -> Iterator["Player"]:
         """Itself, and the players that are its parameters."""
         yield self

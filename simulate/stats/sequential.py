@@ -73,11 +73,14 @@ def verdict(estimate: Estimate, margin: float) -> Verdict:
     return "undecided"
 
 
-def next_look(deals: int) -> int:
-    """The first look after `deals`, on a fixed schedule that the workers' pace cannot change."""
-    look = FIRST_LOOK
+def next_look(deals: int, first: int = FIRST_LOOK, parts: int = 5) -> int:
+    """The first look after `deals`, on a fixed schedule that the workers' pace cannot change.
+
+    Each look comes later than the last by one of so many `parts` of it.
+    """
+    look = first
     while look <= deals:
-        look += look // 5
+        look += look // parts
     return look
 
 

@@ -129,10 +129,8 @@ class Balance(SelfPlayStudy):
     def _command_that_goes_on(self) -> str:
         """A larger one. If nobody has learned, one in which they do, at the usual sizes."""
         assert self._sized
-        words = ["pomsim", "balance", self.request.game_text, *self._question_words()]
-        words += larger_sizes(self.train, self._sized) if self.train else []
-        words += flags(players=self.arguments["players"], seed=self.seed)
-        return command_text(words + rule_flags(self.arguments["rules"]))
+        sizes = larger_sizes(self.train, self._sized) if self.train else []
+        return self.command_with(self._question_words() + sizes)
 
     def _first_player(self, context: StudyContext) -> PlayerRef:
         """The search's. It has learned the game as it stands, so only the rules differ later."""

@@ -19,7 +19,6 @@ from simulate.experiments.cards.verdicts import Verdict
 from simulate.experiments.studies.context import StudyContext
 from simulate.experiments.studies.learners import SelfPlayStudy
 from simulate.experiments.studies.parts import PlayerRef
-from simulate.stats.comparisons import clear_side
 
 Table = dict[str, Any]
 _CARDS_WITH_ALL_GAMES = 2  # more cards share as many games as these have
@@ -27,10 +26,9 @@ _FEWEST_GAMES, _MOST_GAMES = 16, 40_000  # of one restriction
 
 
 def gain_of_restricted(found: Appraisal) -> float:
-    """A restricted player that clearly beats free ones is a challenger too. In whole wins."""
-    gains = found.gains.values()
-    clear = (gain["mean"] for gain in gains if clear_side(gain, 0, len(gains) / 2) > 0)
-    return max(clear, default=0.0) / found.bars.unit
+    """In whole wins."""
+    gain = found.best_restriction
+    return gain["mean"] / found.bars.unit if gain else 0.0
 
 
 class CardMeasurer:

@@ -10,10 +10,8 @@ from typing import Any, Unpack
 from simulate.core.errors import InputError
 from simulate.core.game import Tallies
 from simulate.core.parsing import split_commas
-from simulate.core.shell import command_text
 from simulate.engine.job import Progress
 from simulate.engine.match import Match
-from simulate.engine.wording import rule_flags
 from simulate.experiments.cards import plans
 from simulate.experiments.cards.bench import Bench
 from simulate.experiments.cards.certainty import Certainty
@@ -200,16 +198,13 @@ class Cards(SelfPlayStudy):
         }
         return unpriced | pricing.rows(priced, price)
 
-    def _command(self, *more: str) -> str:
-        words = ["pomsim", "cards", self.request.game_text, *self._question_words(), *more]
-        words += flags(players=self.arguments["players"], seed=self.seed)
-        return command_text(words + rule_flags(self.arguments["rules"]))
-
     def _command_that_prices(self, verdicts: Sequence[Verdict]) -> str | None:
         is_of_use = self.price and any(verdict.word in FLAGS for verdict in verdicts)
         if self.arguments["price"] is not None or not is_of_use:
             return None
-        return self._command(*flags(price=self.price), *self._who_words())
+        return self.command_with(
+            self._question_words() + flags(price=self.price) + self._who_words()
+        )
 
     def run_steps(self, context: StudyContext) -> None:
         summary, start = context.summary, self.given.name if self.given else None
@@ -235,7 +230,7 @@ class Cards(SelfPlayStudy):
             larger = (
                 self._with_words() + larger_sizes(sizes.train, sizes.games) if self.learns else []
             )
-            summary["certainty"]["go_on"] = self._command(*larger)
+            summary["certainty"]["go_on"] = self.command_with(self._question_words() + larger)
         summary["cards"] = [
             card_row(verdict, found, certainty.level_of(verdict), self.price)
             | prices[verdict.subject]

@@ -13,6 +13,7 @@ from simulate.experiments.cards.surveying import Leads
 from simulate.experiments.cards.verdicts import Verdict
 from simulate.experiments.studies.parts import PlayerRef, Trained
 from simulate.experiments.studies.steps import TrainingTask
+from simulate.stats.comparisons import clear_side
 from simulate.stats.intervals import Estimate
 
 _LONGER = 4  # times the games, for a verdict that is still open
@@ -36,6 +37,13 @@ class Appraisal:
             is_known_ban = restriction in self.look and not restriction.forced
             best = self.look.best_under(restriction) if is_known_ban else restriction
             self.gains[restriction] = look.gain(best) if best in look else self.look.gain(best)
+
+    @property
+    def best_restriction(self) -> Estimate | None:
+        """The gain of one that clearly beats free play, and so is a challenger too."""
+        gains = self.gains.values()
+        clear = (gain for gain in gains if clear_side(gain, 0, len(gains) / 2) > 0)
+        return max(clear, key=lambda gain: gain["mean"], default=None)
 
     def verdicts(self) -> list[Verdict]:
         return [

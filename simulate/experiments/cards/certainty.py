@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from simulate.engine.restrictions import Restriction
 from simulate.experiments.cards.appraisal import Appraisal
 from simulate.experiments.cards.verdicts import Verdict
+from simulate.experiments.playtest.verdict import joined
 from simulate.experiments.studies.certainty import Evidence
 from simulate.experiments.studies.open_ranges import LARGE_GAIN
-from simulate.stats.comparisons import clear_side
-from simulate.stats.intervals import Estimate
 
 _MOST_NAMED = 4
 
@@ -19,7 +17,7 @@ _MOST_NAMED = 4
 def _named(names: Sequence[str]) -> str:
     if len(names) > _MOST_NAMED:
         names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return joined(names)
 
 
 @dataclass(frozen=True)
@@ -30,18 +28,12 @@ class Certainty:
     unadapted: str | None  # the strategy that played, if it could not learn
 
     @cached_property
-    def _best_restriction(self) -> Estimate | None:
-        """A restricted player that clearly beats free ones is a challenger too."""
-        gains: dict[Restriction, Estimate] = self.appraisal.gains
-        clear = (gain for gain in gains.values() if clear_side(gain, 0, len(gains) / 2) > 0)
-        return max(clear, key=lambda gain: gain["mean"], default=None)
-
-    @cached_property
     def _doubt(self) -> float:
         """What the best challenger gains, in the units of a card's worth."""
         best = self.evidence.challenge.best
         by_challenge = best["gain"]["mean"] if best and self.evidence.challenge.gain else 0.0
-        return max(by_challenge, self._best_restriction["mean"] if self._best_restriction else 0.0)
+        restricted = self.appraisal.best_restriction
+        return max(by_challenge, restricted["mean"] if restricted else 0.0)
 
     @cached_property
     def _why_all_are_open(self) -> str | None:
@@ -80,9 +72,7 @@ class Certainty:
             "unsettled" if doubted or self._why_all_are_open else "settled", why, names
         )
         del found["open"]  # those ranges are of the seats
-        if (
-            self._best_restriction
-            and self._best_restriction["mean"] > found["exploitability"]["mean"]
-        ):
-            found["exploitability"] = self._best_restriction
+        restricted = self.appraisal.best_restriction
+        if restricted and restricted["mean"] > found["exploitability"]["mean"]:
+            found["exploitability"] = restricted
         return found

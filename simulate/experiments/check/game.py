@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
-from simulate.compiler.kernel import is_switched_off
 from simulate.core.errors import InputError
 from simulate.core.listener import listener
 from simulate.core.parsing import whole_number
 from simulate.core.shell import command_text
 from simulate.engine import differences
-from simulate.engine.effort import MILLION, smaller_count
+from simulate.engine.effort import MILLION, is_compiled, smaller_count
 from simulate.engine.global_state import changed_outside_state
 from simulate.engine.match import Match
 from simulate.engine.rule_comparison import compare_rules
@@ -20,7 +19,14 @@ from simulate.experiments.check.actions import LegalActions
 from simulate.experiments.check.findings import Finding, check_command, note, quoting
 from simulate.experiments.check.likeness import Likeness
 from simulate.experiments.check.played_states import PlayedStates
-from simulate.experiments.check.tables import Rules, Trial, options_text, tables_of, usual_setup
+from simulate.experiments.check.tables import (
+    Rules,
+    Trial,
+    options_text,
+    summary_head,
+    tables_of,
+    usual_setup,
+)
 from simulate.experiments.check.worlds import Worlds
 from simulate.experiments.shared.command import MAX_GAMES, versions
 from simulate.experiments.shared.experiment import described
@@ -47,7 +53,7 @@ class GameCheck:
         games = request.arguments["games"]
         self.games = None if games is None else whole_number("games", games, 1, MAX_GAMES)
         self.recorded_games = min(self.games or _RECORDED_GAMES, _RECORDED_GAMES)
-        self.is_compiled = self.game.rules.compiled and not is_switched_off()
+        self.is_compiled = is_compiled(self.game)
         self.legal = LegalActions(self.game)
         self.found: dict[tuple[Any, ...], Finding] = {}
         self.checks: list[dict[str, Any]] = []
@@ -185,15 +191,7 @@ class GameCheck:
             self._add(stuck)
         played = sum(batch.games for batch in self.batches)
         return {
-            "command": "check",
-            "game": self.game.name,
-            "title": self.game.title,
-            "outcome": asdict(self.setup.outcome),
-            "players": self.setup.players,
-            "seed": self.request.arguments["seed"],
-            "games": played,
-            "deals": played,
-            "partial": False,
+            **summary_head(self.request, self.setup, played, played),
             "checked": "game",
             "strategy": described(self.request.roster().player("random")),
             "compiled": self.is_compiled,

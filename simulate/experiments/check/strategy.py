@@ -1,7 +1,6 @@
 """Is this strategy sound? It is tried at every player count and variant of the rules."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
 from typing import Any
 
 from simulate.core.errors import DoesNotCompile, Fault, GameError
@@ -11,7 +10,13 @@ from simulate.engine import differences, strategy_comparison
 from simulate.engine.effort import MILLION, effort_of, round_figure, smaller_count
 from simulate.engine.global_state import changed_outside_memory
 from simulate.engine.pools import interruptibly
-from simulate.experiments.check.tables import Trial, options_text, tables_of, usual_setup
+from simulate.experiments.check.tables import (
+    Trial,
+    options_text,
+    summary_head,
+    tables_of,
+    usual_setup,
+)
 from simulate.experiments.run import Run
 from simulate.experiments.shared.command import MAX_GAMES, versions
 from simulate.experiments.shared.execution import execute
@@ -53,7 +58,8 @@ class StrategyCheck:
         try:
             result = execute(run, workers or self.workers)
         except GameError as error:
-            advice = f"The fault is not the strategy's. Try: {self._check_of_the_game}"
+            command = command_text(["pomsim", "check", self.request.game_text])
+            advice = f"The fault is not the strategy's. Try: {command}"
             self._report("fault in the rules", f"{error}\n{advice}")
             return None
         except Fault as error:
@@ -61,10 +67,6 @@ class StrategyCheck:
             return None
         self.played, self.deals = self.played + result["games"], self.deals + result["deals"]
         return result
-
-    @property
-    def _check_of_the_game(self) -> str:
-        return command_text(["pomsim", "check", self.request.game_text])
 
     def _report(self, kind: str, message: str, position: str | None = None) -> None:
         self.problems.setdefault(kind, {"kind": kind, "message": message, "position": position})
@@ -173,15 +175,7 @@ class StrategyCheck:
         checks = list(self._trials(games)) if pilot else []
         strength = [] if self.problems else list(self._strength(games * _STRENGTH_FACTOR))
         return {
-            "command": "check",
-            "game": self.game.name,
-            "title": self.game.title,
-            "outcome": asdict(self.setup.outcome),
-            "players": self.seats,
-            "seed": self.request.arguments["seed"],
-            "games": self.played,
-            "deals": self.deals,
-            "partial": False,
+            **summary_head(self.request, self.setup, self.played, self.deals),
             "checked": "strategy",
             "strategy": described(self.player) | {"compiled": self.player.strategy.compiled},
             "passed": not self.problems,

@@ -1,5 +1,6 @@
 """The tables at which a check plays: each player count, under each variation of the options."""
 
+from dataclasses import asdict
 from typing import Any
 
 from simulate.core.errors import InputError
@@ -56,3 +57,17 @@ def _is_possible(request: Request, seats: int, rules: Rules) -> bool:
 
 def options_text(rules: Rules) -> str:
     return ", ".join(f"{name}={as_text(value)}" for name, value in rules.items()) or "default"
+
+
+def summary_head(request: Request, setup: Setup, games: int, deals: int) -> dict[str, Any]:
+    return {
+        "command": "check",
+        "game": setup.game.name,
+        "title": setup.game.title,
+        "outcome": asdict(setup.outcome),
+        "players": setup.players,
+        "seed": request.arguments["seed"],
+        "games": games,
+        "deals": deals,
+        "partial": False,
+    }

@@ -11,16 +11,16 @@ from typing import Any
 
 import numpy as np
 
-from simulate.core.failures import frames_of
-from simulate.core.origins import is_users_file
+from simulate.core.header import bare_copy
 from simulate.core.rng import Rng
 from simulate.core.worlds import sample_world
 from simulate.engine.effort import step_effort
+from simulate.engine.recording import random_action
 from simulate.engine.watchdog import Watchdog
-from simulate.engine.wording import position_text
+from simulate.engine.wording import position_text, users_frame
 from simulate.experiments.check import leaks
 from simulate.experiments.check.census import censuses
-from simulate.experiments.check.findings import Finding, Line, check_command, start_of
+from simulate.experiments.check.findings import Finding, check_command, start_of
 from simulate.experiments.check.played_states import Cell, PlayedStates, as_rows
 
 _FEWEST = 3  # positions tried at a table; at most, about one for each game recorded
@@ -110,13 +110,14 @@ class Worlds:
         at, world, doing = start_of(self.game, "sample"), None, "Sampling a world"
         try:
             drawn = sample_world(self.positions.state(index), Rng(self._chance.getrandbits(63)))
-            world = drawn._with_memories(bytes(drawn), b"", writable=True)
+            world = bare_copy(drawn)
             what = self._disagreement(world, index)
             if not what and self.sampled % _PLAY_OUT_EVERY == 1:
                 doing = "Playing on in a sampled world"
-                self._play_out(world._with_memories(bytes(world), b"", writable=True))
+                self._play_out(bare_copy(world))
         except Exception as error:
-            what, at = f"{doing} raised {type(error).__name__}: {error}", _line_of(error) or at
+            what, frame = f"{doing} raised {type(error).__name__}: {error}", users_frame(error)
+            at = (frame.file, frame.line) if frame else at
         if not what:
             return None
         advice, command = _ADVICE, check_command(self.positions.match)
@@ -148,10 +149,4 @@ class Worlds:
                 game.rules.winners(world)
                 return
             self._steps += 1
-            choice = self._chance.randrange(game.actions.count_legal(world))
-            game.rules.apply(world, game.actions.nth_legal(world, choice))
-
-
-def _line_of(error: Exception) -> Line | None:
-    own = (frame for frame in reversed(frames_of(error)) if is_users_file(frame.file))
-    return next(((frame.file, frame.line) for frame in own), None)
+            game.rules.apply(world, random_action(game, world, self._chance))

@@ -110,15 +110,8 @@ class Command(ABC):
             match.compile()
 
     @property
-    def _players(self) -> list[Player]:
-        """The entrants, and the players that are their parameters."""
-        return [part for match in self.matches for one in match.entrants for part in one.parts()]
-
-    @property
     def is_compiled(self) -> bool:
-        return all(
-            one.is_compiled for p in self._players for one in p.binding.reachable_with_defaults
-        )
+        return all(one.is_compiled for match in self.matches for one in match.bindings)
 
     @cached_property
     def warnings(self) -> list[dict[str, str]]:
@@ -129,8 +122,7 @@ class Command(ABC):
         found += unread_numbers(
             self.matches, [*self.arguments["rules"], *self.arguments.get("vary", ())]
         )
-        reached = (one for p in self._players for one in p.binding.reachable_with_defaults)
-        if any(one.strategy.is_learned for one in reached):
+        if any(one.strategy.is_learned for match in self.matches for one in match.bindings):
             from simulate.experiments.shared.fit import fit_warnings
 
             found += fit_warnings(self._expected_to_fit)
@@ -235,8 +227,12 @@ class Command(ABC):
         return flags(position=self.arguments.get("position"))
 
     def command_line(self) -> str:
-        words = ["pomsim", self.request.command, self.request.game_text, *self.command_words()]
-        words += flags(players=self.arguments["players"], games=self.games_flag(), seed=self.seed)
+        return self.command_with(self.command_words(), self.games_flag())
+
+    def command_with(self, own: Sequence[str], games: Any = None) -> str:
+        """The same command at the same table and seed, with other words of its own."""
+        words = ["pomsim", self.request.command, self.request.game_text, *own]
+        words += flags(players=self.arguments["players"], games=games, seed=self.seed)
         return command_text(words + self.position_flags() + rule_flags(self.arguments["rules"]))
 
     @property

@@ -38,7 +38,8 @@ class Experiment(Command):
 
     @property
     def _has_generic_search(self) -> bool:
-        searchers = (part for part in self._players if part.values.get("simulations"))
+        parts = (part for match in self.matches for one in match.entrants for part in one.parts())
+        searchers = (part for part in parts if part.values.get("simulations"))
         return any(
             part.strategy.is_learned
             or (part.is_built_in and part.strategy not in made_for(self.game).values())

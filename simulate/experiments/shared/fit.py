@@ -75,9 +75,7 @@ def fit_warnings(matches: Sequence[Match]) -> Iterator[dict[str, str]]:
     warned, tried = set(), set()
     for match in matches:
         setup = match.setup
-        parts = (part for entrant in match.entrants for part in entrant.parts())
-        players = {one.strategy for part in parts for one in part.binding.reachable_with_defaults}
-        for player in sorted(players, key=str):
+        for player in sorted({binding.strategy for binding in match.bindings}, key=str):
             if not isinstance(player, Learned) or not player.file.about.tables:
                 continue
             if player in warned or (player, id(setup)) in tried:

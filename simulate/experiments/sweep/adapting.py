@@ -7,9 +7,7 @@ from typing import Any
 
 from simulate.core.errors import InputError
 from simulate.core.game import Setup
-from simulate.core.shell import command_text
 from simulate.engine.match import Match
-from simulate.engine.wording import rule_flags
 from simulate.experiments.playtest.skill import Skill
 from simulate.experiments.shared.command import flags
 from simulate.experiments.shared.experiment import Experiment
@@ -64,10 +62,8 @@ class AdaptedSweeps(Across):
 
     def _command_that_goes_on(self) -> str:
         assert self.train
-        words = ["pomsim", "sweep", self.request.game_text, *super().command_words(), "--adapt"]
-        words += larger_sizes(self.train)
-        words += flags(players=self.arguments["players"], games=self.games_flag(), seed=self.seed)
-        return command_text(words + rule_flags(self.arguments["rules"]))
+        words = [*super().command_words(), "--adapt", *larger_sizes(self.train)]
+        return self.command_with(words, self.games_flag())
 
     def _learned_settings(self, context: StudyContext) -> list[_Setting]:
         """Those of all tables, in their order."""

@@ -75,7 +75,7 @@ class PositionCodec:
         self.setup, self.game = setup, setup.game
         records, own = self.game.records, self.game.look.form
         self.forms: list[Form] = [own(setup)] if own else []
-        declared = DeclaredForm(setup, records, records.readable, is_whole=not own)
+        declared = DeclaredForm(setup, is_whole=not own)
         self.forms.append(declared)
         self.entries = {entry.name: entry for form in self.forms for entry in form.entries}
         self._derive, self._publish = self.game.rules.derive, publisher(records)

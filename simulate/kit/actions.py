@@ -161,6 +161,14 @@ class Stretch:
     first: int
     declared: Declared
 
+    @property
+    def numbers(self) -> range:
+        return range(self.first, self.first + self.declared.size)
+
+    def words(self, action: int) -> str:
+        """As in "buy farm"."""
+        return " ".join([self.name, *(word for _, word in self.arguments(action))])
+
     def arguments(self, action: int) -> Iterator[tuple[Values, str]]:
         """Each argument's values, and the name of the one that this action has."""
         stride = self.declared.size

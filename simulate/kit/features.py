@@ -26,11 +26,7 @@ class Offer:
 
     @property
     def names(self) -> list[str]:
-        return [
-            " ".join([stretch.name, *(word for _, word in stretch.arguments(number))])
-            for stretch in self.stretches
-            for number in range(stretch.first, stretch.first + stretch.declared.size)
-        ]
+        return [stretch.words(number) for stretch in self.stretches for number in stretch.numbers]
 
 
 @inline

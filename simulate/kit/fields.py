@@ -6,7 +6,16 @@ from typing import Any, Literal
 
 from simulate.core.errors import InputError
 from simulate.core.header import MAX_SEATS
-from simulate.core.kinds import BOOL, FLOAT, INT64, Kind, Pointer, Repeated, Scalar, integer
+from simulate.core.kinds import (
+    BOOL,
+    FLOAT,
+    SCALARS,
+    Kind,
+    Pointer,
+    Repeated,
+    Scalar,
+    integer,
+)
 from simulate.core.settings import SeatSetting, Setting
 from simulate.kit.cards import Cards
 from simulate.kit.names import EMPTY, Names, names_of
@@ -68,6 +77,11 @@ class Field:
             yield shape
 
     @property
+    def depth(self) -> int:
+        """How many arrays lie round its numbers or zones."""
+        return sum(isinstance(part, Array) for part in self.parts())
+
+    @property
     def zone(self) -> CardZone | None:
         """The kind of zone that it is, or is an array of."""
         *_, innermost = self.parts()
@@ -86,19 +100,16 @@ def full_sets(fields: Mapping[str, Field], cards: Cards, players: int) -> int:
     return max(sets, 1)
 
 
-_PLAIN: dict[Any, Scalar] = {int: INT64, bool: BOOL, float: FLOAT}
-
-
 def as_field(declared: Any) -> Field | None:
     """`int`, `bool` and `float` declare fields too, as does a value of one, which it starts at."""
     if isinstance(declared, Field):
         return declared
     if isinstance(declared, Scalar | Repeated | Pointer):
         return Field(RawField(declared))
-    if isinstance(declared, type) and declared in _PLAIN:
-        return Field(Number(_PLAIN[declared]))
-    if type(declared) in _PLAIN:
-        return Field(Number(_PLAIN[type(declared)], declared))
+    if isinstance(declared, type) and declared in SCALARS:
+        return Field(Number(SCALARS[declared]))
+    if type(declared) in SCALARS:
+        return Field(Number(SCALARS[type(declared)], declared))
     return None
 
 

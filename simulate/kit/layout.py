@@ -9,7 +9,7 @@ from simulate.core.errors import InputError
 from simulate.core.header import MAX_SEATS, ViewHeader
 from simulate.core.kinds import BOOL, INT16, INT64, Kind, Repeated, Scalar
 from simulate.core.records import record_class
-from simulate.kit.cards import MAX_CARDS, Cards, copies_of
+from simulate.kit.cards import MAX_CARDS, Cards, as_played, copies_of
 from simulate.kit.chance import Chance
 from simulate.kit.fields import Array, CardZone, Field, Number, RawField, Shape, full_sets
 from simulate.kit.ledgers import decks
@@ -107,6 +107,15 @@ class Records:
         _require_room(self.unfollowed_size - sum(map(_size_of, knowledge.values())))
 
     @property
+    def shown(self) -> dict[str, Field]:
+        """The fields that scenes and typed positions have."""
+        return {
+            name: field
+            for name, field in self.readable.items()
+            if not field.setting and not any(isinstance(part, RawField) for part in field.parts())
+        }
+
+    @property
     def ledgers_in_view(self) -> tuple[int, int]:
         """The offsets at which they begin and end."""
         if not self.decks:
@@ -119,6 +128,11 @@ class Records:
         """The most of these cards that a zone can hold."""
         total = None if as_written else self.totals.get(cards)
         return (total or sum(copies_of(cards))) * full_sets(self.fields, cards, self.seats)
+
+    def copies_in_play(self, cards: Cards, start: Any) -> list[int]:
+        """By card, at the table and under the rules that this start has."""
+        sets = full_sets(self.fields, cards, start.players)
+        return [sets * n for n in copies_of(as_played(cards, card_numbers.table_address(start)))]
 
     def kind_of(self, shape: Shape) -> Kind:
         if isinstance(shape, Number | RawField):

@@ -17,7 +17,7 @@ def _uses(stretches: Sequence[Stretch]) -> dict[Values, dict[str, _ByUse]]:
         lambda: defaultdict(lambda: defaultdict(list))
     )
     for stretch in stretches:
-        for action in range(stretch.first, stretch.first + stretch.declared.size):
+        for action in stretch.numbers:
             named = zip(stretch.declared.arguments, stretch.arguments(action), strict=True)
             for argument, (values, word) in named:
                 found[values][word][stretch.name, argument].append(action)
@@ -27,7 +27,7 @@ def _uses(stretches: Sequence[Stretch]) -> dict[Values, dict[str, _ByUse]]:
 def _namesakes(stretches: Sequence[Stretch], card: str) -> _ByUse:
     """A kind of action may be called after a card, as `guard = action(target=SEATS)` is."""
     own = (stretch for stretch in stretches if identifier(stretch.name) == identifier(card))
-    actions = [action for s in own for action in range(s.first, s.first + s.declared.size)]
+    actions = [action for s in own for action in s.numbers]
     return {("play", ""): actions} if actions else {}
 
 

@@ -25,6 +25,19 @@ class Source:
     definition: Definition
 
 
+@dataclass(frozen=True, eq=False)
+class Same:
+    """Equal for one and the same object."""
+
+    value: Any
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Same) and self.value is other.value
+
+    def __hash__(self) -> int:
+        return id(self.value)
+
+
 def _compiled(module: ast.Module, file: str) -> CodeType:
     with warnings.catch_warnings(action="ignore"):  # Python has given them once already
         return compile(module, file, "exec", dont_inherit=True)

@@ -7,7 +7,7 @@ from typing import Any
 
 from simulate.core.game import HIDDEN, Layout, Moment, Notation
 from simulate.kit.cards import Cards, as_played, descriptions_of
-from simulate.kit.fields import Array, CardZone, Number, RawField, Shape
+from simulate.kit.fields import Array, CardZone, Number, Shape
 from simulate.kit.knowledge.wording import known_to
 from simulate.kit.layout import Records
 from simulate.kit.names import EMPTY, SEATS, names_of
@@ -42,12 +42,7 @@ class Scenes:
     """Shows some fields. In a scene each stands under its name, after `prefix`."""
 
     def __init__(self, records: Records, prefix: str = "") -> None:
-        self.records, self.prefix = records, prefix
-        self.fields = {
-            name: field
-            for name, field in records.readable.items()
-            if not field.setting and not any(isinstance(part, RawField) for part in field.parts())
-        }
+        self.records, self.prefix, self.fields = records, prefix, records.shown
 
     def layout(self, card_numbers: int) -> Layout:
         """What the viewer needs to draw a scene."""

@@ -47,12 +47,6 @@ def _stretch_of(stretches: tuple[Stretch, ...], action: int) -> Stretch | None:
     return next((s for s in stretches if 0 <= action - s.first < s.declared.size), None)
 
 
-def _name(stretches: tuple[Stretch, ...], action: int) -> str:
-    if stretch := _stretch_of(stretches, action):
-        return " ".join([stretch.name, *(word for _, word in stretch.arguments(action))])
-    return f"the number {action}, which is no action"
-
-
 def space_of_module(
     actions: ModuleType, name: Callable[[Layout, int], str], allow_all: Callable[[Any, Any], None]
 ) -> ActionSpace:
@@ -148,7 +142,8 @@ def space_of(actions: type) -> ActionSpace:
     mask = {"_legal": Repeated(INT64, words)}
 
     def name(_: Layout, action: int) -> str:
-        return _name(stretches, action)
+        stretch = _stretch_of(stretches, action)
+        return stretch.words(action) if stretch else f"the number {action}, which is no action"
 
     return ActionSpace(size, range(size), name, *functions, mask, stretches, allow_when)
 

@@ -34,7 +34,7 @@ class LegalActions:
         seats = max(self.game.players)
         return [
             action
-            for action in range(kind.first, kind.first + kind.declared.size)
+            for action in kind.numbers
             if all(
                 values is not SEATS or int(word) < seats for values, word in kind.arguments(action)
             )

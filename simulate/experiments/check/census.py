@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from simulate.core.card_numbers import table_address
 from simulate.experiments.check.findings import Finding
 from simulate.experiments.check.played_states import Cell, PlayedStates, Rows
-from simulate.kit.cards import Cards, as_played, copies_of
-from simulate.kit.fields import CardZone, full_sets
+from simulate.kit.cards import Cards
+from simulate.kit.fields import CardZone
 from simulate.kit.names import names_of
 
 _IF_LOST = (
@@ -55,13 +55,8 @@ def censuses(positions: PlayedStates) -> list[Census]:
     for zone in positions.zones:
         assert isinstance(zone.place.shape, CardZone)
         by_cards.setdefault(zone.place.shape.cards, []).append(zone)
-    fields, players = positions.setup.game.records.fields, positions.setup.players
-
-    def copies(cards: Cards) -> NDArray[np.int64]:
-        each = copies_of(as_played(cards, table_address(positions.setup.start)))
-        return np.array([full_sets(fields, cards, players) * n for n in each])
-
-    return [Census(cards, zones, copies(cards)) for cards, zones in by_cards.items()]
+    copies = partial(positions.game.records.copies_in_play, start=positions.setup.start)
+    return [Census(cards, zones, np.array(copies(cards))) for cards, zones in by_cards.items()]
 
 
 def miscounts(positions: PlayedStates) -> Iterator[Finding]:

@@ -1,18 +1,17 @@
 """The form that the kit derives from a game's declared fields."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property, partial
 from random import Random
 from typing import Any
 
-from simulate.core.card_numbers import table_address
 from simulate.core.game import Setup
 from simulate.core.header import bare_copy
 from simulate.core.rng import Rng
-from simulate.kit.cards import Cards, as_played, copies_of
-from simulate.kit.fields import Array, CardZone, Field, Number, RawField, Shape, full_sets
-from simulate.kit.layout import Records, sizes_of
+from simulate.kit.cards import Cards
+from simulate.kit.fields import Array, CardZone, Field, Number, Shape
+from simulate.kit.layout import sizes_of
 from simulate.kit.names import SEATS, names_of
 from simulate.kit.positions import values
 from simulate.kit.positions.forms import Draft, Entry, Form, refuse
@@ -25,17 +24,11 @@ MAX_TURN = 10**9
 
 
 class DeclaredForm(Form):
-    """Of these fields. With `is_whole` they are all of the game's, and not only a variant's."""
+    """With `is_whole` its fields are all of the game's, and not only a variant's."""
 
-    def __init__(
-        self, setup: Setup, records: Records, fields: Mapping[str, Field], is_whole: bool
-    ) -> None:
-        self._setup, self._records = setup, records
-        self._fields = {
-            name: field
-            for name, field in fields.items()
-            if not field.setting and not any(isinstance(part, RawField) for part in field.parts())
-        }
+    def __init__(self, setup: Setup, is_whole: bool) -> None:
+        self._setup, self._records = setup, setup.game.records
+        self._fields = self._records.shown
         zones = (field.zone for field in self._fields.values())
         self._decks = {z.cards: Vocabulary("card", names_of(z.cards)) for z in zones if z}
         self.cards = list(self._decks.values())
@@ -84,9 +77,7 @@ class DeclaredForm(Form):
         return values.Whole(bounds[0] if lowest is None else lowest, bounds[1])
 
     def _copies(self, cards: Cards) -> Counter[int]:
-        sets = full_sets(self._records.fields, cards, self._setup.players)
-        each = copies_of(as_played(cards, table_address(self._setup.start)))
-        return Counter({card: sets * copies for card, copies in enumerate(each)})
+        return Counter(dict(enumerate(self._records.copies_in_play(cards, self._setup.start))))
 
     @cached_property
     def openings(self) -> list[Any]:

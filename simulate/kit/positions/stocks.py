@@ -26,10 +26,6 @@ def _total(sizes: Any) -> int:
     return sum(map(_total, sizes)) if isinstance(sizes, list) else int(sizes)
 
 
-def _depth(field: Field) -> int:
-    return sum(isinstance(part, Array) for part in field.parts())
-
-
 def _is_by_seat(field: Field) -> bool:
     return isinstance(field.shape, Array) and field.shape.length is None
 
@@ -54,10 +50,10 @@ class Stock:
         self._hidden = [f"{name}_size" for name, f in fields.items() if f.visibility == "hidden"]
         self._sizes = [*self._hidden, *(f"{name}_size" for name in self._private | self._blind)]
         # How many arrays lie round the zones of each entry that names cards.
-        self._visible = {name: _depth(f) for name, f in (public | self._blind).items()} | {
-            f.mine or name: _depth(f) - 1 for name, f in self._private.items()
+        self._visible = {name: f.depth for name, f in (public | self._blind).items()} | {
+            f.mine or name: f.depth - 1 for name, f in self._private.items()
         }
-        self._by_seat = [name for name, f in public.items() if _is_by_seat(f) and _depth(f) == 1]
+        self._by_seat = [name for name, f in public.items() if _is_by_seat(f) and f.depth == 1]
         self._left_out = [name for name in public if name not in draft.typed]
 
     def _cards(self, name: str, plain: Any = None) -> Counter[int]:
@@ -148,7 +144,7 @@ class Stock:
         rivals = [(draft.owner + step) % players for step in range(1, players)]
         for name, field in self._private.items():
             sizes = draft[f"{name}_size"]
-            if f"{name}_size" in draft.typed or _depth(field) > 1 or not (rivals and any(sizes)):
+            if f"{name}_size" in draft.typed or field.depth > 1 or not (rivals and any(sizes)):
                 continue
             fewest, more = divmod(sum(sizes[seat] for seat in rivals) + missing, len(rivals))
             for place, seat in enumerate(rivals):

@@ -13,6 +13,7 @@ from simulate.kit.actions import Stretch, Values
 from simulate.kit.cards import Attribute, Cards
 from simulate.kit.layout import Records, sizes_of
 from simulate.kit.names import EMPTY, SEATS, Names
+from simulate.kit.rewriting import Same
 from simulate.kit.tags import Tags
 
 
@@ -56,17 +57,8 @@ class Several:
     items: tuple[Value, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class Constant:
+class Constant(Same):
     """Any other object that is known."""
-
-    value: Any
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Constant) and self.value is other.value
-
-    def __hash__(self) -> int:
-        return id(self.value)
 
 
 @dataclass(frozen=True)

@@ -61,15 +61,12 @@ class Effects:
         self._is_named: dict[int, bool] = {}
         self._piles_fed: defaultdict[str, set[str]] = defaultdict(set)  # by concealed field
 
-    def depth(self, name: str) -> int:
-        return sum(isinstance(part, Array) for part in self.fields[name].parts())
-
     def zones(self, fact: Fact) -> list[Part]:
         return [
             part
             for part in fact.parts
             if self.fields[part.field].zone
-            and (part.indexes, part.wraps) == (self.depth(part.field), 0)
+            and (part.indexes, part.wraps) == (self.fields[part.field].depth, 0)
         ]
 
     def followed(self, fact: Fact) -> list[Part]:
@@ -99,7 +96,7 @@ class Effects:
         for part in fact.parts:
             if part.wraps:
                 found.append(self.part(replace(part, wraps=part.wraps - 1)))
-            elif part.indexes < self.depth(part.field):
+            elif part.indexes < self.fields[part.field].depth:
                 seat = part.seat if part.indexes else index.identity
                 found.append(self.part(replace(part, indexes=part.indexes + 1, seat=seat)))
             else:
@@ -110,7 +107,9 @@ class Effects:
 
     def part(self, part: Part) -> Fact:
         """A number is read at once. An array or a zone is only referred to."""
-        is_number = part.indexes == self.depth(part.field) and not self.fields[part.field].zone
+        is_number = (
+            part.indexes == self.fields[part.field].depth and not self.fields[part.field].zone
+        )
         if is_number and not part.wraps:
             return scalar(HIDDEN if self.is_concealed(part) else OPEN)
         return Fact(parts=frozenset({part}), is_plain=False)

@@ -11,7 +11,7 @@ from simulate.core.namespaces import Namespace
 from simulate.core.records import methods_of
 from simulate.kit.actions import ActionKind, Actions, Argument, Stretch
 from simulate.kit.layout import Records
-from simulate.kit.rewriting import outer_value
+from simulate.kit.rewriting import Same, outer_value
 from simulate.kit.secrecy.effects import MOVING
 from simulate.kit.secrecy.facts import (
     CONSTANT,
@@ -19,7 +19,6 @@ from simulate.kit.secrecy.facts import (
     OPEN,
     Fact,
     Part,
-    Same,
     Secrets,
     any_of,
     listing,

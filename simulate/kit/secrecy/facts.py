@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from typing import Any
 
+from simulate.kit.rewriting import Same
 from simulate.kit.secrecy.findings import Argument
 
 SECRET: Argument = ("", "")  # in place of an action's argument: a concealed field, or chance
@@ -23,19 +24,6 @@ class Part:
     indexes: int = 0  # how many have been applied
     seat: Hashable = None  # the identity of the first of them
     wraps: int = 0  # how many lists or tuples lie round it
-
-
-@dataclass(frozen=True, eq=False)
-class Same:
-    """Equal for one and the same object."""
-
-    value: Any
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Same) and self.value is other.value
-
-    def __hash__(self) -> int:
-        return id(self.value)
 
 
 @dataclass(frozen=True)

@@ -12,14 +12,13 @@ from dataclasses import dataclass, field, replace
 from types import FunctionType
 from typing import Any
 
-from simulate.kit.rewriting import Correction, Definition, Source, key_of
+from simulate.kit.rewriting import Correction, Definition, Same, Source, key_of
 from simulate.kit.secrecy.effects import Effects, after_noting_branch, as_noted_replacement
 from simulate.kit.secrecy.facts import (
     HIDDEN,
     OPEN,
     Fact,
     Point,
-    Same,
     Secrets,
     any_of,
     either,

@@ -13,11 +13,10 @@ from simulate.compiler.reach import Reach, reach
 from simulate.core.card_numbers import kept_table, table_of
 from simulate.core.errors import InputError, nearest, unknown
 from simulate.core.settings import Setting
+from simulate.kit.card_descriptions import MAX_CARDS, Description
 from simulate.kit.cards import (
-    MAX_CARDS,
     Attribute,
     Cards,
-    Description,
     as_played,
     block_of,
     copies_of,

@@ -2,13 +2,11 @@
 
 import ctypes
 import hashlib
-import math
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Mapping
 from copy import copy
 from functools import lru_cache
-from itertools import islice, product
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +18,18 @@ from simulate.core.kinds import BOOL, FLOAT, INT64, Repeated, Scalar
 from simulate.core.records import from_bytes
 from simulate.core.rounding import round_up
 from simulate.kit.card_columns import is_number
+from simulate.kit.card_descriptions import (
+    MAX_CARDS,
+    Description,
+    combined,
+    copies_in,
+    description_of,
+    listed_cards,
+)
 from simulate.kit.card_files import CardFile, Origin, content_of, read_card_file
 from simulate.kit.early_reads import EarlyRead
 from simulate.kit.names import EMPTY, Names, folded, identifier, names_of
 from simulate.kit.tags import Tagged, Tags, tags_in
-
-MAX_CARDS = 2000
-Description = dict[str, Any]  # of one kind of card: its name, copies and attributes
 
 
 class Attribute(ChangeableRow):
@@ -80,10 +83,10 @@ class Cards(Names):
         self._in_doubt = dict(cards.in_doubt) if isinstance(cards, CardFile) else {}
         self._file = cards if isinstance(cards, CardFile) else None
         if cards is None:
-            rows = _combinations(attributes, copies)
+            rows = combined(attributes, copies)
         else:
-            rows = _descriptions(cards.rows if isinstance(cards, CardFile) else cards, copies)
-        self._rows, self._copies = rows, tuple(map(_copies_of, rows))
+            rows = listed_cards(cards.rows if isinstance(cards, CardFile) else cards, copies)
+        self._rows, self._copies = rows, tuple(map(copies_in, rows))
         if not 1 <= sum(self._copies) <= MAX_CARDS:
             raise InputError(f"A game takes 1 to {MAX_CARDS:,} cards, not {sum(self._copies):,}.")
         super().__init__([row["name"] for row in rows])
@@ -261,76 +264,6 @@ def _kind_of_numbers(column: str, given: list[Any]) -> Scalar:
     return BOOL if given and all(isinstance(cell, bool | np.bool_) for cell in given) else INT64
 
 
-def _limited(values: Iterable[Any]) -> list[Any]:
-    """The values, read no further than it takes to see that they are too many."""
-    found = list(islice(names_of(values) if isinstance(values, Names) else values, MAX_CARDS + 1))
-    if len(found) > MAX_CARDS:
-        raise InputError(f"That makes more than the limit of {MAX_CARDS:,} cards.")
-    return found
-
-
-def _combinations(attributes: Mapping[str, Any], copies: int) -> list[Description]:
-    """A value that is listed several times gives so many copies."""
-    if not attributes:
-        raise InputError("Cards needs a list of cards, or attributes to combine.")
-    combinations = _limited(product(*map(_limited, attributes.values())))
-    return [
-        {"copies": copies if times == 1 else copies * times, "name": "-".join(map(str, chosen))}
-        | dict(zip(attributes, chosen, strict=True))
-        for chosen, times in Counter(combinations).items()
-    ]
-
-
-def _descriptions(cards: Any, copies: int) -> list[Description]:
-    """`copies` is for the cards that do not give their own."""
-    if isinstance(cards, str) or not isinstance(cards, Iterable):
-        raise InputError(f"Cards takes a list or a dict, not {cards!r}. For a file: Cards.from_csv")
-    if isinstance(cards, Mapping):
-        listed = [
-            _described(name) | (_cells(more) if isinstance(more, Mapping) else {"copies": more})
-            for name, more in _limited(cards.items())
-        ]
-    else:
-        listed = [_described(card) for card in _limited(cards)]
-    if copies != 1 and all("copies" in row for row in listed):
-        raise InputError(f"Each card has its own copies, so copies={copies!r} would do nothing.")
-    rows: dict[str, Description] = {}
-    for row in ({"copies": copies} | row for row in listed):
-        first = rows.setdefault(str(row["name"]), row)
-        if first | {"copies": 0} != row | {"copies": 0}:
-            raise InputError(f"The name {row['name']!r} is there twice.")
-        if first is not row:  # listed once for each copy
-            first["copies"] = _copies_of(first) + _copies_of(row)
-    return list(rows.values())
-
-
-def _described(card: Any) -> Description:
-    if not isinstance(card, Mapping):
-        return {"name": card} if isinstance(card, str) else {"name": str(card), "value": card}
-    row = {identifier(str(key)) or key: _cell(value) for key, value in card.items()}
-    shown = (str(value) for key, value in row.items() if key != "copies" and value is not None)
-    return {"name": "-".join(shown)} | row
-
-
-def _cells(attributes: Mapping[str, Any]) -> Description:
-    return {key: _cell(value) for key, value in attributes.items()}
-
-
-def _cell(value: Any) -> Any:
-    """Several words become one text, as in a file."""
-    if isinstance(value, list | tuple | Set) and all(isinstance(word, str) for word in value):
-        return ", ".join(sorted(value) if isinstance(value, Set) else value) or None
-    is_empty = isinstance(value, float) and math.isnan(value)  # as a table library marks it
-    return None if is_empty else value
-
-
-def _copies_of(row: Description) -> int:
-    copies = row["copies"]
-    if not (isinstance(copies, int | np.integer) and copies >= 0):
-        raise InputError(f"The copies of {row['name']} must be a whole number, not {copies!r}.")
-    return int(copies)
-
-
 def copies_of(cards: Cards) -> tuple[int, ...]:
     return cards._copies
 
@@ -369,7 +302,7 @@ def _with_block(cards: Cards, block: bytes) -> Cards:
         )
         for description, written, value in values:
             description |= {name: value} if value != written else {}
-    changed._copies = tuple(map(_copies_of, changed._rows))
+    changed._copies = tuple(map(copies_in, changed._rows))
     return changed
 
 
@@ -383,7 +316,7 @@ def places_of(cards: Cards, card: int, attribute: str) -> list[tuple[int, int]]:
         return []
     rows = zip(file.rows, file.lines, strict=True)
     name = str(cards._rows[card]["name"])
-    own = [line.number for row, line in rows if str(_described(row)["name"]) == name]
+    own = [line.number for row, line in rows if str(description_of(row)["name"]) == name]
     is_a_sum = attribute == "copies" and len(own) > 1
     return [] if is_a_sum else [(number, file.headings[attribute][0]) for number in own]
 

@@ -15,7 +15,7 @@ from simulate.core.namespaces import Namespace
 from simulate.core.origins import is_users_file
 from simulate.core.records import Row
 
-_READING = {"simulate.core.records", "simulate.kit.cards"}
+_READING = {"simulate.core.records", "simulate.kit.card_descriptions", "simulate.kit.cards"}
 
 
 @dataclass(frozen=True)

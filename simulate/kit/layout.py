@@ -9,7 +9,8 @@ from simulate.core.errors import InputError
 from simulate.core.header import MAX_SEATS, ViewHeader
 from simulate.core.kinds import BOOL, INT16, INT64, Kind, Repeated, Scalar
 from simulate.core.records import record_class
-from simulate.kit.cards import MAX_CARDS, Cards, as_played, copies_of
+from simulate.kit.card_descriptions import MAX_CARDS
+from simulate.kit.cards import Cards, as_played, copies_of
 from simulate.kit.chance import Chance
 from simulate.kit.fields import Array, CardZone, Field, Number, RawField, Shape, full_sets
 from simulate.kit.ledgers import decks

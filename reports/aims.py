@@ -53,6 +53,11 @@ class Aim:
         return self.outcome.teams or self.players
 
     @property
+    def side(self) -> str:
+        """What one of those is called."""
+        return "team" if self.outcome.teams else "seat"
+
+    @property
     def fair(self) -> Reference | None:
         return fair_share_line(self.sides) if self.has_winner else None
 

@@ -57,11 +57,14 @@ def anything_from(unit: Unit, estimate: Estimate) -> str:
 def open_range(summary: Summary, where: str) -> str:
     """`where` begins the sentence, as in "With 2 players and best play"."""
     aim, ranges = aim_of(summary), summary["certainty"]["open"]
-    side = "team" if aim.outcome.teams else "seat"
     if aim.has_winner:
-        what, unit, estimate = f"the gap between {side}s", SHARE_GAP, ranges["seat_gap"]
+        what, unit, estimate = f"the gap between {aim.side}s", SHARE_GAP, ranges["seat_gap"]
     elif aim.has_rivals:
-        what, unit, estimate = f"the mean score of {side} 0", aim.unit, ranges["seats"][0]["score"]
+        what, unit, estimate = (
+            f"the mean score of {aim.side} 0",
+            aim.unit,
+            ranges["seats"][0]["score"],
+        )
     else:
         what, unit = f"the {aim.noun}", aim.unit
         estimate = ranges["score" if aim.by_score else "win_rate"]
@@ -86,7 +89,7 @@ def challengers(summary: Summary) -> list[Section]:
     aim, found = aim_of(summary), summary.get("certainty", {}).get("challengers")
     if not found:
         return []
-    side = "Team" if aim.outcome.teams else "Seat"
+    side = aim.side.capitalize()
     sides = range(aim.sides if aim.has_rivals else 0)
     rows = [
         row | {"name": _name(row)} | {f"seat_{s}": row["seat_gains"][s] for s in sides}
@@ -96,7 +99,7 @@ def challengers(summary: Summary) -> list[Section]:
         Column("name", "Challenger"),
         Column("gain", "Gain", aim.change, in_csv=f"gain_in_{aim.key}"),
         *(
-            Column(f"seat_{s}", f"{side} {s}", aim.change, in_csv=f"gain_in_{side.lower()}_{s}")
+            Column(f"seat_{s}", f"{side} {s}", aim.change, in_csv=f"gain_in_{aim.side}_{s}")
             for s in sides
         ),
         Column("games", "Games", COUNT),

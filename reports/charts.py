@@ -1,7 +1,7 @@
 """What a chart shows, as plain data, so that describing a result needs no matplotlib."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -151,3 +151,7 @@ def fair_share_line(players: int) -> Reference:
 
 NO_DIFFERENCE = Reference(0, "no difference")
 FILLED_DOTS = "Against a line at zero, a filled dot is clear of it, and a hollow one is not."
+
+
+def ends_of(estimates: Iterable[Estimate | None]) -> list[float]:
+    return [end for one in estimates if one for end in (one["low"], one["high"])]

@@ -1,17 +1,12 @@
 """Charts that are to be compared, put on the same scales."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from reports.charts import Chart, Curves, HeatMap, Histograms, Intervals, Scatter, Stacks
-from simulate.stats.intervals import Estimate
+from reports.charts import Chart, Curves, HeatMap, Histograms, Intervals, Scatter, Stacks, ends_of
 
 _SPANNED = Intervals, HeatMap, Scatter, Stacks
-
-
-def _ends(estimates: Iterable[Estimate | None]) -> list[float]:
-    return [end for one in estimates if one for end in (one["low"], one["high"])]
 
 
 def _extent(chart: Chart) -> list[float]:
@@ -21,9 +16,9 @@ def _extent(chart: Chart) -> list[float]:
             values = [tile.value for tile in chart.tiles.values() if tile.value is not None]
         case Intervals():
             marked = (mark.estimate for mark in chart.marks)
-            values = _ends(one for one in marked if one and one["mean"] >= chart.floor)
+            values = ends_of(one for one in marked if one and one["mean"] >= chart.floor)
         case Curves():
-            values = _ends(one for series in chart.series for one in series.points.values())
+            values = ends_of(one for series in chart.series for one in series.points.values())
         case Scatter():
             values = [height for _, height in chart.dots]
         case Stacks():

@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from reports.charts import Curves, NamedDots, Reference, Scatter
+from reports.charts import Curves, NamedDots, Reference, Scatter, ends_of
 from reports.claims import verdict_on
 from reports.drawing.sheet import (
     DASHED,
@@ -94,10 +94,7 @@ class Plot:
 
 def curves(chart: Curves) -> Figure:
     places = list(dict.fromkeys(place for series in chart.series for place in series.points))
-    estimates = [
-        estimate for series in chart.series for estimate in series.points.values() if estimate
-    ]
-    heights = [end for estimate in estimates for end in (estimate["low"], estimate["high"])]
+    heights = ends_of(estimate for series in chart.series for estimate in series.points.values())
     heights += chart.span
     marked = list(zip(chart.series, cycle(MARKERS)))
     legend = [(series.label, series.colour, marker) for series, marker in marked if series.label]

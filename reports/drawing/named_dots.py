@@ -6,7 +6,7 @@ from itertools import cycle
 
 from matplotlib.figure import Figure
 
-from reports.charts import NamedDot, NamedDots
+from reports.charts import NamedDot, NamedDots, ends_of
 from reports.drawing.lines import MARKERS, Plot
 from reports.drawing.sheet import DASHED, FONT, shortened, text_width
 from reports.palette import MUTED
@@ -48,7 +48,7 @@ def named_dots(chart: NamedDots) -> Figure:
     markers = dict(zip(chart.colours, cycle(MARKERS)))
     legend = [(kind, chart.colours[kind], markers[kind]) for kind in kinds]
     legend.append((chart.reference.label, MUTED, ""))
-    heights = [dot.estimate[end] for dot in chart.dots for end in ("low", "high")]
+    heights = ends_of(dot.estimate for dot in chart.dots)
     places = sorted({dot.x for dot in chart.dots})
     plot = Plot(chart, places, [*heights, 0, chart.reference.value], legend, _HEIGHT)
     axes = plot.axes

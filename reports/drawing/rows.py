@@ -10,7 +10,7 @@ from itertools import accumulate, count
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from reports.charts import Chart, Histograms, Intervals, Series, Stacks
+from reports.charts import Chart, Histograms, Intervals, Series, Stacks, ends_of
 from reports.claims import verdict_on
 from reports.drawing.sheet import (
     DASHED,
@@ -83,8 +83,7 @@ def _label_side(chart: Intervals, estimate: Estimate) -> int:
 
 def _limits(chart: Intervals, estimates: Sequence[Estimate], digits: int) -> tuple[float, float]:
     """The ends of the horizontal axis, with room for the values beside their intervals."""
-    ends = [end for estimate in estimates for end in (estimate["low"], estimate["high"])]
-    ends += chart.span
+    ends = [*ends_of(estimates), *chart.span]
     if line := chart.reference:
         ends += [line.value - line.margin, line.value + line.margin]
     low, high = padded(ends, 0.03)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from reports.aims import aim_of
 from reports.certainty import anything_from, believed_columns, challengers, level_of, reason
-from reports.charts import Intervals, Mark, Reference
+from reports.charts import Intervals, Mark, Reference, ends_of
 from reports.claims import side
 from reports.commands.balance.cards import cards_before_and_after, is_on_cards
 from reports.commands.balance.measures import MEASURES, measure_of
-from reports.commands.balance.verdict import only_player, verdict
+from reports.commands.balance.verdict import bounds_of, only_player, verdict
 from reports.games import game_hook
 from reports.palette import SLATES, STRATEGY_COLOURS
 from reports.side_by_side import side_by_side
@@ -118,7 +118,7 @@ def _before_and_after(summary: Summary) -> Story:
 
 def _goal_chart(summary: Summary, number: int, goal: Row) -> Intervals:
     _, title, unit = measure_of(summary, goal["measure"])
-    ends = [end for end in (goal["at_least"], goal["at_most"]) if end is not None]
+    ends = bounds_of(goal)
     bound = Reference(sum(ends) / len(ends), "goal", (ends[-1] - ends[0]) / 2)
     marks = [Mark(key.capitalize(), goal[key], colour) for key, colour in _VERSIONS.items()]
     return Intervals(f"goal_{number + 1}", with_unit(title, unit), unit, marks, bound)
@@ -128,9 +128,9 @@ def _seats(summary: Summary) -> Story:
     aim = aim_of(summary)
     if not aim.has_rivals:
         return Story()
-    noun = "Team" if aim.outcome.teams else "Seat"
+    noun = aim.side.capitalize()
     seats = {key: summary[key]["seats"] for key in _VERSIONS}
-    span = [row[aim.key][end] for rows in seats.values() for row in rows for end in ("low", "high")]
+    span = ends_of(row[aim.key] for rows in seats.values() for row in rows)
     charts = [
         Intervals(
             f"seats_{key}",
@@ -150,10 +150,10 @@ def _seats(summary: Summary) -> Story:
         Column("seat", noun),
         *(Column(key, key.capitalize(), aim.unit, in_csv=f"{aim.key}_{key}") for key in _VERSIONS),
     ]
-    table = Table("seats", f"{aim.title} by {noun.lower()}", columns, rows)
+    table = Table("seats", f"{aim.title} by {aim.side}", columns, rows)
     return Story(
         sections=[
-            Section(f"The {noun.lower()}s", "The same player sits in every seat.", charts, [table])
+            Section(f"The {aim.side}s", "The same player sits in every seat.", charts, [table])
         ],
         brief=[table],
     )

@@ -1,6 +1,13 @@
 """What the report of `balance` says of goals on cards."""
 
-from reports.commands.cards.terms import MUST_HAVE, NEVER_WORTH_IT, after_gain, some_of, worth_unit
+from reports.commands.cards.terms import (
+    FLAWS,
+    MUST_HAVE,
+    NEVER_WORTH_IT,
+    after_gain,
+    some_of,
+    worth_unit,
+)
 from reports.story import Section, Story, Summary
 from reports.tables import Column, Row, Table
 from reports.wording import capitalised, listed
@@ -9,11 +16,7 @@ from simulate.core.shell import command_text
 
 _PRICES = "cost", "price"
 _VERSIONS = "before", "after"
-# What is wrong with one card, and with several.
-_FLAWS = {
-    "need": ("is a must-have", "are must-haves"),
-    "waste": ("is never worth it", "are never worth it"),
-}
+# Of one card, and of several.
 _SEEMING_FLAWS = {
     "need": ("seems to be a must-have", "seem to be must-haves"),
     "waste": ("seems not to be worth it", "seem not to be worth it"),
@@ -57,7 +60,7 @@ def _flaw(summary: Summary, goal: Row, version: str, card: str) -> tuple[str, st
     if kind == "worth":
         is_over = goal["at_most"] is not None and row[kind]["mean"] > goal["at_most"]
         return _is("worth too much" if is_over else "worth too little")
-    return _FLAWS[kind] if row["verdict"] == _VERDICTS[kind] else _SEEMING_FLAWS[kind]
+    return FLAWS[row["verdict"]] if row["verdict"] == _VERDICTS[kind] else _SEEMING_FLAWS[kind]
 
 
 def flaws(summary: Summary, goal: Row, version: str) -> str:
@@ -86,7 +89,7 @@ def _wish(goal: Row) -> str:
         return f"{named[0]} is {'no must-have' if goal['kind'] == 'need' else 'worth taking'}"
     which = f"none of {some_of(named)}" if named else "no card"
     which += f" but {some_of(left_out)}" if left_out else ""
-    return f"{which} {_FLAWS[goal['kind']][0]}"
+    return f"{which} {FLAWS[_VERDICTS[goal['kind']]][0]}"
 
 
 def goal_in_words(summary: Summary, goal: Row) -> str:

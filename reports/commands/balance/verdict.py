@@ -56,7 +56,7 @@ def _subject(summary: Summary, goal: Row) -> str:
     return "fairness" if key in _FAIRNESS else _own_measure(summary, key)
 
 
-def _bounds(goal: Row) -> list[float]:
+def bounds_of(goal: Row) -> list[float]:
     return [goal[end] for end in ("at_least", "at_most") if goal[end] is not None]
 
 
@@ -77,7 +77,7 @@ def _state(summary: Summary, goal: Row, version: str) -> str:
         return f"{_own_measure(summary, goal[f'worst_{version}'])} is {unit.number(value)}"
     figure = points(value) if key != "turns" else unit.number(value).removesuffix(".0")
     if key in _IN_GAMES:
-        is_near = 0 < value < 1 and any(abs(value - end) < _NEAR for end in _bounds(goal))
+        is_near = 0 < value < 1 and any(abs(value - end) < _NEAR for end in bounds_of(goal))
         figure = f"{100 * value:.1f} games in 100" if is_near else games_in_100(value)
     return _MEASURES[key][1].format(figure)
 
@@ -89,8 +89,8 @@ def _goal(summary: Summary, goal: Row) -> str:
     if key in _FAIRNESS:
         return "the goal of a fair game" if goal["goal"] == "fair" else "the goal for fairness"
     unit = measure_of(summary, key).unit
-    span = " to ".join(f"{unit.factor * end:g}" for end in _bounds(goal))
-    if len(_bounds(goal)) == 1:
+    span = " to ".join(f"{unit.factor * end:g}" for end in bounds_of(goal))
+    if len(bounds_of(goal)) == 1:
         span = f"at {'most' if goal['at_least'] is None else 'least'} {span}"
     return f"the goal of {span}{' in 100' if key in _IN_GAMES else unit.suffix}"
 

@@ -5,7 +5,7 @@ from reports.charts import Curves, Reference, Series
 from reports.commands.cards.terms import (
     COLOURS,
     each_once,
-    judged_by,
+    label_of,
     measure,
     price_text,
     worth_unit,
@@ -22,7 +22,7 @@ def prices(summary: Summary) -> Story:
     if not rows:
         return Story()
     name, unit, even = summary["price"], worth_unit(summary), summary["bars"]["break_even"]
-    labelled = [(" + ".join(judged_by(row)[0]), row) for row in rows]
+    labelled = [(label_of(row), row) for row in rows]
     charts = [
         Curves(
             f"prices_{number}",

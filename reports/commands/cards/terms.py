@@ -13,6 +13,11 @@ from reports.wording import listed
 from simulate.stats.intervals import Estimate
 
 MUST_HAVE, NEVER_WORTH_IT = "must-have", "never worth it"
+# What is wrong with one card, and with several.
+FLAWS = {
+    MUST_HAVE: ("is a must-have", "are must-haves"),
+    NEVER_WORTH_IT: ("is never worth it", "are never worth it"),
+}
 COLOURS = {
     MUST_HAVE: "#d55e00",
     "useful": SLATES[0],
@@ -40,6 +45,10 @@ def some_of(names: Sequence[str], conjunction: str = "and") -> str:
 def judged_by(row: Row) -> tuple[list[str], Estimate]:
     """A card that others replace is judged together with them."""
     return sorted([row["card"], *row["replaced_by"]]), row["joint_worth"] or row["worth"]
+
+
+def label_of(row: Row) -> str:
+    return " + ".join(judged_by(row)[0])
 
 
 def each_once(rows: Sequence[Row]) -> list[Row]:

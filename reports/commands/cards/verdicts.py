@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from reports.certainty import in_plain_words, labelled
 from reports.commands.cards.terms import (
+    FLAWS,
     MUST_HAVE,
     NEVER_WORTH_IT,
     after_gain,
@@ -27,10 +28,7 @@ def _with(summary: Summary, verdict: str) -> list[Row]:
 
 def _answer(summary: Summary) -> str:
     claims = []
-    for verdict, one, several in (
-        (MUST_HAVE, "is a must-have", "are must-haves"),
-        (NEVER_WORTH_IT, "is never worth it", "are never worth it"),
-    ):
+    for verdict, (one, several) in FLAWS.items():
         if names := [row["card"] for row in _with(summary, verdict)]:
             claims.append(f"{some_of(names)} {several if names[1:] else one}")
     if claims:
@@ -56,7 +54,7 @@ def _at_other_prices(summary: Summary, row: Row) -> str:
     bar = summary["bars"]["must_have"]
     fair = [p["price"] for p in tried if p["price"] < even and p["worth"]["mean"] < bar]
     found = f" {it} has {own}, and breaks even at {price_text(even)}."
-    if not fair or row["verdict"] not in (MUST_HAVE, NEVER_WORTH_IT):
+    if not fair or row["verdict"] not in FLAWS:
         return found
     span = " to ".join(dict.fromkeys(map(price_text, (fair[0], fair[-1]))))
     return f"{found} At {name} {span} it is worth having, and is no must-have."
@@ -111,7 +109,7 @@ def verdicts(summary: Summary) -> Story:
     )
     story += _first([_passed_over(summary, row) for row in never], is_priced)
     if summary["named"]:
-        others = (row for row in cards if row["verdict"] not in (MUST_HAVE, NEVER_WORTH_IT))
+        others = (row for row in cards if row["verdict"] not in FLAWS)
         story.findings += [_without(summary, row) for row in others if row["offered"]["mean"]]
     if idle := [
         row["card"] for row in cards if not row["offered"]["mean"] and row["verdict"] == "unclear"

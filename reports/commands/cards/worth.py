@@ -6,10 +6,10 @@ from reports.aims import aim_of
 from reports.charts import Intervals, Mark, NamedDot, NamedDots, Reference
 from reports.commands.cards.terms import (
     COLOURS,
-    MUST_HAVE,
-    NEVER_WORTH_IT,
+    FLAWS,
     each_once,
     judged_by,
+    label_of,
     measure,
     price_text,
     worth_unit,
@@ -21,10 +21,6 @@ from reports.wording import heading, listed
 
 _MOST_DRAWN = 40
 _FEW_CARDS = 20  # of which all are named on a chart
-
-
-def _label(row: Row) -> str:
-    return " + ".join(judged_by(row)[0])
 
 
 def _bar(summary: Summary) -> Reference:
@@ -101,12 +97,10 @@ def _against_price(summary: Summary, rows: Sequence[Row]) -> list[NamedDots]:
         NamedDot(
             row["price"],
             judged_by(row)[1],
-            _label(row)
-            if row["verdict"] in (MUST_HAVE, NEVER_WORTH_IT) or len(priced) <= _FEW_CARDS
-            else "",
+            label_of(row) if row["verdict"] in FLAWS or len(priced) <= _FEW_CARDS else "",
             row["verdict"],
         )
-        for row in sorted(priced, key=lambda row: row["verdict"] not in (MUST_HAVE, NEVER_WORTH_IT))
+        for row in sorted(priced, key=lambda row: row["verdict"] not in FLAWS)
     ]
     title, unit = measure(summary, "Worth"), worth_unit(summary)
     price = heading(summary["price"])
@@ -116,7 +110,9 @@ def _against_price(summary: Summary, rows: Sequence[Row]) -> list[NamedDots]:
 def worth(summary: Summary) -> Story:
     in_play = [r for r in summary["cards"] if r["offered"]["mean"] or r["verdict"] != "unclear"]
     rows, title = each_once(in_play), measure(summary, "Worth")
-    marks = [Mark(_label(row), judged_by(row)[1], COLOURS[row["verdict"]]) for row in _drawn(rows)]
+    marks = [
+        Mark(label_of(row), judged_by(row)[1], COLOURS[row["verdict"]]) for row in _drawn(rows)
+    ]
     ranked = Intervals("worth", title, worth_unit(summary), marks, _bar(summary), span=(0,))
     priced = _against_price(summary, rows)
     caption = _definitions(summary)

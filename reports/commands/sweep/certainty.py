@@ -24,11 +24,10 @@ _ONE_PLAYER = (
 
 def _proved_results(summary: Summary) -> str:
     aim, settings = aim_of(summary), defaultdict[str, list[str]](list)
-    side = "team" if aim.outcome.teams else "seat"
     for row in summary["teams"] or summary["seats"]:
-        if not row[side]:
+        if not row[aim.side]:
             settings[aim.unit.number(row[aim.key]["mean"])].append(row["setting"])
-    whose = f"the {aim.noun}" + (f" of {side} 0" if aim.has_rivals else "")
+    whose = f"the {aim.noun}" + (f" of {aim.side} 0" if aim.has_rivals else "")
     results = (f"{value} at {listed(names)}" for value, names in settings.items())
     return f"with best play, {whose} is {'; '.join(results)}."
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from reports.aims import aim_of
-from reports.charts import Chart, Curves, HeatMap, Reference, Series, tile_of
+from reports.charts import Chart, Curves, HeatMap, Reference, Series, ends_of, tile_of
 from reports.commands.sweep.axes import axes_of, is_own_setting, own_value
 from reports.commands.sweep.measures import (
     OVER_FAIR,
@@ -132,5 +132,5 @@ def _heat_map(summary: Summary, track: Track, plot: _Plot, number: int) -> HeatM
         y_label=down,
         centre=plot.reference.value if plot.reference and plot.two_sided else None,
         # A scale as wide as the intervals keeps mere noise from looking like a pattern.
-        span=[*plot.span, *(e[end] for e in estimates.values() if e for end in ("low", "high"))],
+        span=[*plot.span, *ends_of(estimates.values())],
     )

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from reports.aims import Aim
-from reports.charts import NO_DIFFERENCE, Chart, Intervals, Mark
+from reports.charts import NO_DIFFERENCE, Chart, Intervals, Mark, ends_of
 from reports.claims import side
 from reports.tables import Row
 from reports.wording import listed
@@ -43,7 +43,7 @@ def best_and_worst(aim: Aim, rows: Sequence[Row]) -> tuple[list[Row], list[Row]]
 def ranked_charts(aim: Aim, rows: Sequence[Row], label: Label) -> list[Chart]:
     best, worst = best_and_worst(aim, rows)
     # One scale for both, or the best and the worst would look alike.
-    span = [row[aim.key][end] for row in best + worst for end in ("low", "high")]
+    span = ends_of(row[aim.key] for row in best + worst)
     return [
         Intervals(
             name,

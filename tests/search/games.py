@@ -30,47 +30,6 @@ def exact_payoffs(setup):
     return None if others else first
 
 
-def last_taker(state):
-    return state.seat
-
-
-def nim(compiled=True, winner_of=last_taker):
-    """Three heaps. The game ends with the last match."""
-
-    class Nim(State):
-        a, b, c = option(6, 0, 15, "a heap"), option(11, 0, 15, "one"), option(13, 0, 15, "one")
-        heap = array(3, number(0, 15))
-        winner = choice(SEATS, empty=True)
-
-    class Do(Actions):
-        take = action(heap=range(3), matches=range(1, 16))
-
-    game = Game("nim", Nim, Do, compiled=compiled, players=2)
-
-    @game.setup
-    def setup(state):
-        state.heap[0], state.heap[1], state.heap[2] = state.a, state.b, state.c
-
-    @game.legal
-    def legal(view, allow):
-        for heap in range(3):
-            for matches in range(1, view.heap[heap] + 1):
-                allow(Do.take(heap, matches))
-
-    @game.apply
-    def apply(state, action):
-        state.heap[Do.take.heap(action)] -= Do.take.matches(action)
-        if sum(state.heap) == 0:
-            state.winner, state.over = winner_of(state), True
-        state.end_turn()
-
-    @game.won
-    def won(state, seat):
-        return state.winner == seat
-
-    return game
-
-
 def noughts_and_crosses():
     lines = 0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124
 

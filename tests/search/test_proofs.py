@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -14,9 +15,11 @@ from tests.games.classics.playing import Games
 from tests.games.suite import match_of, traces, writable_copy
 from tests.search import games
 from tests.search.games import exact_payoffs
+from tests.solved.nim import nim
 
 pytestmark = pytest.mark.usefixtures("unrecorded", "here")
-NIM, WALK, NOUGHTS = games.nim(), games.walk(), games.noughts_and_crosses()
+large_nim = partial(nim, (6, 11, 13), fewest=0, most=15)
+NIM, WALK, NOUGHTS = large_nim(), games.walk(), games.noughts_and_crosses()
 MAZE = games.maze(players=(1, 2, 3), default_players=2)
 
 
@@ -78,7 +81,7 @@ def test_positions_are_told_apart_by_the_turn_where_a_rule_reads_it():
     def by_round(state):
         return (state.turn - 1) // 2 % 2
 
-    timed = games.nim(winner_of=by_round)
+    timed = large_nim(winner_of=by_round)
     setups = [setup_of(timed, a=1, b=b, c=c) for b in range(1, 4) for c in range(b, 5)]
     assert [prove(setup) for setup in setups] == [exact_payoffs(setup) for setup in setups]
 
@@ -94,7 +97,7 @@ def test_a_roll_that_happens_to_win_proves_nothing():
 
 
 def test_a_set_up_by_chance_proves_nothing():
-    shuffled = kit.Variant("shuffled", games.nim(False))
+    shuffled = kit.Variant("shuffled", large_nim(compiled=False))
 
     @shuffled.setup
     def setup(state, chance):

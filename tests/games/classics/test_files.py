@@ -8,19 +8,10 @@ from pathlib import Path
 import pytest
 
 import simulate
+from benchmarks.answers import CLASSICS
 from simulate import Rng, kit
 from tests.games.suite import assert_matches_file, match_of, traces, view_bytes
 
-CLASSICS = (
-    "pig",
-    "shut_the_box",
-    "kuhn_poker",
-    "leduc_poker",
-    "goofspiel",
-    "four_in_a_row",
-    "hearts",
-    "deck_builder",
-)
 each_classic = pytest.mark.parametrize("name", CLASSICS)
 
 

@@ -41,18 +41,14 @@ def is_proven(summary: Summary) -> bool:
     return level_of(summary) == "proven"
 
 
+def meaning_of_level(summary: Summary) -> str:
+    return in_plain_words(summary) if level_of(summary) == "unsettled" else ""
+
+
 def judge_of(summary: Summary) -> str:
     """Who plays on. A search's name is mostly parameters, so it is left to the small print."""
     name: str = summary["strategies"][0]["name"]
     return "a computer search" if is_search(name) else name
-
-
-def caveats(summary: Summary) -> Story:
-    name = summary["strategies"][0]["name"]
-    return Story(
-        certainty=in_plain_words(summary) if level_of(summary) == "unsettled" else "",
-        notes=[f"To name that search in a command, write `{name}`."] if is_search(name) else [],
-    )
 
 
 def whose_play(summary: Summary) -> list[str]:
@@ -75,7 +71,7 @@ def whose_play(summary: Summary) -> list[str]:
     if beaten:
         sentences.append(f"The search plays on as it clearly beat the game's own {beaten} here.")
     if name == "random" or name.startswith("ismcts:"):
-        sentences.append("`pomsim learn` makes a player to give to --with.")
+        sentences.append("The command “pomsim learn” makes a player to give to --with.")
     return [" ".join(sentences)]
 
 
@@ -204,4 +200,8 @@ def build_story(summary: Summary) -> Story:
         [table],
     )
     findings = [_answer(summary, aim), *_why_it_stopped(summary, aim), *whose_play(summary)]
-    return Story(findings, [section], [table], topic="the best move") + caveats(summary)
+    name, certainty = summary["strategies"][0]["name"], meaning_of_level(summary)
+    notes = [f"In a command, that search is called {name}."] if is_search(name) else []
+    return Story(
+        findings, [section], [table], notes=notes, topic="the best move", certainty=certainty
+    )

@@ -8,8 +8,10 @@ import pytest
 import simulate
 from benchmarks.shipping.files import GAMES, made_files
 from benchmarks.shipping.markets import at_one_table
+from reports.commands.review.mistakes import Mistake
 from reports.play import server
 from simulate import Rng
+from simulate.engine.wording import legal_actions
 from simulate.experiments.guide.rules import Condition, Rule, RuleSet
 from simulate.experiments.guide.shipped import shipped_guide
 from simulate.games.pompom.actions import DRAW, PROPOSE
@@ -41,13 +43,14 @@ def test_the_advice_is_what_the_strategy_plays(game, players, rules, unrecorded)
     assert not played.fault
     deciding = set()
     for state, action in zip(played.states, played.actions, strict=False):
-        advice = guide.advice(state)
-        assert {action, strategy(state, Rng(action))} <= {*advice.actions}
-        assert tuned.advice(state).actions == advice.actions
-        deciding.add(advice.rule)
+        best = guide.best_moves(state)
+        assert {action, strategy(state, Rng(action))} <= {*best}
+        assert tuned.best_moves(state) == best
+        if others := [*{*legal_actions(played.match.setup, state).values()} - {*best}]:
+            deciding.add(guide.reason(state, action, min(others)).rule)
     text = guide.text()
     assert len(deciding) > 4
-    assert deciding <= {*text.rules, text.map_rule, ""}
+    assert deciding <= {*text.rules, text.map_rule}
 
 
 @pytest.mark.parametrize("form", ["list", "table"])
@@ -56,10 +59,26 @@ def test_the_rule_that_decides_depends_on_the_other_move(form, unrecorded):
     late = Rule("draw", (Condition("cards_left(view)", "<=", 3),), 9)
     rules = late, Rule("propose", (), -5), Rule("draw", (), 2)
     guide = replace(shipped_guide(find_game("pompom")), rules=RuleSet(form, rules))
-    assert guide.advice(state) == ((DRAW,), "Draw." if form == "list" else "Draw: +2.")
-    against = guide.advice(state, instead_of=PROPOSE).rule
-    assert against == ("Draw." if form == "list" else "Propose a new row: -5.")
-    assert guide.advice(state, instead_of=DRAW).rule == ""
+    assert guide.best_moves(state) == [DRAW]
+    reason = ([], "Draw.", []) if form == "list" else ([2, -5], "Propose a new row: -5.", [])
+    assert guide.reason(state, DRAW, PROPOSE) == reason
+    assert guide.reason(state, DRAW, DRAW) is guide.reason(state, PROPOSE, DRAW) is None
+
+
+def test_a_review_gives_the_guides_reason_where_it_agrees(unrecorded):
+    game = simulate.play("pompom", "guide", seat=0, seed=1, players=2)
+    while not game.over:
+        game.move(game.legal[0])
+    summary, guide = game.review("guide", games=40, seed=1).summary, shipped_guide(game.setup.game)
+    agreed = 0
+    for row in summary["costliest"]:
+        state, why = game.trace.states[row["step"]], Mistake(summary, row).why
+        best, legal = guide.best_moves(state), legal_actions(game.setup, state)
+        agrees = legal[row["better"]] in best and legal[row["action"]] not in best
+        assert why[0].startswith("The game’s guide agrees: it rates “") == agrees
+        assert any(rule in why[0] for rule in guide.text().rules) == agrees
+        agreed += agrees
+    assert agreed
 
 
 @pytest.mark.parametrize("game", [*GAMES, "pig"])

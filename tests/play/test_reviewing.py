@@ -51,6 +51,8 @@ def test_a_saved_review_numbers_steps_alike_and_gives_the_position(browser, writ
     endings = {one["measure"]: one for one in result["comparisons"]["1"]["endings"]}
     assert endings["stars_held"]["difference"]["mean"] == 1
     assert endings["best_rival"]["difference"]["high"] < 0 < endings["score"]["difference"]["low"]
+    guide = {"points": [9, -1], "rule": "Take the star.", "terms": ["A star shines."]}
+    result["comparisons"]["1"]["guide"] = guide
     with browser.new_page() as page:
         page.set_content(reports.page(result))
         assert page.locator("#section-1 td").all_inner_texts()[:2] == [str(step), str(turn)]
@@ -59,6 +61,10 @@ def test_a_saved_review_numbers_steps_alike_and_gives_the_position(browser, writ
         assert "step 1 of 4, turn 2." in page.inner_text(".replay-position")
         note = page.inner_text(".review-note")
         assert "stars held 1.0 instead of 0.0" in note and "any luck" in page.inner_text("main")
+        assert "“pick up star” at 9 and “pick up opal” at −1, mostly by the rule “Take" in note
+        assert "A star shines." not in note
+        page.get_by_text("What the rule’s words mean").click()
+        assert "A star shines." in page.inner_text(".review-note")
         assert "wealth" not in note  # the die decides how much it grows
         assert "pomsim play gems.py --position step-1.toml" in note
         assert not page.get_by_role("link", name="Back to the game").count()

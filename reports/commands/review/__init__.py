@@ -6,11 +6,11 @@ from typing import Any
 from reports.aims import Aim, aim_of
 from reports.certainty import labelled
 from reports.commands.advise import (
-    caveats,
     is_proven,
     judge_of,
     loss_heading,
     loss_unit,
+    meaning_of_level,
     value_in_words,
     whose_play,
 )
@@ -153,9 +153,13 @@ def _costliest_section(summary: Summary, aim: Aim) -> Section:
 
 
 def _reasons_section(summary: Summary) -> Section:
-    rows = [{**row, "why": " ".join(Mistake(summary, row).why)} for row in _clear(summary)]
+    mistakes = [(row, Mistake(summary, row)) for row in _clear(summary)]
+    rows = [{**row, "why": " ".join(one.why)} for row, one in mistakes]
+    terms = " ".join(dict.fromkeys(term for _, one in mistakes for term in one.terms))
     columns = [Column("step", "Step"), Column("why", "Why", in_csv="why_the_other_move_is_better")]
-    table = Table("reasons", "Why the other move is better", columns, rows, show_all_rows=True)
+    table = Table(
+        "reasons", "Why the other move is better", columns, rows, terms, show_all_rows=True
+    )
     caption = (
         "What a move does at once is named if it did so in each of "
         f"{summary['comparison_worlds']} trials, and a mean at the end if it clearly differs."
@@ -187,7 +191,8 @@ def build_story(summary: Summary) -> Story:
         findings += _moves_and_luck(summary, winners[0], aim)
     findings += whose_play(summary)
     tables = [table for section in sections for table in section.tables]
-    return Story(findings, sections, tables, topic="a game reviewed") + caveats(summary)
+    certainty = meaning_of_level(summary)
+    return Story(findings, sections, tables, topic="a game reviewed", certainty=certainty)
 
 
 def _note(row: Row, mistake: Mistake) -> dict[str, Any]:
@@ -197,6 +202,7 @@ def _note(row: Row, mistake: Mistake) -> dict[str, Any]:
         "who": mistake.who,
         "text": mistake.verdict,
         "why": mistake.why,
+        "terms": mistake.terms,
         **mistake.way_to_play_on,
     }
 

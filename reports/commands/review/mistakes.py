@@ -69,7 +69,12 @@ class Mistake:
         ends = [*self._end("better", "played"), *self._end("played", "better")]
         gains = [*self._effects("better", "played")]
         effects = [*self._effects("played", "better"), *gains, *self._in_the_end(bool(gains))]
-        return ends or [*effects, *self._under_best_play()] or [_NO_REASON]
+        return ends or [*self._by_the_guide(), *effects, *self._under_best_play()] or [_NO_REASON]
+
+    @property
+    def terms(self) -> list[str]:
+        """What the words of the guide's rule mean."""
+        return list((self._found.get("guide") or {}).get("terms", ()))
 
     def _after(self, which: str) -> dict[str, Any]:
         return {**self._scene, **self._found[which]["changes"]}
@@ -84,6 +89,17 @@ class Mistake:
         elif reply and not self._found[other]["winning_reply"]:
             answer = self._teller.move(reply["action"], self._after(which), reply["seat"])
             yield f"After {move}, seat {reply['seat']} can win at once with “{answer}”."
+
+    def _by_the_guide(self) -> Iterator[str]:
+        if not (reason := self._found.get("guide")):
+            return
+        better, played = self.words("better"), self.words("played")
+        if reason["points"]:
+            own, other = (f"{points}".replace("-", "−") for points in reason["points"])
+            how = f"it rates “{better}” at {own} and “{played}” at {other}, mostly"
+        else:
+            how = f"it puts “{better}” before “{played}”"
+        yield f"The game’s guide agrees: {how} by the rule “{reason['rule']}”"
 
     def _effects(self, which: str, other: str) -> Iterator[str]:
         """What only this one of the two moves does."""

@@ -92,7 +92,9 @@ function reviewNote(recording, at, targetsOf) {
   };
   return [html("div", { class: "review-note" },
     line("played", `At step ${at}, ${note.who} chose`), line("better", note.clear ? "Better" : "Perhaps better"),
-    [note.text, ...note.why].map((sentence) => html("p", {}, sentence)), html("p", {}, playOn(recording, note)))];
+    [note.text, ...note.why].map((sentence) => html("p", {}, sentence)),
+    note.terms.length > 0 && html("details", {}, html("summary", {}, "What the rule’s words mean"), note.terms.join(" ")),
+    html("p", {}, playOn(recording, note)))];
 }
 
 function linkBack({ served }) {

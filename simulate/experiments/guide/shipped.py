@@ -71,9 +71,12 @@ class Text(NamedTuple):
     glossary: list[str]
 
 
-class Advice(NamedTuple):
-    actions: tuple[int, ...]  # the guide picks among these at random
-    rule: str  # empty if no rule tells the moves apart
+class Reason(NamedTuple):
+    """Why a guide puts one move before another."""
+
+    points: list[int]  # of the two moves; empty if the guide is a list
+    rule: str  # the one that does most for the difference
+    terms: list[str]  # what its words mean
 
 
 @dataclass(frozen=True)
@@ -144,22 +147,24 @@ class ShippedGuide:
                     break
         return points
 
-    def advice(self, view: Any, instead_of: int | None = None) -> Advice:
-        """The guide's move, and the rule that does most to put it before another.
-
-        That other is `instead_of`, or else the next best. Nothing is compiled for this.
-        """
+    def best_moves(self, view: Any) -> list[int]:
+        """The guide picks among these at random. Nothing is compiled for this."""
         actions = self.game.actions
         legal = (actions.nth_legal(view, index) for index in range(actions.count_legal(view)))
-        points = {int(action): self._points_by_rule(view, action) for action in legal}
-        ranked = sorted(points, key=lambda action: -sum(points[action]))
-        best = tuple(action for action in ranked if sum(points[action]) == sum(points[ranked[0]]))
-        if len(best) == len(ranked) or instead_of in best:
-            return Advice(best, "")
-        other = ranked[len(best)] if instead_of is None else instead_of
-        gains = [own - its for own, its in zip(points[best[0]], points[other], strict=True)]
-        deciding = self.rules.rules[gains.index(max(gains))]
-        return Advice(best, sentence(self.rules, deciding, self.vocabulary))
+        points = {int(action): sum(self._points_by_rule(view, action)) for action in legal}
+        return [action for action in points if points[action] == max(points.values())]
+
+    def reason(self, view: Any, action: int, instead_of: int) -> Reason | None:
+        """None unless the guide may make the one move, and would not make the other."""
+        own, other = (self._points_by_rule(view, move) for move in (action, instead_of))
+        if action not in self.best_moves(view) or sum(own) <= sum(other):
+            return None
+        rule = self.rules.rules[max(range(len(own)), key=lambda place: own[place] - other[place])]
+        return Reason(
+            [sum(own), sum(other)] if self.rules.form == "table" else [],
+            sentence(self.rules, rule, self.vocabulary),
+            explanations(RuleSet(self.rules.form, (rule,)), self.vocabulary),
+        )
 
 
 @cache

@@ -13,6 +13,7 @@ from simulate.engine.forks import Endings, final_measures
 from simulate.engine.outlook import imagined, scene_seen
 from simulate.engine.position_codec import PositionCodec
 from simulate.engine.wording import legal_actions
+from simulate.experiments.guide.shipped import shipped_guide
 from simulate.experiments.shared.position_files import typed_position
 from simulate.kit.positions.text import as_toml
 from simulate.kit.scenes import KNOWN
@@ -117,7 +118,10 @@ def comparison(
     assert setup.usual
     worlds = [imagined(setup, setup.start, Rng(number)) for number in range(WORLDS)]
     scene = scene_seen(setup, worlds[0], setup.start.seat)
+    guide = shipped_guide(setup.usual.game)
+    reason = guide.reason(worlds[0], better, played) if guide else None
     return {
+        "guide": reason and reason._asdict(),
         "position": as_toml(typed_position(PositionCodec(setup.usual), setup.start)),
         "scene": {part: value for part, value in scene.items() if part != KNOWN},
         "played": _at_once(setup, worlds, played),

@@ -32,11 +32,12 @@ def _map(points: dict[str, int], board: dict[str, Any]) -> str:
     columns = ascii_lowercase[: board["columns"]]
 
     def cell(square: str) -> str:
-        return f"{points[square]:+}" if square in points else "0" if square in homes else ""
+        return f"{points[square]:+}" if square in points else "0" if square in homes else "."
 
     rows = range(1, board["rows"] + 1)
-    cells = ([f"**{row}**", *(cell(f"{column}{row}") for column in columns)] for row in rows)
-    return _table([["Row", *columns], *cells])
+    lines = [(" ", list(columns)), *((n, [cell(f"{c}{n}") for c in columns]) for n in rows)]
+    grid = "\n".join(f"{row}" + "".join(f"{text:>4}" for text in cells) for row, cells in lines)
+    return f"```text\n{grid}\n```\n\nNobody can settle where there is a dot."
 
 
 def _blocks(text: Text, board: dict[str, Any]) -> Iterator[str]:

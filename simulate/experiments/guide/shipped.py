@@ -52,7 +52,7 @@ class Chart:
 
     def lines(self, vocabulary: Vocabulary) -> Iterator[list[str]]:
         """As a page has it: a label, and then a cell for each number of players."""
-        meanings = {self.always: " (always)", self.never: " (never)"}
+        meanings = {self.always: " (always met)", self.never: " (never met)"}
         for column, numbers in enumerate(zip(*self.rows, strict=True)):
             label = self.name.capitalize()
             if choice := vocabulary.quantities.get(self.by):

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import count
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -120,6 +121,16 @@ class Folder:
             write_atomically(path, content)
         except OSError as error:
             raise PomsimError(f"Cannot write {path}: {error.strerror}.") from None
+
+    def set_aside(self, name: str, replacement: bytes) -> Path | None:
+        """Copy a file that differs from its replacement to a free name, and give that."""
+        path = self.path / name
+        if not path.is_file() or (content := path.read_bytes()) == replacement:
+            return None
+        names = (path.with_stem(f"{path.stem}_earlier_{number}") for number in count(1))
+        free = next(other for other in names if not other.exists())
+        self.write(str(free.relative_to(self.path)), content)
+        return free
 
     def write_json(self, name: str, content: Any, indent: int | None = None) -> None:
         if name == MANIFEST:

@@ -256,7 +256,11 @@ def test_it_resumes_at_any_step_repeats_and_extends(command):
     assert interrupted(simulate.resume, "part", after=1200)["games"] < whole["games"]
     assert without_timing(simulate.resume("part").summary) == without_timing(whole.summary)
     assert simulate.run(STALLS, "part", games=2)["games"] == 2
-    longer = simulate.resume("part", games=800)
+    assert not list(Path("part").glob("*earlier*"))
+    Path("part/player.npz").write_bytes(b"as an older release chose it")
+    with pytest.warns(UserWarning, match="player.npz is replaced. The earlier one is kept as"):
+        longer = simulate.resume("part", games=800)
+    assert Path("part/player_earlier_1.npz").read_bytes() == b"as an older release chose it"
     assert longer["fairness"] == simulate.playtest(STALLS, **sizes | {"games": 800})["fairness"]
     for fewer in (400, 600):
         refusal = command("resume", "part", "--games", fewer, status=2).stderr

@@ -49,6 +49,7 @@ class Command(ABC):
     can_replay: ClassVar[bool] = False  # whether an index names a game of its first match
     is_traceable: ClassVar[bool] = True  # whether `pomsim trace` shows a fault of its games again
     has_fixed_length: ClassVar[bool] = True  # whether a folder of format 1 could not be extended
+    keeps_earlier_files: ClassVar[bool] = False  # those of `files` that a `resume` replaces
     warnings_are_results: ClassVar[bool] = False  # so they are not given as notices too
     matches: Sequence[Match]  # all that must be compiled; the first one heads the summary
 

@@ -183,6 +183,8 @@ def _concluded(
     if recordings or (folder.path / RECORDINGS).exists():
         folder.write_json(RECORDINGS, recordings)
     for name, content in command.files(progress).items():
+        if command.keeps_earlier_files and (earlier := folder.set_aside(name, content)):
+            listener().notice(f"{name} is replaced. The earlier one is kept as {earlier}.")
         folder.write(name, content)
     folder.write_json(SUMMARY, summary, indent=1)
     return Result(summary, folder.path, recordings)

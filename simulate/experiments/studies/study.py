@@ -29,6 +29,7 @@ class Study(Command):
     """A subclass writes `run_steps`, and sets `matches` in its constructor."""
 
     is_traceable = False  # a fault may come with a player that no other command knows
+    keeps_earlier_files = True  # nobody has asked for another player, and a file may be edited
     fewest_training_games: ClassVar[int] = 1
 
     def __init__(self, request: Request) -> None:

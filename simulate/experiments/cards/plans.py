@@ -126,6 +126,11 @@ class Commitment:
         return [self.full, self.half_hearted, without([self.subject])]
 
 
+def is_far_commoner(look: Look, name: str, under: Restriction, than: Restriction) -> bool:
+    """Of the uses of a set."""
+    return look.used(under, name) > max(_FAR_MORE * look.used(than, name), _PART_OF_A_PLAN)
+
+
 def likely_commitments(look: Look, tried: Sequence[Plan]) -> list[Commitment]:
     """Of the cards that pay when they are taken at once. Any other may just have come too early."""
     subjects, found = look.subjects, []
@@ -142,8 +147,7 @@ def likely_commitments(look: Look, tried: Sequence[Plan]) -> list[Commitment]:
         follow_ups = tuple(
             name
             for name, other in uses.items()
-            if other != subject
-            and look.used(full, name) > max(_FAR_MORE * look.used(lacking, name), _PART_OF_A_PLAN)
+            if other != subject and is_far_commoner(look, name, full, lacking)
         )
         copies = look.used(full, subject.taking)
         pays_in_numbers = copies > 2 and any(

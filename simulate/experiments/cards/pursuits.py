@@ -10,13 +10,13 @@ from simulate.engine.restrictions import FREE, Restriction
 from simulate.experiments.cards import pairs
 from simulate.experiments.cards.bars import A_FEW_TIMES, ONCE, Bars, is_offered
 from simulate.experiments.cards.looks import Look
-from simulate.experiments.cards.plans import Plan, pursuing
+from simulate.experiments.cards.plans import Plan, is_far_commoner, pursuing
 from simulate.experiments.cards.subjects import Subject, without
 
 QUOTAS = ONCE, A_FEW_TIMES, 5, 8  # how often a player is made to take a card
 _OUT_OF_REACH = 1.5  # times the bar for a must-have
 _NEAR = 0.4  # likewise
-_MOST_HOPES, _MOST_HINTS = 3, 3
+_MOST_HOPES, _MOST_HINTS, _MOST_OPENERS = 3, 3, 2
 _FAR_LESS = 0.2  # of what the first copy costs; twice that for a pair
 _NEGLECTED = 0.25  # takings in a game
 
@@ -79,6 +79,24 @@ def hopes(look: Look, tried: Sequence[Plan]) -> list[Plan]:
     return found
 
 
+def openers(look: Look, near: Sequence[Plan]) -> list[Plan]:
+    """The best use of each neglected card that lets a player do new things with other cards.
+
+    Such a card, as one that thins a deck, changes what all else is worth. It pays only once a
+    player has learned the rest of the game anew.
+    """
+
+    def opens_choices(plan: Plan) -> bool:
+        return any(
+            other not in plan.pursued and is_far_commoner(look, name, plan.restriction, FREE)
+            for name, (other, _) in look.subjects.other_uses.items()
+        )
+
+    singles = [p for p in near if len(p.pursued) == 1 and _is_neglected(look, *p.pursued)]
+    best = sorted(best_of_each(look, singles), key=near.index)
+    return list(filter(opens_choices, best))[:_MOST_OPENERS]
+
+
 def best_of_each(look: Look, plans: Sequence[Plan]) -> list[Plan]:
     """Of those that pursue the same cards."""
     ranked = sorted(plans, key=lambda plan: look.strength(plan.restriction))
@@ -108,10 +126,13 @@ def hints(look: Look, bars: Bars, plans: Sequence[Plan]) -> list[Restriction]:
     return _as_lessons(plan for plan in near if _neglecters(look, plan).any())[:_MOST_HINTS]
 
 
-def lessons(look: Look, bars: Bars, plans: Sequence[Plan], learner: int) -> list[Restriction]:
+def lessons(
+    look: Look, bars: Bars, plans: Sequence[Plan], rising: Sequence[Plan], learner: int
+) -> list[Restriction]:
     """The plans that this learner neglects, and should not.
 
-    Each clearly gains for those who neglect it, or the others cannot do without its cards.
+    Each clearly gains for those who neglect it, or the others cannot do without its cards. One that
+    is still `rising` with practice need only have drawn level.
     """
 
     def is_missed(plan: Plan) -> bool:
@@ -123,6 +144,7 @@ def lessons(look: Look, bars: Bars, plans: Sequence[Plan], learner: int) -> list
             look.gain_of_some(ban, ~neglects)["high"] < -bars.must_have for ban in bans
         ):
             return True
-        return look.gain_of_some(plan.restriction, neglects)["low"] > bars.break_even
+        gain = look.gain_of_some(plan.restriction, neglects)
+        return gain["low"] > bars.break_even or (plan in rising and gain["mean"] > 0)
 
     return _as_lessons(filter(is_missed, plans))

@@ -19,6 +19,7 @@ class Leads:
     bars: Bars
     pursuits: Sequence[Plan]  # that come near free play, the best first
     hopes: Sequence[Plan]  # that might, with practice
+    openers: Sequence[Plan]  # pursuits that need much practice
     groups: Sequence[replacements.Group]
     pairs: Sequence[pairs.Pair]
     plans: Sequence[Plan]
@@ -60,6 +61,7 @@ def survey(
         bars,
         near,
         hopes,
+        pursuits.openers(look, near),
         groups,
         pairs.likely_pairs(look, bars, near),
         [

@@ -79,6 +79,7 @@ def _focus(leads: Leads, hinted: Sequence[Restriction]) -> Menu:
         (0.45, [restriction for restriction in leads.restrictions if restriction not in idle]),
         (0.15, [plan.restriction for plan in leads.pursuits]),
         (0.2, [plan.restriction for plan in leads.hopes]),
+        (0.7, [plan.restriction for plan in leads.openers]),
         (0.1 * len(hinted), hinted),
     )
 
@@ -144,7 +145,10 @@ def restricted_learners(
     for round_ in range(1, _MOST_ROUNDS):
         context.status = "Surveying the cards."
         leads = survey(bench, f"survey {round_}", learners, surveyed, leads)
-        taught = [lessons(leads.look, leads.bars, leads.pursuits, number)[:1] for number in numbers]
+        taught = [
+            lessons(leads.look, leads.bars, leads.pursuits, leads.openers, number)[:1]
+            for number in numbers
+        ]
         games = max(round(_LATER_ROUND * sizes.train), 1)
         if round_ >= _FEWEST_ROUNDS:
             room = min(sizes.most_train(leads.look.length) - spent, spent // 2)

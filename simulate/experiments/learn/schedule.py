@@ -12,7 +12,8 @@ INHERITED = 0.5  # the part of a learned start's experience that sets the size o
 DAMPING = 0.05
 GAE_LAMBDA = 0.8
 _WIN_WEIGHT, _POINT_WEIGHT = 3.0, 1.0
-DRIFT_STEPS, DRIFT_RATE = 8, 0.05  # how often a magnet drifts towards the network, and how far
+DRIFT_STEPS = 4  # how often a magnet drifts towards the network
+_LAG_STEPS, _LAG_SHARE = 160, 1 / 25  # see `drift_rate`
 _MAGNET_STEPS, _MAGNET_SHARE = (50, 600), 1 / 12  # see `magnet_steps`
 _MOST_STRAYING = 0.4
 _LABEL_SMOOTHING, _TEACHING_WEIGHT = 0.1, 2.0
@@ -30,6 +31,7 @@ class Exploration:
     temperature: float  # of the finished player
     strays: bool = False  # see `straying_in`
     bluffs: bool = False
+    least_lag: int = _LAG_STEPS  # see `drift_rate`
 
 
 _PLAIN = Exploration(entropy=(0.1, 0.015), pull=0.0, variety=(0.2, 0.0), temperature=0.2)
@@ -39,6 +41,8 @@ _BLUFFING = Exploration(
 # With a few decisions for each seat, a bluff may take several rare moves in a row. With fewer there
 # is no such line to find, and with more a stray move would spoil too much of the game for the rest.
 _SHORT_BLUFFING = replace(_BLUFFING, entropy=(0.08, 0.012), pull=0.4, strays=True)
+# A long game has much to learn before its mixture matters, and a slow magnet would hold that back.
+_LONG_BLUFFING = replace(_BLUFFING, least_lag=12)
 # With no luck to vary its games, a player would soon play the same one again and again.
 _WITHOUT_LUCK = Exploration(
     entropy=(0.05, 0.01), pull=0.3, variety=(0.4, 0.2), temperature=0.2, strays=True
@@ -85,7 +89,9 @@ def exploration_of(
     A fixed rival does not adapt, so there is no gain in being hard to read.
     """
     if can_bluff(setup) and not has_fixed_rival:
-        return _SHORT_BLUFFING if _TINY_GAME <= length < _LONG_GAME else _BLUFFING
+        if length >= _LONG_GAME:
+            return _LONG_BLUFFING
+        return _SHORT_BLUFFING if length >= _TINY_GAME else _BLUFFING
     return _PLAIN if has_luck else _WITHOUT_LUCK
 
 
@@ -133,6 +139,11 @@ def magnet_steps(steps_so_far: int) -> float:
     """How long the magnet of a learner that strays stays put. Its rare lines settle slowly."""
     fewest, most = _MAGNET_STEPS
     return min(max(_MAGNET_SHARE * steps_so_far, fewest), most)
+
+
+def drift_rate(exploration: Exploration, steps_so_far: int) -> float:
+    """How much of its way to the network a magnet drifts. It lags further as the run goes on."""
+    return DRIFT_STEPS / min(max(_LAG_SHARE * steps_so_far, exploration.least_lag), _LAG_STEPS)
 
 
 def estimate_weights(setup: Setup, exploration: Exploration, length: float) -> tuple[float, float]:

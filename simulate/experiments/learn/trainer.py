@@ -163,7 +163,8 @@ class Trainer:
         if at_once or is_due:
             model.magnet[:], stats.magnet_age = model.weights, 0
         elif drifts and stats.practised % schedule.DRIFT_STEPS == 0:
-            model.magnet[:] += schedule.DRIFT_RATE * (model.weights - model.magnet)
+            rate = schedule.drift_rate(exploration, stats.practised)
+            model.magnet[:] += rate * (model.weights - model.magnet)
 
     @property
     def is_traceable(self) -> bool:

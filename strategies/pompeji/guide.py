@@ -54,7 +54,8 @@ def guide(view, action, params, rng):
     # 2. Settle: +1, plus 3 per relative earned.
     if settles(action):
         points += 1 + 3 * relatives(view, action)
-    # 3. Settle if it is not threatened, with 2 or fewer spaces there: +5, minus 1 per step out.
+    # 3. Settle if the square is not threatened, with 2 or fewer spaces there: +5, minus 1 per step
+    # out.
     if settles(action) and not is_threatened(view, action) and spaces(view, action) <= 2:
         points += 5 - steps_out(view, action)
     # 4. Aim an Omen at a square, with 2 or more rival pieces there and 2 or more steps out: +16,
@@ -94,7 +95,7 @@ def guide(view, action, params, rng):
     # 15. Run to a square if it is threatened: -2.
     if moves_to(action) and is_threatened(view, action):
         points += -2
-    # Settle: the square's points on the map.
+    # Settle: also add the square's points on the map.
     if settles(action):
         points += MAP[square_of(view, action)]
     return points

@@ -121,7 +121,7 @@ def _points(rule: Rule, vocabulary: Vocabulary) -> str:
     if not rule.per:
         return f"{rule.points:+}"
     if rule.map:
-        return "the square's points on the map"
+        return "also add the square's points on the map"
     part = _so_many_times(abs(rule.times), vocabulary.quantities[rule.per])
     sign = "plus" if rule.times > 0 else "minus"
     return f"{rule.points:+}, {sign} {part}" if rule.points else f"{sign} {part}"

@@ -50,13 +50,15 @@ TERMS = Terms(
         "steps? out": "A square's steps out are the fewest from it to outside the city, round "
         "lava and vents. An open gate has 1. Count 12 if there are more, or if there is no way.",
         "steps? short": "A square's steps short are its steps out less all the pieces on it, and "
-        "at least 0. Count the piece that would settle on it or run to it. With none, a piece "
-        "can leave the city from there in one run.",
+        "at least 0. With none, a piece can leave the city from there in one run.",
+        r"(settle|run to)\b[^.]*steps? short": "For a piece that would settle on a square or run "
+        "to it, count that piece too in the steps short.",
         "from its building": "A building's steps out are those of its square with fewest.",
         "killed": "A tile has killed the pieces that it buries, or cuts off from every gate.",
         "threatened": "A square is threatened if it is beside lava or a vent.",
-        "beside": "Squares are beside each other if they share an edge.",
-        "spaces? there": "The spaces of a square include those that are taken.",
+        "beside": "Squares are beside each other if they share an edge. A piece is beside a tile "
+        "even if that cuts it off.",
+        "spaces? there": "A square's spaces are all that are printed on it, taken or not.",
         "pieces? there": "The pieces there are those on the square before the move, so they "
         "include one that would run from it, and not one that would arrive.",
     }
@@ -229,7 +231,7 @@ def spaces(view: View, action: int) -> int:
     return view.rules.capacity[target(action)]
 
 
-@TERMS.flag(*_ON_A_SQUARE, negated="it is not threatened", work=_WORK)
+@TERMS.flag(*_ON_A_SQUARE, negated="the square is not threatened", work=_WORK)
 def is_threatened(view: View, action: int) -> bool:
     """It is threatened."""
     return has(lava_front(view), target(action))

@@ -28,8 +28,8 @@ TERMS = Terms(
     {
         "sell a basket": "Each sale is a move of its own, of your best fruit and best vegetable of "
         "one season. To pass is to stop selling, or to decline the insurance.",
-        "its value": "A card's value is its number, and 0 for a calamity or an insurance. A "
-        "basket's value is that of its two cards together.",
+        "its value": "A card's value is its number. A calamity or an insurance is a card too, of "
+        "value 0. A basket's value is that of its two cards together.",
         "use value": "A card's use value is its value less that of the best other card of its "
         "suit in your hand, if there is one. It is 0 for useless produce, a calamity or an "
         "insurance.",
@@ -47,19 +47,20 @@ TERMS = Terms(
         "served": "A card has served each rival who is seen to hold its partner suit, is not seen "
         "to hold its own suit, and has not sold its season.",
         "struck": "A calamity has struck each rival who is seen to hold produce of its season.",
-        "hurts?": "A card hurts you if it is a calamity, and you hold produce of its season, of "
-        "which none is useless.",
+        "hurts?": "A card hurts you if it is a calamity, and you hold produce of its season, with "
+        "no useless card of that season to give up.",
         "at large": "A calamity is at large if it is neither in the compost nor in your hand.",
         "ready": "A season is ready if you have sold it, or hold a fruit and a vegetable of it.",
         "any rival has ready": "Go by what a rival has sold, or is seen to hold.",
         "closing score": "Your closing score is what you would score if you sold every basket "
-        "now, and the game then ended. Leave out any head start.",
+        "now, and the game then ended: your baskets, sold or ready, less your other produce, and "
+        "less the penalty for each calamity and insurance.",
         "closing gain": "A card's closing gain is what your closing score rises by if that card "
         "alone joins your hand, or leaves it. It can be negative.",
         "in the pile": "The cards in the pile do not include the Market cards.",
-        "the market": "The market is the one under way, with its offer of insurance, or else the "
-        "next. It is the last, and not the first or second, once it is sure to end the game: it "
-        "is the third, or somebody has sold all four seasons.",
+        "the market": "An offer of insurance belongs to the market just held, and on a turn the "
+        "market is the next one. The third is the last, and so is any other once somebody has "
+        "sold all four seasons.",
     }
 )
 _CARDS, _GIVEN_UP = ("take", "compost", "lose"), ("compost", "lose")

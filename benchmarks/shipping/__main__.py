@@ -38,10 +38,13 @@ def main(
     """Write each shipped guide's strategy and page from its guide.json.
 
     With a folder, each guide.json is first replaced, if the folder has a guide to that game.
+    Its `in_short` is kept, so check that against the new rules.
     """
     for name in GAMES:
         if folder and (run := folder / f"guide-{name}").exists():
-            data_file(name).write_text(_found(name, run).as_json(), "utf-8")
+            in_short = ShippedGuide.read(find_game(name), data_file(name)).in_short
+            guide = replace(_found(name, run), in_short=in_short)
+            data_file(name).write_text(guide.as_json(), "utf-8")
         for path, text in made_files(name).items():
             path.write_text(text, "utf-8")
 

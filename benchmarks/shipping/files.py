@@ -41,7 +41,7 @@ def _map(points: dict[str, int], board: dict[str, Any]) -> str:
 
 
 def _blocks(text: Text, board: dict[str, Any]) -> Iterator[str]:
-    yield from ("## The rules", text.how_to_use)
+    yield from (f"In short: {text.in_short}", "## The rules", text.how_to_use)
     yield "\n".join(f"{number}. {rule}" for number, rule in enumerate(text.rules, 1))
     if text.chart:
         yield from ("### For each number of players", _table(text.chart))

@@ -48,7 +48,9 @@ def meaning_of_level(summary: Summary) -> str:
 def judge_of(summary: Summary) -> str:
     """Who plays on. A search's name is mostly parameters, so it is left to the small print."""
     name: str = summary["strategies"][0]["name"]
-    return "a computer search" if is_search(name) else name
+    if is_proven(summary):
+        return name
+    return "a computer search" if is_search(name) else f"the computer player “{name}”"
 
 
 def whose_play(summary: Summary) -> list[str]:
@@ -59,7 +61,7 @@ def whose_play(summary: Summary) -> list[str]:
     if name == "random":
         play = "random play, which may be far from good play"
     elif not name.startswith("ismcts:"):
-        play = f"{name}, whose distance from best play is not known"
+        play = f"{judge_of(summary)}, whose distance from best play is not known"
     elif "lookahead=" in name:
         play = "a search that looks only a few moves ahead, which may be far from good play"
     else:
@@ -69,10 +71,17 @@ def whose_play(summary: Summary) -> list[str]:
         "better play the values may lie outside them, and another move may be best."
     ]
     if beaten:
-        sentences.append(f"The search plays on as it clearly beat the game's own {beaten} here.")
-    if name == "random" or name.startswith("ismcts:"):
-        sentences.append("The command “pomsim learn” makes a player to give to --with.")
+        sentences.append(f"The search plays on as it clearly beat the game's own “{beaten}” here.")
     return [" ".join(sentences)]
+
+
+def notes_on_the_judge(summary: Summary, is_weak: bool = False) -> list[str]:
+    """For the small print."""
+    name = summary["strategies"][0]["name"]
+    notes = [f"In a command, that search is called {name}."] if is_search(name) else []
+    if is_weak or name == "random" or name.startswith("ismcts:"):
+        notes.append("For better advice, train a player with “pomsim learn”. Name it after --with.")
+    return notes
 
 
 def best_moves(summary: Summary) -> list[str]:
@@ -104,20 +113,18 @@ def _named(moves: list[str]) -> str:
     return listed(quoted)
 
 
-def _on_condition(summary: Summary, player: str, answer: str) -> str:
-    return answer if is_proven(summary) else f"If {player} plays on, {answer}"
-
-
 def hint_in_brief(summary: Summary) -> str:
-    rows = summary["actions"]
-    is_open = len(best_moves(summary)) < len(rows) and not any(row["loss"]["low"] for row in rows)
-    doubt = ", but no move is clearly worse" if is_open else ""
-    return capitalised(_on_condition(summary, "the computer", f"{_verdict(summary)}{doubt}."))
+    rows, best = summary["actions"], best_moves(summary)
+    if len(best) < len(rows) and not any(row["loss"]["low"] for row in rows):
+        return f"Too close to call. Try {_named(best[:1])}."
+    doubt = "" if is_proven(summary) or len(rows) == 1 else ", as far as the computer can tell"
+    return capitalised(f"{_verdict(summary)}{doubt}.")
 
 
 def _answer(summary: Summary, aim: Aim) -> str:
     answer = f"{_verdict(summary)}, with {value_in_words(aim, summary['actions'][0][aim.key])}."
-    return labelled(summary, _on_condition(summary, judge_of(summary), answer))
+    condition = "" if is_proven(summary) else f"If {judge_of(summary)} plays on, "
+    return labelled(summary, condition + answer)
 
 
 def _why_it_stopped(summary: Summary, aim: Aim) -> list[str]:
@@ -200,8 +207,7 @@ def build_story(summary: Summary) -> Story:
         [table],
     )
     findings = [_answer(summary, aim), *_why_it_stopped(summary, aim), *whose_play(summary)]
-    name, certainty = summary["strategies"][0]["name"], meaning_of_level(summary)
-    notes = [f"In a command, that search is called {name}."] if is_search(name) else []
+    notes, certainty = notes_on_the_judge(summary), meaning_of_level(summary)
     return Story(
         findings, [section], [table], notes=notes, topic="the best move", certainty=certainty
     )

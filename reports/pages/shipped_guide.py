@@ -20,4 +20,6 @@ def guide_page(guide: ShippedGuide, setup: Setup) -> str:
         }
         picture = Markup(as_svg(game_hook(drawn, "guide_map")(drawn)))
     template = TEMPLATES.get_template("pages/shipped_guide.html")
-    return template.render(title=f"How to play {guide.game.title}", text=text, picture=picture)
+    return template.render(
+        title=f"A strategy guide to {guide.game.title}", text=text, picture=picture
+    )

@@ -20,6 +20,7 @@ from simulate.loading.catalog import find_option
 class Rules:
     paragraphs: list[str]
     options: list[tuple[str, str]]  # each in words with its value, and as NAME=VALUE
+    unused: list[tuple[str, str]]  # likewise, the optional rules that are off
     sources: list[str]  # of games and variants that come with no rules in words
 
 
@@ -35,11 +36,9 @@ def _rules_text(game: GameSpec) -> str:
 
 
 def _option_in_words(game: GameSpec, name: str, value: object) -> str:
-    """A flag's description tells of the rule that it turns on, which may well be off."""
+    """A flag's description tells of the rule that it turns on."""
     meaning = capitalised(Option(name, find_option(game, name).help).meaning)
-    if isinstance(value, bool):
-        return f"{'In force' if value else 'Not in force'}: “{meaning}”"
-    return f"{meaning}: {as_text(value)}"
+    return meaning if isinstance(value, bool) else f"{meaning}: {as_text(value)}"
 
 
 def rules_of(setup: Setup) -> Rules:
@@ -48,13 +47,13 @@ def rules_of(setup: Setup) -> Rules:
     paragraphs = [" ".join(text.split()) for text in texts if text.strip()]
     if not _is_shipped(setup.game):
         paragraphs.append(how_it_is_won(setup))
-    options = [
-        (_option_in_words(setup.game, name, value), f"{name}={as_text(value)}")
-        for name, value in setup.options.items()
-    ]
+    options, unused = list[tuple[str, str]](), list[tuple[str, str]]()
+    for name, value in setup.options.items():
+        option = _option_in_words(setup.game, name, value), f"{name}={as_text(value)}"
+        (unused if value is False else options).append(option)
     own = (game.source.module.get("__file__") for game in lineage if not _is_shipped(game))
     sources = ["".join(linecache.getlines(file)) for file in dict.fromkeys(own) if file]
-    return Rules(paragraphs, options, [source for source in sources if source])
+    return Rules(paragraphs, options, unused, [source for source in sources if source])
 
 
 def how_it_is_won(setup: Setup) -> str:

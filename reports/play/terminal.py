@@ -171,6 +171,8 @@ class _Dialogue:
         _show("\n\n".join(map(_wrapped, filter(None, rules.paragraphs))) + "\n")
         for words, setting in rules.options:
             _show(_wrapped(f"{words} ({setting})"))
+        if rules.unused:
+            _show(_wrapped(f"Turned off: {', '.join(setting for _, setting in rules.unused)}"))
         for field in self._teller.table.fields:
             if field["meaning"]:
                 _show(_wrapped(f"{field['label']}: {field['meaning']}"))

@@ -67,6 +67,21 @@ class Traffic:
         for cards in (*self.gained.values(), *self.lost.values()):
             cards -= Counter([card])
 
+    def leave_out_reshuffles(self) -> None:
+        """Of each open pile that has gone, whole, into its owner's face-down deck."""
+        for deck in [zone for zone in self._concealed if zone.field["visibility"] == "hidden"]:
+            piles = [
+                one.source
+                for one in self.passages()
+                if one.source and not one.target and not one.source.cards(self._after)
+                if (one.source.owner, one.source.shape["cards"])
+                == (deck.owner, deck.shape["cards"])
+            ]
+            for pile in piles:
+                self.lost[pile].clear()
+            if piles:
+                self._concealed.remove(deck)
+
     def passages(self) -> list[Passage]:
         """Cards that have left one zone and come to another went there, the largest lot first."""
         lost = {zone: +cards for zone, cards in self.lost.items() if cards}

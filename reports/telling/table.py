@@ -46,13 +46,14 @@ class Table:
         def growth(place: Place) -> int:
             return place.count(card, after) - place.count(card, before)
 
-        def doubt(place: Place) -> tuple[int, bool, bool]:
+        def doubt(place: Place) -> tuple[bool, int, bool, bool]:
             """A move that takes one card from the table may also discard a hand with its like.
 
             A count on the table is a supply, but one before a seat only keeps track of its cards.
             """
             is_owned = place.owner is not None
-            return lost.get(place, 1), is_owned, place.holds_cards != is_owned
+            is_record = is_owned and not place.holds_cards
+            return is_record, lost.get(place, 1), is_owned, place.holds_cards != is_owned
 
         holders = self.holders(card, before, seat)
         if emptier := [place for place in holders if growth(place) < 0]:

@@ -27,6 +27,18 @@ class Told:
     cleared: dict[str, dict[str, Any]] = field(default_factory=dict)
     laid_by: dict[str, Seats] = field(default_factory=dict)  # for zones on the open table
     idle: list[str] = field(default_factory=list)  # the fields that are not worth drawing
+    is_handed_over: bool = False  # the numbers in the middle are now those of the next player
+
+
+def _is_laid_out(changed: Sequence[Place], before: Scene, after: Scene) -> bool:
+    """Whether the next player's hand is laid out already, and counted in the middle."""
+    seat = after.get("seat")
+    hands = (p for p in changed if p.owner == seat and p.field["visibility"] == "private")
+    return (
+        seat != before.get("seat")
+        and any(p.holds_cards and p.cards(before) and not p.cards(after) for p in hands)
+        and any(p.owner is None and p.shape["type"] == "number" for p in changed)
+    )
 
 
 class Teller:
@@ -56,8 +68,8 @@ class Teller:
         return words or self.titled(self.read(action).words)
 
     @property
-    def columns(self) -> Mapping[str, str]:
-        """Words for those of a family's own results that can tell why a move is better."""
+    def columns(self) -> Mapping[str, tuple[str, int]]:
+        """A family's results that can tell why a move is better: words, and 1 if more is good."""
         return self._own.COLUMNS if self._own else {}
 
     def opening(self, scene: Scene) -> Told:
@@ -86,10 +98,12 @@ class Teller:
         changed = list(self.table.changed(before, after))
         # What lies in the middle, such as the coins to spend, may be the next player's by now.
         is_made_ready = traffic.is_muddled(passages) and any(p.owner is None for p in changed)
+        is_made_ready = is_made_ready or _is_laid_out(changed, before, after)
+        next_turn = self._next_turn(after, seat) if is_made_ready else []
         sentences = [
-            *(self._next_turn(after, seat) if is_made_ready else ()),
+            *next_turn,
             *self._cards(traffic, passages, news, move.is_secret),
-            *changes_in_words(changed, before, after, card, self._you),
+            *changes_in_words(changed, before, after, card, self._you, bool(next_turn)),
         ]
         cleared = self._cleared(traffic, passages, before, after)
         if traffic.is_muddled(passages):
@@ -100,19 +114,24 @@ class Teller:
             cleared,
             self._history.laid_by(before, after, seat, card, usual if is_swept_up else None),
             self._history.idle(before, after),
+            bool(next_turn),
         )
 
     def effects(self, before: Scene, after: Scene, action: str) -> list[str]:
-        """All that a move does, but for moving the card or filling the square that it names."""
+        """All that a move does, but for moving its own card, filling its square or a reshuffle."""
         move, traffic = self.read(action), self.table.traffic(before, after)
         if move.card:
             traffic.leave_out(move.card)
+        traffic.leave_out_reshuffles()
         passages = traffic.passages()
         square = [value for name, value in move.arguments.items() if name in _ON_A_BOARD]
+        changed = self.table.changed(before, after)
+        is_handed_over = _is_laid_out(changed, before, after)
         values = [
             place
-            for place in self.table.changed(before, after)
+            for place in changed
             if not any(label.rpartition(" ")[2] in square for label in place.labels[-1:])
+            and not (is_handed_over and place.owner is None)
         ]
         sentences = [
             *(self._own.changes(before, after, self._you) if self._own else ()),

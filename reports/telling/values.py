@@ -28,9 +28,17 @@ def _is_short_row(field: Shape, value: Any) -> bool:
 
 
 def changes_in_words(
-    changed: Iterable[Place], before: Scene, after: Scene, card: str | None, you: int | None
+    changed: Iterable[Place],
+    before: Scene,
+    after: Scene,
+    card: str | None,
+    you: int | None,
+    is_handed_over: bool = False,
 ) -> Iterator[str]:
-    """Those of the seats come first, as they are mostly what is played for."""
+    """Those of the seats come first, as they are mostly what is played for.
+
+    Where the table `is_handed_over`, a number in the middle was one player's and is now another's.
+    """
 
     def is_news(place: Place) -> bool:
         """That the pile of the `card` which a move names has one more or less goes unsaid."""
@@ -46,10 +54,13 @@ def changes_in_words(
         elif _is_short_row(field, whole):
             yield f"{name}: {', '.join(value_in_words(item, field['item']) for item in whole)}."
         else:
-            yield from (_change(place, before, after, you) for place in places)
+            yield from (_change(place, before, after, you, is_handed_over) for place in places)
 
 
-def _change(place: Place, before: Scene, after: Scene, you: int | None) -> str:
+def _change(
+    place: Place, before: Scene, after: Scene, you: int | None, is_handed_over: bool
+) -> str:
     was, now = (value_in_words(place.value(scene), place.shape) for scene in (before, after))
-    change = f"{was} → {now}" if place.shape["type"] == "number" else now
+    is_afresh = is_handed_over and place.owner is None
+    change = f"{was} → {now}" if place.shape["type"] == "number" and not is_afresh else now
     return f"{capitalised(place.words(you))}: {change}."

@@ -89,6 +89,7 @@ def test_the_play_page_links_a_guide_if_there_is_one(game):
     assert answer.status_code == (200 if game in GAMES else 404)
     if guide:
         text = guide.text()
+        assert text.in_short and text.in_short in html.unescape(answer.text)
         assert all(line in html.unescape(answer.text) for line in text.rules + text.glossary)
         assert ("<svg" in answer.text, "<table" in answer.text) == (
             game == "pompeji",

@@ -36,6 +36,10 @@ def score(state, seat):
 def stars_held(state, seat):
     return state.bag[seat].count(GEMS.star)
 
+@game.metric
+def has_star(state, seat):
+    return GEMS.star in state.bag[seat]
+
 @strategy(game)
 def grasping(view, params, rng):
     return Do.pick_up(max(view.tray))

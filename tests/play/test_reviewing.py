@@ -40,6 +40,9 @@ def test_a_mistake_is_marked_explained_and_played_again(visit, write):
     page.get_by_role("button", name="Play on").click()
     page.wait_for_selector(YOURS)
     assert (game.number, game.legal) == (1, ["pick_up opal", "pick_up ruby"])
+    page.reload()
+    page.get_by_role("link", name="Back to the review").click()
+    page.wait_for_selector(".review-chart")
 
 
 def test_a_saved_review_numbers_steps_alike_and_gives_the_position(browser, write, here):
@@ -50,6 +53,7 @@ def test_a_saved_review_numbers_steps_alike_and_gives_the_position(browser, writ
     assert (step, turn, row["better"]) == (1, 2, "pick_up star")
     endings = {one["measure"]: one for one in result["comparisons"]["1"]["endings"]}
     assert endings["stars_held"]["difference"]["mean"] == 1
+    assert not endings["stars_held"]["is_flag"] and endings["has_star"]["is_flag"]
     assert endings["best_rival"]["difference"]["high"] < 0 < endings["score"]["difference"]["low"]
     guide = {"points": [9, -1], "rule": "Take the star.", "terms": ["A star shines."]}
     result["comparisons"]["1"]["guide"] = guide

@@ -44,7 +44,7 @@ def test_a_finished_trick_stays_in_sight_and_in_the_log(visit):
         f"{ranks[2]}. and {ranks[3]}. go from the trick to your", log.first.inner_text()
     )
     assert log.first.get_attribute("value") == str(len(steps) - 1)
-    assert log.last.inner_text().endswith("Passing: right.")
+    assert log.last.inner_text().endswith("Passing still to come: right.")
     assert "Known to have" in page.inner_text(".replay-seat[data-seat='0']")
     assert not barriers(page)
     page.evaluate("document.querySelector('main').append(document.createElement('button'))")
@@ -119,6 +119,8 @@ def test_pompeji_shows_the_steps_puts_a_piece_back_and_leaves_by_a_gate(visit):
     assert f"Your piece on {start} may take up to {steps} steps." in page.inner_text(
         ".play-choices"
     )
+    assert "Pick a blue square." in page.inner_text(".play-choices")
+    assert {"coin", "col"} <= {*page.locator(".pompeji-board text").all_text_contents()}
     assert not barriers(page)
     for put_back in (
         page.get_by_role("button", name="Put it back").click,

@@ -1,5 +1,6 @@
 """What each move is called, and what it is said to have changed, in any game of the kit."""
 
+import re
 from functools import cache
 
 import pytest
@@ -14,6 +15,7 @@ from reports.play.rules import how_it_is_won, rules_of
 from reports.telling.faces import descriptions, faces_of
 from reports.telling.moves import MoveReader
 from reports.telling.recordings import told_steps
+from simulate.engine.outlook import scene_seen
 from simulate.kit.glossary import glossary_of
 from tests.kit.knowing import HEADER, LANTERNS, MASQUERADE, table
 from tests.play.games import DUEL, GEMS, MARKUP, MATCHES, SHOP
@@ -52,7 +54,7 @@ def test_each_trick_is_shown_whole_with_who_took_it():
 
 def test_it_says_which_way_the_cards_are_passed():
     told = told_of(hearts())
-    assert told[0]["changes"] == ["Passing: right."]
+    assert told[0]["changes"] == ["Passing still to come: right."]
     assert told[12]["changes"][:2] == [
         "8♣, 3♦ and 7♦ go from your passed cards to seat 3’s hand.",
         "K♦, 10♦ and 6♦ go to your hand.",
@@ -119,6 +121,11 @@ def test_a_card_is_marked_where_the_move_takes_it_from():
                 homes.update(home.split()[0] for home in choice["homes"])
         game.move(next((move for move in game.legal if "Bonfire" in move), game.legal[0]))
     assert marked == {"buy": {"supply"}, "play": {"hand"}, "scrap": {"hand"}}
+    game = simulate.play("deck_builder", "random", seat=0, seed=2)
+    for _ in range(5):  # to an Orchard, after whose one scrap the rest of the hand is laid out
+        game.move(game.legal[-2])
+    homes = {one["name"]: one["homes"] for one in choices_of(game)}
+    assert homes["scrap Penny"] == homes["scrap Field"] == ["hand 0"]
 
 
 def test_two_purchases_differ_in_no_effect_but_their_own_cards():
@@ -131,6 +138,17 @@ def test_two_purchases_differ_in_no_effect_but_their_own_cards():
         )
         game.undo()
     assert effects == 2 * [["Field and 4 × Penny go to your discards."]]
+    for _ in range(30):  # until a purchase is followed by a reshuffle
+        before, move = scene_seen(game.setup, game.trace.states[-1], 0), game.legal[0]
+        steps = len(game.trace.states)
+        game.move(move)
+        after = scene_seen(game.setup, game.trace.states[steps], 0)
+        if before["discards"][0] and not after["discards"][0]:
+            break
+    else:
+        pytest.fail("no reshuffle")
+    shuffled = before | {part: after[part] for part in ("deck", "discards")}
+    assert teller_of(game).effects(before, shuffled, move) == []
 
 
 def test_cards_are_never_said_to_go_where_only_their_likes_went():
@@ -154,6 +172,14 @@ def test_a_table_that_is_the_next_players_is_not_told_as_the_movers():
         if seats[number] != seats[number + 1] and "The table now" in " ".join(step["changes"])
     ]
     assert set(relaid) == {("Your turn begins.", 0), ("Seat 1’s turn begins.", 1)}
+    turns = zip(told_of(game)[1:], seats, game.trace.states[1:], strict=False)
+    coins = [
+        (step["is_handed_over"], sentence == f"Coins: {after.coins}.")
+        for step, seat, after in turns
+        for sentence in step["changes"]
+        if after.seat != seat and after.coins and sentence.startswith("Coins")
+    ]
+    assert set(coins) == {(True, True)}
 
 
 def test_a_cards_text_is_followed_by_the_numbers_that_a_rule_has_changed(write):
@@ -196,12 +222,12 @@ def test_rivals_lose_the_parameters_that_do_not_tell_them_apart(rivals, shown):
     assert not seat_names(rivals)
 
 
-@pytest.mark.parametrize(("sparkle", "state"), [(True, "In force"), (False, "Not in force")])
-def test_the_rules_say_whether_an_option_is_in_force(write, sparkle, state):
+@pytest.mark.parametrize("sparkle", [True, False])
+def test_the_rules_say_whether_an_option_is_in_force(write, sparkle):
     game = simulate.play(write(GEMS, "gems.py", HEADER), "meek", rules={"sparkle": sparkle})
-    assert [words for words, _ in rules_of(game.setup).options] == [
-        f"{state}: “A die adds to each gem”"
-    ]
+    rules, die = rules_of(game.setup), "A die adds to each gem"
+    told = [[words for words, _ in options] for options in (rules.options, rules.unused)]
+    assert told == ([[die], []] if sparkle else [[], [die]])
 
 
 def test_a_docstring_says_whether_it_is_of_the_score_or_the_tie_break():
@@ -232,15 +258,49 @@ def test_a_review_names_the_better_move_once_and_claims_only_what_is_clear(write
     story = story_of(summary)
     assert story.findings[1].count("pick up star") == 1
     assert "With that move, on average at the end: score" in story.findings[1]
-    assert any(line.startswith("Added up over the game, your own") for line in story.findings)
+    assert story.findings[0].startswith("Unsettled: The costliest mistake seems to be at step 0.")
+    assert "better for the chance of winning, by" in story.findings[0]
+    assert "what the computer player “grasping” would have chosen" in " ".join(story.findings)
+    assert not Mistake(summary, summary["costliest"][0]).unseen_in_the_chart
     assert story.certainty.startswith("“Unsettled” means")
-    for low, verb in ((0.1, "moves added"), (-0.1, "moves may have added")):
-        summary["accounts"][0]["other_moves"] = {"mean": 0.2, "low": low, "high": 0.5}
-        assert f"The others' {verb} 20" in " ".join(story_of(summary).findings)
+    for high, verb in ((-0.1, "took away 20"), (0.1, "made no clear difference: -20")):
+        summary["accounts"][0]["other_moves"] = {"mean": -0.2, "low": -0.5, "high": high}
+        assert f"The others' moves {verb}" in " ".join(story_of(summary).findings)
+
+    endings = {row["measure"]: row for row in summary["comparisons"]["0"]["endings"]}
+    for measure, words in (
+        ("best_rival", r"at the end: score [^;]*, although best rival’s score"),
+        ("score", r"That move wins more often, although on average at the end: score"),
+    ):
+        endings[measure]["difference"]["mean"] *= -1
+        why = story_of(summary).findings[1]
+        assert re.search(words, why)
+        assert "has star in 100% of games instead of 0%" in why.partition("for better or worse")[2]
+
+    hopeless = {"seat": 0, "win_share": {"mean": 0.01}}
+    summary["chances"] = [hopeless | {"step": step} for step in (0, 2, 4, 6)]
+    assert "From step 2 on, you could hardly win" in " ".join(story_of(summary).findings)
+
+
+def test_a_review_says_where_its_judge_is_weak(write):
+    game = simulate.play(write(GEMS, "gems.py", HEADER), "meek", seat=0)
+    for gem in ("chip", "ruby"):  # as the judge would
+        game.move(f"pick_up {gem}")
+    summary = game.review("meek", games=30, threads=1).summary
+    assert not story_of(summary).findings[0].count("doubtful")
+    (note,) = Mistake(summary, summary["costliest"][0]).unseen_in_the_chart
+    assert "it follows the computer player “meek”" in note
+    game.play_on(0)
+    for gem in ("star", "opal"):
+        game.move(f"pick_up {gem}")
+    story = story_of(game.review("meek", games=30, threads=1).summary)
+    assert "Its judge, the computer player “meek”, is weaker than you" in story.findings[0]
+    assert "pomsim learn" in story.notes[0] and "pomsim learn" not in " ".join(story.findings)
 
 
 def test_pom_pom_says_who_asks_and_what_is_at_stake():
     game, asked = simulate.play("pompom", "random", seat=0, seed=2, rules={"penalty": 4}), {}
+    assert prompt_of(simulate.play("pompom", "random", seat=0, seed=1)).text.count("compost") == 0
     while len(asked) < 3:
         if game.over:
             game.new_game()
@@ -270,11 +330,11 @@ def test_pom_pom_says_who_asks_and_what_is_at_stake():
 @pytest.mark.parametrize(
     ("losses", "brief"),
     [
-        ([(0, 0, 0.1)] * 3, "all 3 moves come out equal."),
-        ([(0, 0, 0.004), (0.001, 0, 0.004)], "both moves come out equal."),
-        ([(0, 0, 0), (0, 0, 0), (0.2, 0.1, 0.3)], "“a” and “b” come out equal, and are best."),
-        ([(0, 0, 0.1), (0.01, 0, 0.1)], "“a” seems best, but no move is clearly worse."),
-        ([(0, 0, 0), (0.2, 0.1, 0.3)], "“a” is best."),
+        ([(0, 0, 0.1)] * 3, "All 3 moves come out equal"),
+        ([(0, 0, 0.004), (0.001, 0, 0.004)], "Both moves come out equal"),
+        ([(0, 0, 0), (0, 0, 0), (0.2, 0.1, 0.3)], "“a” and “b” come out equal, and are best"),
+        ([(0, 0, 0.1), (0.01, 0, 0.1)], None),
+        ([(0, 0, 0), (0.2, 0.1, 0.3)], "“a” is best"),
     ],
 )
 def test_a_hint_says_which_moves_are_equal(losses, brief):
@@ -283,7 +343,8 @@ def test_a_hint_says_which_moves_are_equal(losses, brief):
         for name, loss in zip("abc", losses, strict=False)
     ]
     summary = {"actions": rows, "margin": 0.005, "strategies": [{"name": "expert"}]}
-    assert hint_in_brief(summary) == f"If the computer plays on, {brief}"
+    told = f"{brief}, as far as the computer can tell." if brief else "Too close to call. Try “a”."
+    assert hint_in_brief(summary) == told
 
 
 def test_a_review_names_the_wins_that_a_move_missed_or_allowed(write):

@@ -138,7 +138,10 @@ def test_play_outs_never_claim_the_chance_in_the_game(command, here):
     told = " ".join(
         command("advise", NIM, "p.toml", "--with", "random", "--games", 999).stdout.split()
     )
-    assert "Unsettled: If random plays on, “" in told and "another move may be best" in told
+    assert (
+        "Unsettled: If the computer player “random” plays on, “" in told
+        and "another move may be best" in told
+    )
 
 
 @pytest.mark.parametrize(("pushes", "beaten"), [(True, None), (False, "walker")])

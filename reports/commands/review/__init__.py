@@ -11,6 +11,7 @@ from reports.commands.advise import (
     loss_heading,
     loss_unit,
     meaning_of_level,
+    notes_on_the_judge,
     value_in_words,
     whose_play,
 )
@@ -20,13 +21,17 @@ from reports.names import YOU
 from reports.story import Section, Story, Summary
 from reports.tables import Column, Row, Table
 from reports.wording import capitalised, counted, listed
-from simulate.stats.intervals import Estimate
+from simulate.stats.intervals import ALPHA, Estimate, signed, t_critical
 
 COUNTS_PLAY_OUTS = True
 VIEWER_CAPTION = (
-    "Each point of a line is the worth of one decision's position, judged only on what its seat "
-    "knew. Click the chart to go to a step. Each costly move is marked with the number of its step."
+    "Each point of a line is the worth of one decision's position, on what its seat knew, if the "
+    "computer makes that move and all later ones. So a line does not drop at a mistake that the "
+    "computer would make too. Click the chart to go to a step. Each costly move is marked with its "
+    "step."
 )
+_SLIM_CHANCE = 0.03
+_FEWEST_HOPELESS = 3  # decisions, for the end of a game to be worth a sentence
 
 
 def _who(summary: Summary, seat: int) -> str:
@@ -51,17 +56,60 @@ def _costliest(summary: Summary) -> list[str]:
         return [f"None of the {judged} {verb} a mistake."]
     first, step = Mistake(summary, clear[0]), clear[0]["step"]
     answer = (
-        f"The costliest clear mistake was at step {step}. {capitalised(first.who)} chose "
-        f"“{first.words('played')}”, and {first.verdict}"
+        f"The costliest mistake {'was' if is_proven(summary) else 'seems to be'} at step {step}. "
+        f"{capitalised(first.who)} chose “{first.words('played')}”, and {first.verdict}"
     )
-    others = f"{counted(len(clear) - 1, 'other decision')} clearly cost something."
+    others = (
+        f"{counted(len(clear) - 1, 'other decision')} also cost something. Each loss is against "
+        "the better move at that one step, so the losses do not add up to a total."
+    )
     return list(filter(None, [answer, " ".join(first.why), others if clear[1:] else ""]))
 
 
+def _weak_judge(summary: Summary, aim: Aim) -> list[str]:
+    """If any seat's moves clearly beat the judge's own, allowing for the number of seats."""
+    rows, degrees = summary["accounts"], max(summary["worlds"] - 1, 4)
+    widening = t_critical(degrees, ALPHA / len(rows)) / t_critical(degrees, ALPHA)
+    gains = {row["seat"]: signed(row["own_moves"], aim.sign) for row in rows}
+    stronger = [
+        _who(summary, seat).lower()
+        for seat, gain in gains.items()
+        if gain["mean"] > widening * (gain["mean"] - gain["low"])
+    ]
+    if not stronger or is_proven(summary):
+        return []
+    return [
+        f"This advice is doubtful. Its judge, {judge_of(summary)}, is weaker than "
+        f"{listed(stronger)} in this game."
+    ]
+
+
+def _lost_early(summary: Summary, seat: int, aim: Aim) -> list[str]:
+    """Where little can be won, little can be lost, so no later mistake shows."""
+    if aim.by_score:
+        return []
+    own = [row for row in summary["chances"] if row["seat"] == seat]
+    hopeful = [row["step"] for row in own if row[aim.key]["mean"] >= _SLIM_CHANCE]
+    hopeful += [
+        row["step"]
+        for row in _clear(summary)
+        if row["seat"] == seat and row["loss"]["mean"] >= _SLIM_CHANCE
+    ]
+    hopeless = [row["step"] for row in own if row["step"] > max(hopeful, default=-1)]
+    if len(hopeless) < _FEWEST_HOPELESS:
+        return []
+    return [
+        f"From step {hopeless[0]} on, {_who(summary, seat).lower()} could hardly win: the chance "
+        f"stayed under {_SLIM_CHANCE:.0%}. So the last {len(hopeless)} decisions could cost "
+        "little, however good or bad they were."
+    ]
+
+
 def _effect(what: str, estimate: Estimate, aim: Aim) -> str:
-    verb = "added" if estimate["mean"] > 0 else "took away"
     if estimate["low"] < 0 < estimate["high"]:
-        verb = "may have added" if estimate["mean"] > 0 else "may have taken away"
+        change = replace(loss_unit(aim), signed=True).phrase(estimate)
+        return f"{what} made no clear difference: {change}."
+    verb = "added" if estimate["mean"] > 0 else "took away"
     return f"{what} {verb} {loss_unit(aim).size(estimate)}."
 
 
@@ -73,7 +121,7 @@ def _moves_and_luck(summary: Summary, row: Row, aim: Aim) -> list[str]:
     rest = ["the others' moves"] if row["other_moves"] is None and summary["players"] > 1 else []
     rest += ["the moves that were not judged"] if summary.get("skipped") else []
     rest.append("any luck" if _has_chance(summary) else "the errors of the estimates")
-    own = f"Added up over the game, {whose} own moves, beside what {strategy} would have chosen,"
+    own = f"Compared with what {strategy} would have chosen, {whose} own moves together"
     parts = {
         own: row["own_moves"],
         "The others' moves": row["other_moves"],
@@ -137,8 +185,8 @@ def _costliest_section(summary: Summary, aim: Aim) -> Section:
         Column("loss", loss_heading(aim), loss_unit(aim), in_csv=f"loss_in_{aim.key}"),
         Column(
             "clear",
-            "Clear",
-            as_words=lambda is_clear: "yes" if is_clear else "no",
+            "The loss",
+            as_words=lambda is_clear: "is clear" if is_clear else "could be chance",
             in_csv="loss_is_clear",
         ),
     ]
@@ -146,8 +194,8 @@ def _costliest_section(summary: Summary, aim: Aim) -> Section:
     caption = (
         "Each loss is exact, if no mistake follows."
         if is_proven(summary)
-        else "Each was judged on what its seat knew, and measured again in fresh games. A loss "
-        "that is not clear may be an error of measurement."
+        else "Each was judged on what its seat knew, and measured again in fresh games. Among "
+        "several losses, one whose range is only just above zero could still be chance."
     )
     return Section(table.title, caption, [], [table])
 
@@ -160,10 +208,7 @@ def _reasons_section(summary: Summary) -> Section:
     table = Table(
         "reasons", "Why the other move is better", columns, rows, terms, show_all_rows=True
     )
-    caption = (
-        "What a move does at once is named if it did so in each of "
-        f"{summary['comparison_worlds']} trials, and a mean at the end if it clearly differs."
-    )
+    caption = "What goes with each better move. That need not be all of why it is better."
     return Section(table.title, caption, [], [table])
 
 
@@ -182,17 +227,21 @@ def build_story(summary: Summary) -> Story:
     sections = [_costliest_section(summary, aim)] if summary["costliest"] else []
     sections += [_reasons_section(summary)] if "comparisons" in summary and _clear(summary) else []
     sections.append(_accounts_section(summary, aim))
-    answer, *others = _costliest(summary)
+    warning = _weak_judge(summary, aim)
+    answer, *others = *warning, *_costliest(summary)
     findings = [labelled(summary, answer), *others, *_extent(summary)]
     winners = [row for row in summary["accounts"] if row["result"] and not aim.by_score]
     if len(summary["accounts"]) == 1:
+        findings += _lost_early(summary, summary["accounts"][0]["seat"], aim)
         findings += _moves_and_luck(summary, summary["accounts"][0], aim)
     elif winners:
         findings += _moves_and_luck(summary, winners[0], aim)
     findings += whose_play(summary)
     tables = [table for section in sections for table in section.tables]
-    certainty = meaning_of_level(summary)
-    return Story(findings, sections, tables, topic="a game reviewed", certainty=certainty)
+    notes, certainty = notes_on_the_judge(summary, bool(warning)), meaning_of_level(summary)
+    return Story(
+        findings, sections, tables, notes=notes, topic="a game reviewed", certainty=certainty
+    )
 
 
 def _note(row: Row, mistake: Mistake) -> dict[str, Any]:
@@ -201,7 +250,7 @@ def _note(row: Row, mistake: Mistake) -> dict[str, Any]:
         **{which: mistake.choice(which) for which in ("played", "better")},
         "who": mistake.who,
         "text": mistake.verdict,
-        "why": mistake.why,
+        "why": [*mistake.why, *mistake.unseen_in_the_chart],
         "terms": mistake.terms,
         **mistake.way_to_play_on,
     }

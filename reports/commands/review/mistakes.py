@@ -4,17 +4,18 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from reports.aims import aim_of
-from reports.commands.advise import loss_unit, value_noun
+from reports.commands.advise import judge_of, loss_unit, value_noun
 from reports.names import YOU
 from reports.story import Summary
 from reports.tables import Row
 from reports.telling.teller import Teller
-from reports.units import FINE_AMOUNT
-from reports.wording import spaced
+from reports.units import FINE_AMOUNT, SHARE
+from reports.wording import capitalised, spaced
 from simulate.core.shell import command_text
 
 _NO_REASON = "No score or metric clearly differs, so any gain lies in how the game goes on."
 _MOST_EFFECTS, _MOST_MEASURES = 3, 3
+_SCORES = "score", "best_rival"
 
 
 class Mistake:
@@ -49,9 +50,20 @@ class Mistake:
 
     @property
     def verdict(self) -> str:
-        loss = loss_unit(aim_of(self._summary)).phrase(self._row["loss"])
+        aim = aim_of(self._summary)
+        loss = loss_unit(aim).phrase(self._row["loss"])
         verb = "was" if self._row["clear"] else "may have been"
-        return f"“{self.words('better')}” {verb} better, by {loss}."
+        return f"“{self.words('better')}” {verb} better for the {value_noun(aim)}, by {loss}."
+
+    @property
+    def unseen_in_the_chart(self) -> list[str]:
+        """The chart follows the judge's own move, while a loss is against the better one."""
+        if not self._row.get("judge_errs_too"):
+            return []
+        return [
+            f"The chart does not show this loss in full: it follows {judge_of(self._summary)}, "
+            "which misses the better move too."
+        ]
 
     @property
     def way_to_play_on(self) -> dict[str, str]:
@@ -110,18 +122,38 @@ class Mistake:
         if told := [sentence for sentence in own if sentence not in theirs][:_MOST_EFFECTS]:
             yield f"With “{self.words(which)}”: {' '.join(told)}"
 
+    def _measures(self) -> dict[str, tuple[str, int]]:
+        """Each in words, with 1 if more of it is good, -1 if less is, and 0 if nobody has said."""
+        sign, rows = aim_of(self._summary).outcome.sign, self._found["endings"]
+        metrics = {row["measure"]: (spaced(row["measure"]), 0) for row in rows if row["is_metric"]}
+        scores = {"score": ("score", sign), "best_rival": ("best rival’s score", -sign)}
+        return scores | metrics | dict(self._teller.columns)
+
     def _in_the_end(self, is_just_named: bool) -> Iterator[str]:
-        """The scores, and then the measures that differ most surely."""
-        named = {"score": "score", "best_rival": "best rival’s score"}
-        rows = self._found["endings"]
-        labels = {row["measure"]: spaced(row["measure"]) for row in rows if row["is_metric"]}
-        labels = named | labels | dict(self._teller.columns)
-        rows = [row for row in rows if row["measure"] in labels]
-        others = sorted((row for row in rows if row["measure"] not in named), key=_doubt)
-        rows = [row for row in rows if row["measure"] in named] + others[:_MOST_MEASURES]
-        if parts := [f"{labels[row['measure']]} {_in_place_of(row)}" for row in rows]:
-            move = "that move" if is_just_named else f"“{self.words('better')}”"
-            yield f"With {move}, on average at the end: {'; '.join(parts)}."
+        """The scores, and then the measures that differ most surely. Only gains are reasons."""
+        measures = self._measures()
+        rows = [row for row in self._found["endings"] if row["measure"] in measures]
+        others = sorted((row for row in rows if row["measure"] not in _SCORES), key=_doubt)
+        parts: dict[int, list[str]] = {1: [], -1: [], 0: []}
+        for row in [row for row in rows if row["measure"] in _SCORES] + others[:_MOST_MEASURES]:
+            label, sign = measures[row["measure"]]
+            merit = sign if row["difference"]["mean"] > 0 else -sign
+            parts[merit].append(f"{label} {_in_place_of(row)}")
+        gains, drawbacks, neutral = ("; ".join(part) for part in parts.values())
+        move = "that move" if is_just_named else f"“{self.words('better')}”"
+        if gains:
+            although = f", although {drawbacks}" if drawbacks else ""
+            yield f"With {move}, on average at the end: {gains}{although}."
+        elif drawbacks:
+            verb = "does better" if aim_of(self._summary).by_score else "wins more often"
+            verb = verb if self._row["clear"] else "may do better"
+            yield f"{capitalised(move)} {verb}, although on average at the end: {drawbacks}."
+        if neutral:
+            yield (
+                f"It also brings, for better or worse: {neutral}."
+                if gains or drawbacks
+                else (f"With {move}, for better or worse: {neutral}.")
+            )
 
     def _under_best_play(self) -> Iterator[str]:
         solved_from, step, aim = (
@@ -148,6 +180,10 @@ def _doubt(row: Row) -> float:
 
 def _in_place_of(row: Row) -> str:
     gain = row["difference"]["mean"]
+    if row.get("is_flag"):
+        digits = 0 if abs(gain) >= 0.02 else 1
+        better, played = (SHARE.number(row["played"] + more, digits) for more in (gain, 0))
+        return f"in {better} of games instead of {played}"
     digits = 1 if abs(gain) >= 0.5 else 2 if abs(gain) >= 0.02 else 3
     better, played = (FINE_AMOUNT.number(row["played"] + more, digits) for more in (gain, 0))
     return f"{better} instead of {played}"

@@ -5,9 +5,9 @@ from reports.wording import capitalised
 
 _FATES = "lost to an Omen", "under the lava", "cut off", "left behind"
 COLUMNS = {
-    "placed": "pieces settled",
+    "placed": ("pieces settled", 1),
     **{
-        cause: f"pieces {fate}"
+        cause: (f"pieces {fate}", -1)
         for cause, fate in zip(("omen", "buried", "cut_off", "left_behind"), _FATES, strict=True)
     },
 }

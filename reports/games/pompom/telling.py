@@ -6,10 +6,10 @@ from simulate.core.game import HIDDEN
 
 _SEASONS = "spring", "summer", "autumn", "winter"
 COLUMNS = {
-    **{f"{season}_value": f"points from {season}" for season in _SEASONS},
-    "unsold": "points lost for unsold produce",
-    "calamities": "calamities left in hand",
-    "insurance_kept": "insurances left in hand",
+    **{f"{season}_value": (f"points from {season}", 1) for season in _SEASONS},
+    "unsold": ("points lost for unsold produce", -1),
+    "calamities": ("calamities left in hand", -1),
+    "insurance_kept": ("insurances left in hand", -1),
 }
 
 

@@ -9,9 +9,14 @@ from simulate.games.pompom.state import CALAMITY, MARKET, MARKETS, OFFER, VOTE, 
 
 
 def prompt(view: View) -> Prompt:
-    ask = {VOTE: _vote, CALAMITY: _calamity, MARKET: _market, OFFER: _offer}.get(view.phase)
-    text = ask(view) if ask else "Draw, take from the row, or compost from your hand."
-    return Prompt(text, buttons=[f"sell {season}" for season in SEASON_NAMES])
+    ask = {VOTE: _vote, CALAMITY: _calamity, MARKET: _market, OFFER: _offer}.get(view.phase, _turn)
+    return Prompt(ask(view), buttons=[f"sell {season}" for season in SEASON_NAMES])
+
+
+def _turn(view: View) -> str:
+    if view.hand or view.insurance[view.seat]:
+        return "Draw, take from the row, or compost from your hand."
+    return "Draw, or take from the row."
 
 
 def _who_has(view: View) -> str:

@@ -65,12 +65,13 @@ function offerChoices(bar, choices, { targetsOf, prompt }, onMove) {
   });
   // On a tall table, a few moves that lie out of sight get buttons too.
   const far = choices.filter((choice) => !loose.includes(choice) && targetsOf(choice).every(isBelowTheFold));
-  if (far.length <= MOST_FAR_MOVES) loose.unshift(...far);
+  const farButtons = far.length > 0 && far.length <= MOST_FAR_MOVES ? [html("span", {}, "Also marked, further down:"), ...buttons(far)] : [];
+  const isOnSquares = byNode.size > 0 && [...byNode.keys()].every(({ dataset }) => dataset.square);
 
   function showAll() {
     const task = verbs.size > 0 && `Pick what is marked in blue${prompt ? "" : `, to ${[...verbs].join(" or ")}`}. `;
     const listed = loose.length > MOST_BUTTONS ? html("div", { class: "play-many" }, buttons(loose)) : buttons(loose);
-    bar.replaceChildren(html("p", {}, html("b", {}, "Your move."), " ", task, prompt), ...[listed].flat());
+    bar.replaceChildren(html("p", {}, html("b", {}, "Your move."), " ", task, prompt, isOnSquares && " Pick a blue square."), ...[listed].flat(), ...farButtons);
   }
 
   function narrow(some) {

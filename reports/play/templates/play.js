@@ -166,9 +166,11 @@ function startPlay({ key, layout, state }) {
 
   // A review links to here. Any page could, so the person is asked.
   async function playOnFromReview() {
-    const { game, step } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+    const { game, step, review } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+    const hasReview = /^\d+$/.test(review);
+    if (hasReview) find(".play-menu h1").after(html("a", { href: `/review/${review}` }, "← Back to the review"));
     if (!/^\d+ \d+$/.test(`${game} ${step}`)) return;
-    history.replaceState(null, "", location.pathname);
+    history.replaceState(null, "", location.pathname + (hasReview ? `#review=${review}` : ""));
     const question = `${unfinished()} Play on from step ${step} of game ${game}, with the same cards and dice? That game stays saved.`;
     if (await confirmed(root, question.trim(), "Play on")) await send("back", { game, step });
     bar.focus({ preventScroll: true });

@@ -83,7 +83,8 @@ function painterFor(layout, { recording, scene, told }, field) {
     if (shape.type === "grid") return board(shape, value, was, path);
     if (isList(shape)) return list(shape, value, was, path);
     const changed = differs(value, was);
-    const step = changed && shape.type === "number" && typeof value === "number" && typeof was === "number" && Number((value - was).toPrecision(4));
+    const isAfresh = told?.is_handed_over && field.type !== "per_seat" && !isConcealed;
+    const step = changed && !isAfresh && shape.type === "number" && typeof value === "number" && typeof was === "number" && Number((value - was).toPrecision(4));
     return html("span", {},
       html("b", { class: classes("fields-value", changed && "replay-changed") }, small(shape, value)),
       step !== false && html("i", { class: "fields-step" }, step > 0 ? `+${step}` : signed(step)));

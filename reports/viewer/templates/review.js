@@ -76,7 +76,7 @@ function markMove(nodes, which) {
 
 // While the game is served, its page plays on with the same cards. Otherwise a file holds the position.
 function playOn({ served, index }, { step, position, command }) {
-  if (served) return html("a", { href: `/#game=${index}&step=${step}` }, "Play on from here");
+  if (served) return html("a", { href: `/#game=${index}&step=${step}&review=${location.pathname.split("/").at(-1)}` }, "Play on from here");
   if (!position) return false;
   const file = html("a", { download: `step-${step}.toml`, href: `data:application/toml;charset=utf-8,${encodeURIComponent(position)}` }, "save this position");
   return ["To play on from here, ", file, " and run ", html("code", {}, command)];

@@ -63,6 +63,7 @@ class Chart:
 class Text(NamedTuple):
     """All that a page says of a guide."""
 
+    in_short: str
     how_to_use: str
     rules: list[str]
     chart: list[list[str]]  # all of the charts as one table, with its headings first; or empty
@@ -84,19 +85,22 @@ class ShippedGuide:
     game: GameSpec
     rules: RuleSet
     charts: tuple[Chart, ...] = ()
+    in_short: str = ""  # the gist of the rules, which is written and not computed
 
     @classmethod
     def read(cls, game: GameSpec, path: Path) -> "ShippedGuide":
         saved = json.loads(path.read_text("utf-8"))
         rules = RuleSet.from_json([saved["form"], saved["rules"]])
-        return cls(game, rules, tuple(Chart(**chart) for chart in saved["charts"]))
+        charts = tuple(Chart(**chart) for chart in saved["charts"])
+        return cls(game, rules, charts, saved.get("in_short", ""))
 
     def as_json(self) -> str:
         """With a line for each rule and chart, so that a change is easy to read."""
         rules = ",\n".join(json.dumps(astuple(rule)) for rule in self.rules.rules)
         charts = ",\n".join(json.dumps(asdict(chart)) for chart in self.charts)
         return (
-            f'{{"form": "{self.rules.form}", "rules": [\n{rules}\n], "charts": [\n{charts}\n]}}\n'
+            f'{{"in_short": {json.dumps(self.in_short)},\n'
+            f'"form": "{self.rules.form}", "rules": [\n{rules}\n], "charts": [\n{charts}\n]}}\n'
         )
 
     @cached_property
@@ -122,6 +126,7 @@ class ShippedGuide:
             map_rule, points = sentence(guide, rule, vocabulary), named_points(rule, vocabulary)
         looked_up = [vocabulary.quantities[chart.by].words for chart in self.charts if chart.by]
         return Text(
+            self.in_short,
             how_to_use(guide, vocabulary),
             [sentence(guide, rule, vocabulary) for rule in guide.rules if not rule.map],
             self._chart_lines(),

@@ -121,11 +121,16 @@ def _costliest(decisions: Sequence[Decision], tallies: Tallies, estimates: _Esti
     chosen, rows = suspects(decisions, tallies), []
     for index, better in chosen.items():
         is_clear = estimates.loss(index, ALPHA / len(chosen))["low"] > 0
-        rows.append(row(decisions[index], better, estimates.loss(index, ALPHA), is_clear))
+        loss = estimates.loss(index, ALPHA)
+        # The judge errs too if the move cost under half as much against the judge's own choice.
+        effect, variance = estimates.summed("effect", [index], decisions[index].seat)
+        against_judge = estimates.around(-estimates.sign * effect, variance)
+        errs_too = is_clear and against_judge["high"] < loss["mean"] / 2
+        rows.append(row(decisions[index], better, loss, is_clear) | {"judge_errs_too": errs_too})
     for decision in decisions:
         if decision.is_judged and (solution := decision.solution):
             loss = exactly(solution.losses[decision.played])
-            rows.append(row(decision, solution.order[0], loss, True))
+            rows.append(row(decision, solution.order[0], loss, True) | {"judge_errs_too": False})
     costly = (row for row in rows if row["loss"]["mean"] > 0)
     return sorted(costly, key=lambda row: -row["loss"]["mean"])
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from simulate.engine.outlook import imagined, scene_seen
 from simulate.engine.position_codec import PositionCodec
 from simulate.engine.wording import legal_actions
 from simulate.experiments.guide.shipped import shipped_guide
+from simulate.experiments.shared.metrics import gives_flag
 from simulate.experiments.shared.position_files import typed_position
 from simulate.kit.positions.text import as_toml
 from simulate.kit.scenes import KNOWN
@@ -48,9 +50,19 @@ def ending_tallies(setup: Setup, endings: Endings, seat: int) -> Counts:
     return np.array([part.sum(axis=1) for part in (applies, played, gain, gain * gain)], np.int64)
 
 
-def _endings(setup: Setup, tallies: Counts, decisions: int) -> list[dict[str, Any]]:
+def _flags(setup: Setup, world: Any) -> set[str]:
+    """The metrics that give True or False. A kernel stores those as numbers, so each is asked."""
+    names = set()
+    for metric in setup.game.measures.metrics:
+        with suppress(Exception):  # it is written for a finished game, and may fail before that
+            if gives_flag(metric, world, world.seat):
+                names.add(metric.name)
+    return names
+
+
+def _endings(setup: Setup, world: Any, tallies: Counts, decisions: int) -> list[dict[str, Any]]:
     """The measures that clearly differ, among all that are looked at in so many decisions."""
-    names, rows = measure_names(setup), []
+    names, flags, rows = measure_names(setup), _flags(setup, world), []
     for name, (worlds, played, gain, squares) in zip(names, tallies.T.tolist(), strict=True):
         if worlds < FEWEST_CASES:
             continue
@@ -60,9 +72,9 @@ def _endings(setup: Setup, tallies: Counts, decisions: int) -> list[dict[str, An
             half_width, level = error * t_critical(worlds - 1, ALPHA), played / worlds / _UNITS
             difference = {"mean": mean, "low": mean - half_width, "high": mean + half_width}
             is_metric = any(metric.name == name for metric in setup.game.measures.metrics)
-            rows.append(
-                {"measure": name, "is_metric": is_metric, "played": level, "difference": difference}
-            )
+            is_flag = name in flags and 0 <= level <= 1 and 0 <= round(level + mean, 9) <= 1
+            kind = {"measure": name, "is_metric": is_metric, "is_flag": is_flag}
+            rows.append(kind | {"played": level, "difference": difference})
     return rows
 
 
@@ -126,5 +138,5 @@ def comparison(
         "scene": {part: value for part, value in scene.items() if part != KNOWN},
         "played": _at_once(setup, worlds, played),
         "better": _at_once(setup, worlds, better),
-        "endings": _endings(setup, tallies, decisions),
+        "endings": _endings(setup, bare_copy(worlds[0]), tallies, decisions),
     }

@@ -54,10 +54,14 @@ def _has_raised_flag(played: Played, measure: Measure, values: Any, sizes: list[
         rotation, seat, place = np.argwhere(values == 1)[0].tolist()
         deal = played.first_deal + place
         state = played.match.play(deal, deal + 1, rotation=rotation).last_state
-        written = with_numbers_in_force(measure.written)
-        value = written(state, seat) if measure.by_seat else written(state)
-        _gives_flags[measure] = isinstance(value, bool | np.bool_)
+        _gives_flags[measure] = gives_flag(measure, state, seat)
     return _gives_flags[measure]
+
+
+def gives_flag(measure: Measure, state: Any, seat: int) -> bool:
+    """Whether the author's function gives True or False here, and not a number."""
+    written = with_numbers_in_force(measure.written)
+    return isinstance(written(state, seat) if measure.by_seat else written(state), bool | np.bool_)
 
 
 def _by_strategy(cells: Any, played: Played, slots: Sequence[Sequence[int]]) -> Any:

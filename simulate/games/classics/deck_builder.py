@@ -219,7 +219,7 @@ def ends_on_piles(state):
 
 @strategy(game, mills=ranged(0, 0, 10))
 def money(view, params, rng):
-    """Buys a manor if it can, else a crown, else a shilling; before that, up to `mills` mills."""
+    """Buys a manor, else a crown, else a shilling. It buys mills only if `mills` is raised."""
     wants_mill = view.owned[view.seat][CARDS.mill] < params.mills
     for card in (CARDS.manor, CARDS.crown, CARDS.mill, CARDS.shilling):
         if is_legal(view, Do.buy(card)) and (card != CARDS.mill or wants_mill):

@@ -26,7 +26,7 @@ class Hearts(State):
     deck = hidden(zone(CARDS, full=True))
     hand = private(zone(CARDS))
     passed = private(zone(CARDS))  # face down, until all have chosen their three
-    passing = choice(Passing)  # which way the cards go; none, once they have been passed
+    passing = choice(Passing)  # "passing still to come": which way the cards will go
     trick = zone(CARDS)
     taken = per_seat(zone(CARDS))
     points = per_seat(0, ALL_POINTS)
@@ -122,7 +122,7 @@ def apply(state, action):
 @game.score
 @game.standing
 def score(state, seat):
-    """One who takes all the points has shot the moon: the others get them instead."""
+    """A heart counts 1 and the queen of spades 13. If one takes all 26, the others get them."""
     if ALL_POINTS in state.points:
         return ALL_POINTS - state.points[seat]
     return state.points[seat]

@@ -26,10 +26,11 @@ function tintOf(colour, index) {
   return `hsl(${(160 + index * 137) % 360} 55% 83%)`;
 }
 
-// A symbol's first three letters, or its first letter and a number where two start alike.
+// A short symbol whole, and else its first three letters, or its first and a number where two start alike.
 function abbreviations(symbols) {
   const start = (symbol, length) => [...symbol].slice(0, length).join("");
   return new Map(symbols.map((symbol, index) => {
+    if (start(symbol, 4) === symbol) return [symbol, symbol];
     const shared = symbols.some((other) => other !== symbol && start(other, 3) === start(symbol, 3));
     return [symbol, shared ? `${start(symbol, 1)}#${index + 1}` : start(symbol, 3)];
   }));
@@ -260,7 +261,7 @@ function moveInWords(frame) {
 function lossesInWords({ scene, before }) {
   return FATES.map((fate, cause) => {
     const losses = scene.lost.map((lost, seat) => [lost[cause] - before.lost[seat][cause], seat]);
-    const named = losses.filter(([count]) => count).map(([count, seat]) => `${count} of seat ${seat}`);
+    const named = losses.filter(([count]) => count).map(([count, seat]) => `${counted(count, "piece")} of seat ${seat}`);
     return named.length && `${cause ? fate[0].toUpperCase() + fate.slice(1) : "Lost"}: ${named.join(", ")}.`;
   });
 }

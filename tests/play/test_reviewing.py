@@ -40,7 +40,9 @@ def test_a_mistake_is_marked_explained_and_played_again(visit, write):
     page.get_by_role("button", name="Play on").click()
     page.wait_for_selector(YOURS)
     assert (game.number, game.legal) == (1, ["pick_up opal", "pick_up ruby"])
+    page.set_viewport_size({"width": 390, "height": 200})
     page.reload()
+    assert "Also marked, further down:\nPick up opal" in page.inner_text(".play-choices")
     page.get_by_role("link", name="Back to the review").click()
     page.wait_for_selector(".review-chart")
 

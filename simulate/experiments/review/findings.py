@@ -118,7 +118,7 @@ def _costliest(decisions: Sequence[Decision], tallies: Tallies, estimates: _Esti
         noted = {key: decision.noted[key] for key in ("step", "turn", "seat", "action")}
         return noted | {"better": [*decision.legal][better], "loss": loss, "clear": is_clear}
 
-    chosen, rows = suspects(decisions, tallies), []
+    chosen, rows = suspects(decisions, tallies), list[dict[str, Any]]()
     for index, better in chosen.items():
         is_clear = estimates.loss(index, ALPHA / len(chosen))["low"] > 0
         loss = estimates.loss(index, ALPHA)

@@ -14,6 +14,7 @@ from simulate.core.rng import subkey
 from simulate.engine.restrictions import FREE, Restriction, Scenario, drawn
 from simulate.experiments.cards import pairs
 from simulate.experiments.cards.bench import Bench
+from simulate.experiments.cards.plans import Plan
 from simulate.experiments.cards.pursuits import QUOTAS, hints, lessons
 from simulate.experiments.cards.sizes import Sizes
 from simulate.experiments.cards.subjects import Subjects, without
@@ -79,7 +80,7 @@ def _focus(leads: Leads, hinted: Sequence[Restriction]) -> Menu:
         (0.45, [restriction for restriction in leads.restrictions if restriction not in idle]),
         (0.15, [plan.restriction for plan in leads.pursuits]),
         (0.2, [plan.restriction for plan in leads.hopes]),
-        (0.7, [plan.restriction for plan in leads.openers]),
+        (0.4, [plan.restriction for plan in leads.openers]),
         (0.1 * len(hinted), hinted),
     )
 
@@ -129,6 +130,16 @@ def _are_rising(
     return gain["mean"] > _STILL_RISING
 
 
+def _tried_out(
+    bench: Bench, learners: Sequence[Trained], openers: Sequence[Plan], games: int
+) -> list[Trained]:
+    """Nearly all games are of these plans. Beside free play they would be learned too slowly."""
+    bench.context.status = f"Trying out cards that open new choices, in {games:,} games each."
+    tried = mixed((1, [plan.restriction for plan in openers]))
+    others = mixed((3, list(tried)), *_everything(bench.subjects, 1))
+    return _trained(bench, _MOST_ROUNDS, learners, [tried] * len(learners), others, games)
+
+
 def restricted_learners(
     bench: Bench, starts: Sequence[PlayerRef | None], sizes: Sizes
 ) -> tuple[list[Trained], Leads]:
@@ -145,11 +156,15 @@ def restricted_learners(
     for round_ in range(1, _MOST_ROUNDS):
         context.status = "Surveying the cards."
         leads = survey(bench, f"survey {round_}", learners, surveyed, leads)
+        games = max(round(_LATER_ROUND * sizes.train), 1)
+        if round_ == 1 and leads.openers:
+            learners = _tried_out(bench, learners, leads.openers, games)
+            context.status = "Surveying the cards."
+            leads, spent = survey(bench, "openers", learners, surveyed, leads), spent + games
         taught = [
             lessons(leads.look, leads.bars, leads.pursuits, leads.openers, number)[:1]
             for number in numbers
         ]
-        games = max(round(_LATER_ROUND * sizes.train), 1)
         if round_ >= _FEWEST_ROUNDS:
             room = min(sizes.most_train(leads.look.length) - spent, spent // 2)
             if room > games and _are_rising(

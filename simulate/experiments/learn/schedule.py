@@ -31,7 +31,7 @@ class Exploration:
     temperature: float  # of the finished player
     strays: bool = False  # see `straying_in`
     bluffs: bool = False
-    least_lag: int = _LAG_STEPS  # see `drift_rate`
+    least_lags: tuple[int, int] = _LAG_STEPS, _LAG_STEPS  # of a beginner, and of a learned start
 
 
 _PLAIN = Exploration(entropy=(0.1, 0.015), pull=0.0, variety=(0.2, 0.0), temperature=0.2)
@@ -42,7 +42,7 @@ _BLUFFING = Exploration(
 # is no such line to find, and with more a stray move would spoil too much of the game for the rest.
 _SHORT_BLUFFING = replace(_BLUFFING, entropy=(0.08, 0.012), pull=0.4, strays=True)
 # A long game has much to learn before its mixture matters, and a slow magnet would hold that back.
-_LONG_BLUFFING = replace(_BLUFFING, least_lag=12)
+_LONG_BLUFFING = replace(_BLUFFING, least_lags=(16, 5))
 # With no luck to vary its games, a player would soon play the same one again and again.
 _WITHOUT_LUCK = Exploration(
     entropy=(0.05, 0.01), pull=0.3, variety=(0.4, 0.2), temperature=0.2, strays=True
@@ -141,9 +141,10 @@ def magnet_steps(steps_so_far: int) -> float:
     return min(max(_MAGNET_SHARE * steps_so_far, fewest), most)
 
 
-def drift_rate(exploration: Exploration, steps_so_far: int) -> float:
+def drift_rate(exploration: Exploration, steps_so_far: int, is_adapting: bool) -> float:
     """How much of its way to the network a magnet drifts. It lags further as the run goes on."""
-    return DRIFT_STEPS / min(max(_LAG_SHARE * steps_so_far, exploration.least_lag), _LAG_STEPS)
+    least = exploration.least_lags[is_adapting]
+    return DRIFT_STEPS / min(max(_LAG_SHARE * steps_so_far, least), _LAG_STEPS)
 
 
 def estimate_weights(setup: Setup, exploration: Exploration, length: float) -> tuple[float, float]:

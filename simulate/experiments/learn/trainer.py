@@ -163,7 +163,7 @@ class Trainer:
         if at_once or is_due:
             model.magnet[:], stats.magnet_age = model.weights, 0
         elif drifts and stats.practised % schedule.DRIFT_STEPS == 0:
-            rate = schedule.drift_rate(exploration, stats.practised)
+            rate = schedule.drift_rate(exploration, stats.practised, bool(self._start))
             model.magnet[:] += rate * (model.weights - model.magnet)
 
     @property

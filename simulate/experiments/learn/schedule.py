@@ -31,10 +31,14 @@ class Exploration:
     temperature: float  # of the finished player
     strays: bool = False  # see `straying_in`
     bluffs: bool = False
+    games_for_full_steps: int = 1  # in a batch, for a learned start
     least_lags: tuple[int, int] = _LAG_STEPS, _LAG_STEPS  # of a beginner, and of a learned start
 
 
 _PLAIN = Exploration(entropy=(0.1, 0.015), pull=0.0, variety=(0.2, 0.0), temperature=0.2)
+# A player that has learned a long game of bluff with a magnet has none against a fixed rival. Full
+# steps on a few games would then undo it.
+_LONG_REPLY = replace(_PLAIN, games_for_full_steps=400)
 _BLUFFING = Exploration(
     entropy=(0.1, 0.01), pull=0.5, variety=(0.1, 0.0), temperature=1.0, bluffs=True
 )
@@ -92,7 +96,9 @@ def exploration_of(
         if length >= _LONG_GAME:
             return _LONG_BLUFFING
         return _SHORT_BLUFFING if length >= _TINY_GAME else _BLUFFING
-    return _PLAIN if has_luck else _WITHOUT_LUCK
+    if not has_luck:
+        return _WITHOUT_LUCK
+    return _LONG_REPLY if can_bluff(setup) and length >= _LONG_GAME else _PLAIN
 
 
 def rate_at(fraction: float, decisions_so_far: float, is_adapting: bool) -> float:
@@ -103,6 +109,11 @@ def rate_at(fraction: float, decisions_so_far: float, is_adapting: bool) -> floa
         * max(1 - fraction, 0.01)
         / math.pow(1 + decisions_so_far / _SHORT_RUN_DECISIONS, 0.25)
     )
+
+
+def share_of_step(exploration: Exploration, games: int) -> float:
+    """For a learned start, after a batch of so many games. Their noise falls with the root."""
+    return min(math.sqrt(games / exploration.games_for_full_steps), 1.0)
 
 
 def entropy_at(exploration: Exploration, maturity: float) -> float:

@@ -151,7 +151,8 @@ class Trainer:
         if is_first:
             self._begin(tally)
         else:
-            self._improve(schedule.rate_at(fraction, self._experience, bool(self._start)))
+            share = schedule.share_of_step(self.exploration, deals) if self._start else 1.0
+            self._improve(share * schedule.rate_at(fraction, self._experience, bool(self._start)))
         self._move_magnet(at_once=is_first or imitating)
 
     def _move_magnet(self, at_once: bool) -> None:

@@ -9,8 +9,6 @@ from typing import Any, Unpack
 
 from simulate.core.errors import GameError
 from simulate.core.game import Tallies
-from simulate.core.shell import command_text
-from simulate.engine.wording import rule_flags
 from simulate.experiments.check.game import GameCheck
 from simulate.experiments.playtest import verdict
 from simulate.experiments.playtest.certainty import Certainty
@@ -25,7 +23,6 @@ from simulate.experiments.playtest.tables import (
     weaker_players,
 )
 from simulate.experiments.playtest.weighing import weigh
-from simulate.experiments.shared.command import flags
 from simulate.experiments.shared.execution import carry_out
 from simulate.experiments.shared.request import GameName, Options, StrategyName
 from simulate.experiments.shared.result import Result
@@ -110,11 +107,10 @@ class Playtest(PlaytestPlan):
 
     def _command_that_goes_on(self, challenge: Challenge, games: int) -> str:
         """A larger playtest. If a named player was clearly beaten, learners take its place."""
-        words = ["pomsim", "playtest", self.request.game_text]
+        words = []
         if not (self.is_named and challenge.gains_clearly()):
             words += [str(self.given)] * self.is_named + larger_sizes(self.train or games, games)
-        words += flags(players=self.arguments["players"], seed=self.seed)
-        return command_text(words + rule_flags(self.arguments["rules"]))
+        return self.command_with(words)
 
     def _conclude(self, summary: dict[str, Any], certainty: Certainty, games: int) -> None:
         """Give the warnings and their certainty, and widen the figures to what is still open."""

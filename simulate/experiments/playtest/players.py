@@ -65,7 +65,7 @@ def taught_players(
     assert study.train
     context.status = "Learning a plan that the players had missed."
     trained = [who for who in players.all if isinstance(who, Trained)]
-    tasks = [task.with_games(study.train // 2 or 1) for task in _tasks(study, len(trained))]
+    tasks = [task.with_games(study.train // 3 or 1) for task in _tasks(study, len(trained))]
     for stage in ([task.under(lesson) for task in tasks], tasks):
         trained = context.train(list(map(TrainingTask.starting_from, stage, trained)))
     taught = _challenged(study, context, trained, rounds=1)

@@ -37,7 +37,7 @@ MOST_TRIED = 24  # with more, each would get too little of the training
 _TIMES, _TIMES_IN_A_PAIR = (1, 2, 3, 4, 5, 6, 8), 2
 _MOST_PAIRED = 5
 _FREE_SHARE = 1 / 3  # of the training, so that the player does not forget the usual game
-_FIRST_LOOK, _CONFIRMING = 2, 3  # in multiples of the games at the usual table
+_FIRST_LOOK, _CONFIRMING = 1.5, 2.5  # in multiples of the games at the usual table
 _FEWEST_DEALS = 100
 
 
@@ -123,10 +123,10 @@ def practise(
     learner = _practised(study, context, players, sets, uses)
 
     def gains(
-        tried: Sequence[Restriction], effort: int, look: int, over: PlayerRef = learner
+        tried: Sequence[Restriction], effort: float, look: int, over: PlayerRef = learner
     ) -> dict[Restriction, Estimate]:
         """Among the player, over one who takes none of the actions. Each look has its own deals."""
-        deals = max(effort * games // ((len(tried) + 1) * rival_sides(setup)), _FEWEST_DEALS)
+        deals = max(int(effort * games) // ((len(tried) + 1) * rival_sides(setup)), _FEWEST_DEALS)
         seed = study.seed_of(Deals.PRACTICE, look)
 
         def part(who: PlayerRef, restrictions: Sequence[Restriction]) -> Part:

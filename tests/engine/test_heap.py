@@ -23,6 +23,7 @@ print(min(after - before for before, after in itertools.pairwise(totals)))
 
 
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="It is how glibc's allocator works.")
-def test_chunks_reuse_the_memory_of_earlier_ones():
+def test_chunks_reuse_the_memory_of_earlier_ones(monkeypatch):
+    monkeypatch.delenv("MALLOC_TRIM_THRESHOLD_", raising=False)  # a local Dask cluster sets it
     pages = subprocess.check_output([sys.executable, "-c", FEWEST_PAGES_TAKEN_BY_A_RUN])
     assert int(pages) < 4_000  # each of its ten chunks would take about 1,600

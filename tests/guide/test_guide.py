@@ -212,7 +212,8 @@ def test_counts_are_short_phrases_and_each_word_of_them_is_explained():
     )
     between = rule.where(Condition("tiles_left(view)", ">=", 5))
     assert "if the number of tiles in the bag is from 5 to 19:" in sentence(table, between, pompeji)
-    settle, run, steps_out, steps_short = explanations(RuleSet("table", (rule,)), pompeji)
+    settle, run, steps_out, steps_short, arriving = explanations(RuleSet("table", (rule,)), pompeji)
+    assert arriving.startswith("For a piece that would settle on a square or run to it")
     assert settle.startswith("To settle is")  # which only the last explanation uses
     assert run.startswith("To run is")
     assert steps_out.startswith("A square's steps out are")

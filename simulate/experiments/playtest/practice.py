@@ -44,7 +44,7 @@ _FEWEST_DEALS = 100
 @dataclass(frozen=True)
 class Practice:
     rows: Sequence[dict[str, Any]] = ()  # for the summary: the best use of each action
-    # If one of the uses clearly beats the player: by how much, and the terms that teach it.
+    # If one of the uses clearly beats the player: by how much, and any terms that teach it.
     lead: Estimate | None = None
     plan: Restriction = FREE
     lesson: Restrictions | None = None
@@ -116,7 +116,8 @@ def practise(
     study: PlaytestPlan, context: StudyContext, players: Players, names: Sequence[str], games: int
 ) -> Practice:
     """`names` are the actions and kinds that seem dead. Where nothing is trained, none is."""
-    if not (names and players.challenge.reply):
+    challenge = players.challenge
+    if not (names and challenge.reply):
         return Practice()
     setup, every, uses = study.setup, Rows.of(study.setup), _uses_of(names)
     sets = {name: every.actions_of(name) for name in names}
@@ -156,5 +157,7 @@ def practise(
     lead = gains([plan], _FIRST_LOOK, 3, over=players.best)[plan]
     if clear_side(lead) <= 0:
         return Practice(rows)
+    if lead["mean"] <= challenge.duels[0]["gain"]["mean"]:  # a reply gains as much with no plan
+        return Practice(rows, lead, plan)
     lesson = drawn({FREE: 1, replace(plan, is_taught=True): 1}, rival_sides(setup), study.seed)
     return Practice(rows, lead, plan, Restrictions(sets, lesson))

@@ -44,7 +44,7 @@ _FEWEST_DEALS = 100
 @dataclass(frozen=True)
 class Practice:
     rows: Sequence[dict[str, Any]] = ()  # for the summary: the best use of each action
-    # If one of the uses clearly beats the player: by how much, and any terms that teach it.
+    # If one of the uses clearly beats the player: by how much, and the terms that teach it.
     lead: Estimate | None = None
     plan: Restriction = FREE
     lesson: Restrictions | None = None
@@ -155,9 +155,8 @@ def practise(
     if clear_side(found[plan], among=len(found)) <= 0:
         return Practice(rows)
     lead = gains([plan], _FIRST_LOOK, 3, over=players.best)[plan]
-    if clear_side(lead) <= 0:
+    # What a reply gains as well comes from training against the player, and not from the plan.
+    if clear_side(lead) <= 0 or lead["mean"] <= challenge.duels[0]["gain"]["mean"]:
         return Practice(rows)
-    if lead["mean"] <= challenge.duels[0]["gain"]["mean"]:  # a reply gains as much with no plan
-        return Practice(rows, lead, plan)
     lesson = drawn({FREE: 1, replace(plan, is_taught=True): 1}, rival_sides(setup), study.seed)
     return Practice(rows, lead, plan, Restrictions(sets, lesson))

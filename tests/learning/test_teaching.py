@@ -3,7 +3,7 @@
 import pytest
 
 import simulate
-from simulate.experiments.learn import course
+from simulate.experiments.learn import course, schedule
 from simulate.experiments.shared.request import Request
 from simulate.experiments.studies.challenge import Challenge, lesson
 from simulate.experiments.studies.parts import Trained
@@ -94,3 +94,16 @@ def test_the_leading_challenger_teaches_unless_players_bluff(
     assert arguments["start"] == "learned"
     assert (arguments.get("teacher"), arguments["against"]) == (teacher, rivals)
     assert arguments["games"] == games
+
+
+def exploration_in(game, length, has_fixed_rival):
+    setup = SelfPlay(Request.new("playtest", game, {}, strategies=["random"])).setup
+    return schedule.exploration_of(setup, True, has_fixed_rival, length)
+
+
+def test_only_a_long_game_of_bluff_has_a_quick_magnet_and_a_careful_reply():
+    long, tiny = exploration_in("hearts", 16, False), exploration_in("kuhn_poker", 1.1, False)
+    assert 10 * schedule.drift_rate(tiny, 100, False) <= schedule.drift_rate(long, 100, False) < 1
+    assert schedule.drift_rate(long, 10**5, True) == schedule.drift_rate(tiny, 10**5, True)
+    assert schedule.share_of_step(exploration_in("hearts", 16, True), 25) == 0.25
+    assert schedule.share_of_step(exploration_in("pig", 40, True), 25) == 1

@@ -14,7 +14,7 @@ import numpy as np
 from simulate.compiler.kernel import load_kernel
 from simulate.compiler.reach import reach
 from simulate.core.addresses import alias, reader
-from simulate.core.arrays import aligned_copy
+from simulate.core.arrays import aligned
 from simulate.core.kinds import FLOAT, FLOAT32, ArrayReference, Repeated, array, pointer
 from simulate.core.marks import inline
 from simulate.core.records import Record, Row
@@ -129,7 +129,7 @@ def _play_games(address: int) -> int:
 
 class _Games:
     def __init__(self, weights: Any) -> None:
-        self._arrays = network, _ = aligned_copy(master.file.weights_for(GAME)), weights
+        self._arrays = network, _ = aligned(master.file.weights_for(GAME)), weights
         self.job = Job(network=network, weights=weights, writable_weights=weights)
         self.job.temperature = master.file.about.temperature
         self._kernel = load_kernel(_play_games, reach(_play_games, game=GAME))

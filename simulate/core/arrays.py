@@ -34,26 +34,24 @@ def aligned_copy(values: NDArray[Any]) -> NDArray[Any]:
     return copy
 
 
+def aligned(values: NDArray[Any]) -> NDArray[Any]:
+    """The very array, if it starts on a cache line."""
+    return aligned_copy(values) if values.ctypes.data % CACHE_LINE else values
+
+
 class ArrayValue:
     """An array under the name that the user knows it by. It is read when it is first needed."""
 
     def __init__(self, name: str, read: Callable[[], NDArray[Any]]) -> None:
+        """It makes no needless copy, so it sees a change to the array that `read` gives."""
         self._name, self._read = name, read
 
     @cached_property
     def values(self) -> NDArray[Any]:
-        copy = aligned_copy(self._read())
-        copy.flags.writeable = False
-        _in_use[copy.ctypes.data] = copy
-        return copy
-
-    @classmethod
-    def shared(cls, name: str, values: NDArray[Any]) -> "ArrayValue":
-        """The very array, which must be aligned, so that its owner may go on changing it."""
-        value, view = cls(name, values.view), values.view()
+        view = aligned(np.ascontiguousarray(self._read())).view()
         view.flags.writeable = False
-        value.values = _in_use[view.ctypes.data] = view
-        return value
+        _in_use[view.ctypes.data] = view
+        return view
 
     @cached_property
     def _digest(self) -> str:

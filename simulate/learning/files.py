@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from simulate.core.arrays import aligned, aligned_zeros
 from simulate.core.errors import InputError
 from simulate.core.game import GameSpec
 from simulate.learning.briefing import briefed_among
@@ -73,7 +74,7 @@ class PlayerFile:
     def __bytes__(self) -> bytes:
         about = np.frombuffer(json.dumps(asdict(self.about)).encode(), np.uint8)
         content = io.BytesIO()
-        np.savez_compressed(content, about=about, weights=self.weights.astype("<f4"))
+        np.savez_compressed(content, about=about, weights=np.asarray(self.weights, "<f4"))
         return content.getvalue()
 
     @classmethod
@@ -91,14 +92,17 @@ class PlayerFile:
             raise InputError(f"{name} is damaged: its weights do not fit its inputs.")
         if not np.isfinite(weights).all():
             raise InputError(f"{name} is damaged: some of its weights are not numbers.")
-        return cls(about, weights)
+        return cls(about, aligned(weights))
 
     def require_plays(self, game: GameSpec, name: str) -> None:
         if self.about.lineage[-1] != [*game.lineage()][-1].name:
             raise InputError(f"{name} has learned {self.about.title}, not {game.title}.")
 
     def weights_for(self, game: GameSpec, briefed: Sequence[str] = ()) -> Weights:
-        """Row by row, by name. An input that it has never met has no effect."""
+        """Row by row, by name. An input that it has never met has no effect.
+
+        Where all names agree, these are the file's own weights and no copy.
+        """
         inputs, about = inputs_of(game), self.about
         shape = shape_of(inputs, briefed)
         names = {
@@ -106,7 +110,9 @@ class PlayerFile:
             "traits": (about.traits, inputs.traits),
             "direct": (about.actions, inputs.actions),
         }
-        weights = np.zeros(shape.size, np.float32)
+        if all(tuple(then) == now for then, now in names.values()):
+            return self.weights
+        weights = aligned_zeros(shape.size, np.float32)
         saved = about.shape.matrices(self.weights)
         for matrix, rows in shape.matrices(weights).items():
             if matrix not in names:

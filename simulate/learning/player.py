@@ -13,7 +13,6 @@ from simulate.core.rng import Rng
 from simulate.core.settings import Setting
 from simulate.kit.strategy import Binding, Strategy, ranged
 from simulate.learning.files import PlayerFile
-from simulate.learning.network import Weights
 from simulate.learning.predictor import predictor_of
 from simulate.learning.search import learned_searcher
 from simulate.search.search import MAX_SIMULATIONS
@@ -109,17 +108,6 @@ class Learned(Strategy):
 @lru_cache(maxsize=128)
 def _refitted(player: Learned, game: GameSpec) -> Learned:
     return player_of(game, player.name, player.file)
-
-
-class StillLearning(Learned):
-    """It plays by a trainer's own weights, as they are at the time, and not by its file's."""
-
-    def __init__(self, game: GameSpec, name: str, file: PlayerFile, weights: Weights) -> None:
-        super().__init__(game, name, described(file), lambda: file)
-        self._shared = weights
-
-    def _weights(self) -> ArrayValue:
-        return ArrayValue.shared(self.name, self._shared)
 
 
 def described(file: PlayerFile) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from simulate.core.arrays import aligned_copy
 from simulate.core.game import Counts, Tallies
 from simulate.core.rng import subkey
 from simulate.engine.job import Progress
@@ -19,7 +20,6 @@ from simulate.experiments.shared.command import TOTALS
 from simulate.experiments.shared.experiment import lone_among
 from simulate.experiments.shared.outcomes import lone_results
 from simulate.learning.network import Weights
-from simulate.learning.player import player_of
 from simulate.loading.players import Player
 
 _ROUND_SECONDS = 0.5
@@ -42,7 +42,7 @@ class Course:
         self._trainer = self.training.trainer
         self._fresh_seed = subkey(plan.seed, _FRESH) % 2**63
         self._evaluations = Evaluations.of(progress.tallies)
-        self._earlier: Any = progress.tallies.get("earlier", self._trainer.model.weights.copy())
+        self._earlier: Any = progress.tallies.get("earlier", self._trainer.model.weights)
         if progress.deals:
             self._trainer.restore(progress.tallies)
         self._origin = time.perf_counter() - progress.play_seconds
@@ -74,7 +74,7 @@ class Course:
                 or not self._evaluations.curve
             )
             if before < _EARLIER <= self.fraction_done() or not self._evaluations.curve:
-                self._earlier = trainer.model.weights.copy()
+                self._earlier = aligned_copy(trainer.model.weights)
                 self._evaluations.earlier_deals = trainer.stats.deals
             if is_due and self.fraction_done() < 1:
                 self._add_curve_point(self._evaluation_deals(_CURVE_SHARE))
@@ -93,9 +93,8 @@ class Course:
         return replace(new, play_seconds=time.perf_counter() - self._origin)
 
     def _player(self, weights: Weights, within: str = "") -> Player:
-        game, name = self._setup.game, self._name + within
-        file = self.training.file(weights.copy(), self._trainer.saved())
-        return Player(name, player_of(game, name, file), {}, game)
+        name = self._name + within
+        return Player(name, self.training.player(name, weights), {}, self._setup.game)
 
     def _evaluation_deals(self, share: float) -> int:
         is_any_slow = any(map(is_slow, (self._plan.untrained, *self._baselines)))

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from simulate.core.arrays import aligned_copy
 from simulate.core.game import Setup, Tallies
 from simulate.engine.match import Match
 from simulate.experiments.learn import schedule
@@ -79,14 +80,14 @@ class Trainer:
             self.stats.centre, self.stats.unit = start.about.centre, start.about.unit
 
     def saved(self, copied: bool = True) -> Tallies:
-        """A trainer that takes no further step can spare the copies."""
+        """Without copies, it holds only until the next step."""
         stats = {_saved_name(name): np.array(value) for name, value in vars(self.stats).items()}
         arrays = vars(self.model) | {
             f"whitening.{matrix}.{name}": values
             for matrix, whitening in self._whitenings.items()
             for name, values in vars(whitening).items()
         }
-        return stats | {name: own.copy() if copied else own for name, own in arrays.items()}
+        return stats | {name: aligned_copy(own) if copied else own for name, own in arrays.items()}
 
     def restore(self, saved: Tallies) -> None:
         for name in vars(self.stats):
@@ -102,6 +103,8 @@ class Trainer:
 
     def widened(self, saved: Weights) -> Weights:
         """Saved weights in today's shape. An input that they lack has no effect."""
+        if len(saved) == self._shape.size:
+            return saved
         return self._copy_rows(saved, np.zeros(self._shape.size, np.float32))
 
     def _copy_rows(self, saved: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:

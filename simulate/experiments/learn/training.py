@@ -13,7 +13,7 @@ from simulate.experiments.shared.fit import trained_table
 from simulate.learning.briefing import input_names
 from simulate.learning.files import About, PlayerFile
 from simulate.learning.network import Weights
-from simulate.learning.player import Learned, StillLearning, player_of
+from simulate.learning.player import Learned, player_of
 
 
 class Training:
@@ -66,9 +66,13 @@ class Training:
         if not teacher:
             return self.matches
         if plan.teaches_itself:
-            file = self.file(weights, self.trainer.saved())
-            teacher = replace(teacher, strategy=StillLearning(plan.game, ITSELF, file, weights))
+            teacher = replace(teacher, strategy=self.player(ITSELF, weights))
         return plan.seated(teacher)
+
+    def player(self, name: str, weights: Weights) -> Learned:
+        """It plays by these very weights, as they are at the time. A copy could take 100 MB."""
+        file = self.file(weights, self.trainer.saved(copied=False))
+        return player_of(self._setup.game, name, file)
 
     def file(self, weights: Weights, saved: Tallies) -> PlayerFile:
         """`saved` is the trainer's state."""

@@ -12,7 +12,7 @@ from simulate.experiments.shared.experiment import Experiment
 from simulate.experiments.shared.request import Request
 from simulate.learning.player import player_in
 
-_MOST_HELD_BYTES = 200_000_000
+_MOST_HELD_BYTES = 150_000_000
 
 
 def short_hash(content: bytes) -> str:

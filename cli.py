@@ -173,7 +173,8 @@ def whatif(
         str,
         argument(
             "QUESTION",
-            "actions in any game; sell or insure in Pom Pom; place, building or omen in Pompeji.",
+            "actions in any game; sell or insure in Pom Pom; place, building, omen or flee "
+            "in Pompeji.",
         ),
     ],
     strategies: Lineup,

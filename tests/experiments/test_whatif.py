@@ -55,6 +55,22 @@ def test_an_omen_has_another_rival_only_from_three_players():
     assert len(compared(3)) == 3
 
 
+def test_where_nobody_else_runs_only_a_piece_that_can_get_out_is_saved(write):
+    write("""
+        from simulate import pompeji
+
+        @strategy(pompeji)
+        def stayer(view, params, rng):
+            if view.phase == pompeji.FROM:
+                return pompeji.PASS
+            can_leave = pompeji.is_legal(view, pompeji.OUT)
+            return pompeji.OUT if can_leave else pompeji.nth_legal(view, 0)
+    """)
+    rows = measured(simulate.whatif("pompeji", "flee", "my.py::stayer", games=100, seed=1))
+    assert rows[0]["first"] == "able to get out"
+    assert [row["score"]["mean"] for row in rows] == [1, 0, 0, 0, 0, 0, 0]
+
+
 def test_each_arm_is_held_against_the_game_as_it_was_played():
     """greedy sells whatever it can, so keeping loses to its own play all that selling gains."""
     for row in measured(simulate.whatif("pompom", "sell", "greedy", games=2000, seed=1), "pooled"):

@@ -53,6 +53,7 @@ KINDS = {
     "sell": _pompom(simulate.whatif, "sell", "greedy", games=4000),
     "insure": _pompom(simulate.whatif, "insure", "greedy", games=2000),
     "place": partial(simulate.whatif, "pompeji", "place", "greedy", games=30),
+    "flee": partial(simulate.whatif, "pompeji", "flee", "greedy", games=60),
     "omen": partial(simulate.whatif, "pompeji", "omen", "greedy", games=60),
 }
 

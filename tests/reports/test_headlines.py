@@ -79,6 +79,21 @@ def test_an_omen_is_told_whom_to_strike(means, answer):
     assert headline(with_estimates("omen", "cells", "win_share", means, 0.01)).startswith(answer)
 
 
+@pytest.mark.parametrize(
+    ("means", "answer"),
+    [
+        ([0.05, 0, 0, 0, 0, 0, 0], "Of all pieces, first move one able to get out."),
+        (
+            [0, 0.05, 0, -0.05, 0, 0, 0],
+            "Of those that can get out, first move one beside lava or nearest to a gate.",
+        ),
+        (7 * [0], "These games do not show which piece should move first."),
+    ],
+)
+def test_the_flight_is_told_whom_to_move_first(means, answer):
+    assert headline(with_estimates("flee", "cells", "win_share", means, 0.01)).startswith(answer)
+
+
 def test_the_squares_are_headed_by_the_range_of_their_worth():
     summary = deepcopy(result_of("place").summary)
     for cell in summary["cells"]:

@@ -2,7 +2,7 @@
 
 from reports.games.pompeji.format1 import upgrade_run
 from reports.games.pompeji.maps import guide_map
-from reports.games.pompeji.questions import building, omen, place
+from reports.games.pompeji.questions import building, flee, omen, place
 from reports.games.pompeji.statistics import maps, run
 from reports.story import Story, Summary
 
@@ -15,7 +15,8 @@ LEADER = (
 
 
 def whatif(summary: Summary) -> Story | None:
-    build = {"place": place, "building": building, "omen": omen}.get(summary["question"])
+    stories = {"place": place, "building": building, "omen": omen, "flee": flee}
+    build = stories.get(summary["question"])
     return build(summary) if build else None
 
 

@@ -1,4 +1,6 @@
-"""`whatif place`, `whatif building` and `whatif omen`."""
+"""The answers to Pompeji's questions for `whatif`."""
+
+from collections import defaultdict
 
 from reports.charts import FILLED_DOTS, tile_of
 from reports.claims import contenders, side
@@ -121,3 +123,31 @@ def omen(summary: Summary) -> Story:
         [table],
     )
     return Story(_whom_to_strike(cells) + effect_findings(cells, label), [section], [table])
+
+
+def _whom_to_move_first(cells: list[Row]) -> list[str]:
+    """A sentence for each set of pieces within which an order is shown."""
+    sorts = defaultdict[str, list[str]](list)
+    for row in cells:
+        if sign := side(row["win_share"]):
+            sorts[row["among"]].append(row["first" if sign > 0 else "against"])
+    if not sorts and any(row["win_share"] for row in cells):
+        return ["These games do not show which piece should move first."]
+    return [f"Of {among}, first move one {listed(own, 'or')}." for among, own in sorts.items()]
+
+
+def flee(summary: Summary) -> Story:
+    def label(row: Row) -> str:
+        return f"Of {row['among']}, {row['first']} rather than {row['against']}"
+
+    cells = summary["cells"]
+    table = effects_table(summary, "cells", "Whom to move first", cells)
+    section = Section(
+        "Which piece should move first",
+        "Right of the dashed line, it is better to begin a turn's moves with the first sort of "
+        "piece. The player then picks its square, and the second move, as it likes. The two pieces "
+        f"may differ in other ways too. {FILLED_DOTS}",
+        [effects_chart("flee", cells, label)],
+        [table],
+    )
+    return Story(_whom_to_move_first(cells), [section], [table])

@@ -1,4 +1,4 @@
-"""Pompeji's questions for `whatif`: where to settle, and whom an Omen should strike."""
+"""Pompeji's questions for `whatif`: where to settle, whom to strike, and whom to move first."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from simulate.core.cases import Cases, Question, add_case
 from simulate.core.game import Layout
 from simulate.core.rng import Rng
 from simulate.games.pompeji.actions import PASS, choices, choose, is_legal, omen, victim
+from simulate.games.pompeji.flight_order import FLIGHT_CELLS, first_moves, flight_label
 from simulate.games.pompeji.grid import SQUARES, square_name
 from simulate.games.pompeji.queries import leader
 from simulate.games.pompeji.state import OMEN, PLACE, RELATIVE, State
@@ -66,7 +67,7 @@ def _omens(state: State, cases: Cases) -> None:
 def questions(moves: Moves) -> dict[str, Question]:
     apply, play = moves.apply, moves.play
 
-    def settle(state: State, alternative: int, rng: Rng) -> None:
+    def on_square(state: State, alternative: int, rng: Rng) -> None:
         apply(state, choose(state, alternative))
 
     def strike(state: State, alternative: int, rng: Rng) -> None:
@@ -84,7 +85,7 @@ def questions(moves: Moves) -> dict[str, Question]:
             "rest too",
             cells=SQUARES,
             cases=_relatives,
-            force=settle,
+            force=on_square,
             label=lambda _, cell: {"square": square_name(cell)},
         ),
         "building": Question(
@@ -93,7 +94,7 @@ def questions(moves: Moves) -> dict[str, Question]:
             "an edition that allows no pass",
             cells=SQUARES,
             cases=_homes,
-            force=settle,
+            force=on_square,
             label=_home_label,
             pooled_over="square",
             default_games=20_000,
@@ -105,5 +106,14 @@ def questions(moves: Moves) -> dict[str, Question]:
             cases=_omens,
             force=strike,
             label=lambda _, cell: dict(zip(("strike", "against"), _OMEN_CELLS[cell], strict=True)),
+        ),
+        "flee": Question(
+            help="Which piece should make a turn's first move?",
+            contrast="moving a piece of one sort first, against one of the other sort",
+            cells=FLIGHT_CELLS,
+            cases=first_moves,
+            force=on_square,
+            label=flight_label,
+            default_games=20_000,
         ),
     }

@@ -1,10 +1,11 @@
-"""Which neglected cards get a round of practice of their own."""
+"""Which cards get a round of practice of their own, and which are tried in pairs."""
 
 from types import SimpleNamespace
 
 import numpy as np
 
 from simulate.engine.restrictions import FREE
+from simulate.experiments.cards.pairs import is_wanted
 from simulate.experiments.cards.plans import pursuing
 from simulate.experiments.cards.pursuits import openers
 from simulate.experiments.cards.subjects import Subject
@@ -26,3 +27,13 @@ def test_a_neglected_card_is_an_opener_if_it_brings_new_uses_of_other_cards():
         strength=strengths.get,
     )
     assert openers(look, plans) == [pursuing(shears, 1)]
+
+
+def test_a_card_that_is_mostly_got_rid_of_is_in_no_pair():
+    weed, park, mill = (Subject(name, ()) for name in ("weed", "park", "mill"))
+    uses = {weed.using: 4.2, "trash: weed": 4.0, park.using: 3.0, "trash: park": 0.1}
+    other_uses = {"trash: weed": (weed, "trash"), "trash: park": (park, "trash")}
+    look = SimpleNamespace(
+        subjects=SimpleNamespace(other_uses=other_uses), used=lambda _, name: uses.get(name, 0.0)
+    )
+    assert [is_wanted(look, card) for card in (weed, park, mill)] == [False, True, False]

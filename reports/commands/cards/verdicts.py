@@ -18,6 +18,7 @@ from reports.story import Story, Summary
 from reports.tables import Row
 from reports.wording import listed
 
+_NOW_AND_THEN = 0.1  # of the games
 _MOST_TOLD = 5  # of each verdict; the table has the rest
 _SELDOM_TAKEN = 0.25
 
@@ -85,8 +86,9 @@ def _without(summary: Summary, row: Row) -> str:
 def _passed_over(summary: Summary, row: Row) -> str:
     is_worth_something: bool = row["worth"]["low"] > summary["bars"]["break_even"]
     otherwise = " Its worth lies in what else a player does with it, such as getting rid of it."
+    who = "Most good players" if row["taken"]["mean"] > _NOW_AND_THEN else "Good players"
     return (
-        f"Good players pass {row['card']} over, and one who is made to take it up to three times "
+        f"{who} pass {row['card']} over, and one who is made to take it up to three times "
         f"{after_gain(summary, row['forced']['mean'])}."
         + otherwise * is_worth_something
         + _at_other_prices(summary, row)

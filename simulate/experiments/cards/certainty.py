@@ -60,6 +60,8 @@ class Certainty:
             why = self._why_all_are_open
         elif near := [v.subject.name for v in doubted if not v.is_settled(0.0)]:
             why = evidence.why_near("a bar", _named(near))
+            if others := [name for name in names if name not in near]:
+                why += f" A better player could change what is said of {_named(others)} too."
         elif doubted and evidence.challenge.gain:
             why = evidence.why_open(_named(names))
         elif doubted:

@@ -9,7 +9,7 @@ from simulate.engine.restrictions import FREE, Restriction
 from simulate.experiments.cards.bars import Bars
 from simulate.experiments.cards.looks import Look
 from simulate.experiments.cards.plans import Plan
-from simulate.experiments.cards.subjects import Subject, Subjects, without
+from simulate.experiments.cards.subjects import Subject, Subjects, is_shedding, without
 from simulate.stats.comparisons import clear_side
 
 Pair = tuple[Subject, Subject]
@@ -36,6 +36,13 @@ def _dependence(look: Look, card: Subject, on: Subject) -> float:
     return max(1 - look.used(without([on]), card.taking) / usual, 0.0)
 
 
+def is_wanted(look: Look, card: Subject) -> bool:
+    """One that players mostly get rid of, such as a weak starting card, pays with no other."""
+    uses = look.subjects.other_uses.items()
+    shed = sum(look.used(FREE, n) for n, (own, kind) in uses if own == card and is_shedding(kind))
+    return look.used(FREE, card.using) > 2 * shed
+
+
 def likely_pairs(look: Look, bars: Bars, pursuits: Sequence[Plan]) -> list[Pair]:
     """Two cards add no more to each other than the lesser is worth, so that ranks them first.
 
@@ -50,8 +57,8 @@ def likely_pairs(look: Look, bars: Bars, pursuits: Sequence[Plan]) -> list[Pair]
         shown = max(_dependence(look, *pair), _dependence(look, *pair[::-1]))
         return most_together(pair) * (0.1 + shown)
 
-    taken = [subject for subject in every if look.used(FREE, subject.using)]
-    pairs = [pair for pair in combinations(taken, 2) if any(s in judged for s in pair)]
+    wanted = [subject for subject in every if is_wanted(look, subject)]
+    pairs = [pair for pair in combinations(wanted, 2) if any(s in judged for s in pair)]
     pairs = [pair for pair in pairs if most_together(pair) > bars.break_even]
     pairs = sorted(pairs, key=promise, reverse=True)[: max(_FEWEST_TRIED, len(judged) // 2)]
     winning = [p.pursued for p in pursuits if look.mean_gain(p.restriction) > bars.break_even]

@@ -3,7 +3,7 @@
 Of the plans that take much the same cards, only the best is kept (Mouret and Clune 2015).
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from typing import Any
@@ -14,7 +14,7 @@ from simulate.engine.restrictions import FREE, Restriction, alone, banned
 from simulate.experiments.cards.bars import ONCE, Bars
 from simulate.experiments.cards.bench import Bench
 from simulate.experiments.cards.looks import Look
-from simulate.experiments.cards.subjects import Subject, without
+from simulate.experiments.cards.subjects import Subject, Subjects, is_shedding, without
 from simulate.experiments.studies.parts import PlayerRef
 from simulate.stats.comparisons import clear_side
 from simulate.stats.intervals import signed, summed
@@ -159,12 +159,20 @@ def likely_commitments(look: Look, tried: Sequence[Plan]) -> list[Commitment]:
     return found
 
 
+def _in_words(subjects: Subjects, follow_ups: Sequence[str]) -> list[str]:
+    """That a card is played, once it is taken, goes without saying."""
+    taken = [subject for subject in subjects.every if subject.taking in follow_ups]
+    others = (subjects.other_uses[name] for name in follow_ups if name in subjects.other_uses)
+    return [subject.name for subject in taken] + [
+        f"{kind} {subject.name}"
+        for subject, kind in others
+        if subject not in taken or is_shedding(kind)
+    ]
+
+
 def commitment_rows(look: Look, tried: Sequence[Commitment]) -> list[dict[str, Any]]:
     """Those that gain over doing without the card, and that lose if left half done."""
     subjects, rows = look.subjects, []
-    words: Mapping[str, str] = {s.taking: s.name for s in subjects.every} | {
-        name: f"{kind} {subject.name}" for name, (subject, kind) in subjects.other_uses.items()
-    }
     for one in tried:
         lacking = without([one.subject])
         full, half = look.gain(one.full, lacking), look.gain(one.half_hearted, lacking)
@@ -173,7 +181,7 @@ def commitment_rows(look: Look, tried: Sequence[Commitment]) -> list[dict[str, A
                 {
                     "card": one.subject.name,
                     "times": round(look.used(one.full, one.subject.taking), 2),
-                    "needs": [words[name] for name in one.follow_ups],
+                    "needs": _in_words(subjects, one.follow_ups),
                     "followed_through": full,
                     "half_hearted": half,
                 }

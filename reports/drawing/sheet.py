@@ -58,11 +58,13 @@ def shortened(text: str, width: float) -> str:
 
 
 def wrapped(text: str, width: float = WIDTH - 2 * EDGE) -> list[str]:
-    """The text as one line, or two."""
+    """The text as one line, or two, which part between words where they can."""
     letters = int(width / _LETTER)
-    head, _, tail = text.rpartition(" ")
-    if max(cell_len(head), cell_len(tail)) <= letters < cell_len(text):
-        return [head, tail]
+    words = text.split(" ")
+    for cut in reversed(range(1, len(words))):
+        head, tail = " ".join(words[:cut]), " ".join(words[cut:])
+        if max(cell_len(head), cell_len(tail)) <= letters < cell_len(text):
+            return [head, tail]
     return chop_cells(shortened(text, 2 * (letters - 1) * _LETTER), letters) or [""]
 
 

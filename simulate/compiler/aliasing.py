@@ -10,6 +10,8 @@ from typing import Any
 from simulate.compiler.lowerings import I64
 from simulate.core.kinds import Repeated, Scalar
 
+LENGTH_TAG = "length"  # of a zone
+
 
 def field_tag(record: Any, offset: int) -> str | None:
     """Only for a record with an `_alias_group`, whose memory is never read as other fields."""

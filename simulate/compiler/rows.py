@@ -8,7 +8,7 @@ from numba.core.imputils import RefType, impl_ret_borrowed, iternext_impl
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, models, overload, register_model
 
-from simulate.compiler.aliasing import item_tag
+from simulate.compiler.aliasing import LENGTH_TAG, item_tag
 from simulate.compiler.lowerings import BYTES, I64, Lowering, lowers, reject, reject_write
 from simulate.compiler.references import (
     RowIterator,
@@ -112,7 +112,7 @@ class _Emptiness(_Truth):
 
 def _length_of(context: Any, builder: Any, row: Any, value: Any) -> Any:
     if row.kind.counted:
-        return load(context, builder, row, value, INT16, I64(0))
+        return load(context, builder, row, value, INT16, I64(0), LENGTH_TAG)
     return I64(row.kind.length)
 
 
@@ -168,7 +168,8 @@ def _room_of(row: Any) -> Lowering:
 @lowers("resize")
 def _resize(row: Any, size: Any) -> Lowering:
     def emit(context: Any, builder: Any, values: Any) -> Any:
-        store(context, builder, address_in(builder, values[0]), INT16, types.int64, values[1])
+        address = address_in(builder, values[0])
+        store(context, builder, address, INT16, types.int64, values[1], LENGTH_TAG)
         return context.get_dummy_value()
 
     if not row.writable:

@@ -138,15 +138,15 @@ def _whom_to_move_first(cells: list[Row]) -> list[str]:
 
 def flee(summary: Summary) -> Story:
     def label(row: Row) -> str:
-        return f"Of {row['among']}, {row['first']} rather than {row['against']}"
+        return f"Of {row['among']}, one {row['first']}"
 
     cells = summary["cells"]
     table = effects_table(summary, "cells", "Whom to move first", cells)
     section = Section(
         "Which piece should move first",
-        "Right of the dashed line, it is better to begin a turn's moves with the first sort of "
-        "piece. The player then picks its square, and the second move, as it likes. The two pieces "
-        f"may differ in other ways too. {FILLED_DOTS}",
+        "Right of the dashed line, it is better to begin a turn's moves with such a piece than "
+        "with its opposite. The player then picks its square, and the second move, as it likes. "
+        f"The two pieces may differ in other ways too. {FILLED_DOTS}",
         [effects_chart("flee", cells, label)],
         [table],
     )

@@ -7,7 +7,10 @@ from typing import Any
 from simulate.core.boards import BOARD, with_numbers
 from simulate.core.errors import InputError
 from simulate.core.game import Knowledge, Learning, Look, ReadFile, Setup
-from simulate.games.pompeji import actions, dealing, features, rules
+from simulate.games.pompeji import actions, dealing, rules
+from simulate.games.pompeji.features.declared import OfMove, OfPosition
+from simulate.games.pompeji.features.moves import describe_moves
+from simulate.games.pompeji.features.position import describe_position
 from simulate.games.pompeji.metrics import METRICS
 from simulate.games.pompeji.notation import NOTATION, named_cards
 from simulate.games.pompeji.options import EDITIONS, OPTIONS, STANDARD_BOARD, resolve
@@ -95,6 +98,6 @@ game.apply(rules.apply)
 game.score(rules.score)
 game.tie_break(rules.tie_break)
 game.standing(rules.standing)
-game.features(features.OfPosition)(features.describe_position)
-game.action_features(features.OfMove)(features.describe_moves)
+game.features(OfPosition)(describe_position)
+game.action_features(OfMove)(describe_moves)
 GAME = game.GAME

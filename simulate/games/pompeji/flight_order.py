@@ -18,9 +18,9 @@ _CONTRASTS = (
     ("furthest from a gate", "nearest to a gate"),
 )
 _CELLS = (
-    ("all pieces", "able to get out", "unable to"),
+    ("all pieces", "able to get out", "unable to get out"),
     *(("those that can get out", *contrast) for contrast in _CONTRASTS),
-    *(("those that cannot", *contrast) for contrast in _CONTRASTS),
+    *(("those that cannot get out", *contrast) for contrast in _CONTRASTS),
 )
 FLIGHT_CELLS = len(_CELLS)
 

@@ -7,7 +7,7 @@ from simulate.games.pompeji.state import MAX_SYMBOLS, View
 
 # The four binary digits of every square's distance from a gate, each as a set of squares.
 Distances = tuple[int, int, int, int]
-_FURTHEST = 0b1111
+FURTHEST = 0b1111
 
 
 @inline
@@ -15,7 +15,7 @@ def distances_of(view: View, needed: int) -> Distances:
     """Squares further out than all that are `needed` count as the furthest."""
     reached = view.rules.gates & view.open
     ones = twos = fours = eights = view.safe & ~reached
-    for distance in range(1, _FURTHEST):
+    for distance in range(1, FURTHEST):
         if not needed & view.safe & ~reached:
             break
         ring = around(reached) & view.safe & ~reached
@@ -37,6 +37,14 @@ def steps_out(distances: Distances, square: int) -> int:
     ones, twos, fours, eights = distances
     low = has(ones, square) + 2 * has(twos, square)
     return 1 + low + 4 * has(fours, square) + 8 * has(eights, square)
+
+
+@inline
+def squares_at(distances: Distances, distance: int, among: int) -> int:
+    """Those of some squares that lie so far from a gate."""
+    ones, twos, fours, eights = distances
+    among &= (ones if distance & 1 else ~ones) & (twos if distance & 2 else ~twos)
+    return among & (fours if distance & 4 else ~fours) & (eights if distance & 8 else ~eights)
 
 
 def lava_front(view: View) -> int:

@@ -1,0 +1,1 @@
+"""What a learner is told of Pompeji: how each seat's pieces stand, and what each move does."""

@@ -88,7 +88,7 @@ def twin_of(module: Any, entry: str, name: str) -> Any:
     twin.link_in(binding.parse_assembly(str(finder)))
     for function in twin.functions:
         if function.name == entry:
-            function.name = name
+            function.name, function.linkage = name, "external"  # or linking would drop it
         elif function.name.startswith(("_ZN", _FINDER)) and not function.is_declaration:
             function.linkage = "internal"
     twin.get_function(_FINDER).name = f"{_FINDER}_of_twin"

@@ -11,7 +11,6 @@ from functools import cache
 from typing import Any
 
 from numba.core import cgutils, compiler, errors, types
-from numba.core.codegen import JITCodeLibrary
 from numba.core.cpu_options import ParallelOptions
 from numba.core.imputils import fix_returning_optional
 from numba.core.registry import cpu_target
@@ -24,18 +23,8 @@ from simulate.compiler.diagnosis import boiled_down
 from simulate.compiler.lowerings import LOWERINGS, Emit, Lowering, lowers, reject
 from simulate.compiler.pipelines import pipeline_for
 from simulate.compiler.references import address_in
+from simulate.compiler.unoptimised import Unoptimised
 from simulate.core.game import GameSpec
-
-
-class _Unoptimised(JITCodeLibrary):
-    def _optimize_functions(self, module: Any) -> None:
-        pass
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
 
 
 def _compile(library: Any, function: Any, arguments: tuple[Any, ...], *, entry: bool) -> Any:
@@ -75,7 +64,7 @@ def compile_kernel(
 @cache
 def _translate(function: Any, arguments: tuple[Any, ...]) -> tuple[Any, str, Any]:
     """A library with the function in it, its symbol there, and the type that it returns."""
-    library = _Unoptimised(cpu_target.target_context.codegen(), function.__qualname__)
+    library = Unoptimised(cpu_target.target_context.codegen(), function.__qualname__)
     key = pieces.key_of(function, arguments, _game.get())
     if key and (piece := pieces.read(key)):
         library.add_llvm_module(pieces.module_of(piece))
@@ -143,7 +132,7 @@ def _with_numbers_in_force(function: Any, *arguments: Any) -> Lowering:
     library._ensure_finalized()
     if not (twin := card_numbers.twin_of(library._final_module, symbol, f"{symbol}_twin")):
         return signature, call_as_written
-    holder = _Unoptimised(cpu_target.target_context.codegen(), f"{function.__qualname__} twin")
+    holder = Unoptimised(cpu_target.target_context.codegen(), f"{function.__qualname__} twin")
     holder.add_llvm_module(twin)
     _, call_twin = _lower_call_to(holder, f"{symbol}_twin", returns, arguments, is_rare=True)
 

@@ -16,7 +16,7 @@ from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
 
 from simulate.compiler import cache as store
-from simulate.compiler import functions, policies
+from simulate.compiler import functions, policies, unoptimised
 from simulate.compiler.diagnosis import CompileError, forget_faults
 from simulate.compiler.pipelines import INSERTED
 from simulate.compiler.reach import Reach
@@ -106,6 +106,8 @@ def build_kernel(entry: Any, reached: Reach, key: str) -> Any:
             )
     except Exception as error:
         raise CompileError(error) from error
+    finally:
+        unoptimised.pack_all()
     for environment in result._find_referenced_environments():
         library.codegen.set_env(environment.env_name, environment)
     module = library._final_module

@@ -24,6 +24,7 @@ _STATE_BYTES = 1000  # so many bytes of state add as much again to a step
 _COMPILED_CHOICE, _PYTHON_CHOICE = 0.05, 50
 _COMPILED_NETWORK, _PYTHON_NETWORK = 0.032, 100  # times the root of the number of its inputs
 _FEWEST_INPUTS = 400  # with fewer, the later layers take most of the work
+_RELATED = 1.2  # a factor, where it is told how each card ranks among the others
 _FOLLOWING = 0.2  # what each seat knows, times the root of the number of cards
 _LEARNING = 3  # times the effort of only playing
 _ASSUMED_SIMULATIONS = 200  # for a strategy that samples worlds, and has no such parameter
@@ -51,7 +52,7 @@ def _asking_effort(game: GameSpec) -> float:
 
     inputs, weight = inputs_of(game), _COMPILED_NETWORK if is_compiled(game) else _PYTHON_NETWORK
     rows = max(len(inputs.position) + len(inputs.traits), _FEWEST_INPUTS)
-    return step_effort(game) + weight * math.sqrt(rows)
+    return step_effort(game) + weight * math.sqrt(rows) * (_RELATED if inputs.relations else 1)
 
 
 def network_effort(game: GameSpec) -> float:

@@ -4,12 +4,13 @@ Seats are counted from the one that decides, so that what is learned in one seat
 """
 
 import math
+from typing import Any
 
 from simulate.core.addresses import row_reader
 from simulate.core.bits import highest
 from simulate.core.kinds import FLOAT, INT8, INT16, INT32, INT64, Repeated
 from simulate.core.marks import inline
-from simulate.core.records import Record, Row
+from simulate.core.records import ConstantRow, Record, Row, from_bytes
 from simulate.learning.tape import Tape, note
 
 CHOICE, AMOUNT, ZONE, LINE, PLAIN = range(5)
@@ -42,10 +43,26 @@ _bytes_at, _shorts_at, _ints_at, _longs_at, _floats_at = _READERS
 
 
 @inline
-def _whole_at(address: int, size: int) -> int:
+def whole_at(address: int, size: int) -> int:
     if size <= 2:
         return int(_bytes_at(address)[0] if size == 1 else _shorts_at(address)[0])
     return int(_ints_at(address)[0] if size == 4 else _longs_at(address)[0])
+
+
+def constant_row(kind: Any, content: bytes) -> Any:
+    """A constant of compiled code, which the cache can hold at any size."""
+    length = max(len(content) // kind.dtype.itemsize, 1)
+    return from_bytes(Repeated(kind, length, methods=ConstantRow), content)
+
+
+@inline
+def address_for_seat(view: int, place: Any, seat: int, players: int) -> int:
+    """`place` has an offset, and may belong to a seat that counts from the one that decides."""
+    address: int = view + place.offset
+    if place.seat != NO_SEAT:
+        owner = seat + place.seat
+        address += place.seat_stride * (owner if owner < players else owner - players)
+    return address
 
 
 def knot_position(amount: float) -> float:
@@ -59,14 +76,14 @@ def knot_position(amount: float) -> float:
 
 @inline
 def _code(reading: InputField, address: int, seat: int, players: int) -> int:
-    value = _whole_at(address, reading.size)
+    value = whole_at(address, reading.size)
     if reading.holds_seat and 0 <= value < players:
         value += (players if value < seat else 0) - seat  # so many places to the left
     return min(max(value - reading.low, 0), reading.values - 1)
 
 
 def _read_amount(tape: Tape, reading: InputField, address: int) -> None:
-    amount = float(_whole_at(address, reading.size)) if reading.size else _floats_at(address)[0]
+    amount = float(whole_at(address, reading.size)) if reading.size else _floats_at(address)[0]
     amount = max(min(amount, 1e9), -1e9) if not math.isnan(amount) else 0.0
     place = knot_position(amount if reading.size else amount * FLOAT_KNOTS) - reading.low
     place = min(max(place, 0.0), reading.values - 1.0)
@@ -94,12 +111,9 @@ def read(
     """Note the inputs of the view at an address."""
     for index in range(count):
         reading = readings[index]
-        address = view + reading.offset
         if reading.seat >= players:
             continue
-        if reading.seat != NO_SEAT:
-            owner = seat + reading.seat
-            address += reading.seat_stride * (owner if owner < players else owner - players)
+        address = address_for_seat(view, reading, seat, players)
         if reading.how == CHOICE:
             code = _code(reading, address, seat, players)
             note(tape, reading.first + code, float(code != reading.usual))
@@ -114,6 +128,6 @@ def read(
         elif reading.how == AMOUNT:
             _read_amount(tape, reading, address)
         elif reading.how == PLAIN:
-            note(tape, reading.first, float(_whole_at(address, reading.size)))
+            note(tape, reading.first, float(whole_at(address, reading.size)))
         else:
             _read_zone(tape, reading, address)

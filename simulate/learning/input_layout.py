@@ -32,7 +32,7 @@ _MOST_LINE_INPUTS = 20_000  # for one grid
 
 
 @dataclass(frozen=True)
-class _Spot:
+class Spot:
     name: str
     offset: int
     seat: int = NO_SEAT
@@ -58,7 +58,7 @@ class InputLayout:
     def __bytes__(self) -> bytes:
         return b"".join(map(bytes, self.rows))
 
-    def _add(self, spot: _Spot, labels: list[str], entries: int, **details: int) -> None:
+    def _add(self, spot: Spot, labels: list[str], entries: int, **details: int) -> None:
         where = {"offset": spot.offset, "seat": spot.seat, "seat_stride": spot.seat_stride}
         self.rows.append(InputField(first=len(self.names), **where, **details))
         self.names += [spot.name + label for label in labels]
@@ -71,15 +71,15 @@ class InputLayout:
             self.records.seats,
         )
         for name, low, high in (("seat", 0, seats - 1), ("players", 1, seats), ("turn", 0, 2**20)):
-            self._number(_Spot(name, offsets[name]), Number(Scalar("i8", (low, high)), low))
-        self._number(_Spot("together", offsets["together"]), Number(BOOL))
+            self._number(Spot(name, offsets[name]), Number(Scalar("i8", (low, high)), low))
+        self._number(Spot("together", offsets["together"]), Number(BOOL))
         for seat in range(seats):
-            spot = _Spot(f"start_points[+{seat}]", offsets["_half_points"], seat, 2)
+            spot = Spot(f"start_points[+{seat}]", offsets["_half_points"], seat, 2)
             # With no input for 0, a player that has never met a head start is not thrown by one.
             self._add(spot, [""], 1, how=PLAIN, size=2)
 
     def add_fields(self, fields: Mapping[str, Field]) -> None:
-        for spot, shape in self._spots(fields):
+        for spot, shape in self.spots(fields):
             if isinstance(shape, Number):
                 self._number(spot, shape)
             elif isinstance(shape, CardZone):
@@ -87,13 +87,13 @@ class InputLayout:
 
     def add_lines(self, fields: Mapping[str, Field]) -> None:
         """Each way to fill four cells in a line, on a grid whose cells have few values."""
-        for spot, grid in self._spots(fields):
+        for spot, grid in self.spots(fields):
             if isinstance(grid, Array) and grid.is_grid and isinstance(grid.item, Array):
                 cell, shape = grid.item.item, (grid.length or 0, grid.item.length or 0)
                 if isinstance(cell, Number) and cell.kind != FLOAT:
                     self._lines(spot, cell, *shape)
 
-    def _spots(self, fields: Mapping[str, Field]) -> Iterator[tuple[_Spot, Shape]]:
+    def spots(self, fields: Mapping[str, Field]) -> Iterator[tuple[Spot, Shape]]:
         """All that the view has of these fields."""
         for name, declared in fields.items():
             seen: dict[str, Shape] = {}
@@ -106,9 +106,9 @@ class InputLayout:
                     sizes_of(declared.shape), self._size(declared.zone)
                 )
             for label, shape in seen.items():
-                yield from self._within(_Spot(label, self.records.view._fields[label][1]), shape)
+                yield from self._within(Spot(label, self.records.view._fields[label][1]), shape)
 
-    def _within(self, spot: _Spot, shape: Shape) -> Iterator[tuple[_Spot, Shape]]:
+    def _within(self, spot: Spot, shape: Shape) -> Iterator[tuple[Spot, Shape]]:
         yield spot, shape
         if not isinstance(shape, Array):
             return
@@ -117,10 +117,10 @@ class InputLayout:
         stride, start = kind.item.dtype.itemsize, spot.offset + kind.start
         for index in range(kind.length):
             if shape.length is None and spot.seat == NO_SEAT:
-                inner = _Spot(f"{spot.name}[+{index}]", start, index, stride)
+                inner = Spot(f"{spot.name}[+{index}]", start, index, stride)
             else:
                 name = f"{spot.name}[{names_of(shape.names)[index] if shape.names else index}]"
-                inner = _Spot(name, start + index * stride, spot.seat, spot.seat_stride)
+                inner = Spot(name, start + index * stride, spot.seat, spot.seat_stride)
             yield from self._within(inner, shape.item)
 
     def _size(self, zone: CardZone) -> _Size:
@@ -146,7 +146,7 @@ class InputLayout:
             "holds_seat": holds_seat,
         }
 
-    def _number(self, spot: _Spot, number: Number) -> None:
+    def _number(self, spot: Spot, number: Number) -> None:
         is_float = number.kind == FLOAT
         low, high = (-math.inf, math.inf) if is_float else number.kind.bounds or (0, 1)
         if number.names or (
@@ -163,15 +163,15 @@ class InputLayout:
         size = 0 if is_float else number.kind.dtype.itemsize
         self._add(spot, [*labels, ""], 3, how=AMOUNT, size=size, low=places[0], values=len(places))
 
-    def _zone(self, spot: _Spot, zone: CardZone) -> None:
+    def _zone(self, spot: Spot, zone: CardZone) -> None:
         cards, room = names_of(zone.cards), self.records.room_for(zone.cards)
         ways = " has ", " top=", *(f"[{place}]=" for place in range(PLACES))
         labels = [way + card for way in ways for card in cards]
         self._add(spot, labels, room + len(ways), how=ZONE, values=len(cards))
-        size = _Spot(f"len({spot.name})", spot.offset, spot.seat, spot.seat_stride)
+        size = Spot(f"len({spot.name})", spot.offset, spot.seat, spot.seat_stride)
         self._number(size, self._size(zone))
 
-    def _lines(self, spot: _Spot, cell: Number, rows: int, columns: int) -> None:
+    def _lines(self, spot: Spot, cell: Number, rows: int, columns: int) -> None:
         low, high = cell.kind.bounds or (0, 1)
         lines = [
             (row, column, down, right)
@@ -189,7 +189,7 @@ class InputLayout:
         for row, column, down, right in lines:
             name = f"{spot.name}[{row}][{column}] towards {down},{right}"
             offset = spot.offset + (row * columns + column) * details["size"]
-            line = _Spot(name, offset, spot.seat, spot.seat_stride)
+            line = Spot(name, offset, spot.seat, spot.seat_stride)
             stride = (down * columns + right) * details["size"]
             self._add(line, labels, 1, how=LINE, cell_stride=stride, **details)
 

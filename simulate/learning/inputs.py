@@ -14,16 +14,17 @@ from simulate.core.game import GameSpec, game_of
 from simulate.core.kinds import FLOAT32, INT32, Repeated
 from simulate.core.marks import inline, primitive, rule
 from simulate.core.origins import is_trusted
-from simulate.core.records import ConstantRow, Record, from_bytes
+from simulate.core.records import Record
 from simulate.core.worlds import count_legal, nth_legal
 from simulate.kit.actions import Stretch
 from simulate.kit.cards import Cards, descriptions_of
 from simulate.kit.features import Offer
 from simulate.kit.names import SEATS
 from simulate.learning.briefing import MAX_FACTS, note_briefing
-from simulate.learning.encoding import InputField, read
+from simulate.learning.encoding import InputField, constant_row, read
 from simulate.learning.input_layout import InputLayout
 from simulate.learning.known_inputs import known_inputs
+from simulate.learning.relations import relations_of
 from simulate.learning.tape import (
     MAX_OFFERED,
     NO_RUN,
@@ -51,6 +52,7 @@ class Inputs:
     position: tuple[str, ...]
     observed: int  # how many of those an environment shows: all but the lines of a grid
     traits: tuple[str, ...]  # what may be said of an action
+    relations: int  # how many of those, the last, set a card beside others
     actions: tuple[str, ...]
     room: Room  # for one decision
     # Each takes (tape, view). The first notes the position's entries. The second starts a decision
@@ -66,12 +68,6 @@ class _Trait(Record):
     index: int = INT32  # type: ignore[assignment]
     value: float = FLOAT32  # type: ignore[assignment]
     seat: int  # if it names one, the index is that of the deciding seat; or else -1
-
-
-def _table(kind: Any, content: bytes) -> Any:
-    """A constant of compiled code, which the cache can hold at any size."""
-    length = max(len(content) // kind.dtype.itemsize, 1)
-    return from_bytes(Repeated(kind, length, methods=ConstantRow), content)
 
 
 def _traits_of(stretch: Stretch, action: int) -> Iterator[tuple[str, float, int]]:
@@ -173,6 +169,8 @@ def inputs_of(game: GameSpec) -> Inputs:
     ]
     traits, by_action = _fixed_traits(game, actions)
     offer_actions = _asking(learning.action_features, traits, SeeAction, TrustAction)
+    unrelated = len(traits)
+    relate, related_entries, related_runs = relations_of(game, traits)
     if max(len(readings.names), len(traits)) > MAX_INPUTS:
         raise InputError(
             f"{game.title} gives a learner {max(len(readings.names), len(traits)):,} inputs, and "
@@ -180,10 +178,10 @@ def inputs_of(game: GameSpec) -> Inputs:
         )
     offered = MAX_OFFERED if learning.features or learning.action_features else 0
     entries = readings.most_entries + known_entries + 2 * offered + MAX_FACTS
-    entries += sum(map(len, by_action)) + WIDE + 4
-    runs = len(actions) + (offered if learning.action_features else 0)
+    entries += sum(map(len, by_action)) + related_entries + WIDE + 4
+    runs = len(actions) + related_runs + (offered if learning.action_features else 0)
     room = Room(entries, runs, len(actions), 1, game.actions.size)
-    table, line_count = _table(InputField, bytes(readings)), len(readings.rows) - plain_count
+    table, line_count = constant_row(InputField, bytes(readings)), len(readings.rows) - plain_count
     lines_offset, as_view = (
         plain_count * InputField.dtype.itemsize,
         alias(game.view, "a view", False),
@@ -212,6 +210,7 @@ def inputs_of(game: GameSpec) -> Inputs:
         if decision.option_count > 1:
             tape.inherited = _count_inherited(position)
             offer_actions(tape, view)
+            relate(tape, view)
         decision.inputs = tape.entry_count
         observe(tape, view)
         if line_count:
@@ -226,6 +225,7 @@ def inputs_of(game: GameSpec) -> Inputs:
         tuple(readings.names),
         observed,
         tuple(traits),
+        len(traits) - unrelated,
         tuple(actions),
         room,
         observe,
@@ -235,10 +235,10 @@ def inputs_of(game: GameSpec) -> Inputs:
 
 
 def _option_lister(game: GameSpec, by_action: list[list[_Trait]]) -> Callable[[Tape, Any], None]:
-    traits = _table(_Trait, b"".join(bytes(trait) for own in by_action for trait in own))
-    starts = _table(INT32, np.cumsum([0, *map(len, by_action)], dtype=np.int32).tobytes())
+    traits = constant_row(_Trait, b"".join(bytes(trait) for own in by_action for trait in own))
+    starts = constant_row(INT32, np.cumsum([0, *map(len, by_action)], dtype=np.int32).tobytes())
     places = np.searchsorted(game.actions.every, range(game.actions.size)).astype(np.int32)
-    numbers, action_count = _table(INT32, places.tobytes()), game.actions.size
+    numbers, action_count = constant_row(INT32, places.tobytes()), game.actions.size
 
     def list_options(tape: Tape, view: Any) -> None:
         for index in range(count_legal(view)):

@@ -17,7 +17,7 @@ from simulate.experiments.learn.workers import UNRESTRICTED, Model, Restricted, 
 from simulate.learning.files import PlayerFile, shape_of
 from simulate.learning.inputs import inputs_of
 from simulate.learning.network import Weights
-from simulate.learning.tape import WIDE
+from simulate.learning.tape import NARROW, WIDE
 from simulate.learning.whitening import Whitening
 
 _FIRST_DEALS = 8
@@ -108,11 +108,16 @@ class Trainer:
         return self._copy_rows(saved, np.zeros(self._shape.size, np.float32))
 
     def _copy_rows(self, saved: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
-        """A run from an earlier release may lack the last inputs, whose rows are left alone."""
-        by_weight = len(values) == self._shape.size
-        end = self._shape.starts[1] if by_weight else self._shape.inputs
-        shared = end - (len(values) - len(saved))
-        values[:shared], values[end:] = saved[:shared], saved[shared:]
+        """A run from an earlier release lacks the last inputs and traits. Theirs are left alone."""
+        shape, is_there = self._shape, np.ones(len(values), np.bool_)
+        if len(saved) < len(values):
+            relations, by_weight = inputs_of(self._setup.game).relations, len(values) == shape.size
+            ends = {name: rows.stop for name, rows in shape.row_ranges.items()}
+            if by_weight:
+                ends, relations = dict(zip(ends, shape.starts[1:], strict=True)), relations * NARROW
+            is_there[ends["traits"] - relations : ends["traits"]] = False
+            is_there[ends["first"] - (len(values) - len(saved) - relations) : ends["first"]] = False
+        values[is_there] = saved
         return values
 
     @property

@@ -179,7 +179,9 @@ def whatif(
     ],
     strategies: Lineup,
     *,
-    games: Games = None,
+    games: Annotated[
+        str | None, option("--games", "N", "Such as 1e6 or 1M.  [default: by the question]")
+    ] = None,
     tables: Tables = None,
     position: Position = None,
 ) -> None:

@@ -5,6 +5,7 @@ alike, and None for any other game. A module may offer any of these hooks:
 
 - `run(summary)`: the story of its statistics.
 - `whatif(summary)`: the story of one of its own questions, or None for any other question.
+- `answer_label(summary, answer)`: its own words for a case of a `whatif`, or None.
 - `maps(summary)`: the story of those statistics that lie on its board.
 - `guide_map(summary)`: the chart of a guide's map.
 - `upgrade_run(summary)`: fills in, in place, the statistics that a folder of format 1 lacks.

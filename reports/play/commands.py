@@ -108,7 +108,7 @@ def review(
     ] = None,
     player: With = None,
     games: Annotated[
-        str | None, option("--games", "N", "For each move.  [default: by their speed]")
+        str | None, option("--games", "N", "For each move.  [default: as fit a count of decisions]")
     ] = None,
 ) -> None:
     """Where was this game won and lost?"""

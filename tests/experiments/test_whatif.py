@@ -67,7 +67,7 @@ def test_where_nobody_else_runs_only_a_piece_that_can_get_out_is_saved(write):
             return pompeji.OUT if can_leave else pompeji.nth_legal(view, 0)
     """)
     rows = measured(simulate.whatif("pompeji", "flee", "my.py::stayer", games=100, seed=1))
-    assert rows[0]["first"] == "able to get out"
+    assert rows[0]["moved_first"] == "able to get out"
     assert [row["score"]["mean"] for row in rows] == [1, 0, 0, 0, 0, 0, 0]
 
 

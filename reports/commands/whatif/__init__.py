@@ -4,7 +4,7 @@ from reports.aims import aim_of
 from reports.claims import judged
 from reports.commands.whatif.actions import actions
 from reports.commands.whatif.questions import any_question
-from reports.games import game_story
+from reports.games import game_hook, game_story
 from reports.story import Story, Summary
 from reports.tables import Row
 from reports.units import Unit
@@ -21,8 +21,9 @@ def _judged(summary: Summary) -> Summary:
 
 
 def answer_label(summary: Summary, answer: Row) -> tuple[str, Unit]:
+    own = game_hook(summary, "answer_label")
     words = (f"{k.replace('_', ' ')} {value}" for k, value in answer.items() if value is not None)
-    return ", ".join(words), aim_of(summary).change
+    return (own and own(summary, answer)) or ", ".join(words), aim_of(summary).change
 
 
 def effect_title(summary: Summary) -> str:

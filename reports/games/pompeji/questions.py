@@ -130,7 +130,7 @@ def _whom_to_move_first(cells: list[Row]) -> list[str]:
     sorts = defaultdict[str, list[str]](list)
     for row in cells:
         if sign := side(row["win_share"]):
-            sorts[row["among"]].append(row["first" if sign > 0 else "against"])
+            sorts[row["among"]].append(row["moved_first" if sign > 0 else "against"])
     if not sorts and any(row["win_share"] for row in cells):
         return ["These games do not show which piece should move first."]
     return [f"Of {among}, first move one {listed(own, 'or')}." for among, own in sorts.items()]
@@ -138,7 +138,7 @@ def _whom_to_move_first(cells: list[Row]) -> list[str]:
 
 def flee(summary: Summary) -> Story:
     def label(row: Row) -> str:
-        return f"Of {row['among']}, one {row['first']}"
+        return f"Of {row['among']}, one {row['moved_first']}"
 
     cells = summary["cells"]
     table = effects_table(summary, "cells", "Whom to move first", cells)

@@ -26,7 +26,7 @@ FLIGHT_CELLS = len(_CELLS)
 
 
 def flight_label(_: Layout, cell: int) -> dict[str, Any]:
-    return dict(zip(("among", "first", "against"), _CELLS[cell], strict=True))
+    return dict(zip(("among", "moved_first", "against"), _CELLS[cell], strict=True))
 
 
 def _any_of(cases: Cases, squares: int) -> int:

@@ -15,7 +15,7 @@ from tests.conftest import without_timing
 from tests.games.suite import match_of
 from tests.reports.results import estimate, findings_of, printed
 
-pytestmark = pytest.mark.xdist_group("cards")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cards")]
 BAZAAR = bazaar.__file__
 TINY = {"train": 40, "games": 60, "learners": 1, "seed": 1, "rules": {"planted": "cheap"}}
 TINY |= {"vary": {"gem.cost": "3"}, "goals": ["gem.worth=9..11%", "turns<=20"]}
@@ -35,7 +35,6 @@ def tiny():
     return simulate.balance(BAZAAR, **TINY)
 
 
-@pytest.mark.slow
 def test_a_cheap_card_gets_about_the_price_of_its_like():
     question = {
         "vary": {"gem.cost": "2..8"},
@@ -55,7 +54,6 @@ def test_a_cheap_card_gets_about_the_price_of_its_like():
     assert len(tried) == 7 and tried["no change"] > 0.3 > 0.15 > tried["gem.cost=6"]
 
 
-@pytest.mark.slow
 def test_a_dear_card_gets_cheaper():
     question = {"vary": {"hall.cost": "4,5,9"}, "goals": "no dead card: hall"}
     found = simulate.balance(BAZAAR, **question, rules={"hall.cost": 10}, **SMALL | {"train": 1000})
@@ -64,7 +62,6 @@ def test_a_dear_card_gets_cheaper():
     assert "hall is too expensive. Make it cost" in findings_of(found.summary)[0]
 
 
-@pytest.mark.slow
 def test_no_price_helps_a_card_that_does_nothing():
     question = {"vary": {"junk.cost": "2"}, "goals": "no-useless-card among junk"}
     found = simulate.balance(BAZAAR, **question, **SMALL | {"train": 1000})
@@ -102,7 +99,6 @@ def test_a_card_that_is_not_on_sale_keeps_its_price_and_a_dear_one_does_not():
     assert {row["changes"] for row in found["tried"]} == {"no change", "hut.cost=2"}
 
 
-@pytest.mark.slow
 def test_it_resumes_to_the_same_result_and_can_be_extended(here, monkeypatch):
     whole, carry_out, calls = tiny(), Slice.carry_out, iter(range(44, -100, -1))
 
@@ -121,7 +117,6 @@ def test_it_resumes_to_the_same_result_and_can_be_extended(here, monkeypatch):
     assert longer["after"]["cards"] != whole["after"]["cards"]
 
 
-@pytest.mark.slow
 def test_a_cluster_finds_the_same():
     distributed = pytest.importorskip("distributed")
     options = {"n_workers": 1, "processes": False, "dashboard_address": None}

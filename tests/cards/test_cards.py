@@ -17,7 +17,7 @@ from tests.cards import bazaar
 from tests.cards.planted import FLAWS, verdicts
 from tests.conftest import without_timing
 
-pytestmark = pytest.mark.xdist_group("cards")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cards")]
 BAZAAR = bazaar.__file__
 TINY = {"train": 300, "games": 60, "learners": 2, "seed": 1}
 
@@ -41,20 +41,17 @@ def subjects(game, **given):
     return subjects_of(set_up(spec, spec.default_players, {}, Sources()), **given)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("flaw", ["twins", "plan", "pair"])
 def test_a_planted_flaw_is_named_rightly(flaw):
     assert FLAWS[flaw](study(flaw).summary)
 
 
-@pytest.mark.slow
 def test_twins_are_worth_nothing_alone_and_are_confirmed_together():
     ruby = row_of(study("twins"), "ruby")
     assert ruby["worth"]["mean"] < 0.05 < 0.4 < ruby["joint_worth"]["low"]
     assert (ruby["replaced_by"], ruby["confirmed"]) == (["opal"], True)
 
 
-@pytest.mark.slow
 def test_fair_cards_are_not_flagged_and_one_that_is_never_on_sale_is_unclear():
     said = verdicts(study("plan").summary)
     assert {said[card] for card in ("barn", "hall", "keep")} == {"useful"}
@@ -62,14 +59,12 @@ def test_fair_cards_are_not_flagged_and_one_that_is_never_on_sale_is_unclear():
     assert study("plan")["pairs"] == []
 
 
-@pytest.mark.slow
 def test_fair_cards_are_no_must_haves_though_nobody_can_do_without_them_all():
     rules = {"planted": "cheap", "gem.cost": 5}
     found = simulate.cards(BAZAAR, rules=rules, train=12_000, games=1000, learners=1, seed=1)
     assert "must-have" not in verdicts(found.summary).values()
 
 
-@pytest.mark.slow
 def test_the_plan_that_free_play_would_miss_beats_all_others():
     found = study("plan")
     best = next(plan for plan in found["plans"] if plan["name"] == found["beats_all"])
@@ -78,7 +73,6 @@ def test_the_plan_that_free_play_would_miss_beats_all_others():
     assert best["win_share"]["low"] > 0.55
 
 
-@pytest.mark.slow
 def test_a_cheap_card_breaks_even_near_the_price_of_its_like():
     found = priced()
     assert verdicts(found.summary) == {"gem": "must-have", "junk": "never worth it"}
@@ -90,7 +84,6 @@ def test_a_cheap_card_breaks_even_near_the_price_of_its_like():
     assert junk["break_even"] == 0 and junk["taken"]["high"] < 0.1
 
 
-@pytest.mark.slow
 def test_the_page_names_the_outliers_and_the_prices():
     page = reports.page(priced())
     assert "gem is a must-have; junk is never worth it" in page
@@ -99,7 +92,6 @@ def test_the_page_names_the_outliers_and_the_prices():
     assert {"gem", "junk"} <= {text.get_text() for text in chart.axes[0].texts}
 
 
-@pytest.mark.slow
 def test_alone_a_worth_is_in_points():
     found = study("cheap", players=1, train=10_000, learners=2)
     gem = row_of(found, "gem")
@@ -155,7 +147,6 @@ def test_an_interrupted_study_resumes_to_the_same_result(here, monkeypatch):
     assert without_timing(simulate.resume("found").summary) == without_timing(whole.summary)
 
 
-@pytest.mark.slow
 def test_a_cluster_finds_the_same():
     distributed = pytest.importorskip("distributed")
     options = {"n_workers": 1, "processes": False, "dashboard_address": None}

@@ -85,6 +85,7 @@ def calls_of(module):
     yield from (f"sum([m * m for m in game.each({s})])" for s in ("c.narrow", "c.wide"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("module", [pompom, pompeji], ids=["pompom", "pompeji"])
 def test_every_public_helper(module):
     expressions = list(calls_of(module))

@@ -13,6 +13,8 @@ import simulate
 from simulate.compiler import cache, convention
 from tests.conftest import COMMAND
 
+pytestmark = pytest.mark.slow
+
 FIRST_OR_LAST = """
 import helper
 

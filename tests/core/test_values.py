@@ -13,6 +13,8 @@ from simulate import Rng, pompeji, pompom
 from strategies import pompeji as pompeji_players
 from strategies import pompom as pompom_players
 
+pytestmark = pytest.mark.slow
+
 games = pytest.mark.parametrize(
     ("game", "players"), [(pompom, pompom_players), (pompeji, pompeji_players)]
 )

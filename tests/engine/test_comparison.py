@@ -9,6 +9,8 @@ import simulate
 from simulate.engine import strategy_comparison
 from tests.conftest import HEADER_LINES
 
+pytestmark = pytest.mark.slow
+
 DIFFERENT = {
     "bool arrays": """
         fruit = np.array([pompom.best_fruit(view.hand, s) > 0 for s in range(4)])

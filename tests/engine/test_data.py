@@ -21,6 +21,7 @@ def mine(view, params, rng):
     return patient(view, rng, sell_at=int(LIMIT))
 """
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.filterwarnings("error::UserWarning"),
     pytest.mark.usefixtures("unrecorded"),
 ]

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 # In a process of its own, since any large array that another test has freed has the same effect.
 # On a busy machine one run may still take many pages, but without reuse every run does.
 FEWEST_PAGES_TAKEN_BY_A_RUN = """

@@ -18,7 +18,7 @@ from simulate.engine import folder
 from simulate.experiments.shared import command
 from tests.conftest import COMMAND, without_timing
 
-pytestmark = pytest.mark.usefixtures("unrecorded")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("unrecorded")]
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 CALLS = {
     "run": lambda **o: simulate.run("pompeji", "greedy", "random", games=900, keep_games=True, **o),
@@ -143,7 +143,6 @@ def test_kill_9_loses_and_doubles_no_row(here):
     assert saved.row_files(10**12) == saved.row_files(resumed["deals"])
 
 
-@pytest.mark.slow
 @posix_only
 @pytest.mark.parametrize("compiled", [True, False])
 def test_an_endless_strategy_is_named_and_ctrl_c_still_works(write, compiled):

@@ -13,7 +13,7 @@ from simulate.engine import dispatch
 from simulate.engine.cluster import ClusterPool
 from simulate.engine.job import Chunk, Stage
 
-pytestmark = pytest.mark.xdist_group("cluster")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 
 
 class Counting:

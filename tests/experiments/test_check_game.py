@@ -9,6 +9,8 @@ from simulate.experiments.check import playing
 from tests.conftest import ROOT
 from tests.reports.results import printed
 
+pytestmark = pytest.mark.slow
+
 SOURCE = Path(__file__).with_name("flawed_game.py").read_text("utf-8")
 GAMES = ROOT / "tests" / "kit" / "games"
 ONE_TABLE = {"players": 2, "rules": {"rounds": 2}}

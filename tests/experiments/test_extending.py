@@ -7,7 +7,7 @@ from simulate import InputError
 from tests.conftest import covers, without_timing
 from tests.experiments import dice
 
-pytestmark = pytest.mark.usefixtures("here", "unrecorded")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("here", "unrecorded")]
 
 
 @pytest.mark.parametrize("players", [2, 4])

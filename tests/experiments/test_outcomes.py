@@ -9,7 +9,7 @@ from simulate.experiments.shared.request import Request
 from tests.experiments.outcomes import play, played
 from tests.reports.results import interrupted
 
-pytestmark = pytest.mark.xdist_group("dice")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("dice")]
 
 
 def holds(estimate, exact, within):

@@ -25,6 +25,8 @@ from tests.conftest import covers, without_timing
 from tests.reports.conftest import idle_tabs, open_page  # noqa: F401 - fixtures
 from tests.reports.test_print import sheets_of
 
+pytestmark = pytest.mark.slow
+
 FAIR = str(Path(__file__).with_name("fair.py"))
 AT_RISK, LEAD = "view.at_risk", "lead(view, view.banked)"
 ROLL = Rule("roll")
@@ -141,8 +143,8 @@ def interpreting(setup, guide):
         (FAIR, "table", {"players": 3, "games": 6, "rules": {"drum.price": 7}}),
         (FAIR, "list", {"games": 30}),
         ("pig", "table", {"players": 3, "games": 1, "rules": {"goal": 10}}),
-        pytest.param("pompeji", "table", {"games": 1}, marks=pytest.mark.slow),
-        pytest.param("pompom", "table", {"games": 2}, marks=pytest.mark.slow),
+        ("pompeji", "table", {"games": 1}),
+        ("pompom", "table", {"games": 2}),
     ],
     ids=["fair table", "fair list", "pig", "pompeji", "pompom"],
 )
@@ -243,7 +245,6 @@ def interrupt(*_):
     raise KeyboardInterrupt
 
 
-@pytest.mark.slow
 def test_a_cluster_finds_the_same_guide(pig, tmp_path):
     from distributed import LocalCluster
 

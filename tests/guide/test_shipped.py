@@ -35,6 +35,7 @@ def test_the_strategy_and_the_page_are_made_from_the_data(game):
     assert 10 < guide.rules.lines <= 15
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "players", "rules"), TABLES)
 def test_the_advice_is_what_the_strategy_plays(game, players, rules, unrecorded):
     guide, strategy = shipped_guide(find_game(game)), built_in(find_game(game))["guide"]

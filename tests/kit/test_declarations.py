@@ -175,6 +175,7 @@ def test_a_view_has_only_what_its_seat_sees_and_is_a_value():
     assert pickle.loads(pickle.dumps(state)) == state
 
 
+@pytest.mark.slow
 def test_an_own_question_and_the_worth_of_each_action():
     asked = simulate.whatif(PARTNERS, "ambition", "counter", games=1500, seed=1)
     gain = {row["high_cards"]: row["score"] for row in asked["cells"]}

@@ -40,6 +40,7 @@ def never_lost(monkeypatch):
     monkeypatch.setattr(book, "lose_track", lose_track)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "players", "games"),
     [("hearts", 4, 3), (LANTERNS, 3, 5), (MASQUERADE, 4, 30), (MARKET, 3, 2), ("goofspiel", 2, 2)],

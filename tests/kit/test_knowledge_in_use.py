@@ -15,6 +15,8 @@ from tests.kit.knowing import (
     trick,
 )
 
+pytestmark = pytest.mark.slow
+
 OWN_DECKS = """
 CARDS = Cards([{"name": "one", "value": 1, "copies": 8}, {"name": "nine", "value": 9, "copies": 2}])
 

@@ -2,7 +2,7 @@ import pytest
 
 import simulate
 
-pytestmark = pytest.mark.usefixtures("unrecorded")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("unrecorded")]
 # It passes at a market exactly when it has been asked an odd number of times in this game.
 COUNTING = """
 @strategy(pompom, compiled={compiled}, memory={{"asked": 0, "seat": -1, "turns": np.zeros(3)}})

@@ -129,6 +129,7 @@ def assert_alike_histories_give_the_same_bytes(setup, games):
         assert len(set(versions)) == 1, history
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("code", SLEIGHTS, ids=range(len(SLEIGHTS)))
 def test_a_move_that_hangs_on_a_secret_gives_nothing_away(write, code):
     assert_alike_histories_give_the_same_bytes(table(trick(write, code)), 24)

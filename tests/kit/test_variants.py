@@ -18,7 +18,7 @@ from tests.games.suite import match_of, traces, view_bytes
 HOUSE = str(ROOT / "examples" / "house_rules.py")
 HEADER = "from simulate.kit import *\n"
 EVERY_RULE = {"starting_cards": "0/1/2/4", "calamities": 1, "insurance_price": 2}
-pytestmark = pytest.mark.usefixtures("unrecorded")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("unrecorded")]
 
 
 def kept(game, strategy, **rules):
@@ -122,7 +122,6 @@ def test_search_plays_by_the_house_rules():
     assert taken(20) < taken(0) / 2
 
 
-@pytest.mark.slow
 def test_a_variant_of_pompeji_may_forbid_and_keep_fields_of_its_own(write):
     variant = """
         from simulate import pompeji

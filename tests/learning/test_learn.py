@@ -22,7 +22,7 @@ from tests.kit.games import flood
 from tests.learning import games
 from tests.reports.results import findings_of, interrupted, printed
 
-pytestmark = pytest.mark.usefixtures("unrecorded", "here")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("unrecorded", "here")]
 GIFTS = f"{games.__file__}::gifts"
 
 
@@ -201,14 +201,12 @@ def test_bad_input_is_refused_with_the_cause(smart, command, words, cause):
     assert cause in command(*words.split(), status=2).stderr
 
 
-@pytest.mark.slow
 def test_it_bluffs_where_that_pays():
     player = simulate.learn("kuhn_poker", games=500_000, seed=1)["player"]
     found = exploitability("kuhn_poker", player)
     assert found["chips exploitable"] < 0.03  # any fixed choices give 1/6 or more
 
 
-@pytest.mark.slow
 def test_it_learns_to_play_together():
     options = {"rules": {"rain": 4, "rounds": 8}}
     result = simulate.learn(flood.game, games=60_000, seed=1, **options)
@@ -217,7 +215,6 @@ def test_it_learns_to_play_together():
     assert learned["mean"] > deepest["mean"] - 0.04 > share(flood.game, "random", **options)["high"]
 
 
-@pytest.mark.slow
 def test_a_team_learns_to_seek_the_lowest_score():
     result = simulate.learn(GIFTS, games=10_000, seed=1)
     for deal in range(5):

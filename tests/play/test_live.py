@@ -84,6 +84,7 @@ def test_it_plays_on_from_an_earlier_step_and_keeps_the_game(here):
     assert [len(one["moves"]) for one in games] == [26, 2]
 
 
+@pytest.mark.slow
 def test_it_starts_from_a_position_in_the_seat_that_is_to_move(here):
     (here / "p.toml").write_text("players = 3\nseat = 2\nbanked = [30, 85, 7]\nat_risk = 21")
     with simulate.play("pig", "hold_at", position="p.toml", out=True) as game:

@@ -11,6 +11,8 @@ from simulate.experiments.advise import Advise
 from simulate.stats.losses import Pairs, pair_tallies
 from tests.conftest import covers, without_timing
 
+pytestmark = pytest.mark.slow
+
 BEST_PLAYER = """
     from simulate.games.classics.pig import Do, game
 

@@ -20,6 +20,8 @@ from tests.kit.knowing import HEADER
 from tests.play.games import DUEL
 from tests.solved import file_of
 
+pytestmark = pytest.mark.slow
+
 NIM = file_of("nim")
 HEAPS = {"heap": [0, 2, 7]}  # only "take 2 5" wins, and after "take 1 2" the rival takes all
 
@@ -117,7 +119,6 @@ def test_a_hint_and_a_review_rest_on_search():
     assert (blunder["step"], blunder["better"], blunder["loss"]["mean"]) == (0, "take 2 4", 1)
 
 
-@pytest.mark.slow
 def test_with_dice_a_last_turn_gets_the_value_of_best_play():
     """From 8 against 10, three faces win, a 2 is worth a draw, and a 1 is worth 7/12."""
     position = {"seat": 1, "total": [10, 8]}

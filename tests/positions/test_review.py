@@ -16,6 +16,8 @@ from tests.conftest import covers, without_timing
 from tests.positions import oddities
 from tests.positions.games import random_game, table
 
+pytestmark = pytest.mark.slow
+
 PIG = '''
 game = "pig"
 seat = 0
@@ -105,7 +107,6 @@ def typed_by(positions, seat, states, actions, dice=()):
     return opening | head | {"scores": scores, "moves": lines}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "players", "seat", "dice"),
     [

@@ -13,6 +13,8 @@ from tests.conftest import ROOT
 from tests.positions import oddities
 from tests.positions.games import random_game, table
 
+pytestmark = pytest.mark.slow
+
 HOUSE_RULES = str(ROOT / "examples" / "house_rules.py")
 KIT_GAMES = ROOT / "tests" / "kit" / "games"
 TABLES = [  # a game, its players and rules, and how many games

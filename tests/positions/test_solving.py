@@ -14,6 +14,8 @@ from tests.conftest import without_timing
 from tests.solved import VALUES, file_of
 from tests.solved.solvers import Rules, move_values
 
+pytestmark = pytest.mark.slow
+
 THIRTEEN = file_of("thirteen")
 
 
@@ -25,7 +27,6 @@ def level(result):
     return result["certainty"]["level"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["thirteen", "piglet", "duel", "darts"])
 def test_each_move_has_its_value_under_best_play(name):
     game = import_module(f"tests.solved.{name}").game

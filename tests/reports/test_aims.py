@@ -13,7 +13,7 @@ from simulate.loading.overview import describe_games
 from tests.experiments.outcomes import DICE, play, played
 from tests.reports.results import estimate, findings_of, printed
 
-pytestmark = pytest.mark.xdist_group("dice")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("dice")]
 DUEL = "bold", "safe"
 TO_A_VERDICT = {"games": 20_000}
 

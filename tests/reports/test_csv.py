@@ -11,7 +11,7 @@ import simulate
 from tests.reports.results import KINDS, page_of
 from tests.reports.test_sentences import PICKS
 
-pytestmark = pytest.mark.xdist_group("reports")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("reports")]
 
 # Each says only "a number", or points at something else on the page.
 VAGUE = re.compile(

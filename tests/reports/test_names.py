@@ -11,7 +11,7 @@ import simulate
 from reports.names import short_names
 from tests.reports.results import findings_of, printed, result_of
 
-pytestmark = pytest.mark.xdist_group("reports")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("reports")]
 
 HOSTILE = "=$x$[red]<script>oops()</script>"
 LONG = "patient:" + ",".join(f"weight_{number}=0.{number}" for number in range(35))

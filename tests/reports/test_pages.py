@@ -7,7 +7,7 @@ import simulate
 from reports.palette import strategy_colours
 from tests.reports.results import ENTRANTS, KINDS, findings_of, page_of, result_of
 
-pytestmark = pytest.mark.xdist_group("reports")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("reports")]
 
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 A4_WIDTH = 718

@@ -15,7 +15,7 @@ from simulate.engine.turn_order import seats_play_in_order
 from tests.reports.results import estimate, printed
 from tests.reports.test_sentences import ODDITIES, PICKS, at_tables, playtest
 
-pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.xdist_group("reports")]
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("here"), pytest.mark.xdist_group("reports")]
 
 JARGON = re.compile(
     r"(?i)\b(seat|team) \d|_|=|\bgap\b|percentage point|win share|metric|\d to \d+\."

@@ -12,7 +12,7 @@ from reports.names import presentable
 from tests.browsing import installed
 from tests.reports.results import page_of, result_of
 
-pytestmark = pytest.mark.xdist_group("reports")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("reports")]
 
 
 def sheets_of(page):

@@ -11,6 +11,8 @@ from reports.viewer.markup import replay_page
 from simulate.games.pompom.notation import card_names
 from tests.reports.test_viewer import go_to, read_frames, scenes_of
 
+pytestmark = pytest.mark.slow
+
 
 @cache
 def played(game):

@@ -21,7 +21,7 @@ from simulate.experiments.playtest.skill import Skill
 from simulate.experiments.shared.request import Request
 from tests.reports.results import estimate, findings_of, interrupted, printed, result_of
 
-pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.xdist_group("reports")]
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("here"), pytest.mark.xdist_group("reports")]
 ODDITIES = Path(__file__).with_name("oddities.py")
 PICKS, SPIES, STAKES = (f"{ODDITIES}::{name}" for name in ("picks", "spies", "stakes"))
 

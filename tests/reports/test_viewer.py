@@ -12,6 +12,8 @@ from reports.palette import STRATEGY_COLOURS
 from reports.viewer.markup import replay_page, viewer_html
 from tests.games.suite import match_of, traces
 
+pytestmark = pytest.mark.slow
+
 LINEUPS = {"pompom": ["random"] * 6, "pompeji": ["greedy", "gates", "crowds", "attacker"]}
 HOSTILE = ["<script>document.title='x'</script>", "</script><img src=x>", "<!--<script>", "\"'&lt;"]
 LARGEST_BOARD = {

@@ -17,7 +17,7 @@ from tests.search import games
 from tests.search.games import exact_payoffs
 from tests.solved.nim import nim
 
-pytestmark = pytest.mark.usefixtures("unrecorded", "here")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("unrecorded", "here")]
 large_nim = partial(nim, (6, 11, 13), fewest=0, most=15)
 NIM, WALK, NOUGHTS = large_nim(), games.walk(), games.noughts_and_crosses()
 MAZE = games.maze(players=(1, 2, 3), default_players=2)
@@ -158,7 +158,6 @@ def test_search_never_loses_at_noughts_and_crosses():
     assert shares.max() == 1
 
 
-@pytest.mark.slow
 def test_proofs_mend_a_learned_player_that_knows_nothing():
     novice = simulate.learn(NIM, games=8, seed=1)["player"]
     lineup = "ismcts", f"{novice}:simulations=500"

@@ -9,6 +9,8 @@ from benchmarks import validation
 from benchmarks.validation import played, seats, synthetic
 from benchmarks.validation.study import AT_MOST_ALPHA, NOMINAL, Study
 
+pytestmark = pytest.mark.slow
+
 PLAYED_REPETITIONS = 250
 # One standard error of a coverage of 95%, at so few repetitions. False winners get no slack.
 PLAYED_SLACK = 0.014
@@ -29,7 +31,6 @@ def test_a_synthetic_study_meets_its_target_at_full_size(study):
     assert low <= study.measure(study.repetitions) <= high
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("study", played.STUDIES, ids=name_of)
 def test_a_played_study_is_close_to_its_target(study, unrecorded):
     low, high = study.target

@@ -29,6 +29,7 @@ def test_it_is_documented(game, name):
     assert len(built_in(find_game(game))[name].description) > 20
 
 
+@pytest.mark.slow
 @every_strategy
 def test_it_is_legal_and_repeats_under_all_rules(game, name):
     strategy, given, games = quick(game, name)

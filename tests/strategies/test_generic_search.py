@@ -13,6 +13,8 @@ from tests.games.classics.playing import Games
 from tests.games.suite import assert_matches_file, match_of, traces, view_bytes, writable_copy
 from tests.kit.games import flood, partners
 
+pytestmark = pytest.mark.slow
+
 searchers = pytest.mark.parametrize("name", ["flatmc", "ismcts"])
 
 
@@ -42,7 +44,6 @@ MATCHES = [
 ]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("game", "name", "games", "aim"), MATCHES, ids=str)
 def test_it_beats_random_clearly(game, name, games, aim):
     setup = match_of(game, ["random"]).setup

@@ -17,7 +17,11 @@ from tests.solved import VALUES, file_of
 from tests.studies import market
 from tests.studies.conftest import STALLS
 
-pytestmark = [pytest.mark.usefixtures("here", "unrecorded"), pytest.mark.xdist_group("studies")]
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.usefixtures("here", "unrecorded"),
+    pytest.mark.xdist_group("studies"),
+]
 
 
 def balanced(*strategy, **options):
@@ -37,7 +41,6 @@ def test_it_finds_the_head_start_that_undoes_a_bonus(players, best):
     assert games[-1] == 16 * games[len(games) // 2]
 
 
-@pytest.mark.slow
 def test_its_player_adapts_and_its_rule_text_can_be_pasted(command):
     words = "--vary", "bonus=0..9", "--rule", "bonus=5", "--train", 8000, "--games", 20_000
     found = json.loads(
@@ -135,7 +138,6 @@ def test_players_that_have_hardly_learned_leave_every_range_open():
     assert "anything from 0.0 to 100.0 percentage points" in " ".join(findings_of(result.summary))
 
 
-@pytest.mark.slow
 def test_a_fresh_player_drops_the_habit_that_an_adapted_one_keeps():
     options = {"vary": {"price": "7..11"}, "goals": "mills<=0.5", "train": 4000, "games": 2000}
     result = simulate.balance(market.__file__, **options, learners=2, seed=1)
@@ -146,7 +148,6 @@ def test_a_fresh_player_drops_the_habit_that_an_adapted_one_keeps():
     assert boldest["believed"] == "fresh" and boldest["fresh_lead"]["low"] > 0.3
 
 
-@pytest.mark.slow
 def test_a_proof_overrules_the_players():
     """No game of Nim is drawn. Random players share the wins, so among them it seems fair."""
     options = {"vary": "c", "games": 64_000, "seed": 1}

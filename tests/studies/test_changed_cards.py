@@ -12,6 +12,8 @@ from tests.games.suite import match_of
 from tests.kit.workbooks import ONE_MOVE, save_workbook
 from tests.reports.results import printed
 
+pytestmark = pytest.mark.slow
+
 GAME = ONE_MOVE.replace("SCORE", "CARDS.cost[CARDS.mill] + state.bonus")
 
 

@@ -10,7 +10,11 @@ from tests.reports.test_pages import MISPLACED_TEXT, OVERFLOW
 from tests.reports.test_plain import assert_top_is_plain
 from tests.studies.conftest import STALLS
 
-pytestmark = [pytest.mark.usefixtures("here", "unrecorded"), pytest.mark.xdist_group("studies")]
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.usefixtures("here", "unrecorded"),
+    pytest.mark.xdist_group("studies"),
+]
 TITLE, NOTE = "<script>alert(1)</script> {{ 7 * 7 }}", "Ünï & <b>co</b>\r\nnext\x1b[31m"
 KINDS = {
     "playtest": lambda: simulate.playtest(
@@ -29,7 +33,6 @@ KINDS = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_page_fits_a_phone(open_page, kind):  # noqa: F811
     result = KINDS[kind]()

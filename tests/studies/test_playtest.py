@@ -17,7 +17,7 @@ from tests.reports.results import estimate, findings_of, interrupted, printed
 from tests.solved import VALUES, file_of
 from tests.studies.conftest import STALLS
 
-pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.xdist_group("studies")]
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("here"), pytest.mark.xdist_group("studies")]
 SIZES = {"train": 12_000, "games": 3000}
 
 
@@ -188,7 +188,6 @@ def test_nothing_is_trained_with_train_0():
         simulate.playtest(STALLS, "perfect", learners=2)
 
 
-@pytest.mark.slow
 def test_a_proof_overrules_the_player():
     result = simulate.playtest(file_of("nim"), "random", seed=1, train=0, games=400)
     assert result["certainty"]["level"] == "proven"
@@ -233,7 +232,6 @@ def test_skill_is_the_area_above_the_curve():
     assert covers(skill_of(STALLS, "perfect", 100_000), exact)
 
 
-@pytest.mark.slow
 def test_four_in_a_row_takes_more_skill_than_pig():
     four = skill_of("four_in_a_row", "ismcts:simulations=100", 600)
     assert four["low"] > skill_of("pig", "hold_at", 20_000)["high"]

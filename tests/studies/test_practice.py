@@ -7,7 +7,7 @@ from tests.cards import bazaar
 from tests.reports.results import printed
 from tests.studies.conftest import STALLS
 
-pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.xdist_group("studies")]
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("here"), pytest.mark.xdist_group("studies")]
 
 
 def playtest(planted, *strategy, **options):
@@ -15,7 +15,6 @@ def playtest(planted, *strategy, **options):
     return simulate.playtest(bazaar.__file__, *strategy, rules={"planted": planted}, **sizes)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("planted", "needed"), [("plan", "buy relic"), ("pair", "buy bow")])
 def test_a_card_that_pays_only_within_a_plan_is_taught_and_is_not_dead(planted, needed):
     result = playtest(planted, learners=1, train=20_000)
@@ -26,7 +25,6 @@ def test_a_card_that_pays_only_within_a_plan_is_taught_and_is_not_dead(planted, 
     assert "even with practice" in " ".join(printed(result.summary).split())
 
 
-@pytest.mark.slow
 def test_a_plan_that_beats_a_named_player_unsettles_its_verdict():
     plain = simulate.learn(bazaar.__file__, games=10_000, players=2, seed=1, out="plain")
     result = playtest("plan", str(plain.folder), train=20_000)

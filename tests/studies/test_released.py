@@ -8,11 +8,14 @@ import pytest
 import simulate
 from tests.reports.results import findings_of
 
-pytestmark = [pytest.mark.usefixtures("here", "unrecorded"), pytest.mark.xdist_group("studies")]
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.usefixtures("here", "unrecorded"),
+    pytest.mark.xdist_group("studies"),
+]
 SAVED = Path(__file__).parents[1] / "fixtures" / "unchallenged"
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "words"),
     [("balance", "from 100 to 20"), ("sweep", "may come from the training")],

@@ -17,7 +17,7 @@ from simulate.experiments.studies import sizing
 from tests.reports.results import interrupted, printed
 from tests.studies.conftest import STALLS
 
-pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.xdist_group("studies")]
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("here"), pytest.mark.xdist_group("studies")]
 TIMED = Path(__file__).parents[1] / "fixtures" / "timed-studies"
 DICE = f"{Path(__file__).parents[1] / 'experiments' / 'dice.py'}::dice"
 PERFECT = f"{STALLS}::perfect"

@@ -14,7 +14,11 @@ from tests.reports.results import estimate, findings_of, interrupted
 from tests.solved import file_of
 from tests.studies.conftest import STALLS
 
-pytestmark = [pytest.mark.usefixtures("here", "unrecorded"), pytest.mark.xdist_group("studies")]
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.usefixtures("here", "unrecorded"),
+    pytest.mark.xdist_group("studies"),
+]
 
 
 def only(rows, **wanted):
@@ -87,7 +91,6 @@ def test_a_sweep_leaves_open_what_its_players_have_hardly_learned():
     assert [row["challenger"] for row in certainty["challengers"]][-1] == "given"
 
 
-@pytest.mark.slow
 def test_a_sweep_gives_the_proved_results():
     result = simulate.sweep(
         file_of("nim"), "random", vary={"c": "5,6"}, adapt=True, train=100, games=200, seed=1

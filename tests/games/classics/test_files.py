@@ -56,6 +56,7 @@ def test_the_names_of_its_actions(name, count, examples):
     assert examples <= names
 
 
+@pytest.mark.slow
 @each_classic
 def test_sampled_worlds_give_back_the_view(name):
     match, rng = match_of(name, ["random"]), Rng(3)

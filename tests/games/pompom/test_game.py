@@ -164,6 +164,7 @@ def test_shuffles_and_cuts_are_uniform():
     assert all(chisquare(list(c.values())).pvalue > 0.001 for c in (tops, bottoms, cuts))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("player", "uniform_error", "inferred_error"),
     [("master", 7, 3.5), ("patient", 4, 2), ("saboteur", 0, 2)],

@@ -69,6 +69,7 @@ def small_riddle():
     pytest.fail("no such position came up")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("trust", [0.0, 0.3])
 def test_hands_come_up_as_often_as_their_clues_say(trust):
     state, hidden, (one, other) = small_riddle()

@@ -170,7 +170,8 @@ def inputs_of(game: GameSpec) -> Inputs:
     traits, by_action = _fixed_traits(game, actions)
     offer_actions = _asking(learning.action_features, traits, SeeAction, TrustAction)
     unrelated = len(traits)
-    relate, related_entries, related_runs = relations_of(game, traits)
+    related = relations_of(game, readings.names, traits)
+    relate_options, relate_position = related.of_options, related.of_position
     if max(len(readings.names), len(traits)) > MAX_INPUTS:
         raise InputError(
             f"{game.title} gives a learner {max(len(readings.names), len(traits)):,} inputs, and "
@@ -178,8 +179,8 @@ def inputs_of(game: GameSpec) -> Inputs:
         )
     offered = MAX_OFFERED if learning.features or learning.action_features else 0
     entries = readings.most_entries + known_entries + 2 * offered + MAX_FACTS
-    entries += sum(map(len, by_action)) + related_entries + WIDE + 4
-    runs = len(actions) + related_runs + (offered if learning.action_features else 0)
+    entries += sum(map(len, by_action)) + related.entries + WIDE + 4
+    runs = len(actions) + related.runs + (offered if learning.action_features else 0)
     room = Room(entries, runs, len(actions), 1, game.actions.size)
     table, line_count = constant_row(InputField, bytes(readings)), len(readings.rows) - plain_count
     lines_offset, as_view = (
@@ -210,13 +211,14 @@ def inputs_of(game: GameSpec) -> Inputs:
         if decision.option_count > 1:
             tape.inherited = _count_inherited(position)
             offer_actions(tape, view)
-            relate(tape, view)
+            relate_options(tape, view)
         decision.inputs = tape.entry_count
         observe(tape, view)
         if line_count:
             rows = _readings_at(address_of(table) + lines_offset)
             read(tape, rows, line_count, address_of(view), view.seat, view.players)
         note_known(tape, position)
+        relate_position(tape, view)
         if tape.briefing:
             note_briefing(tape, view.seat, view.players)
         return decision

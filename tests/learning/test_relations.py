@@ -1,4 +1,4 @@
-"""How a card that an action names ranks among the others."""
+"""What a learner is told of how a card ranks among the others."""
 
 import numpy as np
 import pytest
@@ -63,7 +63,11 @@ def relations_by_counting(state, card):
             found.add(f"{name} has {above} higher and {below} lower in its suit")
         if same or near:
             found.add(f"{name} has {same} of its rank and {near} next to it")
-    return {f"play card: {relation}" for relation in found}
+    return found
+
+
+def told(inputs, subject):
+    return {name.removeprefix(subject) for name in inputs if ": " in name}
 
 
 @pytest.mark.parametrize("players", [4, 6])
@@ -72,11 +76,14 @@ def test_they_are_what_counting_the_cards_gives(players):
     for key in range(5):
         game, state = position(partners.game, players=players, key=key)
         while not state.over:
-            actions = seen(game, state)[1] if count_legal(state) > 1 and not state.together else {}
-            for action, traits in actions.items():
-                card = partners.CARDS[action.removeprefix("play ")]
-                assert {n for n in traits if ": " in n} == relations_by_counting(state, card)
-                checked += 1
+            found, actions = seen(game, state)
+            on_top = relations_by_counting(state, state.trick.top()) if state.trick else set()
+            assert told(found, "top of trick: ") == on_top
+            for action, traits in actions.items() if len(actions) > 1 else ():
+                if not state.together:
+                    card = partners.CARDS[action.removeprefix("play ")]
+                    assert told(traits, "play card: ") == relations_by_counting(state, card)
+                    checked += 1
             game.rules.apply(state, nth_legal(state, rng.below(count_legal(state))))
     assert checked > 50
 

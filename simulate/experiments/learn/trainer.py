@@ -109,14 +109,16 @@ class Trainer:
 
     def _copy_rows(self, saved: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
         """A run from an earlier release lacks the last inputs and traits. Theirs are left alone."""
-        shape, is_there = self._shape, np.ones(len(values), np.bool_)
-        if len(saved) < len(values):
-            relations, by_weight = inputs_of(self._setup.game).relations, len(values) == shape.size
-            ends = {name: rows.stop for name, rows in shape.row_ranges.items()}
-            if by_weight:
-                ends, relations = dict(zip(ends, shape.starts[1:], strict=True)), relations * NARROW
-            is_there[ends["traits"] - relations : ends["traits"]] = False
-            is_there[ends["first"] - (len(values) - len(saved) - relations) : ends["first"]] = False
+        if len(saved) == len(values):
+            values[:] = saved
+            return values
+        shape, relations = self._shape, inputs_of(self._setup.game).relations
+        ends = {name: rows.stop for name, rows in shape.row_ranges.items()}
+        if len(values) == shape.size:  # there is one for each weight, and not for each row
+            ends, relations = dict(zip(ends, shape.starts[1:], strict=True)), relations * NARROW
+        is_there, inputs = np.ones(len(values), np.bool_), len(values) - len(saved) - relations
+        is_there[ends["first"] - inputs : ends["first"]] = False
+        is_there[ends["traits"] - relations : ends["traits"]] = False
         values[is_there] = saved
         return values
 

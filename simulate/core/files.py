@@ -6,11 +6,14 @@ import secrets
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import BinaryIO
 
 from simulate.core.errors import InputError
 
 _PAUSES = (0.01, 0.03, 0.1, 0.3, *[0.5] * 19)  # about ten seconds in all
 _CANNOT_SYNC = (errno.EINVAL, errno.ENOSYS, errno.ENOTSUP)
+
+Content = bytes | Callable[[BinaryIO], None]  # a function writes what is too large to hold twice
 
 
 def retry_while_busy(change: Callable[[], object]) -> None:
@@ -27,13 +30,16 @@ def retry_while_busy(change: Callable[[], object]) -> None:
     change()
 
 
-def write_atomically(path: Path, content: bytes, durable: bool = True) -> None:
+def write_atomically(path: Path, content: Content, durable: bool = True) -> None:
     """A kill leaves the old content or the new, never a part; if `durable`, a power cut too."""
     # The leading dot keeps Parquet readers from picking up a draft that a kill left behind.
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.draft")
     try:
         with draft.open("wb") as file:
-            file.write(content)
+            if callable(content):
+                content(file)
+            else:
+                file.write(content)
             file.flush()
             if durable:
                 _sync(file.fileno())

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from simulate.core.errors import InputError, PomsimError
-from simulate.core.files import retry_while_busy, write_atomically
+from simulate.core.files import Content, retry_while_busy, write_atomically
 from simulate.core.shell import quoted
 from simulate.engine.job import Progress
 
@@ -113,7 +113,7 @@ class Folder:
                 (self.path / name).unlink(missing_ok=True)
             self.path.rmdir()
 
-    def write(self, name: str, content: bytes) -> None:
+    def write(self, name: str, content: Content) -> None:
         path = self.path / name
         try:
             path.parent.mkdir(exist_ok=True)
@@ -199,9 +199,7 @@ class Folder:
     def save_progress(self, progress: Progress) -> None:
         counters = {key: getattr(progress, name) for key, name in _COUNTERS.items()}
         arrays: dict[str, Any] = counters | progress.tallies
-        content = io.BytesIO()
-        np.savez_compressed(content, **arrays)
-        self.write(TALLIES, content.getvalue())
+        self.write(TALLIES, lambda file: np.savez_compressed(file, **arrays))
 
     @property
     def has_progress(self) -> bool:

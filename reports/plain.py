@@ -8,16 +8,16 @@ from reports.story import Summary
 from reports.tables import Row
 from reports.units import FINE_AMOUNT
 from reports.wording import listed
+from simulate.core.wording import ORDINALS
 from simulate.stats.bars import MANY_TIES
 from simulate.stats.intervals import Estimate
 
-_ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"
 _HALF_A_GAME = 0.005  # of 100
 
 
 def side_name(summary: Summary, seat: int, is_short: bool = False) -> str:
     """A player or a team. The short name, such as "the second", follows a full one."""
-    ordinal, has_teams = _ORDINALS[seat], summary["outcome"]["teams"]
+    ordinal, has_teams = ORDINALS[seat], summary["outcome"]["teams"]
     if is_short:
         return f"the {ordinal}"
     # Of the games of an older summary, only Pom Pom and Pompeji are known to begin with seat 0.

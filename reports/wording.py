@@ -1,9 +1,11 @@
 """Putting names and lists into sentences, and keeping users' text harmless."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
+
+from simulate.core.wording import listed as listed
 
 # What could steer a terminal, reorder a line, or make a file invalid.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -13,13 +15,6 @@ def visible(text: str, multiline: bool = False) -> str:
     """The text with each control character spelled out, as in `\\x1b`."""
     lines = text.split("\n") if multiline else [text]
     return "\n".join(_UNSAFE.sub(lambda found: ascii(found[0])[1:-1], line) for line in lines)
-
-
-def listed(items: Iterable[object], conjunction: str = "and") -> str:
-    """As in "a, b and c"."""
-    words = [str(item) for item in items]
-    parts = [", ".join(words[:-1]), *words[-1:]]
-    return f" {conjunction} ".join(part for part in parts if part)
 
 
 def counted(count: int, noun: str) -> str:

@@ -7,10 +7,10 @@ from typing import Any
 
 from reports.telling.naming import decks_of, labelled_fields, title_of
 from reports.wording import spaced
+from simulate.core.wording import PRICE_NAMES
 
 Card = Mapping[str, Any]  # as the layout describes it
 _LONG_TEXT = 20  # letters, from which an attribute of several words is a card's text
-_PRICES = "cost", "price"
 _NUMBER_WORDS = (
     "no|zero",
     "an?|one",
@@ -80,13 +80,13 @@ def _needless(cards: Sequence[Card], texts: set[str], glossary: Mapping[str, Any
     for card in cards:
         text = " ".join(str(card.get(key) or "") for key in texts)
         for key, value in {**card, **glossary.get("written", {}).get(card["name"], {})}.items():
-            if value and key not in (*_PRICES, "copies"):
+            if value and key not in (*PRICE_NAMES, "copies"):
                 found.setdefault(key, []).append((value, _is_said(value, text)))
     said = {key for key, values in found.items() if all(is_said for _, is_said in values)}
     # Any text may have an "a" in it, so only a larger number shows that the texts are rules.
     if not any(abs(value) > 1 for key in said for value, _ in found[key]):
         return set()
-    return said | ({*glossary.get("only_for_setup", ())} - {*_PRICES})
+    return said | ({*glossary.get("only_for_setup", ())} - {*PRICE_NAMES})
 
 
 def faces_of(cards: Sequence[Card], glossary: Mapping[str, Any]) -> list[Face]:

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from simulate.core.game import Setup
-
-_PLACES = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"
+from simulate.core.wording import ORDINALS
 
 
 class Standing(NamedTuple):
@@ -36,7 +35,7 @@ def standings(
 
     def place(seat: int) -> str:
         above = {side_of[s] for s in seats if strength(s)[:3] > strength(seat)[:3]}
-        return _PLACES[len(above - {side_of[seat]})]
+        return ORDINALS[len(above - {side_of[seat]})]
 
     in_order = sorted(seats, key=strength, reverse=True)
     return [Standing(seat, ahead_on(seat), place(seat)) for seat in in_order]

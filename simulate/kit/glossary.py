@@ -60,7 +60,7 @@ def glossary_of(setup: Setup) -> Glossary:
 def _only_for_setup(game: GameSpec, decks: list[list[dict[str, Any]]]) -> list[str]:
     """The attributes of cards that nothing reads once play has begun."""
     attributes = {attribute for cards in decks for card in cards for attribute in card}
-    return sorted(attributes and attributes & _read_only_by_setup(game))
+    return sorted(attributes & _read_only_by_setup(game)) if attributes else []
 
 
 @lru_cache(maxsize=16)

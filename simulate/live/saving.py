@@ -11,6 +11,7 @@ from simulate.core.errors import InputError
 from simulate.engine.folder import MANIFEST, Folder
 from simulate.experiments.seated import MOVES, Seated, read_games
 from simulate.experiments.shared.execution import save_manifest
+from simulate.experiments.shared.result import LIVE_GAMES
 
 Out = str | os.PathLike[str] | bool
 
@@ -35,7 +36,7 @@ class SavedGames:
         is_begun = (folder.path / MOVES).exists()
         if not is_begun and not _is_of_play(folder):
             folder.require_empty()
-        self.folder = folder = Folder.create(folder.path, "play")
+        self.folder = folder = Folder.create(folder.path, LIVE_GAMES)
         stack.enter_context(folder.locked())
         self.games: list[dict[str, Any]] = []
         if not is_begun:
@@ -56,4 +57,4 @@ class SavedGames:
 
 def _is_of_play(folder: Folder) -> bool:
     """As after a start that failed before its first game."""
-    return (folder.path / MANIFEST).exists() and folder.read_manifest()["command"] == "play"
+    return (folder.path / MANIFEST).exists() and folder.read_manifest()["command"] == LIVE_GAMES

@@ -13,8 +13,8 @@ from reports.tables import Column, Row, Table
 from reports.wording import capitalised, listed
 from simulate.core.parsing import as_text
 from simulate.core.shell import command_text
+from simulate.core.wording import PRICE_NAMES
 
-_PRICES = "cost", "price"
 _VERSIONS = "before", "after"
 # Of one card, and of several.
 _SEEMING_FLAWS = {
@@ -30,7 +30,7 @@ def is_on_cards(goal: Row) -> bool:
 
 
 def varies_only_prices(summary: Summary) -> bool:
-    is_price = (name.rpartition(".")[2] in _PRICES for name in summary["best"])
+    is_price = (name.rpartition(".")[2] in PRICE_NAMES for name in summary["best"])
     return "cards" in summary["after"] and all(is_price)
 
 
@@ -44,7 +44,7 @@ def _is(quality: str) -> tuple[str, str]:
 
 def _price_change(summary: Summary, card: str) -> Row | None:
     changes = summary["card_changes"]
-    return next((c for c in changes if c["card"] == card and c["attribute"] in _PRICES), None)
+    return next((c for c in changes if c["card"] == card and c["attribute"] in PRICE_NAMES), None)
 
 
 def _mispriced(change: Row, is_shown: bool) -> tuple[str, str]:
@@ -138,7 +138,7 @@ def outcome(summary: Summary, goal: Row) -> str:
 def instruction(summary: Summary, option: str, opening: str) -> str | None:
     """For a card's price, where the goals are on cards. `opening` is the sentence before it."""
     for change in summary["card_changes"] if "cards" in summary["after"] else ():
-        if change["option"] == option and change["attribute"] in _PRICES:
+        if change["option"] == option and change["attribute"] in PRICE_NAMES:
             card = change["card"]
             is_plain = (
                 opening.startswith((f"{card} is ", f"{card} may ")) and ", and " not in opening

@@ -47,8 +47,8 @@ def _difficulty(summary: Summary) -> Story:
 
 
 def _gap_in_words(summary: Summary, seats: list[Row]) -> str:
-    aim, side = aim_of(summary), "team" if summary["outcome"]["teams"] else "seat"
-    where = f"With {counted(summary['players'], 'player')}"
+    aim, where = aim_of(summary), f"With {counted(summary['players'], 'player')}"
+    side = aim.side
     if is_proved(summary):
         results = (f"{aim.unit.number(r[aim.key]['mean'])} for {side} {r['seat']}" for r in seats)
         return f"{where} and best play, the {aim.noun} is {listed(results)}."
@@ -70,7 +70,7 @@ def fairness(summary: Summary) -> Story:
     aim = aim_of(summary)
     if not aim.has_rivals:
         return _difficulty(summary)
-    side = "Team" if aim.outcome.teams else "Seat"
+    side = aim.side.capitalize()
     players = summary["players"]
     rows = [row for row in summary["seats"] if row["players"] == players]
     marks = [Mark(f"{side} {row['seat']}", row[aim.key]) for row in rows]

@@ -108,9 +108,9 @@ def _answer(markets: dict[int, list[Row]], points: dict[int, Row]) -> list[str]:
     advice = {}
     for market, point in points.items():
         rows = markets[market]
-        advice[market] = (_rule if _with_a_rule(rows) == rows else _rule_with_exceptions)(
-            rows, point
-        )
+        has_exceptions = any(row[_DEPENDS.key] for row in rows)
+        in_words = _rule_with_exceptions if has_exceptions else _rule
+        advice[market] = in_words(rows, point)
     return [by_market(advice)] if advice else []
 
 

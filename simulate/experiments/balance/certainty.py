@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from simulate.core.wording import listed
 from simulate.experiments.balance.card_rows import with_open_cards
 from simulate.experiments.balance.goals import (
     Goal,
@@ -15,7 +16,6 @@ from simulate.experiments.balance.goals import (
     result_measures,
 )
 from simulate.experiments.balance.search import Measurement
-from simulate.experiments.playtest.verdict import joined
 from simulate.experiments.studies.certainty import WHY_PROVEN, Evidence
 from simulate.experiments.studies.open_ranges import LARGE_GAIN, LEEWAY
 from simulate.stats.bars import UNFAIR_GAP
@@ -149,9 +149,9 @@ class Certainty:
         if self._why_distrusted:
             return self._why_distrusted
         if near := [goal.text for goal in self._goals_in_doubt if not goal.is_clear(played)]:
-            return evidence.why_near("a bound for so few games", joined(near))
+            return evidence.why_near("a bound for so few games", listed(near))
         if self._goals_in_doubt:
-            return self._why_open(joined([goal.text for goal in self._goals_in_doubt]))
+            return self._why_open(listed([goal.text for goal in self._goals_in_doubt]))
         if not self._rivals:
             return "More settings deserve players of their own than one search trains them for."
         if all(other.least_shortfall for other in self._rivals):

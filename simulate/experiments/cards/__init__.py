@@ -10,6 +10,7 @@ from typing import Any, Unpack
 from simulate.core.errors import InputError
 from simulate.core.game import Tallies
 from simulate.core.parsing import split_commas
+from simulate.core.wording import PRICE_NAMES
 from simulate.engine.job import Progress
 from simulate.engine.match import Match
 from simulate.experiments.cards import plans
@@ -35,7 +36,6 @@ from simulate.loading.catalog import find_option
 from simulate.loading.learned import PLAYER
 
 _LEARNERS = 4
-_USUAL_PRICES = "cost", "price"  # what the page draws worth against, without --price
 _REPLY_GAMES = 0.3  # of a learner's
 
 
@@ -112,7 +112,7 @@ class Cards(SelfPlayStudy):
     def _price_attribute(self) -> str | None:
         every = self.subjects.every
         if self.arguments["price"] is None:
-            known = (a for a in _USUAL_PRICES if any(s.number(a) is not None for s in every))
+            known = (a for a in PRICE_NAMES if any(s.number(a) is not None for s in every))
             return next(known, None)
         price = attribute_named([c for s in every for c in s.cards], self.arguments["price"])
         priced = [s for s in self.subjects.judged if s.number(price) is not None]

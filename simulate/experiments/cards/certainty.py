@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from simulate.core.wording import listed
 from simulate.experiments.cards.appraisal import Appraisal
 from simulate.experiments.cards.verdicts import Verdict
-from simulate.experiments.playtest.verdict import joined
 from simulate.experiments.studies.certainty import Evidence
 from simulate.experiments.studies.open_ranges import LARGE_GAIN
 
@@ -17,7 +17,7 @@ _MOST_NAMED = 4
 def _named(names: Sequence[str]) -> str:
     if len(names) > _MOST_NAMED:
         names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"]
-    return joined(names)
+    return listed(names)
 
 
 @dataclass(frozen=True)

@@ -136,8 +136,9 @@ class ShippedGuide:
         )
 
     def _points_by_rule(self, view: Any, action: int) -> list[int]:
+        names = self.vocabulary.names | {"view": view, "action": action}
+
         def value(code: str) -> Any:
-            names = self.vocabulary.names | {"view": view, "action": action}
             return int(eval(code, names)) if code else 0
 
         points = [0] * len(self.rules.rules)
@@ -157,7 +158,8 @@ class ShippedGuide:
         actions = self.game.actions
         legal = (actions.nth_legal(view, index) for index in range(actions.count_legal(view)))
         points = {int(action): sum(self._points_by_rule(view, action)) for action in legal}
-        return [action for action in points if points[action] == max(points.values())]
+        most = max(points.values(), default=0)
+        return [action for action in points if points[action] == most]
 
     def reason(self, view: Any, action: int, instead_of: int) -> Reason | None:
         """None unless the guide may make the one move, and would not make the other."""

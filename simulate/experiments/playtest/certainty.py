@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from simulate.core.game import Setup
+from simulate.core.wording import listed
 from simulate.experiments.playtest.bars import bars_for
-from simulate.experiments.playtest.verdict import has_little_skill, joined
+from simulate.experiments.playtest.verdict import has_little_skill
 from simulate.experiments.studies.certainty import WHY_PROVEN, Evidence
 from simulate.experiments.studies.challenge import Challenge, Found
 from simulate.experiments.studies.open_ranges import LARGE_GAIN
@@ -25,7 +26,7 @@ _SUBJECTS = {
 
 
 def _subjects(kinds: Sequence[str]) -> str:
-    return joined(list(dict.fromkeys(_SUBJECTS[kind] for kind in kinds)))
+    return listed(list(dict.fromkeys(_SUBJECTS[kind] for kind in kinds)))
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Certainty:
         for bar in bars_for(self.setups[0].outcome):
             if counts := sorted(table["players"] for table in bar.unclear(self.tables)):
                 yield (
-                    f"With {joined(counts)} players, the figures lie too near the bar to judge "
+                    f"With {listed(counts)} players, the figures lie too near the bar to judge "
                     f"{_SUBJECTS[bar.kind]}."
                 )
 

@@ -9,6 +9,7 @@ from itertools import combinations
 from typing import Any
 
 from simulate.core.game import Counts, Ratio, Setup
+from simulate.core.wording import listed
 from simulate.engine import restricted_loop as counted
 from simulate.engine.referee import rival_sides
 from simulate.engine.restrictions import (
@@ -23,7 +24,6 @@ from simulate.engine.restrictions import (
 from simulate.experiments.playtest.choices import Rows
 from simulate.experiments.playtest.plan import Deals, PlaytestPlan
 from simulate.experiments.playtest.players import Players
-from simulate.experiments.playtest.verdict import joined
 from simulate.experiments.shared import outcomes
 from simulate.experiments.shared.restricted import RestrictedPlay
 from simulate.experiments.studies.certainty import amount_in_words
@@ -57,7 +57,7 @@ class Practice:
         """The plan that has beaten the player, if any."""
         if not self.lead:
             return None
-        actions = joined([f"“{name}”" for name, _ in self.plan.forced])
+        actions = listed([f"“{name}”" for name, _ in self.plan.forced])
         lead = amount_in_words(self.lead, setup.outcome)
         return f"The player shuns {actions}, but one that has learned to use that gains {lead}."
 

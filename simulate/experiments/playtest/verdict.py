@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from simulate.core.game import Outcome
+from simulate.core.wording import listed
 from simulate.experiments.playtest.flawed_actions import Found, never_legal
 from simulate.stats.bars import LITTLE_SKILL as LITTLE_SKILL
 from simulate.stats.bars import MANY_TIES, TOO_EASY, TOO_HARD, UNFAIR_GAP
@@ -26,15 +27,10 @@ def _percent(estimate: Estimate) -> str:
     return f"{100 * estimate['mean']:.1f}%"
 
 
-def joined(words: Sequence[object]) -> str:
-    *others, last = map(str, words)
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def _at(tables: Sequence[Found]) -> str:
     counts = sorted(table["players"] for table in tables)
     play = " and best play" if all(table.get("proved") for table in tables) else ""
-    return f"With {joined(counts)} player{'s' if counts[-1] > 1 else ''}{play}"
+    return f"With {listed(counts)} player{'s' if counts[-1] > 1 else ''}{play}"
 
 
 def _above(tables: Sequence[Found], measure: str, bar: float) -> list[Found]:
@@ -122,7 +118,7 @@ def _endings(found: Found, max_steps: int) -> Iterator[Flaw]:
 
 def _named(names: Sequence[str]) -> str:
     rest = [f"{len(names) - _MOST_NAMED:,} more"] if len(names) > _MOST_NAMED + 1 else []
-    return joined([f"“{name}”" for name in (names[:_MOST_NAMED] if rest else names)] + rest)
+    return listed([f"“{name}”" for name in (names[:_MOST_NAMED] if rest else names)] + rest)
 
 
 def _choices(found: Found) -> Iterator[Flaw]:

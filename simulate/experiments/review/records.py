@@ -17,6 +17,7 @@ from simulate.experiments.replay import opened_run
 from simulate.experiments.review.typed import read_typed
 from simulate.experiments.seated import played_games
 from simulate.experiments.shared.request import Request, StrategyName
+from simulate.experiments.shared.result import LIVE_GAMES
 
 RECORD = "reviewed-game.json"
 MAX_STEPS = 2000
@@ -86,7 +87,7 @@ def read_record(source: str | os.PathLike[str], index: object, seat: object) -> 
         return GameRecord(request, trace, own, words, is_whole=False)
     folder = Folder(path)
     manifest = folder.read_manifest()
-    if manifest["command"] == "play":
+    if manifest["command"] == LIVE_GAMES:
         request, trace, usual, index = _played(folder, index)
     elif index is None and manifest["command"] == "run":
         raise InputError(f"Say which game of the run, as in: pomsim review {source} 17")
@@ -99,7 +100,7 @@ def read_record(source: str | os.PathLike[str], index: object, seat: object) -> 
     if seat is not None:
         usual = whole_number("seat", seat, 0, trace.match.setup.players - 1)
         words += ["--seat", str(usual)]
-    number = int(str(index)) if manifest["command"] == "play" else None
+    number = int(str(index)) if manifest["command"] == LIVE_GAMES else None
     return GameRecord(request, trace, usual, words, number=number)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from simulate.core.game import Outcome
-from simulate.experiments.playtest.verdict import joined
+from simulate.core.wording import listed
 from simulate.experiments.studies.certainty import WHY_PROVEN, Evidence
 from simulate.experiments.studies.challenge import Found
 from simulate.experiments.sweep.changes import effects
@@ -51,7 +51,7 @@ def lost_changes(each: Sequence[Found], found: Found, outcome: Outcome) -> Itera
 
 
 def _subjects(measures: Sequence[str]) -> str:
-    return joined([_SUBJECTS.get(name) or f"“{name.removeprefix('metric_')}”" for name in measures])
+    return listed([_SUBJECTS.get(name) or f"“{name.removeprefix('metric_')}”" for name in measures])
 
 
 @dataclass(frozen=True)

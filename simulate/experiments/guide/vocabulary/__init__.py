@@ -5,6 +5,7 @@ from copy import copy
 from itertools import islice
 
 from simulate.core.game import GameSpec, Setup
+from simulate.core.wording import ORDINALS
 from simulate.experiments.guide.vocabulary import moves, outcomes
 from simulate.experiments.guide.vocabulary.positions import Fields
 from simulate.experiments.guide.vocabulary.spelling import Speller, quantity, spoken
@@ -13,7 +14,6 @@ from simulate.kit.terms import Value, Vocabulary
 
 MOST_NUMBERS = 4  # that a quantity leaves open
 _MOST_OF_POSITION, _MOST_OF_MOVE = 500, 80
-_ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"
 
 
 def own_vocabulary(game: GameSpec) -> Vocabulary:
@@ -48,7 +48,7 @@ def vocabulary_of(setup: Setup) -> Vocabulary:
         vocabulary.glossary[re.escape(quoted)] = f"{quoted}: {meaning.rstrip('.')}."
     if game.learning.terms:
         return vocabulary
-    seats = {seat: Value(_ORDINALS[seat], str(seat)) for seat in range(setup.players)}
+    seats = {seat: Value(ORDINALS[seat], str(seat)) for seat in range(setup.players)}
     vocabulary.add(quantity("view.turn", "the number of the turn"))
     vocabulary.add(quantity("view.seat", "your seat", sort="choice", values=seats))
     for found in outcomes.of_position(fields):

@@ -9,9 +9,7 @@ from simulate.games.pompeji.features.situation import Routes, lead_of
 from simulate.games.pompeji.grid import NO_SQUARES, around
 from simulate.games.pompeji.legality import inhabited, lava_squares
 from simulate.games.pompeji.routes import FURTHEST, squares_at, steps_out
-from simulate.games.pompeji.state import (
-    View,
-)
+from simulate.games.pompeji.state import View
 from simulate.kit.features import seat_after
 
 

@@ -7,9 +7,7 @@ from simulate.games.pompeji.features.declared import OfPosition
 from simulate.games.pompeji.features.situation import points_of, routes_of, within
 from simulate.games.pompeji.legality import inhabited
 from simulate.games.pompeji.routes import steps_out
-from simulate.games.pompeji.state import (
-    View,
-)
+from simulate.games.pompeji.state import View
 from simulate.kit.features import seat_after
 
 

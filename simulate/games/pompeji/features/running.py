@@ -7,9 +7,7 @@ from simulate.games.pompeji.features.declared import OfMove, Stand
 from simulate.games.pompeji.features.situation import Routes, lead_of, within
 from simulate.games.pompeji.legality import walk
 from simulate.games.pompeji.routes import steps_out, threat
-from simulate.games.pompeji.state import (
-    View,
-)
+from simulate.games.pompeji.state import View
 from simulate.kit.features import seat_after
 
 

@@ -7,9 +7,7 @@ from simulate.core.marks import inline
 from simulate.games.pompeji.grid import NO_SQUARES, only_if
 from simulate.games.pompeji.legality import inhabited
 from simulate.games.pompeji.routes import Distances, distances_of, lava_front, steps_out
-from simulate.games.pompeji.state import (
-    View,
-)
+from simulate.games.pompeji.state import View
 from simulate.kit.features import head_start_of
 
 

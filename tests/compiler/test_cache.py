@@ -4,6 +4,7 @@ import os
 import pickle
 import shutil
 import subprocess
+from contextlib import suppress
 
 import pytest
 from llvmlite import ir
@@ -29,7 +30,10 @@ RUN = "run", "pompom", "my.py::mine", "--games", "50", "--seed", "1", "--no-repo
 def own_cache(here, write):
     """A cache that already holds the game, so that only the user's strategy is to compile."""
     simulate.run("pompom", "random", games=1)
-    shutil.copytree(cache.folder(), here / "cache", ignore=shutil.ignore_patterns(".*"))
+    (here / "cache").mkdir()
+    for entry in cache.folder().glob("[!.]*"):
+        with suppress(FileNotFoundError):  # another worker may prune an old entry meanwhile
+            shutil.copy2(entry, here / "cache")
     write(f"# {here}\n{FIRST_OR_LAST}")
     write("def pick(count):\n    return 0\n", "helper.py", header="")
     return {"POMSIM_CACHE": str(here / "cache")}

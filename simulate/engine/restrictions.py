@@ -1,5 +1,6 @@
 """Restricted play (Jaffe et al. 2012), as plain data: who may not do what, and who must."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -34,6 +35,7 @@ class Restriction:
 
 
 FREE = Restriction()
+Menu = Mapping[Restriction, float]  # each with its weight
 
 
 def banned(*sets: str) -> Restriction:
@@ -62,7 +64,16 @@ def alone(restriction: Restriction, among: Restriction = FREE) -> Scenario:
     return Scenario((restriction, among) if restriction != among else (among,))
 
 
-def drawn(menu: Mapping[Restriction, float], sides: int, seed: int) -> list[Scenario]:
+def mixed(*parts: tuple[float, Sequence[Restriction]]) -> Menu:
+    """Each part has a weight, which its restrictions share."""
+    menu = Counter[Restriction]()
+    for weight, restrictions in parts:
+        for restriction in restrictions:
+            menu[restriction] += weight / len(restrictions)  # type: ignore[assignment]
+    return menu
+
+
+def drawn(menu: Menu, sides: int, seed: int) -> list[Scenario]:
     """Scenarios in which each side has its own restriction, each as often as its weight says."""
     choices, count = list(menu), max(_FEWEST_DRAWN, _DRAWN_FOR_EACH * len(menu))
     ends = np.cumsum(list(menu.values()))

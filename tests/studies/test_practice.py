@@ -5,6 +5,7 @@ import pytest
 import simulate
 from tests.cards import bazaar
 from tests.reports.results import printed
+from tests.studies import kilns
 from tests.studies.conftest import STALLS
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("here"), pytest.mark.xdist_group("studies")]
@@ -31,6 +32,14 @@ def test_a_plan_that_beats_a_named_player_unsettles_its_verdict():
     assert "buy relic" not in result["dead"]
     assert result["certainty"]["level"] == "unsettled"
     assert "shuns “buy relic”" in result["certainty"]["why"]
+
+
+def test_an_action_that_opens_choices_is_practised_until_they_are_learned():
+    result = simulate.playtest(kilns.__file__, learners=1, train=12_000, games=2000, seed=1)
+    assert result["training"]["rounds"] > 1
+    assert "build" not in result["dead"]
+    taken = {row["action"]: row["chosen"] for row in result["actions"]}
+    assert taken["build"]["low"] > 0.3
 
 
 def test_without_training_no_action_is_called_dead():

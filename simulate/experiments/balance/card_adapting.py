@@ -9,12 +9,11 @@ from dataclasses import dataclass, replace
 
 from simulate.core.game import Setup
 from simulate.engine.referee import rival_sides
-from simulate.engine.restrictions import FREE, Restrictions, drawn
+from simulate.engine.restrictions import FREE, Restrictions, drawn, mixed
 from simulate.experiments.balance.measuring import Deals
 from simulate.experiments.cards.bars import A_FEW_TIMES, ONCE, Bars
 from simulate.experiments.cards.bench import Bench
 from simulate.experiments.cards.subjects import Subjects, without
-from simulate.experiments.cards.training import mixed
 from simulate.experiments.studies.adapting import Adapter, Contest, Learner, Start
 from simulate.experiments.studies.steps import TrainingTask
 

@@ -5,13 +5,13 @@ plan that it has missed. They go on while they need lessons, or while the learne
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import cycle, islice
 
 from simulate.core.rng import subkey
-from simulate.engine.restrictions import FREE, Restriction, Scenario, drawn
+from simulate.engine.restrictions import FREE, Menu, Restriction, Scenario, drawn, mixed
 from simulate.experiments.cards import pairs
 from simulate.experiments.cards.bench import Bench
 from simulate.experiments.cards.plans import Plan
@@ -23,7 +23,6 @@ from simulate.experiments.shared.duel import Duel
 from simulate.experiments.studies.parts import Part, PlayerRef, Trained
 from simulate.stats.intervals import summed
 
-Menu = Mapping[Restriction, float]
 _FIRST_ROUND, _LATER_ROUND = 0.56, 0.22  # of a learner's games
 _FEWEST_ROUNDS, _MOST_ROUNDS_FOR_LESSONS, _MOST_ROUNDS = 3, 5, 6
 _STILL_RISING = 0.03  # what a round gains, as a part of a win
@@ -33,15 +32,6 @@ _FEWEST_SURVEYED, _MOST_SURVEYED = 48, 4000  # games of one scenario
 _USUAL_GAMES = 0.3  # of all games, in which nobody is restricted
 _HARDLY_USED = 0.1  # times in a game
 _SAMPLES, _MOST_BANNED = 64, 40  # bans on several cards
-
-
-def mixed(*parts: tuple[float, Sequence[Restriction]]) -> Menu:
-    """Each part has a weight, which its restrictions share."""
-    menu = Counter[Restriction]()
-    for weight, restrictions in parts:
-        for restriction in restrictions:
-            menu[restriction] += weight / len(restrictions)  # type: ignore[assignment]
-    return menu
 
 
 def _wide_bans(subjects: Subjects) -> list[Restriction]:

@@ -80,6 +80,11 @@ def real_choices(total: Counts) -> list[Counts]:
     return [np.flatnonzero(~seldom.filled(True)) for seldom in _seldom(total, _NOT_RARE)]
 
 
+def neglected_rows(total: Counts) -> Counts:
+    """Those that are no real choice. Some are still taken where it no longer matters."""
+    return np.flatnonzero(_seldom(total, _NOT_RARE)[0].filled(False))
+
+
 def fork_plan(counted: Tallies, games: int, play_outs: int) -> dict[str, Any]:
     """The arguments that spread so many play-outs over so many games, evenly among the rows."""
     total, counts = counted["sums"].sum(axis=0), counted["counts"].sum(axis=0)

@@ -1,6 +1,6 @@
 """Dead and dominant actions: those that a player never or always takes, and is right to."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from simulate.core.game import Outcome
@@ -15,6 +15,11 @@ def rows_by_name(found: Found) -> dict[str, Found]:
     """Of the kinds, and then of the actions."""
     kinds = {row["kind"]: row for row in found["kinds"]}
     return kinds | {row["action"]: row for row in found["actions"]}
+
+
+def widest(names: Sequence[str]) -> list[str]:
+    """Without the actions whose whole kind is named."""
+    return [name for name in names if " " not in name or name.partition(" ")[0] not in names]
 
 
 def _borne_out(found: Found, outcome: Outcome, flaw: str) -> list[str]:
@@ -32,7 +37,7 @@ def _borne_out(found: Found, outcome: Outcome, flaw: str) -> list[str]:
         and row[f"{key}_cases"] >= FEWEST_CASES
         and clear_side(row[key], among=among) == sign
     ]
-    return [name for name in names if " " not in name or name.partition(" ")[0] not in names]
+    return widest(names)
 
 
 def flawed_choices(found: Found, outcome: Outcome) -> dict[str, list[str]]:

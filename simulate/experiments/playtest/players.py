@@ -25,6 +25,12 @@ class Players:
     rounds: int = 0  # of training
 
 
+@dataclass(frozen=True)
+class Lesson:
+    terms: Restrictions  # under which a learner copies a plan
+    practised: Trained  # the best player, after it has learned to follow that plan through
+
+
 def _challenger(
     study: PlaytestPlan, context: StudyContext, who: PlayerRef, round_: int = 0
 ) -> Challenger:
@@ -59,14 +65,15 @@ def learned_players(study: PlaytestPlan, context: StudyContext, learners: int) -
 
 
 def taught_players(
-    study: PlaytestPlan, context: StudyContext, players: Players, lesson: Restrictions
+    study: PlaytestPlan, context: StudyContext, players: Players, lesson: Lesson
 ) -> Players:
     """All are taught a plan that they had missed, and are then left to make of it what they can."""
     assert study.train
     context.status = "Learning a plan that the players had missed."
-    trained = [who for who in players.all if isinstance(who, Trained)]
+    learners = (who for who in players.all if isinstance(who, Trained))
+    trained = [lesson.practised if who == players.best else who for who in learners]
     tasks = [task.with_games(study.train // 3 or 1) for task in _tasks(study, len(trained))]
-    for stage in ([task.under(lesson) for task in tasks], tasks):
+    for stage in ([task.under(lesson.terms) for task in tasks], tasks):
         trained = context.train(list(map(TrainingTask.starting_from, stage, trained)))
     taught = _challenged(study, context, trained, rounds=1)
     return replace(taught, rounds=players.rounds + taught.rounds)

@@ -1,4 +1,4 @@
-"""Trying the actions that seem dead on a player who is made to use them, and learns how.
+"""Trying the actions that a player neglects on one who is made to use them, and learns how.
 
 An action may pay only within a plan. A player who has no such plan shuns it, and rightly so.
 """
@@ -8,46 +8,46 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
-from simulate.core.game import Counts, Ratio, Setup
+from simulate.core.game import Setup
 from simulate.core.wording import listed
-from simulate.engine import restricted_loop as counted
 from simulate.engine.referee import rival_sides
 from simulate.engine.restrictions import (
     FREE,
     Restriction,
     Restrictions,
-    alone,
     banned,
     drawn,
     forced,
+    mixed,
 )
 from simulate.experiments.playtest.choices import Rows
+from simulate.experiments.playtest.openers import openers_among
 from simulate.experiments.playtest.plan import Deals, PlaytestPlan
-from simulate.experiments.playtest.players import Players
-from simulate.experiments.shared import outcomes
-from simulate.experiments.shared.restricted import RestrictedPlay
+from simulate.experiments.playtest.players import Lesson, Players
+from simulate.experiments.playtest.trials import Trials
 from simulate.experiments.studies.certainty import amount_in_words
 from simulate.experiments.studies.context import StudyContext
-from simulate.experiments.studies.parts import Part, PlayerRef, Trained, text_of
+from simulate.experiments.studies.parts import Trained
 from simulate.experiments.studies.steps import TrainingTask
 from simulate.stats.comparisons import clear_side
-from simulate.stats.intervals import DIFFERENCE_BOUNDS, Estimate
+from simulate.stats.intervals import Estimate
 
-MOST_TRIED = 24  # with more, each would get too little of the training
+_MOST_TRIED = 24  # with more, each would get too little of the training
 _TIMES, _TIMES_IN_A_PAIR = (1, 2, 3, 4, 5, 6, 8), 2
 _MOST_PAIRED = 5
-_FREE_SHARE = 1 / 3  # of the training, so that the player does not forget the usual game
+# In multiples of a learner's training. Free games keep the player from forgetting the usual game.
+_FREE_SHARE, _USES_SHARE, _SHARE_OF_AN_OPENER = 1 / 3, 2 / 3, 1 / 3
+_WEIGHT_OF_A_LESSON = 3  # beside free play
 _FIRST_LOOK, _CONFIRMING = 1.5, 2.5  # in multiples of the games at the usual table
-_FEWEST_DEALS = 100
 
 
 @dataclass(frozen=True)
 class Practice:
-    rows: Sequence[dict[str, Any]] = ()  # for the summary: the best use of each action
-    # If one of the uses clearly beats the player: by how much, and the terms that teach it.
+    rows: Sequence[dict[str, Any]] = ()  # for the summary: the best use of each suspect
+    # If one of the uses clearly beats the player: by how much, and what teaches it.
     lead: Estimate | None = None
     plan: Restriction = FREE
-    lesson: Restrictions | None = None
+    lesson: Lesson | None = None
 
     @property
     def dead(self) -> list[str]:
@@ -63,24 +63,11 @@ class Practice:
 
 
 def _uses_of(names: Sequence[str]) -> list[Restriction]:
-    """Each alone, and then each two together."""
-    pairs = combinations(names, 2) if len(names) <= _MOST_PAIRED else ()
+    """Each alone, and then each two of the first few together."""
+    pairs = combinations(names[:_MOST_PAIRED], 2)
     return [forced(name, times) for name in names for times in _TIMES] + [
         forced(one, _TIMES_IN_A_PAIR) + forced(other, _TIMES_IN_A_PAIR) for one, other in pairs
     ]
-
-
-def _gain(setup: Setup, results: Counts, baseline: Counts, deals: int) -> Estimate:
-    """In win share or, where that is the aim, in points. More is always better."""
-    change, seats = results - baseline, results[:, counted.SEATS]
-    if setup.outcome.aim == "score":
-        points = setup.outcome.sign * change[:, counted.SCORE]
-        ratio = Ratio(points, seats, outcomes.gap_bounds(setup))
-    else:
-        ratio = Ratio(change[:, counted.SHARE], seats, DIFFERENCE_BOUNDS, setup.game.whole_win)
-    gain = outcomes.estimate(ratio, deals)
-    assert gain
-    return gain
 
 
 def _best_uses(names: Sequence[str], gains: Mapping[Restriction, float]) -> dict[str, Restriction]:
@@ -94,69 +81,74 @@ def _best_uses(names: Sequence[str], gains: Mapping[Restriction, float]) -> dict
     }
 
 
-def _practised(
-    study: PlaytestPlan,
-    context: StudyContext,
-    players: Players,
-    sets: Mapping[str, Sequence[int]],
-    uses: Sequence[Restriction],
-) -> Trained:
+def _practised(trials: Trials, players: Players, openers: Sequence[str]) -> Trained:
     """It starts from the best learner, or from the reply to a given player."""
-    setup, challenge, seed = study.setup, players.challenge, study.seed_for(Deals.PRACTICE)
+    study, context, challenge = trials.study, trials.context, players.challenge
+    setup, seed = study.setup, study.seed_for(Deals.PRACTICE)
     start = players.best if isinstance(players.best, Trained) else challenge.reply
-    games = study.train or challenge.duels[0]["trained"]
-    menu = {FREE: _FREE_SHARE} | dict.fromkeys(uses, (1 - _FREE_SHARE) / len(uses))
+    menu = mixed(
+        (_FREE_SHARE, [FREE]),
+        (_USES_SHARE, _uses_of(list(trials.sets))),
+        *((_SHARE_OF_AN_OPENER, [forced(name, 1)]) for name in openers),
+    )
+    games = round((study.train or challenge.duels[0]["trained"]) * sum(menu.values()))
+    terms = Restrictions(trials.sets, drawn(menu, rival_sides(setup), seed))
     task = TrainingTask.of("practised", start, setup.given, [setup.players], seed)
-    task = task.with_games(games).under(Restrictions(sets, drawn(menu, rival_sides(setup), seed)))
-    context.status = f"Learning to use the actions that seem dead, in {games:,} games."
-    return context.train([task])[0]
+    context.status = f"Learning to use the actions that the player neglects, in {games:,} games."
+    return context.train([task.with_games(games).under(terms)])[0]
+
+
+def _lead_of(
+    plan: Restriction, trials: Trials, learner: Trained, bar: float, games: int
+) -> Estimate | None:
+    """Over the best player, on fresh deals, if it is clear, above the bar, and due to the plan."""
+    without = banned(*dict(plan.forced))
+    entrants = (learner, [plan, without]), (trials.best, [FREE])
+    own, usual = trials.play(_CONFIRMING * games, 3, *entrants)
+    lead, gain = trials.gain(own[plan], usual[FREE]), trials.gain(own[plan], own[without])
+    return lead if clear_side(lead) > 0 and clear_side(gain) > 0 and lead["mean"] > bar else None
 
 
 def practise(
-    study: PlaytestPlan, context: StudyContext, players: Players, names: Sequence[str], games: int
+    study: PlaytestPlan,
+    context: StudyContext,
+    players: Players,
+    suspects: Sequence[str],
+    neglected: Sequence[str],
+    games: int,
 ) -> Practice:
-    """`names` are the actions and kinds that seem dead. Where nothing is trained, none is."""
-    challenge = players.challenge
-    if not (names and challenge.reply):
+    """Where nothing is trained, no action is dead.
+
+    `suspects` are the actions and kinds that seem dead, and `neglected` those seldom taken. Both
+    begin with the one that most deserves a trial.
+    """
+    names = list(dict.fromkeys([*suspects, *neglected]))[:_MOST_TRIED]
+    if not (names and players.challenge.reply):
         return Practice()
-    setup, every, uses = study.setup, Rows.of(study.setup), _uses_of(names)
-    sets = {name: every.actions_of(name) for name in names}
-    learner = _practised(study, context, players, sets, uses)
+    suspects, every = suspects[:_MOST_TRIED], Rows.of(study.setup)
+    trials = Trials(study, context, players.best, {name: every.actions_of(name) for name in names})
+    context.status = "Looking for choices that the player never comes to."
+    learner = _practised(trials, players, openers_among(trials, games))
 
-    def gains(
-        tried: Sequence[Restriction], effort: float, look: int, over: PlayerRef = learner
-    ) -> dict[Restriction, Estimate]:
-        """Among the player, over one who takes none of the actions. Each look has its own deals."""
-        deals = max(int(effort * games) // ((len(tried) + 1) * rival_sides(setup)), _FEWEST_DEALS)
-        seed = study.seed_of(Deals.PRACTICE, look)
-
-        def part(who: PlayerRef, restrictions: Sequence[Restriction]) -> Part:
-            arguments = {
-                "strategies": [text_of(who), text_of(players.best)],
-                "restrictions": Restrictions(sets, [alone(one) for one in restrictions]),
-            }
-            whole = study.part(RestrictedPlay, who, 1, seed=seed, size=deals, **arguments)
-            return replace(whole, players=(who, players.best))
-
-        parts = part(learner, tried), part(over, [banned(*names)])
-        made_to, (without,) = (found["results"] for found in context.results_of_all(parts, deals))
-        played = zip(tried, made_to, strict=True)
-        return {use: _gain(setup, results, without, deals) for use, results in played}
-
-    context.status = "Playing with the actions that seem dead, and without them."
-    best = _best_uses(names, {use: g["mean"] for use, g in gains(uses, _FIRST_LOOK, 1).items()})
-    found = gains(sorted(set(best.values())), _CONFIRMING, 2)
+    context.status = "Playing with the neglected actions, and without them."
+    without, uses = banned(*suspects), _uses_of(names)
+    (first,) = trials.play(_FIRST_LOOK * games, 1, (learner, [*uses, without]))
+    best = _best_uses(names, {use: trials.gain(first[use], first[without])["mean"] for use in uses})
+    plans = sorted(set(best.values()))
+    entrants = (learner, [*plans, without]), (players.best, [FREE])
+    second, usual = trials.play(_CONFIRMING * games, 2, *entrants)
+    gains = {plan: trials.gain(second[plan], second[without]) for plan in plans}
     rows = [
-        {"action": name, "uses": dict(use.forced), "gain": found[use]}
-        | {"dead": clear_side(found[use]) < 0}
-        for name, use in best.items()
+        {"action": name, "uses": dict(best[name].forced), "gain": gains[best[name]]}
+        | {"dead": clear_side(gains[best[name]]) < 0}
+        for name in suspects
     ]
-    plan = max(found, key=lambda use: found[use]["mean"])
-    if clear_side(found[plan], among=len(found)) <= 0:
-        return Practice(rows)
-    lead = gains([plan], _FIRST_LOOK, 3, over=players.best)[plan]
+    plan = max(plans, key=lambda plan: gains[plan]["mean"])
     # What a reply gains as well comes from training against the player, and not from the plan.
-    if clear_side(lead) <= 0 or lead["mean"] <= challenge.duels[0]["gain"]["mean"]:
+    bar = max(players.challenge.duels[0]["gain"]["mean"], 0)
+    is_ahead = trials.gain(second[plan], usual[FREE])["mean"] > bar
+    if not (is_ahead and (lead := _lead_of(plan, trials, learner, bar, games))):
         return Practice(rows)
-    lesson = drawn({FREE: 1, replace(plan, is_taught=True): 1}, rival_sides(setup), study.seed)
-    return Practice(rows, lead, plan, Restrictions(sets, lesson))
+    menu = {FREE: 1, replace(plan, is_taught=True): _WEIGHT_OF_A_LESSON}
+    terms = Restrictions(trials.sets, drawn(menu, rival_sides(study.setup), study.seed))
+    return Practice(rows, lead, plan, Lesson(terms, learner))

@@ -1,14 +1,21 @@
 """The steps that weigh a player's choices, and try whether its dead and dominant actions hold."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from simulate.experiments.playtest.choices import Choices, Rows, fork_plan, real_choices
-from simulate.experiments.playtest.flawed_actions import flawed_choices, rows_by_name
+from simulate.experiments.playtest.choices import (
+    Choices,
+    Rows,
+    fork_plan,
+    neglected_rows,
+    real_choices,
+)
+from simulate.experiments.playtest.flawed_actions import Found, flawed_choices, rows_by_name, widest
 from simulate.experiments.playtest.plan import Deals, PlaytestPlan
 from simulate.experiments.playtest.players import Players
-from simulate.experiments.playtest.practice import MOST_TRIED, Practice, practise
+from simulate.experiments.playtest.practice import Practice, practise
 from simulate.experiments.studies.context import StudyContext
 
 Flawed = dict[str, list[str]]  # the names of the "dead" and of the "dominant"
@@ -39,6 +46,13 @@ def _agreed(
     return agreed
 
 
+def _commonest_first(found: Found, names: Sequence[str]) -> list[str]:
+    """By how often each is legal. A kind with one action has no row of its own."""
+    rows = rows_by_name(found)
+    known = widest([name for name in names if name in rows])
+    return sorted(known, key=lambda name: -rows[name]["legal"]["mean"])
+
+
 def weigh(
     study: PlaytestPlan,
     context: StudyContext,
@@ -61,10 +75,12 @@ def weigh(
     suspected = flawed_choices(found, study.setup.outcome)
     agreed = _agreed(study, context, players, suspected, games)
     flawed = {flaw: agreed[flaw] or suspected[flaw] for flaw in suspected}
-    rows = rows_by_name(found)
-    commonest = sorted(flawed["dead"], key=lambda name: -rows[name]["legal"]["mean"])[:MOST_TRIED]
-    practice = practise(study, context, players, commonest, games)
+    names, suspects = Rows.of(study.setup).names, _commonest_first(found, flawed["dead"])
+    neglected = [names[row] for row in neglected_rows(counted["sums"].sum(axis=0))]
+    practice = practise(
+        study, context, players, suspects, _commonest_first(found, neglected), games
+    )
     flawed["dead"] = [name for name in flawed["dead"] if name in practice.dead]
     disputed = [f"{flaw} action" for flaw in flawed if flawed[flaw] and not agreed[flaw]]
-    disputed += ["dead action"] * bool(commonest and not practice.rows)
+    disputed += ["dead action"] * bool(suspects and not practice.rows)
     return Weighed(found | flawed | {"practice": list(practice.rows)}, disputed, practice)

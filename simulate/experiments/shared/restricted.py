@@ -11,7 +11,7 @@ from simulate.engine.game_loops import game_loop
 from simulate.engine.job import Chunk
 from simulate.engine.match import Match
 from simulate.engine.referee import Rulebook, rival_sides
-from simulate.engine.restricted_loop import RESULTS, USED, USES, Watching, restricted_loop
+from simulate.engine.restricted_loop import CHANCES, RESULTS, USED, USES, Watching, restricted_loop
 from simulate.engine.restrictions import Restrictions
 from simulate.engine.table import GROUPS
 from simulate.experiments.shared.command import totals
@@ -26,7 +26,7 @@ class RestrictedPlay(Experiment):
     Its tallies, in the terms of `restricted_loop`, are:
 
     - `results`, as [scenario, group of deals, what];
-    - `used`, as [scenario, set];
+    - `used` and `chances`, as [scenario, set];
     - `uses`, of the first scenario alone, as [group of deals, set, what];
     - `overruled`: the choices that broke a restriction, and were replaced at random.
     """
@@ -57,7 +57,7 @@ class RestrictedPlay(Experiment):
     def chunk(self, start: int, stop: int, detail: Any) -> Chunk:
         seated, sets = self._rulebook.refereed(self.matches[0]), len(self.restrictions.sets)
         results = np.zeros((len(self._rotations), GROUPS, RESULTS), np.int64)
-        uses, used = np.zeros((GROUPS, sets, USES), np.int64), []
+        uses, by_scenario = np.zeros((GROUPS, sets, USES), np.int64), []
         stages = np.zeros(self.setup.players * sets, np.int64)
         watching = Watching(
             first_deal=start,
@@ -73,11 +73,12 @@ class RestrictedPlay(Experiment):
             watching.scenario, watching.rotations = scenario, rotations
             watching.results = results[scenario]
             seated.call.run(self._kernel.call, watching)
-            used.append(uses[..., USED].sum(axis=0))
+            by_scenario.append(uses.sum(axis=0))
             if not scenario:
                 first = uses.copy()
-            uses[..., USED] = 0
-        own = {"results": results, "used": np.array(used), "uses": first}
+            uses[:] = 0
+        used, chances = (np.array(by_scenario)[..., what] for what in (USED, CHANCES))
+        own = {"results": results, "used": used, "chances": chances, "uses": first}
         overruled = {"overruled": np.array([seated.referee.overruled])}
         return Chunk(start, stop, totals(seated.call.table) | own | overruled)
 

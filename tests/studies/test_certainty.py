@@ -81,9 +81,15 @@ def test_a_table_near_the_bar_is_named_though_another_settles_the_warning():
 
 
 def test_only_a_clear_gain_of_a_search_counts():
-    assert certainty(table(0.01), search=0.025)["level"] == "settled"
+    assert certainty(table(0.01), search=0.015)["level"] == "settled"
     beaten = certainty(table(0.01), search=0.045)
     assert (beaten["level"], beaten["exploitability"]["mean"]) == ("unsettled", 0.045)
+
+
+def test_a_search_that_may_have_gained_much_leaves_the_verdict_open():
+    found = certainty(table(0.01), search=0.025)
+    assert found["level"] == "unsettled" and "too few games" in found["why"]
+    assert found["open"]["seat_gap"]["high"] > 0.1
 
 
 def test_with_three_sides_the_warnings_must_survive_the_challengers():

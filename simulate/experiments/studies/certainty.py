@@ -69,7 +69,8 @@ class Evidence:
             )
         if not self.challenge.reply:
             return "No reply was trained against the player, so it may be far from best play."
-        if not self.challenge.is_thorough:
+        may_hide_much = self.challenge.unclear_gain > LARGE_GAIN >= self.challenge.gain
+        if not self.challenge.is_thorough or may_hide_much:
             why = "The challengers had too few games to show how far the player is from best play."
             return why if self.setup.game.rules.compiled else f"{why} {_PLAIN_PYTHON}"
         if self.challenge.is_outclassed:

@@ -70,6 +70,12 @@ class Challenge:
         return max([0.0, *(duel["gain"]["mean"] / duel["unit"] for duel in self._counted)])
 
     @property
+    def unclear_gain(self) -> float:
+        """The most that a challenger may have gained, of those whose gain does not count."""
+        uncounted = (duel for duel in self.duels if duel not in self._counted)
+        return max([0.0, *(duel["gain"]["high"] / duel["unit"] for duel in uncounted)])
+
+    @property
     def is_outclassed(self) -> bool:
         """As when a reply has had too little time to learn what a hand-written player knows."""
         return all(duel["gain"]["high"] < _FAR_BEHIND * duel["unit"] for duel in self._counted)

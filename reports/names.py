@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from reports.wording import counted, visible
+from simulate.core.wording import YOU
 
-YOU = "you"  # a person's name among the seats, as in simulate/experiments/seated.py
 _SEARCHES = "ismcts", "flatmc"
 _LONGEST_NAME = 48
 _LONGEST_STEM = 28

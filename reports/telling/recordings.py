@@ -5,9 +5,9 @@ from itertools import accumulate, pairwise
 from operator import or_
 from typing import Any
 
-from reports.names import YOU
 from reports.telling.places import Scene
 from reports.telling.teller import Teller
+from simulate.core.wording import YOU
 
 Recording = Mapping[str, Any]
 

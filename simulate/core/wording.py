@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"  # by seat
 PRICE_NAMES = "cost", "price"  # a card's attribute of either name is taken for its price
+YOU = "you"  # a person's name among the seats
 
 
 def listed(items: Iterable[object], conjunction: str = "and") -> str:

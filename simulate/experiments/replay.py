@@ -10,13 +10,14 @@ from typing import Any, Unpack
 
 from simulate.core.errors import InputError
 from simulate.core.parsing import split_commas, whole_number
+from simulate.core.wording import YOU
 from simulate.engine.folder import Folder
 from simulate.engine.pools import interruptibly
 from simulate.engine.position_codec import PositionCodec
 from simulate.engine.recording import record_game
 from simulate.engine.trace import Trace
 from simulate.experiments.run import Run
-from simulate.experiments.seated import YOU, played_games
+from simulate.experiments.seated import played_games
 from simulate.experiments.shared import execution
 from simulate.experiments.shared.command import MAX_GAMES, Command
 from simulate.experiments.shared.position_files import position_at, typed_position

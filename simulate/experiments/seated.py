@@ -7,6 +7,7 @@ from typing import Any
 
 from simulate.core.errors import InputError
 from simulate.core.parsing import whole_number
+from simulate.core.wording import YOU
 from simulate.engine.folder import Folder
 from simulate.engine.match import Match
 from simulate.engine.stepwise import Stepwise
@@ -14,7 +15,7 @@ from simulate.engine.wording import legal_actions
 from simulate.experiments.run import Run
 from simulate.experiments.shared.request import Request
 
-MOVES, YOU = "moves.json", "you"
+MOVES = "moves.json"
 STAND_IN = "random"  # the engine wants a strategy in every seat; the person's is never asked
 
 

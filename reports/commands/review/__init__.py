@@ -17,10 +17,10 @@ from reports.commands.advise import (
 )
 from reports.commands.advise import played_by as played_by
 from reports.commands.review.mistakes import Mistake
-from reports.names import YOU
 from reports.story import Section, Story, Summary
 from reports.tables import Column, Row, Table
 from reports.wording import capitalised, counted, listed
+from simulate.core.wording import YOU
 from simulate.stats.intervals import ALPHA, Estimate, signed, t_critical
 
 COUNTS_PLAY_OUTS = True

@@ -5,13 +5,13 @@ from typing import Any
 
 from reports.aims import aim_of
 from reports.commands.advise import judge_of, loss_unit, value_noun
-from reports.names import YOU
 from reports.story import Summary
 from reports.tables import Row
 from reports.telling.teller import Teller
 from reports.units import FINE_AMOUNT, SHARE
 from reports.wording import capitalised, spaced
 from simulate.core.shell import command_text
+from simulate.core.wording import YOU
 
 _NO_REASON = "No score or metric clearly differs, so any gain lies in how the game goes on."
 _MOST_EFFECTS, _MOST_MEASURES = 3, 3

@@ -9,12 +9,13 @@ from typing import Any
 
 from simulate.core.errors import InputError, suggestion
 from simulate.core.parsing import whole_number
+from simulate.core.wording import YOU
 from simulate.engine.match import Match
 from simulate.engine.position_codec import PositionCodec, require_sampled
 from simulate.engine.trace import Trace
 from simulate.experiments.review.ending import note_ending
 from simulate.experiments.review.retracing import Line, Retracer
-from simulate.experiments.seated import STAND_IN, YOU
+from simulate.experiments.seated import STAND_IN
 from simulate.experiments.shared.position_files import blamed_on, pop_key, table_for
 from simulate.experiments.shared.request import Request
 from simulate.kit.positions.forms import Draft, refuse

@@ -11,7 +11,7 @@ from simulate.core.bits import highest
 from simulate.core.kinds import FLOAT, INT8, INT16, INT32, INT64, Repeated
 from simulate.core.marks import inline
 from simulate.core.records import ConstantRow, Record, Row, from_bytes
-from simulate.learning.tape import Tape, note
+from simulate.learning.tape import Tape, note, note_unless
 
 CHOICE, AMOUNT, ZONE, LINE, PLAIN = range(5)
 # An amount is spread over the two nearest of these knots: 0 to 8, then 10, 12, 14, 16, 20, and
@@ -82,7 +82,25 @@ def _code(reading: InputField, address: int, seat: int, players: int) -> int:
     return min(max(value - reading.low, 0), reading.values - 1)
 
 
+@inline
+def _read_count(tape: Tape, reading: InputField, count: int) -> bool:
+    """As `_read_amount`, but far quicker in whole numbers. False if it lies outside the knots."""
+    if not 0 <= count < KNOTS[-1]:
+        return False
+    shift = max(highest(count) - 2, 0)  # its knots lie 2**shift apart
+    below, beyond = 4 * shift + (count >> shift) - reading.low, count & ((1 << shift) - 1)
+    if not 0 <= below < reading.values - 1:
+        return False
+    part = beyond / (1 << shift)
+    note_unless(tape, False, reading.first + below, 1 - part)
+    note_unless(tape, beyond == 0, reading.first + below + 1, part)
+    note_unless(tape, count == 0, reading.first + reading.values, float(count))
+    return True
+
+
 def _read_amount(tape: Tape, reading: InputField, address: int) -> None:
+    if reading.size and _read_count(tape, reading, whole_at(address, reading.size)):
+        return
     amount = float(whole_at(address, reading.size)) if reading.size else _floats_at(address)[0]
     amount = max(min(amount, 1e9), -1e9) if not math.isnan(amount) else 0.0
     place = knot_position(amount if reading.size else amount * FLOAT_KNOTS) - reading.low

@@ -148,11 +148,16 @@ def rewind(tape: Tape) -> None:
 
 
 @inline
-def note(tape: Tape, index: int, value: float) -> None:
+def note_unless(tape: Tape, is_zero: bool, index: int, value: float) -> None:
     """Add an entry, unless it is 0. There is no jump for the processor to mispredict."""
     entry = tape.entries[tape.entry_count]
     entry.index, entry.value = index, value
-    tape.entry_count += value != 0
+    tape.entry_count += not is_zero
+
+
+@inline
+def note(tape: Tape, index: int, value: float) -> None:
+    note_unless(tape, value == 0, index, value)
 
 
 @inline

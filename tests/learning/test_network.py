@@ -12,6 +12,7 @@ from simulate.core.arrays import aligned_zeros
 from simulate.core.curves import falling_exp, normal_chance
 from simulate.experiments.learn.actor_critic import Plan
 from simulate.experiments.learn.workers import Model, Worker
+from simulate.learning.encoding import KNOTS, knot_position
 from simulate.learning.files import shape_of
 from simulate.learning.gradients import add_gradient, whole_unit
 from simulate.learning.inputs import inputs_of
@@ -83,6 +84,16 @@ def test_amounts_lie_between_marks_and_seats_count_from_the_one_that_decides():
         "at_risk": 9,
     }
     assert found["seat=2"] == found["players=3"] == 1
+
+
+def test_a_count_gives_the_entries_that_its_place_among_the_knots_does():
+    game, state = position("pig", goal=1000)
+    for count in (*range(70), 255, 256, 257, 640, 999):
+        state.at_risk, place = count, knot_position(count)
+        below, found = int(place), seen(game, state)[0]
+        parts = {KNOTS[below]: below + 1 - place, KNOTS[below + 1]: place - below}
+        expected = {f"at_risk~{knot}": part for knot, part in parts.items() if part}
+        assert {name: part for name, part in found.items() if "at_risk~" in name} == expected
 
 
 def test_a_zone_gives_its_cards_and_an_action_its_cards_attributes():

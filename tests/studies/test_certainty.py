@@ -92,6 +92,14 @@ def test_a_search_that_may_have_gained_much_leaves_the_verdict_open():
     assert found["open"]["seat_gap"]["high"] > 0.1
 
 
+def test_a_missed_plan_puts_the_dead_actions_in_doubt():
+    challenge = Challenge([duel("reply", (0, 0), 0.002)], Trained("reply", b""), None, True)
+    found = {"has_chance": True, "skill": estimate(0.5, 0.01), "dead": ["hold"], "dominant": []}
+    sure = Certainty([PIG], [table(0.01)], found, challenge, 1, ())
+    assert sure.doubts == []
+    assert "dead action" in replace(sure, missed_plan="It shuns a card.").doubts
+
+
 def test_with_three_sides_the_warnings_must_survive_the_challengers():
     def of_three(gap):
         found = table(gap)

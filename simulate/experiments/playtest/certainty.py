@@ -62,7 +62,8 @@ class Certainty:
     def doubts_of_the_player(self) -> list[str]:
         """The kinds of warning that no proof settles, and that a better player could change."""
         skill, challenge = self.found["skill"], self.challenge
-        is_weak = challenge.gain > LARGE_GAIN or not challenge.is_thorough
+        may_lose_much = max(challenge.gain, challenge.unclear_gain) > LARGE_GAIN
+        is_weak = may_lose_much or not challenge.is_thorough or self.missed_plan is not None
         if has_little_skill(skill):
             is_skill_open = is_weak or challenge.gains_clearly()
         else:

@@ -32,7 +32,8 @@ from simulate.experiments.studies.steps import TrainingTask
 from simulate.stats.comparisons import clear_side
 from simulate.stats.intervals import Estimate
 
-_MOST_TRIED = 24  # with more, each would get too little of the training
+# With more, each would get too little of the training. The second number includes the suspects.
+_MOST_SUSPECTS, _MOST_NEGLECTED = 24, 16
 _TIMES, _TIMES_IN_A_PAIR = (1, 2, 3, 4, 5, 6, 8), 2
 _MOST_PAIRED = 5
 # In multiples of a learner's training. Free games keep the player from forgetting the usual game.
@@ -104,7 +105,7 @@ def _lead_of(
     """Over the best player, on fresh deals, if it is clear, above the bar, and due to the plan."""
     without = banned(*dict(plan.forced))
     entrants = (learner, [plan, without]), (trials.best, [FREE])
-    own, usual = trials.play(_CONFIRMING * games, 3, *entrants)
+    own, usual = trials.play(_FIRST_LOOK * games, 3, *entrants)
     lead, gain = trials.gain(own[plan], usual[FREE]), trials.gain(own[plan], own[without])
     return lead if clear_side(lead) > 0 and clear_side(gain) > 0 and lead["mean"] > bar else None
 
@@ -122,10 +123,10 @@ def practise(
     `suspects` are the actions and kinds that seem dead, and `neglected` those seldom taken. Both
     begin with the one that most deserves a trial.
     """
-    names = list(dict.fromkeys([*suspects, *neglected]))[:_MOST_TRIED]
+    suspects, every = suspects[:_MOST_SUSPECTS], Rows.of(study.setup)
+    names = list(dict.fromkeys([*suspects, *neglected]))[: max(len(suspects), _MOST_NEGLECTED)]
     if not (names and players.challenge.reply):
         return Practice()
-    suspects, every = suspects[:_MOST_TRIED], Rows.of(study.setup)
     trials = Trials(study, context, players.best, {name: every.actions_of(name) for name in names})
     context.status = "Looking for choices that the player never comes to."
     learner = _practised(trials, players, openers_among(trials, games))

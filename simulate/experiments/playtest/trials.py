@@ -15,7 +15,7 @@ from simulate.experiments.studies.context import StudyContext
 from simulate.experiments.studies.parts import Part, PlayerRef, text_of
 from simulate.stats.intervals import DIFFERENCE_BOUNDS, Estimate
 
-_FEWEST_DEALS = 100
+_FEWEST_GAMES = 150  # of each restriction
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,8 @@ class Trials:
         self, games: float, look: int, *entrants: tuple[PlayerRef, Sequence[Restriction]]
     ) -> list[dict[Restriction, Trial]]:
         """Each player under each of its restrictions. All share the deals of this `look`."""
-        count = sum(len(tried) for _, tried in entrants) * rival_sides(self.study.setup)
-        deals = max(int(games) // count, _FEWEST_DEALS)
+        each = max(int(games) // sum(len(tried) for _, tried in entrants), _FEWEST_GAMES)
+        deals = each // rival_sides(self.study.setup)
         seed = self.study.seed_of(Deals.PRACTICE, look)
         parts = [self._part(who, tried, seed=seed, size=deals) for who, tried in entrants]
         played = self.context.results_of_all(parts, deals)

@@ -17,8 +17,8 @@ def rows_by_name(found: Found) -> dict[str, Found]:
     return kinds | {row["action"]: row for row in found["actions"]}
 
 
-def widest(names: Sequence[str]) -> list[str]:
-    """Without the actions whose whole kind is named."""
+def without_covered_actions(names: Sequence[str]) -> list[str]:
+    """A kind that is named stands for all of its actions."""
     return [name for name in names if " " not in name or name.partition(" ")[0] not in names]
 
 
@@ -37,7 +37,7 @@ def _borne_out(found: Found, outcome: Outcome, flaw: str) -> list[str]:
         and row[f"{key}_cases"] >= FEWEST_CASES
         and clear_side(row[key], among=among) == sign
     ]
-    return widest(names)
+    return without_covered_actions(names)
 
 
 def flawed_choices(found: Found, outcome: Outcome) -> dict[str, list[str]]:

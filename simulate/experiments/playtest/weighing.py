@@ -12,7 +12,12 @@ from simulate.experiments.playtest.choices import (
     neglected_rows,
     real_choices,
 )
-from simulate.experiments.playtest.flawed_actions import Found, flawed_choices, rows_by_name, widest
+from simulate.experiments.playtest.flawed_actions import (
+    Found,
+    flawed_choices,
+    rows_by_name,
+    without_covered_actions,
+)
 from simulate.experiments.playtest.plan import Deals, PlaytestPlan
 from simulate.experiments.playtest.players import Players
 from simulate.experiments.playtest.practice import Practice, practise
@@ -49,7 +54,7 @@ def _agreed(
 def _commonest_first(found: Found, names: Sequence[str]) -> list[str]:
     """By how often each is legal. A kind with one action has no row of its own."""
     rows = rows_by_name(found)
-    known = widest([name for name in names if name in rows])
+    known = without_covered_actions([name for name in names if name in rows])
     return sorted(known, key=lambda name: -rows[name]["legal"]["mean"])
 
 

@@ -69,7 +69,9 @@ class Evidence:
             )
         if not self.challenge.reply:
             return "No reply was trained against the player, so it may be far from best play."
-        may_hide_much = self.challenge.unclear_gain > LARGE_GAIN >= self.challenge.gain
+        # A gain that is already known to be large is the better reason: see `why_unsettled`.
+        is_far_behind = self.challenge.gain > LARGE_GAIN
+        may_hide_much = self.challenge.unclear_gain > LARGE_GAIN and not is_far_behind
         if not self.challenge.is_thorough or may_hide_much:
             why = "The challengers had too few games to show how far the player is from best play."
             return why if self.setup.game.rules.compiled else f"{why} {_PLAIN_PYTHON}"

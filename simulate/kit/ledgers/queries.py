@@ -46,15 +46,14 @@ def _add_chances(ledger: int, place: int, weight: float, chances: Any) -> None:
     if label >= 0:
         chances[label] += weight
         return
-    first_copies, fitting, total = book.first_copies_of(ledger), np.zeros(len(chances)), 0
+    first_copies, fitting = book.first_copies_of(ledger), np.zeros(len(chances))
     for card in range(len(chances)):
-        copy, copies = first_copies[card + 1] - 1, 0
-        while copy >= first_copies[card] and pools[copy] != book.NO_POOL:  # those come last
-            copy, copies = copy - 1, copies + (pools[copy] == -label)
-        fitting[card] = 0 if book.is_ruled_out(ledger, place, card) else copies
-        total += int(fitting[card])
+        for copy in range(book.first_unseen(ledger, card), first_copies[card + 1]):
+            if pools[copy] == -label and not book.is_ruled_out(ledger, place, card):
+                fitting[card] += 1
+    total = max(fitting.sum(), 1.0)
     for card in range(len(chances)):
-        chances[card] += weight * fitting[card] / max(total, 1)
+        chances[card] += weight * fitting[card] / total
 
 
 def _is_like(ledger: int, place: int, other: int) -> bool:

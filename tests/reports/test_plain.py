@@ -89,6 +89,19 @@ def test_an_unsettled_verdict_gives_what_is_open():
     assert still_open.endswith("the first player may win anything from 46 to 66 games in 100.")
 
 
+def test_a_warning_that_is_in_doubt_says_so_itself():
+    summary = with_shares(0.5, 0.5, level="unsettled")
+    summary["warnings"] = [
+        {"kind": "dead action", "message": "“pass” is never worth taking."},
+        {"kind": "many ties", "message": "Most games are tied."},
+    ]
+    summary["certainty"]["doubts"] = ["dead action"]
+    assert top_of(summary)[2:4] == [
+        "Unsettled: “pass” is never worth taking.",
+        "Most games are tied.",
+    ]
+
+
 def test_it_says_whom_a_careless_player_meets_and_what_the_command_is_for():
     summary = with_shares(0.56, 0.44, level="unsettled", skill=estimate(0.4, 0.01))
     summary["certainty"]["go_on"] = "pomsim playtest picks.py"

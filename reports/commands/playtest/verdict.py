@@ -89,7 +89,7 @@ def _each_seat(summary: Summary, table: Row) -> str:
     return _at(summary, table, how_each_does(summary, table, _seats_at(summary, table)))
 
 
-def _told(summary: Summary, flaw: Row) -> Story:
+def _told(summary: Summary, flaw: Row, doubts: list[str]) -> Story:
     """A message that is for the game's programmer goes below the top."""
     kind, message = flaw["kind"], flaw["message"]
     if kind == FAULT:
@@ -97,7 +97,7 @@ def _told(summary: Summary, flaw: Row) -> Story:
     if kind == ENDLESS:
         return Story(flaws=["Some games went on and on, and had to be stopped."], details=[message])
     if kind != UNFAIR:
-        return Story(flaws=[message])
+        return Story(flaws=[f"Unsettled: {message}" if kind in doubts else message])
     worst, *others = _unfair_tables(summary, flaw)
     told = [_each_seat(summary, worst)] if len(_seats_at(summary, worst)) > 2 else []
     if others:
@@ -158,4 +158,4 @@ def verdict(summary: Summary) -> Story:
         certainty=in_plain_words(summary, listed(dict.fromkeys(_IN_DOUBT[d] for d in doubts))),
         covered_warnings=list(FLAWS),
     )
-    return sum((_told(summary, flaw) for flaw in flaws), story)
+    return sum((_told(summary, flaw, doubts) for flaw in flaws), story)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from simulate.engine.restrictions import Restrictions
+from simulate.experiments.playtest.lessons import Lesson
 from simulate.experiments.playtest.plan import Deals, PlaytestPlan
 from simulate.experiments.studies import sizing
 from simulate.experiments.studies.challenge import Challenge, Challenger
@@ -23,12 +23,6 @@ class Players:
     challenge: Challenge  # of the best
     halfway: Trained | None = None  # the best, half way through its first training
     rounds: int = 0  # of training
-
-
-@dataclass(frozen=True)
-class Lesson:
-    terms: Restrictions  # under which a learner copies a plan
-    practised: Trained  # the best player, after it has learned to follow that plan through
 
 
 def _challenger(
@@ -67,14 +61,12 @@ def learned_players(study: PlaytestPlan, context: StudyContext, learners: int) -
 def taught_players(
     study: PlaytestPlan, context: StudyContext, players: Players, lesson: Lesson
 ) -> Players:
-    """All are taught a plan that they had missed, and are then left to make of it what they can."""
+    """All are taught what they had missed, and the best is challenged again."""
     assert study.train
     context.status = "Learning a plan that the players had missed."
     learners = (who for who in players.all if isinstance(who, Trained))
     trained = [lesson.practised if who == players.best else who for who in learners]
-    tasks = [task.with_games(study.train // 3 or 1) for task in _tasks(study, len(trained))]
-    for stage in ([task.under(lesson.terms) for task in tasks], tasks):
-        trained = context.train(list(map(TrainingTask.starting_from, stage, trained)))
+    trained = lesson.taught(study, context, _tasks(study, len(trained)), trained, study.train)
     taught = _challenged(study, context, trained, rounds=1)
     return replace(taught, rounds=players.rounds + taught.rounds)
 

@@ -8,6 +8,7 @@ from simulate.core.game import Counts, Ratio
 from simulate.engine import restricted_loop as counted
 from simulate.engine.referee import rival_sides
 from simulate.engine.restrictions import Restriction, Restrictions, alone
+from simulate.experiments.playtest.choices import Choices, Rows, real_choices
 from simulate.experiments.playtest.plan import Deals, PlaytestPlan
 from simulate.experiments.shared import outcomes
 from simulate.experiments.shared.restricted import RestrictedPlay
@@ -16,6 +17,15 @@ from simulate.experiments.studies.parts import Part, PlayerRef, text_of
 from simulate.stats.intervals import DIFFERENCE_BOUNDS, Estimate
 
 _FEWEST_GAMES = 150  # of each restriction
+
+
+def really_open(
+    study: PlaytestPlan, context: StudyContext, who: PlayerRef, games: int
+) -> list[set[str]]:
+    """The names of what a player is far from never taking, and of what far from always."""
+    names = Rows.of(study.setup).names
+    counted = context.finish(study.part(Choices, who, games / 8)).tallies
+    return [{names[row] for row in rows} for rows in real_choices(counted["sums"].sum(axis=0))]
 
 
 @dataclass(frozen=True)

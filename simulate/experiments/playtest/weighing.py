@@ -10,7 +10,6 @@ from simulate.experiments.playtest.choices import (
     Rows,
     fork_plan,
     neglected_rows,
-    real_choices,
 )
 from simulate.experiments.playtest.flawed_actions import (
     Found,
@@ -21,6 +20,7 @@ from simulate.experiments.playtest.flawed_actions import (
 from simulate.experiments.playtest.plan import Deals, PlaytestPlan
 from simulate.experiments.playtest.players import Players
 from simulate.experiments.playtest.practice import Practice, practise
+from simulate.experiments.playtest.trials import really_open
 from simulate.experiments.studies.context import StudyContext
 
 Flawed = dict[str, list[str]]  # the names of the "dead" and of the "dominant"
@@ -42,11 +42,9 @@ def _agreed(
     others, challenge = [who for who in players.all if who != players.best], players.challenge
     others += [challenge.reply] if challenge.reply and challenge.gains_clearly() else []
     context.status = "Asking whether the other players choose alike."
-    names, agreed = Rows.of(study.setup).names, dict(flawed)
+    agreed = dict(flawed)
     for who in others:
-        counted = context.finish(study.part(Choices, who, games / 8)).tallies
-        for flaw, rows in zip(flawed, real_choices(counted["sums"].sum(axis=0)), strict=True):
-            belied = {names[row] for row in rows}
+        for flaw, belied in zip(flawed, really_open(study, context, who, games), strict=True):
             agreed[flaw] = [name for name in agreed[flaw] if name not in belied]
     return agreed
 

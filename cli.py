@@ -217,6 +217,10 @@ def learn(
         str | None,
         option("--learners", "N", "Players that each learn as long; the strongest is kept."),
     ] = None,
+    horizon: Annotated[
+        str | None,
+        option("--horizon", "N", "Judge a move by the game N decisions on.  [default: 5]"),
+    ] = None,
 ) -> None:
     """Have a player teach itself the game. Its folder is then a STRATEGY."""
 

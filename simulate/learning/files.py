@@ -19,6 +19,7 @@ from simulate.learning.network import Shape, Weights
 
 FORMAT = 1
 MAX_UNPACKED_BYTES = 200_000_000
+HORIZON, MAX_HORIZON = 5.0, 1000
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class About:
     centre: float = 0.0
     unit: float = 1.0
     seeks_points: bool = False  # and not the win
+    horizon: float = HORIZON  # of its last training; see `learn`
     tables: list[TrainedTable] = field(default_factory=list)
     format: int = FORMAT
 
@@ -139,6 +141,7 @@ def _unpacked(content: bytes, name: str) -> tuple[About, Weights]:
         )
     about = TypeAdapter(About).validate_python(described)
     witnesses = (re.fullmatch(r"\d\d? \d+ \w+", table.witness) for table in about.tables)
-    if not (all(witnesses) and about.lineage and 0 <= about.temperature <= 10 and about.unit > 0):
+    is_in_range = 0 <= about.temperature <= 10 and 1 <= about.horizon <= MAX_HORIZON
+    if not (all(witnesses) and about.lineage and is_in_range and about.unit > 0):
         raise ValueError("its description makes no sense")
     return about, weights

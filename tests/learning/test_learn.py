@@ -12,7 +12,7 @@ from benchmarks.referees import exploitability
 from simulate import InputError
 from simulate.experiments.learn import course, driver
 from simulate.experiments.learn.trainer import Trainer
-from simulate.learning.files import shape_of
+from simulate.learning.files import PlayerFile, shape_of
 from simulate.learning.inputs import inputs_of
 from simulate.learning.player import Learned
 from simulate.learning.tape import WIDE
@@ -236,6 +236,20 @@ def test_a_fault_in_the_rules_comes_with_a_command_that_repeats_it(command, here
     assert words[2].startswith("random" if is_at_once else "broken")
     assert (here / "broken").exists() != is_at_once
     assert raised.value.headline in command(*words, status=1).stderr
+
+
+def test_a_horizon_changes_the_training_and_is_kept_by_a_player_that_goes_on():
+    def learned(out, **options):
+        result = simulate.learn("pig", games=100, seed=1, out=out, **options)
+        return result["horizon"], (result.folder / "player.npz").read_bytes()
+
+    usual, far = learned("usual"), learned("far", horizon="20")
+    assert (usual[0], far[0]) == (5, 20)
+    weights = [PlayerFile.read(content, "it").weights for _, content in (usual, far)]
+    assert (weights[0] != weights[1]).any()
+    assert learned("kept", start="far") == learned("told", start="far", horizon=20)
+    with pytest.raises(simulate.InputError, match="horizon"):
+        learned("none", horizon=0)
 
 
 def test_the_gradients_of_a_large_batch_do_not_overflow():

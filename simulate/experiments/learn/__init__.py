@@ -27,6 +27,7 @@ def learn(
     minutes: float | str | None = None,
     vary: Mapping[str, Any] | None = None,
     learners: int | str | None = None,
+    horizon: float | str | None = None,
     **options: Unpack[Options],
 ) -> Result:
     """Train a player for a game, from its rules alone.
@@ -46,6 +47,8 @@ def learn(
             `"players"` or a rule option.
         learners: How many players learn, each on its own and for all the `games` or `minutes`.
             They then play each other, and the strongest is kept. By default 1.
+        horizon: A move is judged by how the game stands about so many decisions later. By default
+            5, or that of a learned `start`. A longer one learns more slowly, but can get further.
         **options: The common options of `run`. On a `cluster`, each learner takes one thread.
 
     Returns:
@@ -58,6 +61,7 @@ def learn(
         "teacher": teacher,
         "minutes": minutes,
         "vary": vary or {},
+        "horizon": horizon,
     }
     if options.get("out") in (None, False):
         options["out"] = True

@@ -22,7 +22,7 @@ from simulate.experiments.shared.axes import axis_values, grid
 from simulate.experiments.shared.command import MAX_GAMES
 from simulate.experiments.shared.experiment import Experiment, lone_among
 from simulate.experiments.shared.request import Request
-from simulate.learning.files import About, PlayerFile
+from simulate.learning.files import HORIZON, MAX_HORIZON, About, PlayerFile
 from simulate.learning.player import Learned, player_of
 from simulate.loading.catalog import find_option
 from simulate.loading.players import Player, Roster
@@ -57,6 +57,7 @@ class TrainingPlan(Experiment):
             given = DEFAULT_MINUTES if arguments["minutes"] is None else arguments["minutes"]
             self.minutes = real_number("minutes", given, 0.001, MAX_MINUTES)
         self.start = self.optional_player("start")
+        self.horizon = self._horizon(arguments.get("horizon"))
         self.rivals = self._rivals(arguments["against"])
         self.fixed_rivals = list({r.name: r for r in self.rivals if r}.values())
         self.axes = {self._axis(k): axis_values(k, v) for k, v in arguments["vary"].items()}
@@ -76,6 +77,13 @@ class TrainingPlan(Experiment):
         self.teacher = self._teacher(arguments.get("teacher"))
         seated = (player for player in (self.untrained, self.start, self.teacher) if player)
         self.matches = [match for player in seated for match in self.seated(player)]
+
+    def _horizon(self, given: Any) -> float:
+        """A learned start keeps its own, as a shorter one would undo what that has taught it."""
+        if given is not None:
+            return real_number("horizon", given, 1, MAX_HORIZON)
+        start = self.start and self.start.strategy
+        return start.file.about.horizon if isinstance(start, Learned) else HORIZON
 
     def _teacher(self, text: Any) -> Player | None:
         """The learner's own search has the untrained network, until the training gives it one."""
@@ -183,6 +191,7 @@ class TrainingPlan(Experiment):
             "rivals": self.rival_names,
             "teacher": self.teacher and self.teacher.name,
             "minutes": self.minutes,
+            "horizon": self.horizon,
             "settings": [{"players": table.players, "rules": table.given} for table in self.setups],
             "trained_decisions": int(tallies.get("notes.decisions", 0)),
         }

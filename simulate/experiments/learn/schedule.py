@@ -10,7 +10,6 @@ _RATE, _RATE_WHEN_ADAPTING = 3e-3, 1.5e-3
 _SHORT_RUN_DECISIONS = 8e6
 INHERITED = 0.5  # the part of a learned start's experience that sets the size of its steps
 DAMPING = 0.05
-GAE_LAMBDA = 0.8
 _WIN_WEIGHT, _POINT_WEIGHT = 3.0, 1.0
 DRIFT_STEPS = 4  # how often a magnet drifts towards the network
 _LAG_STEPS, _LAG_SHARE = 160, 1 / 25  # see `drift_rate`
@@ -109,6 +108,11 @@ def rate_at(fraction: float, decisions_so_far: float, is_adapting: bool) -> floa
         * max(1 - fraction, 0.01)
         / math.pow(1 + decisions_so_far / _SHORT_RUN_DECISIONS, 0.25)
     )
+
+
+def gae_lambda(horizon: float) -> float:
+    """The weights of later estimates fall by this factor, so their mean distance is `horizon`."""
+    return 1 - 1 / horizon
 
 
 def share_of_step(exploration: Exploration, games: int) -> float:

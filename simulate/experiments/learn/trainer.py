@@ -14,7 +14,7 @@ from simulate.engine.match import Match
 from simulate.experiments.learn import schedule
 from simulate.experiments.learn.actor_critic import POINT_PARTS, TALLY_UNIT
 from simulate.experiments.learn.workers import UNRESTRICTED, Model, Restricted, WorkerGroup
-from simulate.learning.files import PlayerFile, shape_of
+from simulate.learning.files import HORIZON, PlayerFile, shape_of
 from simulate.learning.inputs import inputs_of
 from simulate.learning.network import Weights
 from simulate.learning.tape import NARROW, WIDE
@@ -63,6 +63,7 @@ class Trainer:
         has_fixed_rival: bool,
         threads: int,
         restricted: Restricted = UNRESTRICTED,
+        horizon: float = HORIZON,
     ) -> None:
         self._setup, self._seed, self._start = setup, seed, start
         self._has_fixed_rival, self.briefed = has_fixed_rival, restricted.briefed
@@ -73,7 +74,8 @@ class Trainer:
         self.workers = WorkerGroup(setup.game, self.model, threads, restricted)
         plan, outcome = self.workers.plan, setup.outcome
         plan.is_open, plan.by_lead = schedule.is_open(setup), outcome.aim == "win"
-        plan.sign, plan.temperature, plan.gae_lambda = outcome.sign, 1.0, schedule.GAE_LAMBDA
+        plan.sign, plan.temperature = outcome.sign, 1.0
+        plan.gae_lambda = schedule.gae_lambda(horizon)
         plan.idle_action = setup.game.learning.idle_action
         if start:
             self.model.weights[:] = start.weights_for(setup.game, self.briefed)

@@ -27,7 +27,13 @@ class Training:
         self._imitation_share, start = imitation_share, plan.start and plan.start.strategy
         self._start_file = start.file if isinstance(start, Learned) else None
         self.trainer = Trainer(
-            self._setup, plan.seed, self._start_file, all(plan.rivals), threads, self._restricted()
+            self._setup,
+            plan.seed,
+            self._start_file,
+            all(plan.rivals),
+            threads,
+            self._restricted(),
+            plan.horizon,
         )
         # The kernel uses the trainer's weights in the learner's seats. Errors use the name.
         learner = replace(plan.untrained, head=name, given={"temperature": 1.0})
@@ -87,6 +93,7 @@ class Training:
             centre=float(saved["notes.centre"]),
             unit=float(saved["notes.unit"]),
             seeks_points=self._setup.outcome.aim == "score",
+            horizon=self._plan.horizon,
         )
         return PlayerFile(about, self.trainer.widened(weights))
 

@@ -236,6 +236,8 @@ class Learning:
     bluffing: bool = True  # False if its secrets give a learner no reason to mix its play
     # An action that mostly leads to nothing but more decisions. A learner pays a little for it.
     idle_action: int = NO_ACTION
+    # A training from an earlier release lacks the features whose names have one of these words.
+    newer_words: frozenset[str] = frozenset()
     # What a guide may speak of, if the game packs its fields by hand.
     terms: "Callable[[], Vocabulary] | None" = None
 

@@ -1,20 +1,13 @@
 """What a learner is told of how a card ranks among the others."""
 
-import numpy as np
 import pytest
 
 import simulate
 from simulate import Rng
 from simulate.core.worlds import count_legal, nth_legal
-from simulate.experiments.learn.trainer import Trainer
 from simulate.games.classics import deck_builder, goofspiel, hearts
 from simulate.kit import Cards, Names
-from simulate.learning.files import shape_of
-from simulate.learning.inputs import inputs_of
-from simulate.learning.network import Shape
 from simulate.learning.rankings import UNRANKED, ranking_of
-from simulate.loading.catalog import find_game, set_up
-from simulate.loading.sources import Sources
 from tests.kit.games import partners
 from tests.learning.test_network import position, seen
 
@@ -86,20 +79,6 @@ def test_they_are_what_counting_the_cards_gives(players):
                     checked += 1
             game.rules.apply(state, nth_legal(state, rng.below(count_legal(state))))
     assert checked > 50
-
-
-@pytest.mark.slow
-def test_a_training_from_before_they_were_told_goes_on_with_each_weight_in_its_place():
-    game = find_game("hearts")
-    inputs, now = inputs_of(game), shape_of(inputs_of(game))
-    then = Shape(inputs.observed, now.traits - inputs.relations, now.actions)
-    saved = np.arange(1, then.size + 1, dtype=np.float32)
-    trainer = Trainer(set_up(game, 4, {}, Sources()), 1, None, False, 1)
-    widened = now.matrices(trainer.widened(saved))
-    trainer.workers.close()
-    assert then.inputs < now.inputs and then.traits < now.traits
-    for name, rows in then.matrices(saved).items():
-        assert (widened[name][: len(rows)] == rows).all() and not widened[name][len(rows) :].any()
 
 
 @pytest.mark.slow

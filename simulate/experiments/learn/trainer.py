@@ -13,11 +13,12 @@ from simulate.core.game import Setup, Tallies
 from simulate.engine.match import Match
 from simulate.experiments.learn import schedule
 from simulate.experiments.learn.actor_critic import POINT_PARTS, TALLY_UNIT
+from simulate.experiments.learn.migration import earlier_places
 from simulate.experiments.learn.workers import UNRESTRICTED, Model, Restricted, WorkerGroup
 from simulate.learning.files import HORIZON, PlayerFile, shape_of
 from simulate.learning.inputs import inputs_of
 from simulate.learning.network import Weights
-from simulate.learning.tape import NARROW, WIDE
+from simulate.learning.tape import WIDE
 from simulate.learning.whitening import Whitening
 
 _FIRST_DEALS = 8
@@ -96,33 +97,30 @@ class Trainer:
             if _saved_name(name) in saved:  # a run from an earlier release lacks the newer ones
                 setattr(self.stats, name, saved[_saved_name(name)].item())
         for name, values in vars(self.model).items():
-            self._copy_rows(saved[name], values)
+            values[self._places_of(saved[name], values)] = saved[name]
+        rows = np.zeros(len(self.model.scales), np.bool_)
+        rows[self._places_of(saved["scales"], rows)] = True
         for matrix in _WHITENED:
             keys = [f"whitening.{matrix}.{field.name}" for field in fields(Whitening)]
             if keys[0] in saved:
                 arrays: list[Any] = [saved[key].copy() for key in keys]
-                self._whitenings[matrix] = Whitening(*arrays)
+                whitening = self._whitenings[matrix] = Whitening(*arrays)
+                numbers = np.flatnonzero(rows[self._shape.row_ranges[matrix]])
+                whitening.rows[:] = numbers[whitening.rows]
 
     def widened(self, saved: Weights) -> Weights:
         """Saved weights in today's shape. An input that they lack has no effect."""
         if len(saved) == self._shape.size:
             return saved
-        return self._copy_rows(saved, np.zeros(self._shape.size, np.float32))
+        weights = np.zeros(self._shape.size, np.float32)
+        weights[self._places_of(saved, weights)] = saved
+        return weights
 
-    def _copy_rows(self, saved: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
-        """A run from an earlier release lacks the last inputs and traits. Theirs are left alone."""
+    def _places_of(self, saved: NDArray[Any], values: NDArray[Any]) -> slice | NDArray[np.bool_]:
         if len(saved) == len(values):
-            values[:] = saved
-            return values
-        shape, relations = self._shape, inputs_of(self._setup.game).relations
-        ends = {name: rows.stop for name, rows in shape.row_ranges.items()}
-        if len(values) == shape.size:  # there is one for each weight, and not for each row
-            ends, relations = dict(zip(ends, shape.starts[1:], strict=True)), relations * NARROW
-        is_there, inputs = np.ones(len(values), np.bool_), len(values) - len(saved) - relations
-        is_there[ends["first"] - inputs : ends["first"]] = False
-        is_there[ends["traits"] - relations : ends["traits"]] = False
-        values[is_there] = saved
-        return values
+            return slice(None)
+        by_row = len(values) != self._shape.size
+        return earlier_places(self._setup.game, self._shape, len(saved), by_row)
 
     @property
     def exploration(self) -> schedule.Exploration:

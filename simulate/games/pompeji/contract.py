@@ -8,7 +8,7 @@ from simulate.core.boards import BOARD, with_numbers
 from simulate.core.errors import InputError
 from simulate.core.game import Knowledge, Learning, Look, ReadFile, Setup
 from simulate.games.pompeji import actions, dealing, rules
-from simulate.games.pompeji.features.declared import OfMove, OfPosition
+from simulate.games.pompeji.features.declared import NEWER_WORDS, OfMove, OfPosition
 from simulate.games.pompeji.features.moves import describe_moves
 from simulate.games.pompeji.features.position import describe_position
 from simulate.games.pompeji.metrics import METRICS
@@ -90,7 +90,7 @@ game = PackedGame(
     questions=questions,
     cards=named_cards,
     look=Look(NOTATION, _form, pages="pompeji", board_file=_standard_board),
-    learning=Learning(bluffing=False, terms=_terms),
+    learning=Learning(bluffing=False, newer_words=NEWER_WORDS, terms=_terms),
 )
 game.setup(dealing.deal)
 game.legal(rules.legal)

@@ -40,11 +40,10 @@ def steps_out(distances: Distances, square: int) -> int:
 
 
 @inline
-def squares_at(distances: Distances, distance: int, among: int) -> int:
-    """Those of some squares that lie so far from a gate."""
+def furthest(distances: Distances) -> int:
+    """The squares whose true distance may be greater than the one noted."""
     ones, twos, fours, eights = distances
-    among &= (ones if distance & 1 else ~ones) & (twos if distance & 2 else ~twos)
-    return among & (fours if distance & 4 else ~fours) & (eights if distance & 8 else ~eights)
+    return ones & twos & fours & eights
 
 
 def lava_front(view: View) -> int:

@@ -4,13 +4,22 @@ from simulate.games.pompeji.grid import SQUARES
 from simulate.games.pompeji.state import MAX_BUILDING, SEATS
 from simulate.kit import Features, Names, feature
 
-# By a tile. The last three are what the next tiles of its symbol could then do.
+# By a tile. The last five are what the next tiles of its symbol could then do.
 Harm = Names(
-    "killed", "killed_ready", "delayed", "stranded", "approached", "neared", "gate_approached"
+    *("killed", "killed_ready", "delayed", "stranded"),
+    *("approached", "neared", "gate_approached", "may_cut_off", "may_delay"),
 )
-Stand = Names("leaves", "reaches", "could_reach")
+Hazard = Names("buried", "cut_off", "delayed", "lost_later", "delayed_later")
+HAZARDS = len(Hazard)
+Stand = Names("leaves", "reaches", "could_reach", "could_join")
 SEAT, SQUARE, TWO = range(SEATS), range(SQUARES), range(2)
 FEW, STEPS, SHORT, LEAD = range(5), range(8), range(-2, 4), range(-4, 5)
+REMOTE, RISK, HALVES = range(3), range(7), range(-8, 9)
+NEWER_WORDS = frozenset(
+    {"front", "at_risk", "hope", "moves_left", "stake", "hope_lead", "best_hope_lead", "picked"}
+    | {"may_cut_off", "may_delay", "could_join", "harms_by_stake", "hazard", "risk", "queue"}
+    | {"risk_to_own", "risk_by_stake", "risk_from_rivals", "company_by_stake"}
+)
 
 
 class OfPosition(Features):
@@ -29,6 +38,10 @@ class OfPosition(Features):
     gate = feature(square=SQUARE, is_threatened=TWO)
     ready_pieces = feature(seat=SEAT, pieces=STEPS)
     rule = feature(number=range(8))
+    front, at_risk = feature(square=SQUARE), feature(seat=SEAT, remoteness=REMOTE)
+    hope, moves_left, stake = (feature(seat=SEAT) for _ in range(3))
+    hope_lead, best_hope_lead = feature(seat=SEAT, halves=HALVES), feature(halves=HALVES, stage=FEW)
+    picked = feature(remoteness=REMOTE, risk=RISK)
 
 
 class OfMove(Features):
@@ -51,7 +64,7 @@ class OfMove(Features):
     victim, victim_lead, victim_pieces = feature(seat=SEAT), feature(), feature()
     # A tile
     harms, harms_by_lead = feature(harm=Harm, seat=SEAT), feature(harm=Harm)
-    harms_best_rival = feature(harm=Harm)
+    harms_best_rival, harms_by_stake = feature(harm=Harm), feature(harm=Harm, is_rival=TWO)
     on_gate, new_front, side_squares, side_rivals, side_own = (feature() for _ in range(5))
     # A piece's move
     stand = feature(stand=Stand, steps=STEPS, short=SHORT)
@@ -62,3 +75,8 @@ class OfMove(Features):
     stand_at = feature(stand=Stand, square=SQUARE, crowd=range(1, 4))
     stays_ready, moves_again = feature(stand=Stand, second=TWO), feature()
     escapes = feature(second=TWO)
+    hazard = feature(stand=Stand, hazard=Hazard, is_ready=TWO)
+    risk = feature(stand=Stand, risk=RISK, remoteness=REMOTE)
+    risk_to_own, risk_by_stake, risk_from_rivals = (feature(stand=Stand) for _ in range(3))
+    queue = feature(stand=Stand, short=range(-3, 3), own=range(1, 4), others=range(4))
+    company_by_stake = feature(stand=Stand, short=range(-3, 3))

@@ -3,11 +3,26 @@
 from typing import Any
 
 from simulate.core.bits import count, each, has
+from simulate.core.marks import inline
 from simulate.games.pompeji.features.declared import OfPosition
-from simulate.games.pompeji.features.situation import points_of, routes_of, within
+from simulate.games.pompeji.features.hazards import (
+    Hazards,
+    hazards_in,
+    new_hazards,
+    risk_level,
+    risk_of,
+)
+from simulate.games.pompeji.features.outlooks import moves_left, outlooks_of, remoteness
+from simulate.games.pompeji.features.situation import (
+    Routes,
+    opening_left,
+    points_of,
+    routes_of,
+    within,
+)
 from simulate.games.pompeji.legality import inhabited
 from simulate.games.pompeji.routes import steps_out
-from simulate.games.pompeji.state import View
+from simulate.games.pompeji.state import TO, View
 from simulate.kit.features import seat_after
 
 
@@ -65,15 +80,47 @@ def _describe_settlers(view: View, see: Any) -> None:
             see(OfPosition.housed(after, steps, short), view.pieces[seat][square] / 2)
 
 
+def _describe_hazards(view: View, see: Any, routes: Routes, room: Hazards) -> None:
+    hazards = hazards_in(room, view, routes.ways, inhabited(view))
+    for square in each(routes.front & view.safe):
+        see(OfPosition.front(square), 0.5)
+    for after in range(view.players):
+        seat, ready, near, far = seat_after(view, after), 0.0, 0.0, 0.0
+        for square in each(view.occupied[seat]):
+            at_risk = view.pieces[seat][square] * risk_of(hazards, square)
+            remote = remoteness(steps_out(routes.distances, square), view.crowd[square])
+            ready, near = ready + at_risk * (remote == 0), near + at_risk * (remote == 1)
+            far += at_risk * (remote == 2)
+        see(OfPosition.at_risk(after, 0), ready)
+        see(OfPosition.at_risk(after, 1), near)
+        see(OfPosition.at_risk(after, 2), far / 2)
+    if view.phase == TO:
+        remote = remoteness(steps_out(routes.distances, view.square), view.crowd[view.square])
+        see(OfPosition.picked(remote, risk_level(risk_of(hazards, view.square))))
+
+
+@inline
+def _in_halves(lead: float) -> int:
+    return int(2 * min(max(lead, -4), 4) + 8.5) - 8
+
+
+def _describe_outlooks(view: View, see: Any, routes: Routes) -> None:
+    hopes, stakes = outlooks_of(view, routes)
+    best = max(hopes[1], hopes[2], hopes[3])
+    for after in range(view.players):
+        see(OfPosition.hope(after), (hopes[after] - max(best, hopes[0])) / 2)
+        see(OfPosition.moves_left(after), moves_left(view, after) / 12)
+        see(OfPosition.stake(after), 2 * stakes[after])
+        if after:
+            see(OfPosition.hope_lead(after, _in_halves(hopes[0] - hopes[after])))
+    see(OfPosition.best_hope_lead(_in_halves(hopes[0] - best), min(view.tiles_left // 10, 4)))
+
+
 def _describe_flight(view: View, see: Any) -> None:
     routes = routes_of(view)
     see(OfPosition.tiles, view.tiles_left / 16)
     see(OfPosition.rounds_left(min(view.tiles_left // view.players, 12)))
-    see(
-        OfPosition.opening_left(
-            within(view.rules.opening_tiles + view.eruption_turn - view.turn, 0, 6)
-        )
-    )
+    see(OfPosition.opening_left(min(opening_left(view), 6)))
     see(OfPosition.open_gates, count(view.rules.gates & view.open) / 4)
     for gate in each(view.rules.gates & view.open):
         see(OfPosition.gate(gate, int(has(routes.front, gate))))
@@ -91,6 +138,8 @@ def _describe_flight(view: View, see: Any) -> None:
             see(OfPosition.fleeing(after, min(steps, 7), short, int(is_threatened)), pieces / 2)
     for square in each(view.occupied[view.seat]):
         see(OfPosition.own_fleeing(square), view.pieces[view.seat][square] / 2)
+    _describe_hazards(view, see, routes, new_hazards(0))
+    _describe_outlooks(view, see, routes)
 
 
 def describe_position(view: View, see: Any) -> None:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from simulate.core.bits import each
 from simulate.core.marks import inline
+from simulate.games.pompeji.features.ways import Ways, ways_of
 from simulate.games.pompeji.grid import NO_SQUARES, only_if
 from simulate.games.pompeji.legality import inhabited
 from simulate.games.pompeji.routes import Distances, distances_of, lava_front, steps_out
@@ -15,18 +16,25 @@ class Routes(NamedTuple):
     distances: Distances
     ready: int  # the squares whose crowd is large enough to carry a piece out in one move
     front: int
+    ways: Ways
 
 
 def routes_of(view: View) -> Routes:
     distances, ready = distances_of(view, view.safe), NO_SQUARES
     for square in each(inhabited(view) & view.safe):
         ready |= only_if(view.crowd[square] >= steps_out(distances, square), square)
-    return Routes(distances, ready, lava_front(view))
+    return Routes(distances, ready, lava_front(view), ways_of(view, distances))
 
 
 @inline
 def within(value: int, low: int, high: int) -> int:
     return min(max(value, low), high)
+
+
+@inline
+def opening_left(view: View) -> int:
+    """The turns after this one in which nobody may move yet."""
+    return max(view.rules.opening_tiles + view.eruption_turn - view.turn, 0)
 
 
 @inline

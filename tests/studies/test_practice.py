@@ -34,12 +34,15 @@ def test_a_plan_that_beats_a_named_player_unsettles_its_verdict():
     assert "shuns “buy relic”" in result["certainty"]["why"]
 
 
-def test_an_action_that_opens_choices_is_practised_until_they_are_learned():
-    result = simulate.playtest(kilns.__file__, learners=1, train=12_000, games=2000, seed=1)
+@pytest.mark.parametrize(("price", "least"), [(0, 0.3), (6, 0.15)])
+def test_an_action_that_opens_choices_is_practised_until_they_are_learned(price, least):
+    """At a price, one who builds at the first chance loses, so the moment must be learned too."""
+    sizes = {"learners": 1, "train": 12_000, "games": 2000, "seed": 1}
+    result = simulate.playtest(kilns.__file__, rules={"price": price}, **sizes)
     assert result["training"]["rounds"] > 1
     assert "build" not in result["dead"]
     taken = {row["action"]: row["chosen"] for row in result["actions"]}
-    assert taken["build"]["low"] > 0.3
+    assert taken["build"]["low"] > least
 
 
 def test_without_training_no_action_is_called_dead():

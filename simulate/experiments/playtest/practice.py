@@ -197,13 +197,14 @@ def practise(
     is_ahead = trials.gain(second[plan], usual[FREE])["mean"] > practising.bar
     if is_ahead and (lead := practising.lead_of(lesson, plan)):
         return Practice(rows(), lead, lesson)
-    # A forced use takes the first chance, good or bad, so one that loses a little may yet pay.
+    # A forced use takes the first chance, good or bad, so one that loses a little may yet pay. So
+    # may any opener, as the player has never seen it pay at the right moment either.
     ranked = sorted(suspects, key=lambda name: -gains[best[name]]["mean"])
-    hoped = dict.fromkeys(best[name] for name in [*openers, *ranked])
-    near = [use for use in hoped if practising.is_within_reach(gains[use])][:_MOST_TAUGHT]
-    if not near:
+    near = [name for name in ranked if practising.is_within_reach(gains[best[name]])]
+    hoped = list(dict.fromkeys(best[name] for name in [*openers, *near]))[:_MOST_TAUGHT]
+    if not hoped:
         return Practice(rows())
-    lesson = practising.after(replace(lesson, plans=near))
+    lesson = practising.after(replace(lesson, plans=hoped))
     revived, _ = really_open(study, context, lesson.practised, games)
     lead = practising.lead_of(lesson, FREE)
     return Practice(rows(revived), lead, lesson if lead else None)

@@ -14,6 +14,8 @@ from benchmarks.play import self_play
 
 Measure = Callable[[str], Figures]  # of a player, by its STRATEGY text
 SEARCHES = {"pompom": "master:simulations=2000", "pompeji": "master:simulations=1000"}
+# Search must pay in Pom Pom. In Pompeji it does, and the bar is on how much `master` leaves to it.
+_SEARCH_BARS = {"pompom": (28, 35), "pompeji": (38, 30)}
 # For each game: the bars among three experts and against one, and games for 2 s of each's play.
 MASTERS = {"pompom": ((33, 40), (56, 62), 40_000), "pompeji": ((62, 75), (82, 90), 10_000)}
 
@@ -124,7 +126,7 @@ def masters(scale: float, folder: Path) -> Suite:
             Target(
                 f"{game} master / expert, games/s", next(speeds), next(speeds), 0.05, 0.2, ".3f"
             ),
-            _won(f"{game} search among master", 28, 35),
+            _won(f"{game} search among master", *_SEARCH_BARS[game]),
             _won(f"{game} reply to master", 29, 26),
         ]
     return Suite(probes, targets)

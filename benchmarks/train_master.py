@@ -30,6 +30,7 @@ class Step:
     core_minutes: float = 0
     games: int = 0
     seed: int | None = None
+    horizon: float | None = None
 
     def length(self, scale: float, threads: int) -> dict[str, Any]:
         if self.games:
@@ -95,6 +96,7 @@ def main(
                 against=[*step.against] or None,
                 vary=step.vary,
                 seed=step.seed,
+                horizon=step.horizon,
                 threads=threads,
                 out=folder / f"step-{number}",
                 **step.length(scale, threads),

@@ -32,6 +32,14 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.xdist_group(item.module.__name__))
 
 
+@pytest.fixture(scope="module", autouse=True)
+def survivors_frozen():
+    """Compiling leaves millions of objects, which each later collection would search again."""
+    yield
+    gc.collect()
+    gc.freeze()
+
+
 @pytest.fixture
 def unrecorded(monkeypatch):
     """Runs record no games for a viewer, which takes longer than a short run itself."""

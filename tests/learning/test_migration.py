@@ -1,7 +1,7 @@
 """A training that an earlier release saved goes on with each weight in its place."""
 
-from contextlib import closing
 from hashlib import sha256
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -15,7 +15,10 @@ from simulate.learning.whitening import Whitening
 from simulate.loading.catalog import find_game, set_up
 from simulate.loading.sources import Sources
 
-pytestmark = pytest.mark.slow
+
+@pytest.fixture(autouse=True)
+def nothing_compiled(monkeypatch):
+    monkeypatch.setattr("simulate.experiments.learn.trainer.WorkerGroup", Mock())
 
 
 def restored(game, then):
@@ -25,8 +28,7 @@ def restored(game, then):
     whitening = Whitening.of_busiest_rows(then.matrices(model.weights)["traits"])
     saved = vars(model) | {f"whitening.traits.{k}": v for k, v in vars(whitening).items()}
     trainer = Trainer(set_up(game, 4, {}, Sources()), 1, None, False, 1)
-    with closing(trainer.workers):
-        trainer.restore(saved)
+    trainer.restore(saved)
     assert (trainer.widened(model.weights) == trainer.model.weights).all()
     before = then.matrices(model.weights)
     after = shape_of(inputs_of(game)).matrices(trainer.model.weights)

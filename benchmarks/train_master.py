@@ -70,6 +70,7 @@ RECIPES = {
         Step(_rivals(3, itself=2), _pompeji_tables(6), core_minutes=22),
         Step(_rivals(1), _pompeji_tables(6), core_minutes=2.5),
         Step(_rivals(1, itself=1), _pompeji_tables(6), core_minutes=150, seed=1),
+        Step(vary=_pompeji_tables(16), games=6_216_264, seed=1, horizon=16),
     ],
 }
 

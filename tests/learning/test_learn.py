@@ -2,6 +2,7 @@
 
 import gc
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -163,6 +164,18 @@ def test_a_training_saved_before_its_game_had_the_last_inputs_resumes(smart, her
     np.savez(here / smart / "tallies.npz", **saved)
     longer = simulate.resume(smart, games=7000)
     assert (longer["games"], len(weights(longer))) == (7000, shape.size)
+
+
+def test_a_training_from_an_earlier_master_says_so_and_keeps_its_player(command, here):
+    simulate.learn("pompom", start="master", games=16, seed=1, out="pupil")
+    assert simulate.resume("pupil", games=32)["games"] == 32
+    path = here / "pupil" / "player.npz"
+    saved = PlayerFile.read(path.read_bytes(), "pupil")
+    earlier = bytes(replace(saved, about=replace(saved.about, decisions=saved.about.decisions - 1)))
+    path.write_bytes(earlier)
+    refusal = command("resume", "pupil", "--games", 48, status=2).stderr
+    assert "began from an earlier master" in refusal and "--from pupil" in refusal
+    assert path.read_bytes() == earlier
 
 
 def test_one_player_learns_several_settings(command):

@@ -17,8 +17,10 @@ from simulate.experiments.learn.plan import TrainingPlan
 from simulate.experiments.shared.axes import axis_texts
 from simulate.experiments.shared.command import flags
 from simulate.experiments.shared.request import Request
+from simulate.learning.files import PlayerFile
 from simulate.learning.player import Learned
 from simulate.loading.catalog import built_in
+from simulate.loading.learned import PLAYER
 from simulate.loading.players import Player
 
 
@@ -73,6 +75,27 @@ class MeasuredPlan(TrainingPlan):
                 f"It has trained for {done:.2f} minutes already; --minutes is the new total."
             )
         return {"games": totals.get("games"), "minutes": minutes, "effort": None}
+
+    def require_resumable(self, progress: Progress, folder: Folder) -> None:
+        super().require_resumable(progress, folder)
+        if self.start and self._has_newer_start(progress, folder):
+            raise InputError(
+                f"{folder.path} began from an earlier {self.start.name}, so it cannot be resumed. "
+                f"Its player still plays, and `learn --from {folder.path}` trains it on."
+            )
+
+    def _has_newer_start(self, progress: Progress, folder: Folder) -> bool:
+        """A folder keeps no copy of a shipped start, but its player counts what that had seen."""
+        start, path = self.start, folder.path / PLAYER
+        if not (start and start.is_built_in and isinstance(start.strategy, Learned)):
+            return False
+        if not (progress.deals and path.exists()):
+            return False
+        # Among several learners, each keeps its player with its progress.
+        own = progress.tallies.get("player")
+        saved = PlayerFile.read(path.read_bytes() if own is None else own.tobytes(), str(path))
+        inherited = saved.about.decisions - int(progress.tallies["notes.decisions"])
+        return inherited < start.strategy.file.about.decisions
 
     def is_partial(self, progress: Progress) -> bool:
         is_short = (

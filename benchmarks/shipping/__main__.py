@@ -9,6 +9,7 @@ import typer
 
 from benchmarks.shipping.files import GAMES, data_file, made_files
 from benchmarks.shipping.markets import with_markets
+from benchmarks.shipping.plainer import without_idle_conditions
 from simulate.experiments.guide.rules import DATA, Condition, Edit, Rule, RuleSet
 from simulate.experiments.guide.shipped import ShippedGuide
 from simulate.loading.catalog import find_game
@@ -25,6 +26,7 @@ def _found(name: str, run: Path) -> ShippedGuide:
         return with_markets(rules, worths, summary["lines"])
     if all(rule.kind != "victim" for rule in rules.rules):
         rules = rules.edited(Edit(worths.index(min(worths)), _SPARING))
+    rules = without_idle_conditions(rules)
     guide = ShippedGuide(find_game(name), rules)
     return replace(guide, rules=rules.in_order([*guide.vocabulary.kinds]))
 

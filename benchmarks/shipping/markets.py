@@ -6,12 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from simulate.experiments.guide import Guide
-from simulate.experiments.guide.arena import Arena, Tried
+from benchmarks.shipping.trials import tried_among
 from simulate.experiments.guide.rules import Condition, Edit, Rule, RuleSet
 from simulate.experiments.guide.shipped import Chart, ShippedGuide
-from simulate.experiments.shared.request import Request
-from simulate.experiments.studies.context import StudyContext
 from simulate.loading.catalog import find_game
 
 _MARKET, _COUNTS = "market(view)", range(2, 7)
@@ -83,22 +80,13 @@ def _changes(guide: ShippedGuide, players: int, steps: int) -> Iterator[_Change]
             yield from (_Change(place, column, number) for number in near)
 
 
-def _among_master(guides: Sequence[RuleSet], players: int, games: int, seed: int) -> Tried:
-    own = {"strategy": "master", "lines": None, "train": None}
-    study = Guide(Request.new("guide", "pompom", {"players": players}, **own))
-    arena = Arena(StudyContext(study.parts, {}), study.setup, "master", seed)
-    trial = arena.trial(arena.part("markets", guides, slips=False))
-    trial.compile()
-    found = trial.chunk(0, games // players, None).tallies
-    return Tried(found["sums"], found["squares"], found["deals"], players)
-
-
 def _tuned(guide: ShippedGuide, players: int) -> ShippedGuide:
     """A number moves only if that gains two standard errors, so that luck seldom moves it."""
     for seed, (steps, games) in enumerate(_ROUNDS):
         changes = list(_changes(guide, players, steps))
         guides = [guide, *(_changed(guide, players, change) for change in changes)]
-        tried = _among_master([at_one_table(one, players) for one in guides], players, games, seed)
+        drafts = [at_one_table(one, players) for one in guides]
+        tried = tried_among("master", "pompom", drafts, players, games, seed)
         gains = (tried.means - 2 * tried.errors)[1:]
         for place in np.argsort(gains, kind="stable"):  # so each cell ends with its best number
             if gains[place] > 0:

@@ -206,6 +206,7 @@ def inputs_of(game: GameSpec) -> Inputs:
         tape.decision_count += 1
         decision.seat, decision.options = view.seat, tape.option_count
         tape.first_option, tape.allowance = tape.option_count, MAX_OFFERED
+        tape.has_workings = False
         list_options(tape, position)
         decision.option_count = tape.option_count - decision.options
         if decision.option_count > 1:

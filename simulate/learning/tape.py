@@ -11,7 +11,7 @@ from simulate.core.addresses import row_reader
 from simulate.core.arrays import CACHE_LINE
 from simulate.core.failures import failing
 from simulate.core.header import MAX_SEATS
-from simulate.core.kinds import FLOAT, FLOAT32, INT32, Lanes, Repeated, array, pointer
+from simulate.core.kinds import FLOAT, FLOAT32, INT32, INT64, Lanes, Repeated, array, pointer
 from simulate.core.lanes import Vector
 from simulate.core.marks import inline
 from simulate.core.records import Record, Row
@@ -20,6 +20,7 @@ from simulate.core.rounding import divide_up
 WIDE, NARROW = 128, 64  # units of the first hidden layer, and of all others
 WIDE_FLOATS, NARROW_FLOATS = Lanes("f4", WIDE), Lanes("f4", NARROW)
 NO_RUN = -1
+WORKINGS_BYTES = 3072
 MAX_OFFERED = 10_000  # calls of `see` for one position, and as many for its actions
 
 _not_finite = failing(ValueError, "the value of feature number {0} is not a finite number")
@@ -104,6 +105,9 @@ class Tape(Record):
     described: int  # the action of the run that is being written
     offer: int  # which of the functions this is
     inherited: int  # so many of them are a base game's, and may describe what its variant forbids
+    # Our own games keep here what the features of a decision's actions and of its position share:
+    has_workings: bool
+    workings: Row[int] = array(INT64, WORKINGS_BYTES // 8)
 
 
 @dataclass(frozen=True)
@@ -145,6 +149,7 @@ def lay_out(tape: Tape, address: int, offsets: tuple[int, ...], actions: int) ->
 @inline
 def rewind(tape: Tape) -> None:
     tape.entry_count = tape.run_count = tape.option_count = tape.decision_count = 0
+    tape.has_workings = False
 
 
 @inline

@@ -2,7 +2,7 @@
 
 import math
 
-from simulate.core.addresses import alias, allocator, clear
+from simulate.core.addresses import clear
 from simulate.core.bits import each
 from simulate.core.kinds import FLOAT32, array
 from simulate.core.marks import inline
@@ -15,13 +15,8 @@ from simulate.games.pompeji.state import MAX_SYMBOLS, View
 
 
 class Hazards(Record):
-    """Compiled code frees it after its last use, but not while it is the argument of a call."""
-
     _alias_group = "hazards"
     shares: Row[Row[float]] = array(FLOAT32, SQUARES, HAZARDS)  # of the bag that could do this
-
-
-new_hazards, _to_fill = allocator(Hazards), alias(Hazards, "hazards")
 
 
 @inline
@@ -30,9 +25,8 @@ def _add(hazards: Hazards, hazard: int, squares: int, share: float) -> None:
         hazards.shares[square][hazard] += share
 
 
-def hazards_in(room: Hazards, view: View, ways: Ways, needed: int) -> Hazards:
+def fill_hazards(hazards: Hazards, view: View, ways: Ways, needed: int) -> None:
     """Each symbol is taken to cover all the squares that it could, in one tile and in two."""
-    hazards = _to_fill(room)
     clear(hazards)
     for symbol in range(MAX_SYMBOLS if needed else 0):
         if not view.bag[symbol]:
@@ -47,7 +41,6 @@ def hazards_in(room: Hazards, view: View, ways: Ways, needed: int) -> Hazards:
             delayed, cut_off = hindered(view, ways, front | beyond, spared)
             _add(hazards, Hazard.lost_later, cut_off | beyond & spared, share)
             _add(hazards, Hazard.delayed_later, delayed, share)
-    return hazards
 
 
 @inline

@@ -5,14 +5,13 @@ from typing import Any
 from simulate.core.bits import each, has
 from simulate.games.pompeji import actions
 from simulate.games.pompeji.features.declared import Stand
-from simulate.games.pompeji.features.hazards import Hazards, hazards_in, new_hazards
 from simulate.games.pompeji.features.lava import describe_side, describe_tile
-from simulate.games.pompeji.features.outlooks import outlooks_of
 from simulate.games.pompeji.features.running import Flight, describe_piece, describe_stand
 from simulate.games.pompeji.features.settling import describe_settling
-from simulate.games.pompeji.features.situation import Routes, routes_of
+from simulate.games.pompeji.features.situation import Routes
+from simulate.games.pompeji.features.workings import assess_hazards, situation_of
 from simulate.games.pompeji.grid import NO_SQUARES
-from simulate.games.pompeji.legality import walk
+from simulate.games.pompeji.legality import inhabited, walk
 from simulate.games.pompeji.state import FROM, LAVA, SIDE, TO, View
 
 
@@ -27,11 +26,12 @@ def _squares_in_question(view: View, routes: Routes) -> int:
     return actions.choices(view) if is_running else NO_SQUARES
 
 
-def _describe_flight(view: View, see: Any, room: Hazards) -> None:
-    routes = routes_of(view)
-    stakes = outlooks_of(view, routes).stakes
-    hazards = hazards_in(room, view, routes.ways, _squares_in_question(view, routes))
-    flight = Flight(routes, hazards, stakes)
+def _describe_flight(view: View, see: Any) -> None:
+    routes, (_, stakes) = situation_of(view, see)
+    squares = _squares_in_question(view, routes)
+    if squares:
+        squares |= inhabited(view)  # the position will ask for these
+    flight = Flight(routes, assess_hazards(view, see, routes.ways, squares), stakes)
     for chosen in each(actions.choices(view)):
         action = actions.choose(view, chosen)
         if view.phase == TO:
@@ -46,6 +46,6 @@ def _describe_flight(view: View, see: Any, room: Hazards) -> None:
 
 def describe_moves(view: View, see: Any) -> None:
     if view.eruption_turn:
-        _describe_flight(view, see, new_hazards(0))
+        _describe_flight(view, see)
     else:
         describe_settling(view, see)

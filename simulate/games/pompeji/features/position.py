@@ -5,21 +5,10 @@ from typing import Any
 from simulate.core.bits import count, each, has
 from simulate.core.marks import inline
 from simulate.games.pompeji.features.declared import OfPosition
-from simulate.games.pompeji.features.hazards import (
-    Hazards,
-    hazards_in,
-    new_hazards,
-    risk_level,
-    risk_of,
-)
-from simulate.games.pompeji.features.outlooks import moves_left, outlooks_of, remoteness
-from simulate.games.pompeji.features.situation import (
-    Routes,
-    opening_left,
-    points_of,
-    routes_of,
-    within,
-)
+from simulate.games.pompeji.features.hazards import risk_level, risk_of
+from simulate.games.pompeji.features.outlooks import Outlooks, moves_left, remoteness
+from simulate.games.pompeji.features.situation import Routes, opening_left, points_of, within
+from simulate.games.pompeji.features.workings import hazards_of, situation_of
 from simulate.games.pompeji.legality import inhabited
 from simulate.games.pompeji.routes import steps_out
 from simulate.games.pompeji.state import TO, View
@@ -80,8 +69,8 @@ def _describe_settlers(view: View, see: Any) -> None:
             see(OfPosition.housed(after, steps, short), view.pieces[seat][square] / 2)
 
 
-def _describe_hazards(view: View, see: Any, routes: Routes, room: Hazards) -> None:
-    hazards = hazards_in(room, view, routes.ways, inhabited(view))
+def _describe_hazards(view: View, see: Any, routes: Routes) -> None:
+    hazards = hazards_of(view, see, routes.ways, inhabited(view))
     for square in each(routes.front & view.safe):
         see(OfPosition.front(square), 0.5)
     for after in range(view.players):
@@ -104,8 +93,8 @@ def _in_halves(lead: float) -> int:
     return int(2 * min(max(lead, -4), 4) + 8.5) - 8
 
 
-def _describe_outlooks(view: View, see: Any, routes: Routes) -> None:
-    hopes, stakes = outlooks_of(view, routes)
+def _describe_outlooks(view: View, see: Any, outlooks: Outlooks) -> None:
+    hopes, stakes = outlooks
     best = max(hopes[1], hopes[2], hopes[3])
     for after in range(view.players):
         see(OfPosition.hope(after), (hopes[after] - max(best, hopes[0])) / 2)
@@ -117,7 +106,7 @@ def _describe_outlooks(view: View, see: Any, routes: Routes) -> None:
 
 
 def _describe_flight(view: View, see: Any) -> None:
-    routes = routes_of(view)
+    routes, outlooks = situation_of(view, see)
     see(OfPosition.tiles, view.tiles_left / 16)
     see(OfPosition.rounds_left(min(view.tiles_left // view.players, 12)))
     see(OfPosition.opening_left(min(opening_left(view), 6)))
@@ -138,8 +127,8 @@ def _describe_flight(view: View, see: Any) -> None:
             see(OfPosition.fleeing(after, min(steps, 7), short, int(is_threatened)), pieces / 2)
     for square in each(view.occupied[view.seat]):
         see(OfPosition.own_fleeing(square), view.pieces[view.seat][square] / 2)
-    _describe_hazards(view, see, routes, new_hazards(0))
-    _describe_outlooks(view, see, routes)
+    _describe_hazards(view, see, routes)
+    _describe_outlooks(view, see, outlooks)
 
 
 def describe_position(view: View, see: Any) -> None:

@@ -59,22 +59,52 @@ class DaemonThreads:
                     future.set_result(function())
                 except BaseException as error:
                     future.set_exception(error)
+            del future, function  # a waiting thread must not keep its last work alive
 
     def close(self) -> None:
         for _ in range(self._started):
             self._waiting.put(None)
 
 
+def _awaited(thread: DaemonThreads, function: Callable[[], T], meanwhile: Callable[[], None]) -> T:
+    listener().waiting()
+    future = thread.call(partial(copy_context().run, function))
+    while not wait([future], 0.25).done:
+        listener().waiting()
+        meanwhile()
+    result: T = future.result()
+    return result
+
+
 def interruptibly(function: Callable[[], T], meanwhile: Callable[[], None] = lambda: None) -> T:
     """Call it on another thread: Ctrl-C cannot stop a thread that is in compiled code."""
-    listener().waiting()
     with closing(DaemonThreads(1)) as thread:
-        future = thread.call(partial(copy_context().run, function))
-        while not wait([future], 0.25).done:
-            listener().waiting()
-            meanwhile()
-        result: T = future.result()
-        return result
+        return _awaited(thread, function, meanwhile)
+
+
+_idle_compilers: list[DaemonThreads] = []
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle_compilers.clear)  # a child has none of the threads
+
+
+def compile_apart(function: Callable[[], T]) -> T:
+    """As `interruptibly`, on a thread that is kept for compiling and never plays.
+
+    Compiling leaves a thread's heap in fragments, and glibc hands the heap of a thread that ends
+    to the next that starts. There, finding its scratch memory cost a learned player a fifth of
+    its time.
+    """
+    try:
+        thread = _idle_compilers.pop()
+    except IndexError:
+        thread = DaemonThreads(1)
+    try:
+        result = _awaited(thread, function, lambda: None)
+    except BaseException:
+        thread.close()  # after Ctrl-C it is still busy
+        raise
+    _idle_compilers.append(thread)
+    return result
 
 
 class ThreadPool(DaemonThreads):

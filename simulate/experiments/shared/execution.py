@@ -12,7 +12,13 @@ from simulate.core.listener import listener
 from simulate.core.parsing import whole_number
 from simulate.engine.folder import RECORDINGS, SUMMARY, WORDS, Folder
 from simulate.engine.job import Progress
-from simulate.engine.pools import MAX_THREADS, Pool, ThreadPool, available_cores, interruptibly
+from simulate.engine.pools import (
+    MAX_THREADS,
+    Pool,
+    ThreadPool,
+    available_cores,
+    compile_apart,
+)
 from simulate.engine.session import Session
 from simulate.experiments.shared.command import Command
 from simulate.experiments.shared.request import GameName, Options, Request
@@ -91,7 +97,7 @@ def open_pool(command: Command, options: Mapping[str, Any]) -> Pool:
 
 def timed_compile(command: Command) -> float:
     began = time.perf_counter()
-    interruptibly(command.compile)
+    compile_apart(command.compile)
     command.warnings  # noqa: B018 - reading it shows them now, not after a long run
     return time.perf_counter() - began
 

@@ -16,7 +16,7 @@ from simulate.engine.effort import SIMULATION_STEPS, decision_effort
 from simulate.engine.exact import Solution, solve
 from simulate.engine.forks import OWN_CHOICE, Endings, play_out
 from simulate.engine.match import Match
-from simulate.engine.pools import interruptibly
+from simulate.engine.pools import compile_apart, interruptibly
 from simulate.engine.referee import rival_sides
 from simulate.experiments.shared.command import Command
 from simulate.loading.catalog import built_in
@@ -94,7 +94,7 @@ def one_play_out(command: Command, start: Match) -> float:
 
 @contextmanager
 def _repeatable(command: Command) -> Iterator[None]:
-    interruptibly(command.compile)
+    compile_apart(command.compile)
     try:
         yield
     except Fault as fault:

@@ -10,7 +10,7 @@ from simulate.core.errors import InputError
 from simulate.core.game import Tallies
 from simulate.core.listener import listener
 from simulate.engine.job import ONE_UNIT_A_CHUNK, Chunk, Progress, Stage, from_prefix
-from simulate.engine.pools import ThreadPool, interruptibly
+from simulate.engine.pools import ThreadPool, compile_apart
 from simulate.engine.session import Session
 from simulate.experiments.shared.command import chunk_limits
 from simulate.experiments.studies.parts import Part, Parts, Trained
@@ -56,7 +56,7 @@ class StudyContext:
             raise InputError(FEWER_GAMES)
         if done < stop - start and parts:
             session = self._begin_work()
-            built = interruptibly(lambda: [self._parts.compiled(part) for part in parts])
+            built = compile_apart(lambda: [self._parts.compiled(part) for part in parts])
             limits = chunk_limits([match for one in built for match in one.matches])
             offset = session.progress.deals - done
             session.play(Stage(offset + stop - start, replace(step, offset=offset), limits))
@@ -88,7 +88,7 @@ class StudyContext:
 
     def _train_a_slice(self, tasks: Sequence[TrainingTask]) -> None:
         session = self._begin_work()
-        interruptibly(lambda: [self._parts.compiled(task.part) for task in tasks])
+        compile_apart(lambda: [self._parts.compiled(task.part) for task in tasks])
         states = [from_prefix(self._tallies, task.key) for task in tasks]
         cores = session.pool.workers if isinstance(session.pool, ThreadPool) else 1
         step = Slice(tasks, states, max(cores // len(tasks), 1), offset=session.progress.deals)

@@ -261,6 +261,8 @@ def test_a_horizon_changes_the_training_and_is_kept_by_a_player_that_goes_on():
     weights = [PlayerFile.read(content, "it").weights for _, content in (usual, far)]
     assert (weights[0] != weights[1]).any()
     assert learned("kept", start="far") == learned("told", start="far", horizon=20)
+    assert "--horizon 20" in simulate.load("far")["repeat"]
+    assert "--horizon" not in simulate.load("kept")["repeat"]
     with pytest.raises(simulate.InputError, match="horizon"):
         learned("none", horizon=0)
 

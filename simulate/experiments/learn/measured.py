@@ -108,7 +108,8 @@ class MeasuredPlan(TrainingPlan):
     def command_words(self) -> list[str]:
         minutes = self.minutes and f"{self.minutes:g}"
         own = flags(against=self.rival_names, minutes=minutes, vary=axis_texts(self.axes))
-        return flags(**{"from": self.start}, teacher=self.teacher) + own
+        horizon = self.arguments.get("horizon")
+        return flags(**{"from": self.start}, teacher=self.teacher, horizon=horizon) + own
 
     def games_flag(self) -> int | None:
         return None if self.minutes else self.games

@@ -91,8 +91,7 @@ def compile_apart(function: Callable[[], T]) -> T:
     """As `interruptibly`, on a thread that is kept for compiling and never plays.
 
     Compiling leaves a thread's heap in fragments, and glibc hands the heap of a thread that ends
-    to the next that starts. There, finding its scratch memory cost a learned player a fifth of
-    its time.
+    to the next that starts. There, a learned player would spend a fifth of its time in malloc.
     """
     try:
         thread = _idle_compilers.pop()

@@ -12,7 +12,7 @@ from simulate.core.errors import InputError
 from simulate.core.parsing import split_commas, whole_number
 from simulate.core.wording import YOU
 from simulate.engine.folder import Folder
-from simulate.engine.pools import interruptibly
+from simulate.engine.pools import compile_apart
 from simulate.engine.position_codec import PositionCodec
 from simulate.engine.recording import record_game
 from simulate.engine.trace import Trace
@@ -71,7 +71,7 @@ def opened_run(
     run = rebuilt(folder, manifest)
     match = run.matches[0]
     chosen = _chosen(indexes, run.replayable_games(progress), only_one)
-    interruptibly(run.compile)
+    compile_apart(run.compile)
     require_same_play(run, manifest, progress, folder)
     return run, (record_game(match, *divmod(index, match.rotations)) for index in chosen)
 
@@ -164,5 +164,5 @@ def trace(
     run = Run(Request.new("run", game, options, strategies=flattened(strategies), **own))
     deal = whole_number("deal", deal, 0, 2 * MAX_GAMES)
     rotation = whole_number("rotation", rotation, 0, run.setup.players - 1)
-    interruptibly(run.compile)
+    compile_apart(run.compile)
     return record_game(run.match, deal, rotation)

@@ -18,7 +18,7 @@ from simulate.core.game import GameSpec
 from simulate.core.listener import listener
 from simulate.core.parsing import whole_number
 from simulate.engine.game_loops import game_loop
-from simulate.engine.pools import interruptibly
+from simulate.engine.pools import compile_apart
 from simulate.experiments.run import Run
 from simulate.experiments.shared.command import play_warnings
 from simulate.experiments.shared.execution import check_options
@@ -178,10 +178,10 @@ class Environment:
         self.action_names = action_names(run.setup)
         self._actions = np.array(run.game.actions.every, np.int64)
         may_spare = not (run.setup.usual or _features_read_knowledge(run.game))
-        self._call = interruptibly(lambda: run.match.fresh_call(may_spare=may_spare))
+        self._call = compile_apart(lambda: run.match.fresh_call(may_spare=may_spare))
         self._is_ready = False
         self._lay_out(restarts)
-        self._kernel = interruptibly(lambda: _kernel_of(run.game))
+        self._kernel = compile_apart(lambda: _kernel_of(run.game))
         self._opening_warnings = run.warnings if len(yours) < self.players else []
 
     def _lay_out(self, restarts: bool) -> None:

@@ -13,7 +13,7 @@ from simulate.core.game import GameSpec
 from simulate.core.listener import listener
 from simulate.core.parsing import whole_number
 from simulate.core.rng import Rng, subkey
-from simulate.engine.pools import interruptibly
+from simulate.engine.pools import compile_apart, interruptibly
 from simulate.engine.position_codec import PositionCodec
 from simulate.engine.stepwise import Stepwise
 from simulate.engine.trace import Trace
@@ -135,7 +135,7 @@ class LiveGame:
         with ExitStack() as stack:
             self._saved = SavedGames(self._seated, out, is_seeded, stack) if out else None
             self._games = self._saved.games if self._saved else deepcopy([*games])
-            interruptibly(lambda: self._seated.run.match.policies)
+            compile_apart(lambda: self._seated.run.match.policies)
             if self._games:
                 folder = self._saved.folder if self._saved else None
                 self._game = self._seated.replayed(self._games[-1], folder)

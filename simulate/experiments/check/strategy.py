@@ -9,7 +9,7 @@ from simulate.core.shell import command_text
 from simulate.engine import differences, strategy_comparison
 from simulate.engine.effort import MILLION, effort_of, round_figure, smaller_count
 from simulate.engine.global_state import changed_outside_memory
-from simulate.engine.pools import interruptibly
+from simulate.engine.pools import compile_apart, interruptibly
 from simulate.experiments.check.tables import (
     Trial,
     options_text,
@@ -73,7 +73,7 @@ class StrategyCheck:
 
     def _compiles(self) -> bool:
         try:
-            interruptibly(self._self_play(1).compile)
+            compile_apart(self._self_play(1).compile)
         except DoesNotCompile as error:
             if not error.writes_to_view:
                 raise

@@ -41,7 +41,8 @@ _TIMES, _TIMES_IN_A_PAIR = (1, 2, 3, 4, 5, 6, 8), 2
 _MOST_PAIRED = 5
 # In multiples of a learner's training. Free games keep the player from forgetting the usual game.
 _FREE_SHARE, _USES_SHARE, _SHARE_OF_AN_OPENER = 1 / 3, 2 / 3, 1 / 3
-_REACH, _MOST_TAUGHT = 0.1, 4  # the first is a loss in the win share of one of two sides
+_REACH = 0.1  # a forced use that loses less win share, with two sides, is still worth teaching
+_MOST_TAUGHT = 4  # plans in one lesson
 _FIRST_LOOK, _CONFIRMING = 1.5, 2.5  # in multiples of the games at the usual table
 
 

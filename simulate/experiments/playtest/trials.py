@@ -22,10 +22,10 @@ _FEWEST_GAMES = 150  # of each restriction
 def really_open(
     study: PlaytestPlan, context: StudyContext, who: PlayerRef, games: int
 ) -> list[set[str]]:
-    """The names of what a player is far from never taking, and of what far from always."""
+    """The actions that this player shows not to be dead, and those shown not to be dominant."""
     names = Rows.of(study.setup).names
-    counted = context.finish(study.part(Choices, who, games / 8)).tallies
-    return [{names[row] for row in rows} for rows in real_choices(counted["sums"].sum(axis=0))]
+    tallies = context.finish(study.part(Choices, who, games / 8)).tallies
+    return [{names[row] for row in rows} for rows in real_choices(tallies["sums"].sum(axis=0))]
 
 
 @dataclass(frozen=True)

@@ -12,13 +12,7 @@ from simulate.core.listener import listener
 from simulate.core.parsing import whole_number
 from simulate.engine.folder import RECORDINGS, SUMMARY, WORDS, Folder
 from simulate.engine.job import Progress
-from simulate.engine.pools import (
-    MAX_THREADS,
-    Pool,
-    ThreadPool,
-    available_cores,
-    compile_apart,
-)
+from simulate.engine.pools import MAX_THREADS, Pool, ThreadPool, available_cores, compile_apart
 from simulate.engine.session import Session
 from simulate.experiments.shared.command import Command
 from simulate.experiments.shared.request import GameName, Options, Request
